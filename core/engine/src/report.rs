@@ -1,0 +1,108 @@
+//! What a run gives back.
+
+use serde::{Deserialize, Serialize};
+
+/// The outcome of one request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Report {
+    /// The module after the last step that succeeded; `None` if the request was rejected.
+    pub output: Option<String>,
+    /// All that reading, verifying and the steps had to say, in that order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The steps that ran, including one that failed.
+    pub steps: Vec<Step>,
+    /// The pipeline of a `; RUN:` line in the source.
+    pub offered_pipeline: Option<String>,
+}
+
+/// One pass of the pipeline, after it ran.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Step {
+    /// The pass's name, without options.
+    pub pass: String,
+    /// The pass as a pipeline spells it, options included.
+    pub text: String,
+    pub changed: bool,
+    /// The step's result was invalid, and was discarded.
+    pub failed: bool,
+    pub milliseconds: f64,
+}
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Severity {
+    Error,
+    Warning,
+    Remark,
+}
+
+/// The text that a diagnostic's locations point into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Subject {
+    Source,
+    Pipeline,
+}
+
+/// One message about the source or the pipeline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub subject: Subject,
+    pub location: Option<Location>,
+    /// Where the instruction in question stands in [`Report::output`], if it is still there.
+    pub output_location: Option<Location>,
+    /// Other places that explain it.
+    pub notes: Vec<Note>,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The index in [`Report::steps`] of the step that said it.
+    pub step: Option<usize>,
+    /// Set when a target's rule is broken by IR that is otherwise valid.
+    pub finding: Option<Finding>,
+}
+
+/// A second place that a diagnostic points at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Note {
+    pub message: String,
+    pub location: Location,
+}
+
+/// The rule behind a finding of `igc-verify`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Finding {
+    /// A short stable name, such as `lane-count`.
+    pub rule: String,
+    /// The rule is irpad's own: IGC's verifier lets this through.
+    pub ours: bool,
+    /// The pass that removes the violation, if there is one.
+    pub removed_by: Option<String>,
+}
+
+/// A range of text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// Byte offset of the first byte.
+    pub start: usize,
+    /// Byte offset just past the last byte.
+    pub end: usize,
+    /// Line of `start`, from 1.
+    pub line: usize,
+    /// Column of `start` in characters, from 1.
+    pub column: usize,
+}
