@@ -1,0 +1,146 @@
+//! Tables indexed by typed ids.
+
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// A dense index into one kind of table.
+pub trait Id: Copy + Eq + Hash {
+    fn from_index(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+/// A vector that hands out an id for each item pushed.
+#[derive(Clone, Debug)]
+pub(crate) struct Arena<I, T> {
+    items: Vec<T>,
+    id: PhantomData<I>,
+}
+
+impl<I, T> Default for Arena<I, T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<I: Id, T> Arena<I, T> {
+    pub fn push(&mut self, item: T) -> I {
+        self.items.push(item);
+        I::from_index(self.items.len() - 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        (0..self.len()).map(I::from_index)
+    }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+}
+
+impl<I: Id, T> Index<I> for Arena<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.items[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Arena<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.items[id.index()]
+    }
+}
+
+/// A side table in which every id starts out with the default value.
+#[derive(Clone, Debug)]
+pub struct IdMap<I, T> {
+    items: Vec<T>,
+    default: T,
+    id: PhantomData<I>,
+}
+
+impl<I, T: Default> Default for IdMap<I, T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), default: T::default(), id: PhantomData }
+    }
+}
+
+impl<I, T> IdMap<I, T> {
+    /// Gives every id the default value again, keeping the memory.
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+}
+
+impl<I: Id, T> Index<I> for IdMap<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        self.items.get(id.index()).unwrap_or(&self.default)
+    }
+}
+
+impl<I: Id, T: Clone> IndexMut<I> for IdMap<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        if id.index() >= self.items.len() {
+            self.items.resize(id.index() + 1, self.default.clone());
+        }
+        &mut self.items[id.index()]
+    }
+}
+
+/// Gives equal items the same id. Clones share their storage until one of them grows.
+#[derive(Clone, Debug)]
+pub struct Interner<I, T>(Arc<Interned<I, T>>);
+
+#[derive(Clone, Debug)]
+struct Interned<I, T> {
+    items: Arena<I, T>,
+    ids: HashTable<I>,
+}
+
+impl<I, T> Default for Interner<I, T> {
+    fn default() -> Self {
+        Self(Arc::new(Interned { items: Arena::default(), ids: HashTable::new() }))
+    }
+}
+
+impl<I: Id, T: Clone + Eq + Hash> Interner<I, T> {
+    pub fn intern(&mut self, item: T) -> I {
+        let hash = FxBuildHasher.hash_one(&item);
+        if let Some(&id) = self.0.ids.find(hash, |&id| self[id] == item) {
+            return id;
+        }
+        let Interned { items, ids } = Arc::make_mut(&mut self.0);
+        let id = items.push(item);
+        ids.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(&items[id]));
+        id
+    }
+
+    /// The id of everything interned so far, oldest first.
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        self.0.items.ids()
+    }
+}
+
+impl<I: Id, T> Index<I> for Interner<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.0.items[id]
+    }
+}

@@ -1,0 +1,143 @@
+//! Attributes of functions, calls, parameters and results: each a key and a payload.
+
+mod table;
+
+use std::ops::Index;
+
+pub use table::{AttrKind, Places, Shape};
+
+use crate::{Const, Interner, Name, Type};
+
+id! {
+    /// The attributes of one function, parameter or result, in the order they were written.
+    pub struct AttrSet
+}
+
+id! {
+    /// All the attributes of a function or a call.
+    pub struct AttrList
+}
+
+impl AttrSet {
+    pub const EMPTY: Self = Self::at(0);
+}
+
+impl Default for AttrSet {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Default for AttrList {
+    fn default() -> Self {
+        Self::at(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Attribute {
+    pub key: Key,
+    pub payload: Payload,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Known(AttrKind),
+    /// `"key"` or `"key"="value"`
+    Text(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Payload {
+    None,
+    Int(u64),
+    Type(Type),
+    /// The half-open bounds of a `range`.
+    Range(Const, Const),
+    /// The value of a text attribute.
+    Text(Name),
+    /// What stands in the parentheses of `memory(...)` and the like, spaced as LLVM does.
+    Arguments(Name),
+}
+
+impl From<AttrKind> for Attribute {
+    fn from(kind: AttrKind) -> Self {
+        Self { key: Key::Known(kind), payload: Payload::None }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AttrSets {
+    pub function: AttrSet,
+    pub result: AttrSet,
+    /// May be shorter than the parameter list.
+    pub params: Vec<AttrSet>,
+}
+
+impl AttrSets {
+    pub fn param(&self, index: usize) -> AttrSet {
+        self.params.get(index).copied().unwrap_or_default()
+    }
+}
+
+/// The interned attribute sets and lists of a module.
+#[derive(Clone, Debug)]
+pub struct Attributes {
+    sets: Interner<AttrSet, Box<[Attribute]>>,
+    lists: Interner<AttrList, AttrSets>,
+}
+
+impl Default for Attributes {
+    fn default() -> Self {
+        let mut attributes = Self { sets: Interner::default(), lists: Interner::default() };
+        attributes.sets.intern(Box::default());
+        attributes.lists.intern(AttrSets::default());
+        attributes
+    }
+}
+
+impl Attributes {
+    /// Of attributes with one key, the last is kept.
+    pub fn set(&mut self, attributes: &[Attribute]) -> AttrSet {
+        if attributes.is_empty() {
+            return AttrSet::EMPTY;
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut unique = attributes.to_vec();
+        if unique.len() > 1 {
+            unique.reverse();
+            unique.retain(|attribute| seen.insert(attribute.key));
+            unique.reverse();
+        }
+        self.sets.intern(unique.into())
+    }
+
+    pub fn list(&mut self, mut sets: AttrSets) -> AttrList {
+        while sets.params.pop_if(|set| *set == AttrSet::EMPTY).is_some() {}
+        self.lists.intern(sets)
+    }
+
+    pub fn get(&self, set: AttrSet, kind: AttrKind) -> Option<Payload> {
+        self[set].iter().find(|found| found.key == Key::Known(kind)).map(|found| found.payload)
+    }
+
+    pub fn has(&self, set: AttrSet, kind: AttrKind) -> bool {
+        self.get(set, kind).is_some()
+    }
+}
+
+impl Index<AttrSet> for Attributes {
+    type Output = [Attribute];
+
+    fn index(&self, set: AttrSet) -> &[Attribute] {
+        &self.sets[set]
+    }
+}
+
+impl Index<AttrList> for Attributes {
+    type Output = AttrSets;
+
+    fn index(&self, list: AttrList) -> &AttrSets {
+        &self.lists[list]
+    }
+}

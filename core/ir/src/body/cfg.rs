@@ -1,0 +1,29 @@
+//! The edges between blocks. They are the block operands of terminators, so they need no upkeep.
+
+use super::{Block, Body, Inst, Value};
+
+impl Body {
+    /// One entry for each edge out of `block`, so a target may come twice.
+    pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
+        let operands = self.terminator(block).map_or(&[][..], |inst| self.operands(inst));
+        operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    /// One entry for each edge into `block`, newest first.
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
+        self.uses(block.into())
+            .filter(|edge| self.op(edge.user).is_terminator())
+            .filter_map(|edge| self.block_of(edge.user))
+    }
+
+    /// The values of a phi, each with the block that it comes from.
+    pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
+        let pairs = self.operands(phi).chunks_exact(2);
+        pairs.filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
+    }
+
+    pub fn add_incoming(&mut self, phi: Inst, value: Value, from: Block) {
+        self.push_operand(phi, value);
+        self.push_operand(phi, from.into());
+    }
+}

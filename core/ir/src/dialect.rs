@@ -1,0 +1,55 @@
+//! Which LLVM must be able to read a module.
+
+/// How pointer types are spelled. One module uses one spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointers {
+    /// `i32 addrspace(1)*`
+    Typed,
+    /// `ptr addrspace(1)`
+    Opaque,
+}
+
+/// The builder and the printer use nothing that this LLVM release cannot read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    pub version: u32,
+    pub pointers: Pointers,
+}
+
+/// Syntax that came after LLVM 14, and that passes or the printer might want to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    OpaquePointers,
+    MemoryAttribute,
+    Splat,
+    DebugRecords,
+    UndeclaredIntrinsics,
+    UnsizedLifetimeMarkers,
+}
+
+impl Feature {
+    /// The first release that reads it.
+    pub const fn since(self) -> u32 {
+        match self {
+            Self::OpaquePointers => 15,
+            Self::MemoryAttribute => 16,
+            Self::Splat => 18,
+            Self::DebugRecords | Self::UndeclaredIntrinsics => 19,
+            Self::UnsizedLifetimeMarkers => 22,
+        }
+    }
+}
+
+impl Dialect {
+    pub const OLDEST_VERSION: u32 = 14;
+    pub const LAST_TYPED_VERSION: u32 = 16;
+    pub const NEWEST: Self = Self { version: 22, pointers: Pointers::Opaque };
+
+    pub fn has(self, feature: Feature) -> bool {
+        self.version >= feature.since()
+    }
+
+    pub fn is_typed(self) -> bool {
+        self.pointers == Pointers::Typed
+    }
+}

@@ -1,0 +1,181 @@
+//! Dominator trees, by the Semi-NCA algorithm: near-linear, and without recursion.
+
+use crate::{Block, Body, IdMap};
+
+/// Which blocks every path from the entry must pass through.
+#[derive(Clone, Debug)]
+pub struct DomTree {
+    /// The number of each reachable block in a depth-first walk of the CFG.
+    numbers: IdMap<Block, Option<u32>>,
+    /// By that number.
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    block: Block,
+    dominator: u32,
+    /// The nodes that it dominates have places `place..place + size`.
+    place: u32,
+    size: u32,
+}
+
+impl DomTree {
+    pub fn of(body: &Body) -> Self {
+        let mut tree = Self { numbers: IdMap::default(), nodes: Vec::new() };
+        tree.number_depth_first(body);
+        let semi = tree.semidominators(body);
+        for (number, &semi) in semi.iter().enumerate().skip(1) {
+            let mut dominator = tree.nodes[number].dominator;
+            while dominator > semi {
+                dominator = tree.nodes[dominator as usize].dominator;
+            }
+            tree.nodes[number].dominator = dominator;
+        }
+        tree.assign_places();
+        tree
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.numbers[block].is_some()
+    }
+
+    /// `None` for the entry and for unreachable blocks.
+    pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
+        let node = self.node(block)?;
+        Some(self.nodes[node.dominator as usize].block).filter(|&dominator| dominator != block)
+    }
+
+    /// As in LLVM, a block dominates itself, and every block dominates an unreachable one.
+    pub fn dominates(&self, upper: Block, lower: Block) -> bool {
+        let Some(lower) = self.node(lower) else { return true };
+        self.node(upper).is_some_and(|upper| lower.place.wrapping_sub(upper.place) < upper.size)
+    }
+
+    fn node(&self, block: Block) -> Option<&Node> {
+        Some(&self.nodes[self.numbers[block]? as usize])
+    }
+
+    /// Leaves each node's parent in the walk as its dominator.
+    fn number_depth_first(&mut self, body: &Body) {
+        let mut stack = vec![(body.entry(), 0)];
+        while let Some((block, parent)) = stack.pop() {
+            if self.numbers[block].is_none() {
+                let number = self.nodes.len() as u32;
+                self.numbers[block] = Some(number);
+                self.nodes.push(Node { block, dominator: parent, place: 0, size: 1 });
+                stack.extend(body.successors(block).rev().map(|successor| (successor, number)));
+            }
+        }
+    }
+
+    fn semidominators(&self, body: &Body) -> Vec<u32> {
+        let mut semi: Vec<u32> = (0..self.nodes.len() as u32).collect();
+        // The least semidominator on the way from each node up to its `ancestor`.
+        let mut least = semi.clone();
+        let mut ancestor: Vec<usize> = self.nodes.iter().map(|n| n.dominator as usize).collect();
+        let mut path = Vec::new();
+        for number in (1..self.nodes.len()).rev() {
+            let predecessors = body.predecessors(self.nodes[number].block);
+            for predecessor in predecessors.filter_map(|block| self.numbers[block]) {
+                let mut top = predecessor as usize;
+                while top > number {
+                    path.push(top);
+                    top = ancestor[top];
+                }
+                let mut least_above = u32::MAX;
+                while let Some(node) = path.pop() {
+                    least_above = least_above.min(least[node]);
+                    (least[node], ancestor[node]) = (least_above, top);
+                }
+                semi[number] = semi[number].min(least_above).min(predecessor);
+            }
+            least[number] = semi[number];
+        }
+        semi
+    }
+
+    /// A dominator's number is below those of its children, so two sweeps replace a tree walk.
+    fn assign_places(&mut self) {
+        for number in (1..self.nodes.len()).rev() {
+            let Node { dominator, size, .. } = self.nodes[number];
+            self.nodes[dominator as usize].size += size;
+        }
+        let mut next_free = vec![1; self.nodes.len()];
+        for (number, node) in self.nodes.iter_mut().enumerate().skip(1) {
+            node.place = next_free[node.dominator as usize];
+            next_free[node.dominator as usize] += node.size;
+            next_free[number] = node.place + 1;
+        }
+    }
+}
+
+/// The reachable blocks, each before its successors except along back edges.
+pub fn reverse_post_order(body: &Body) -> Vec<Block> {
+    let mut seen = IdMap::<Block, bool>::default();
+    let mut order = Vec::new();
+    seen[body.entry()] = true;
+    let mut stack = vec![(body.entry(), body.successors(body.entry()))];
+    while let Some((block, successors)) = stack.last_mut() {
+        // Taking the last successor first leaves the first one earliest in the result.
+        match successors.rfind(|&successor| !seen[successor]) {
+            Some(successor) => {
+                seen[successor] = true;
+                stack.push((successor, body.successors(successor)));
+            }
+            None => {
+                order.push(*block);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DomTree;
+    use crate::{Block, Body, InstData, Op, Origin, Position, Span, Type, Value};
+
+    fn random_graph(rng: &mut fastrand::Rng) -> Body {
+        let mut body = Body::default();
+        let blocks: Vec<Block> =
+            (0..rng.usize(1..14)).map(|_| body.create_block(None, Span::default())).collect();
+        for &block in &blocks {
+            body.place_block(block, None);
+            let targets: Vec<Value> =
+                (0..rng.usize(0..4)).map(|_| blocks[rng.usize(..blocks.len())].into()).collect();
+            let data = InstData::new(Op::IndirectBr, Type::VOID);
+            let branch = body.create(data, &targets, Origin::default());
+            body.place(branch, Position::End(block));
+        }
+        body
+    }
+
+    fn reachable_without(body: &Body, avoided: Block) -> Vec<Block> {
+        let (mut seen, mut stack) = (Vec::new(), vec![body.entry()]);
+        while let Some(block) = stack.pop() {
+            if block != avoided && !seen.contains(&block) {
+                seen.push(block);
+                stack.extend(body.successors(block));
+            }
+        }
+        seen
+    }
+
+    #[test]
+    fn a_block_dominates_what_cannot_be_reached_without_it() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let body = random_graph(&mut rng);
+            let tree = DomTree::of(&body);
+            for upper in body.blocks() {
+                let reached = reachable_without(&body, upper);
+                for lower in body.blocks() {
+                    assert_eq!(tree.dominates(upper, lower), !reached.contains(&lower));
+                }
+            }
+        }
+    }
+}

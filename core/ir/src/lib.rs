@@ -1,0 +1,61 @@
+//! irpad's model of LLVM IR.
+//!
+//! A [`Module`] owns interned tables (names, types, constants, attributes), a metadata graph and
+//! its [`Global`]s. Each defined function has a [`Body`], which only an [`Editor`] can change.
+//! Everything refers to everything else by small `Copy` ids, and cloning a module shares all of
+//! its tables until one side changes them.
+
+#[macro_use]
+mod macros;
+
+mod arena;
+pub mod attributes;
+mod body;
+mod call;
+mod constant;
+mod diagnostic;
+mod dialect;
+mod dominators;
+mod edit;
+mod flags;
+mod float;
+mod global;
+mod int;
+mod layout;
+pub mod metadata;
+mod module;
+mod names;
+mod op;
+mod print;
+mod remap;
+pub mod scalar;
+mod types;
+mod typing;
+mod verify;
+
+pub use arena::{Id, IdMap, Interner};
+pub use body::{Block, Body, Inst, InstData, Origin, Position, Use, Value};
+pub use call::{Bundle, CallOperands, CallSite, CallSiteId, TailKind};
+pub use constant::{Const, ConstExpr, ConstKind, Constant, InRange, InlineAsm};
+pub use diagnostic::{Diagnostic, Finding, Severity, Span, closest_match};
+pub use dialect::{Dialect, Feature, Pointers};
+pub use dominators::{DomTree, reverse_post_order};
+pub use edit::{Builder, Editor};
+pub use flags::Flags;
+pub use float::FloatKind;
+pub use global::{
+    Comdat, ComdatKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Sanitizer,
+    ThreadLocal, UnnamedAddr, Variable, Visibility,
+};
+pub use int::ApInt;
+pub use layout::{Align, DataLayout, StructLayout};
+pub use module::{Header, Module};
+pub use names::{Label, Name, Names};
+pub use op::{
+    Access, BinaryOp, CastOp, FloatPredicate, IndexPath, IntPredicate, Op, Ordering, RecordKind,
+    RmwOp,
+};
+pub use print::{Entity, Printer};
+pub use remap::Remap;
+pub use types::{MAX_INT_WIDTH, MAX_NESTING, Signature, StructId, Type, TypeKind, Types};
+pub use verify::verify;

@@ -1,0 +1,179 @@
+//! Prints a module as LLVM does. The output is ASCII.
+//!
+//! Unlike LLVM it keeps the source's order of types, attributes and fields, and its numbers for
+//! metadata, so that a diff shows only what a pass did.
+
+mod attributes;
+mod constants;
+mod functions;
+mod globals;
+mod insts;
+mod locals;
+mod metadata;
+mod text;
+mod types;
+
+use std::ops::Range;
+
+use crate::attributes::AttrSet;
+use crate::metadata::NodeId;
+use crate::{Block, Body, GlobalId, GlobalKind, IdMap, Inst, Module, Type, Value};
+use locals::Locals;
+use metadata::NodeNumbers;
+
+/// Something whose place in the output the printer reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entity {
+    /// Without the body of a function.
+    Global(GlobalId),
+    /// The line of the label.
+    Block(GlobalId, Block),
+    Inst(GlobalId, Inst),
+    Node(NodeId),
+}
+
+type Sink<'a> = &'a mut dyn FnMut(Entity, Range<usize>);
+
+/// Prints a whole module, or pieces of it for messages.
+pub struct Printer<'m> {
+    module: &'m Module,
+    out: Vec<u8>,
+    global_numbers: IdMap<GlobalId, u32>,
+    /// The function whose locals are numbered.
+    function: Option<(GlobalId, &'m Body)>,
+    locals: Locals,
+    /// The labels of the blocks that `blockaddress` names, for each function that has any.
+    addressed_labels: IdMap<GlobalId, Vec<Vec<u8>>>,
+    groups: Vec<AttrSet>,
+    group_numbers: IdMap<AttrSet, Option<u32>>,
+    nodes: NodeNumbers,
+}
+
+impl Module {
+    pub fn print(&self) -> String {
+        self.print_with(&mut |_, _| {})
+    }
+
+    /// Prints, telling `sink` the bytes of the output that each entity takes.
+    pub fn print_with(&self, sink: &mut dyn FnMut(Entity, Range<usize>)) -> String {
+        Printer::new(self).text(|printer| printer.whole_module(sink))
+    }
+
+    /// A type as the IR spells it.
+    pub fn type_text(&self, ty: Type) -> String {
+        Printer::for_types(self).text(|printer| printer.ty(ty))
+    }
+}
+
+impl<'m> Printer<'m> {
+    /// Takes time in proportion to the number of globals, so make one for many messages.
+    pub fn new(module: &'m Module) -> Self {
+        let mut printer = Self::for_types(module);
+        let unnamed = globals_in_print_order(module).filter(|&id| module.global(id).name.is_none());
+        for (number, id) in unnamed.enumerate() {
+            printer.global_numbers[id] = number as u32;
+        }
+        for (id, body) in module.bodies().filter(|(_, body)| !body.addressed_blocks().is_empty()) {
+            printer.enter(id);
+            let label = |&block: &Block| printer.text(|p| p.value(block.into())).into_bytes();
+            printer.addressed_labels[id] = body.addressed_blocks().iter().map(label).collect();
+        }
+        printer
+    }
+
+    /// `@name`
+    pub fn global_text(&mut self, id: GlobalId) -> String {
+        self.text(|printer| printer.global_name(id))
+    }
+
+    /// An operand in `function` without its type: `%x`, `7`, `@g`.
+    pub fn value_text(&mut self, function: GlobalId, value: Value) -> String {
+        self.enter(function);
+        self.text(|printer| printer.value(value))
+    }
+
+    /// A named struct with its body, as in `%S = type { i32 }`; any other type as it is spelled.
+    pub fn type_definition_text(&mut self, ty: Type) -> String {
+        self.text(|printer| printer.type_definition(ty))
+    }
+
+    fn for_types(module: &'m Module) -> Self {
+        Self {
+            module,
+            out: Vec::new(),
+            global_numbers: IdMap::default(),
+            function: None,
+            locals: Locals::default(),
+            addressed_labels: IdMap::default(),
+            groups: Vec::new(),
+            group_numbers: IdMap::default(),
+            nodes: NodeNumbers::default(),
+        }
+    }
+
+    fn text(&mut self, print: impl FnOnce(&mut Self)) -> String {
+        print(self);
+        String::from_utf8(std::mem::take(&mut self.out)).expect("the printer escapes all but ASCII")
+    }
+
+    fn whole_module(&mut self, sink: Sink) {
+        let module = self.module;
+        self.number_attribute_groups();
+        self.header();
+        self.section(module.types.named_structs(), |printer, (ty, _)| printer.type_definition(ty));
+        for comdat in &module.header().comdats {
+            self.section([comdat], Self::comdat);
+        }
+        for rank in 0..FUNCTION_RANK {
+            let globals = module.globals().filter(|&id| print_rank(module, id) == rank);
+            self.section(globals, |printer, id| {
+                printer.report(sink, Entity::Global(id), |printer| printer.global(id));
+            });
+        }
+        for id in module.globals().filter(|&id| print_rank(module, id) == FUNCTION_RANK) {
+            self.section([id], |printer, id| printer.function(id, sink));
+        }
+        self.section(self.groups.clone(), Self::attribute_group);
+        self.section(module.metadata.named(), Self::named_metadata);
+        let nodes = self.reached_nodes();
+        self.section(nodes, |printer, node| {
+            printer.report(sink, Entity::Node(node), |printer| printer.node_definition(node));
+        });
+        self.section(&module.header().summaries, |printer, &text| printer.verbatim(text));
+    }
+
+    /// Each item on a line, after a blank line.
+    fn section<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            self.push_if(index == 0 && !self.out.is_empty(), "\n");
+            print(self, item);
+            self.push("\n");
+        }
+    }
+
+    fn report(&mut self, sink: Sink, entity: Entity, print: impl FnOnce(&mut Self)) {
+        let start = self.out.len();
+        print(self);
+        sink(entity, start..self.out.len());
+    }
+}
+
+const FUNCTION_RANK: u8 = 3;
+
+fn print_rank(module: &Module, id: GlobalId) -> u8 {
+    match module.global(id).kind {
+        GlobalKind::Variable(_) => 0,
+        GlobalKind::Alias { .. } => 1,
+        GlobalKind::IFunc { .. } => 2,
+        GlobalKind::Function(_) => FUNCTION_RANK,
+    }
+}
+
+fn globals_in_print_order(module: &Module) -> impl Iterator<Item = GlobalId> {
+    (0..=FUNCTION_RANK)
+        .flat_map(move |rank| module.globals().filter(move |&id| print_rank(module, id) == rank))
+}
