@@ -1,0 +1,14 @@
+//! irpad's passes, the one table that lists them and the one driver that runs them.
+//!
+//! A pass takes a valid module and leaves a valid one. What it does not understand it leaves
+//! alone, with a warning where the user would otherwise be surprised.
+
+mod driver;
+mod pass;
+mod pipeline;
+mod table;
+
+pub use driver::{Care, Step, run};
+pub use pass::{Context, Pass, PassOption};
+pub use pipeline::{Invocation, parse_pipeline};
+pub use table::PASSES;

@@ -1,0 +1,45 @@
+//! What a pass is, and what it is given.
+
+use irpad_ir::{Diagnostic, Module};
+
+/// One row of the pass table.
+#[derive(Debug)]
+pub struct Pass {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// Where the pass comes from, and how ours differs.
+    pub origin: &'static str,
+    pub options: &'static [PassOption],
+    pub run: fn(&mut Module, &mut Context),
+}
+
+/// A word that may stand between a pass's angle brackets, such as `strict` or `chunk=32`.
+#[derive(Debug)]
+pub struct PassOption {
+    pub name: &'static str,
+    pub summary: &'static str,
+}
+
+/// The options of one run of a pass, and what it has to say.
+pub struct Context<'a> {
+    options: &'a [&'static str],
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(options: &'a [&'static str]) -> Self {
+        Self { options, diagnostics: Vec::new() }
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        self.options.contains(&name)
+    }
+
+    pub fn has_no_options(&self) -> bool {
+        self.options.is_empty()
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+}

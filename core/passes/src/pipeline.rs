@@ -1,0 +1,176 @@
+//! Reads pipeline text: `a,b<x;y>`, and the `function(...)` wrappers that opt needs.
+
+use std::fmt;
+
+use irpad_ir::{Diagnostic, Span, closest_match};
+
+use crate::{PASSES, Pass};
+
+/// opt's pass managers. Our passes all run on the module, so these only group.
+const WRAPPERS: [&str; 5] = ["module", "cgscc", "function", "loop", "loop-mssa"];
+
+/// A pass with the options that it was given.
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    pub pass: &'static Pass,
+    pub options: Vec<&'static str>,
+}
+
+impl fmt::Display for Invocation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.options.as_slice() {
+            [] => write!(formatter, "{}", self.pass.name),
+            options => write!(formatter, "{}<{}>", self.pass.name, options.join(";")),
+        }
+    }
+}
+
+/// The steps of a pipeline, or all that is wrong with it. The spans are in `text`.
+pub fn parse_pipeline(text: &str) -> Result<Vec<Invocation>, Vec<Diagnostic>> {
+    let mut reader = Reader { text, position: 0, errors: Vec::new() };
+    let steps = reader.steps();
+    if reader.errors.is_empty() { Ok(steps) } else { Err(reader.errors) }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    position: usize,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Reader<'a> {
+    fn steps(&mut self) -> Vec<Invocation> {
+        let (mut steps, mut open_wrappers) = (Vec::new(), Vec::new());
+        loop {
+            let (name, span) = self.word();
+            if WRAPPERS.contains(&name) {
+                self.options();
+                if !self.eat('(') {
+                    self.error(span, format!("expected '(' and passes after '{name}'"));
+                }
+                open_wrappers.push(span);
+            } else if !name.is_empty() {
+                let options = self.options();
+                steps.extend(self.invocation(name, span, &options));
+            } else if !open_wrappers.is_empty() && self.eat(')') {
+                open_wrappers.pop();
+            } else if !self.eat(',') {
+                if let Some(stray) = self.text[span.start as usize..].chars().next() {
+                    let end = span.start + stray.len_utf8() as u32;
+                    self.error(Span { end, ..span }, format!("expected a pass, found '{stray}'"));
+                } else if let Some(wrapper) = open_wrappers.pop() {
+                    self.error(wrapper, "this '(' is never closed".to_owned());
+                }
+                return steps;
+            }
+        }
+    }
+
+    fn options(&mut self) -> Vec<(&'a str, Span)> {
+        let mut options = Vec::new();
+        let start = self.position as u32;
+        if self.eat('<') {
+            options.push(self.word());
+            while self.eat(';') {
+                options.push(self.word());
+            }
+            if !self.eat('>') {
+                let span = Span { start, end: self.position as u32 };
+                self.error(span, "expected '>' after the options, and ';' between them".to_owned());
+                self.position = self.text.len();
+            }
+        }
+        options.retain(|(option, _)| !option.is_empty());
+        options
+    }
+
+    fn invocation(&mut self, name: &str, span: Span, given: &[(&str, Span)]) -> Option<Invocation> {
+        let Some(pass) = PASSES.iter().find(|pass| pass.name == name) else {
+            let error = Diagnostic::error(span, format!("unknown pass '{name}'"));
+            self.errors.push(error.with_suggestion(similar_pass(name)));
+            return None;
+        };
+        let known: Vec<&str> = pass.options.iter().map(|option| option.name).collect();
+        let mut options = Vec::new();
+        for &(option, span) in given {
+            if let Some(&option) = known.iter().find(|&&known| known == option) {
+                options.push(option);
+                continue;
+            }
+            let help = match known.as_slice() {
+                [] => "it takes no options".to_owned(),
+                _ => format!("its options are: {}", known.join(", ")),
+            };
+            let error = Diagnostic::error(span, format!("{name} has no option '{option}'"));
+            self.errors.push(error.with_help(help));
+        }
+        Some(Invocation { pass, options })
+    }
+
+    fn word(&mut self) -> (&'a str, Span) {
+        let rest = self.skip_space();
+        let length = rest.find(|c: char| c.is_whitespace() || ",;<>()".contains(c));
+        let word = &rest[..length.unwrap_or(rest.len())];
+        let start = self.position as u32;
+        self.position += word.len();
+        (word, Span { start, end: self.position as u32 })
+    }
+
+    fn eat(&mut self, punctuation: char) -> bool {
+        let found = self.skip_space().starts_with(punctuation);
+        self.position += usize::from(found);
+        found
+    }
+
+    fn skip_space(&mut self) -> &'a str {
+        let rest = self.text[self.position..].trim_start();
+        self.position = self.text.len() - rest.len();
+        rest
+    }
+
+    fn error(&mut self, span: Span, message: String) {
+        self.errors.push(Diagnostic::error(span, message));
+    }
+}
+
+/// A pass that `name` is a slip for, or a part of.
+fn similar_pass(name: &str) -> Option<&'static str> {
+    let names = || PASSES.iter().map(|pass| pass.name);
+    let lowercase = name.trim_start_matches('-').to_lowercase();
+    closest_match(&lowercase, names()).or_else(|| names().find(|pass| pass.contains(&lowercase)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_pipeline;
+
+    fn read(text: &str) -> String {
+        match parse_pipeline(text) {
+            Ok(steps) => steps.iter().map(ToString::to_string).collect::<Vec<_>>().join(","),
+            Err(errors) => {
+                let error = &errors[0];
+                let help = error.help.as_deref().unwrap_or("-");
+                format!("[{}] {}; {help}", &text[error.span.range()], error.message)
+            }
+        }
+    }
+
+    #[test]
+    fn reads_pipelines_and_explains_mistakes() {
+        let cases = [
+            ("", ""),
+            (" verify , inject-printf< loads ; stores >,", "verify,inject-printf<loads;stores>"),
+            ("module(function<eager-inv>(verify),igc-verify<>)", "verify,igc-verify"),
+            ("igc-verfy", "[igc-verfy] unknown pass 'igc-verfy'; did you mean 'igc-verify'?"),
+            ("printf", "[printf] unknown pass 'printf'; did you mean 'inject-printf'?"),
+            ("igc-verify<lax>", "[lax] igc-verify has no option 'lax'; its options are: strict"),
+            ("verify)", "[)] expected a pass, found ')'; -"),
+            ("verify;é", "[;] expected a pass, found ';'; -"),
+            ("function(verify", "[function] this '(' is never closed; -"),
+            ("verify<a", "[<a] expected '>' after the options, and ';' between them; -"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(read(text), expected);
+        }
+    }
+}
