@@ -21,6 +21,7 @@ mod flags;
 mod float;
 mod global;
 mod int;
+mod intrinsics;
 mod layout;
 pub mod metadata;
 mod module;
@@ -48,6 +49,7 @@ pub use global::{
     ThreadLocal, UnnamedAddr, Variable, Visibility,
 };
 pub use int::ApInt;
+pub use intrinsics::Intrinsic;
 pub use layout::{Align, DataLayout, StructLayout};
 pub use module::{Header, Module};
 pub use names::{Label, Name, Names};

@@ -349,6 +349,16 @@ impl Types {
         }
     }
 
+    /// The lanes of any vector, and whether they are scaled by `vscale`.
+    #[inline]
+    pub fn shape(&self, ty: Type) -> Option<(u32, bool)> {
+        if let TypeKind::Vector { lanes, scalable, .. } = self[ty] {
+            Some((lanes, scalable))
+        } else {
+            None
+        }
+    }
+
     /// The element type of a vector; any other type itself.
     #[inline]
     pub fn scalar(&self, ty: Type) -> Type {

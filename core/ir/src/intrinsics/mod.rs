@@ -1,0 +1,92 @@
+//! LLVM's target-independent intrinsics, as data.
+//!
+//! Any other `llvm.*` name is an ordinary declaration to irpad, as an unknown one is to LLVM.
+
+macro_rules! intrinsics {
+    ($($variant:ident = $name:literal, $since:literal, $form:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Intrinsic {
+            $($variant,)*
+        }
+
+        pub const ROWS: &[super::Row] = &[$(
+            super::Row { intrinsic: Intrinsic::$variant, name: $name, since: $since, form: $form },
+        )*];
+    };
+}
+
+mod declare;
+mod form;
+mod history;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::sync::OnceLock;
+
+pub use table::Intrinsic;
+
+use crate::{GlobalId, Module, Signature, Types};
+use form::Form;
+use history::OLD_FORMS;
+use table::ROWS;
+
+pub struct Row {
+    intrinsic: Intrinsic,
+    name: &'static str,
+    since: u32,
+    form: &'static str,
+}
+
+impl Intrinsic {
+    /// The intrinsic that a function's name starts with. As in LLVM, the longest match wins, and
+    /// only an overloaded intrinsic may have more after it, which need not be the right mangling.
+    pub fn from_name(name: &[u8]) -> Option<Self> {
+        let name = name.strip_prefix(b"llvm.")?;
+        let dots = name.iter().enumerate().filter(|&(_, &byte)| byte == b'.').map(|(end, _)| end);
+        let row = dots.chain([name.len()]).rev().find_map(|end| {
+            let place = ROWS.binary_search_by_key(&&name[..end], |row| row.name.as_bytes()).ok()?;
+            Some(&ROWS[place])
+        })?;
+        (row.name.len() == name.len() || row.form.contains("any")).then_some(row.intrinsic)
+    }
+
+    /// Without `llvm.` and mangling.
+    pub fn name(self) -> &'static str {
+        ROWS[self as usize].name
+    }
+
+    /// The first LLVM release that knows it, counting from 14.
+    pub fn since(self) -> u32 {
+        ROWS[self as usize].since
+    }
+
+    /// Whether any release declares it with this signature.
+    pub fn fits(self, types: &Types, signature: &Signature) -> bool {
+        self.forms().iter().any(|(_, form)| form.fits(types, signature))
+    }
+
+    fn form_in(self, version: u32) -> &'static Form {
+        let mut forms = self.forms().iter();
+        &forms.find(|(until, _)| version <= *until).expect("the newest form has no end").1
+    }
+
+    /// Oldest first, each with the last release that declares it so.
+    fn forms(self) -> &'static [(u32, Form)] {
+        static FORMS: [OnceLock<Vec<(u32, Form)>>; ROWS.len()] =
+            [const { OnceLock::new() }; ROWS.len()];
+        FORMS[self as usize].get_or_init(|| {
+            let old = OLD_FORMS.iter().filter(|row| row.0 == self).map(|row| (row.1, row.2));
+            let all = old.chain([(u32::MAX, ROWS[self as usize].form)]);
+            all.map(|(until, text)| (until, Form::parse(text))).collect()
+        })
+    }
+}
+
+impl Module {
+    /// The intrinsic that a function is named for. It may have a signature of an older release.
+    pub fn intrinsic(&self, id: GlobalId) -> Option<Intrinsic> {
+        self.global(id).as_function()?;
+        Intrinsic::from_name(self.global_name(id))
+    }
+}
