@@ -1,5 +1,6 @@
 //! The facade of irpad: a plain-data request in, a plain-data report out.
 
+pub mod link;
 mod report;
 mod request;
 

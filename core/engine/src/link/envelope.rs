@@ -1,0 +1,55 @@
+//! The outer layer, `v1-LENGTH-DIGITS`. The length shows a cut, and a checksum shows damage.
+
+use super::{Error, base62};
+
+const VERSION: u32 = 1;
+
+pub fn seal(mut payload: Vec<u8>) -> String {
+    payload.extend(crc32fast::hash(&payload).to_le_bytes());
+    let digits = base62::encode(&payload);
+    format!("v{VERSION}-{}-{digits}", digits.len())
+}
+
+pub fn open(fragment: &str) -> Result<Vec<u8>, Error> {
+    let fragment = without_line_wrapping(fragment);
+    let (version, rest) = fragment.strip_prefix('v').and_then(number).ok_or(Error::NotALink)?;
+    match version {
+        VERSION => {}
+        0 => return Err(Error::NotALink),
+        _ => return Err(Error::NewerFormat { version }),
+    }
+    let (length, rest) = number(after_dash(rest)?).ok_or(Error::Damaged)?;
+    let digits = after_dash(rest)?.as_bytes();
+    // What follows the stated length is the punctuation of a sentence around the link.
+    match digits.get(..length as usize) {
+        Some(digits) => checked_payload(digits).ok_or(Error::Damaged),
+        // All the payload is there, so it is the length that is wrong.
+        None if checked_payload(digits).is_some() => Err(Error::Damaged),
+        None => Err(Error::Truncated),
+    }
+}
+
+/// Mail and terminals wrap long links, and an address bar percent-encodes the breaks.
+fn without_line_wrapping(fragment: &str) -> String {
+    let unbroken: String = fragment.split_whitespace().collect();
+    ["%20", "%0A", "%0D"].iter().fold(unbroken, |text, escape| text.replace(escape, ""))
+}
+
+/// Splits a decimal number off the front.
+fn number(text: &str) -> Option<(u32, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
+}
+
+fn after_dash(text: &str) -> Result<&str, Error> {
+    match text {
+        "" | "-" => Err(Error::Truncated),
+        _ => text.strip_prefix('-').ok_or(Error::Damaged),
+    }
+}
+
+fn checked_payload(digits: &[u8]) -> Option<Vec<u8>> {
+    let bytes = base62::decode(digits)?;
+    let (payload, checksum) = bytes.split_last_chunk()?;
+    (crc32fast::hash(payload) == u32::from_le_bytes(*checksum)).then(|| payload.to_vec())
+}
