@@ -9,10 +9,12 @@ pub enum Pointers {
     Opaque,
 }
 
-/// The builder and the printer use nothing that this LLVM release cannot read.
+/// The LLVM releases that a module may have come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
+    /// The oldest. The builder and the printer use nothing that it cannot read.
     pub version: u32,
+    pub newest: u32,
     pub pointers: Pointers,
 }
 
@@ -43,7 +45,7 @@ impl Feature {
 impl Dialect {
     pub const OLDEST_VERSION: u32 = 14;
     pub const LAST_TYPED_VERSION: u32 = 16;
-    pub const NEWEST: Self = Self { version: 22, pointers: Pointers::Opaque };
+    pub const NEWEST: Self = Self { version: 22, newest: 22, pointers: Pointers::Opaque };
 
     pub fn has(self, feature: Feature) -> bool {
         self.version >= feature.since()

@@ -202,6 +202,24 @@ impl Op {
         matches!(self, Self::DebugRecord(_) | Self::DebugCall(_))
     }
 
+    /// Whether that LLVM release still has the operation as a constant expression.
+    pub fn is_constant_expression_in(self, version: u32) -> bool {
+        use BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
+        use CastOp::{FPExt, FPToSI, FPToUI, FPTrunc, SExt, SIToFP, UIToFP, ZExt};
+        let last = match self {
+            Self::Binary(Add | Sub | Xor) => return true,
+            Self::Binary(Mul) => 20,
+            Self::Binary(Shl) | Self::ICmp(_) | Self::FCmp(_) => 18,
+            Self::Binary(And | Or | LShr | AShr) => 17,
+            Self::Cast(ZExt | SExt | FPTrunc | FPExt | FPToUI | FPToSI | UIToFP | SIToFP) => 17,
+            Self::Select => 16,
+            Self::FNeg => 15,
+            Self::Binary(_) | Self::ExtractValue(_) | Self::InsertValue(_) => 14,
+            _ => return true,
+        };
+        version <= last
+    }
+
     pub fn call_site(self) -> Option<CallSiteId> {
         match self {
             Self::Call(site) | Self::Invoke(site) | Self::CallBr(site) | Self::DebugCall(site) => {

@@ -4,6 +4,9 @@
 //! alone, with a warning where the user would otherwise be surprised.
 
 mod driver;
+mod igc_verify;
+mod inject_printf;
+mod move_static_allocas;
 mod pass;
 mod pipeline;
 mod table;

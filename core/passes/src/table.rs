@@ -1,11 +1,43 @@
 //! Every pass. The command line, the page and the manual all draw on this table.
 
-use crate::Pass;
+use crate::{Pass, PassOption, igc_verify, inject_printf, move_static_allocas};
 
-pub const PASSES: &[Pass] = &[Pass {
-    name: "verify",
-    summary: "Check that the module is well formed",
-    origin: "LLVM. Ours reports every error, and always runs on the input and on the result.",
-    options: &[],
-    run: |module, context| context.diagnostics.extend(irpad_ir::verify(module)),
-}];
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "verify",
+        summary: "Check that the module is well formed",
+        origin: "LLVM. Ours reports every error, and always runs on the input and on the result.",
+        options: &[],
+        run: |module, context| context.diagnostics.extend(irpad_ir::verify(module)),
+    },
+    Pass {
+        name: "igc-verify",
+        summary: "List the opcodes, intrinsics and types that Intel's GPU compiler refuses",
+        origin: "IGC. Same verdict; ours goes on after a function's first violation.",
+        options: &[PassOption {
+            name: "strict",
+            summary: "Also list what IGC lets through: odd integer widths, illegal results and \
+                      signatures, static allocas outside the entry block",
+        }],
+        run: igc_verify::run,
+    },
+    Pass {
+        name: "igc-move-static-allocas",
+        summary: "Move allocas of constant size to the top of the entry block",
+        origin: "IGC. Same output; ours warns where the move may change the program.",
+        options: &[],
+        run: move_static_allocas::run,
+    },
+    Pass {
+        name: "inject-printf",
+        summary: "Print the address and type of each load and store",
+        origin: "IGC. Same output; ours defaults to all accesses, not none.",
+        options: &[
+            PassOption { name: "loads", summary: "Only loads" },
+            PassOption { name: "stores", summary: "Only stores" },
+            PassOption { name: "all", summary: "Loads and stores (the default)" },
+            PassOption { name: "none", summary: "Add only the format strings and printf" },
+        ],
+        run: inject_printf::run,
+    },
+];

@@ -60,6 +60,15 @@ pub enum Payload {
     Arguments(Name),
 }
 
+impl AttrKind {
+    /// On a function, one of the attributes that `memory(...)` replaced.
+    pub fn is_old_memory_effect(self) -> bool {
+        use AttrKind::{ArgMemOnly, InaccessibleMemOnly, InaccessibleOrArgMemOnly};
+        matches!(self, Self::ReadNone | Self::ReadOnly | Self::WriteOnly)
+            || matches!(self, ArgMemOnly | InaccessibleMemOnly | InaccessibleOrArgMemOnly)
+    }
+}
+
 impl From<AttrKind> for Attribute {
     fn from(kind: AttrKind) -> Self {
         Self { key: Key::Known(kind), payload: Payload::None }

@@ -106,6 +106,27 @@ impl DataLayout {
         &self.text
     }
 
+    /// Whether it has an item in a form that only old LLVM releases read.
+    pub fn has_obsolete_items(&self) -> bool {
+        let too_long =
+            |item: &str| item.starts_with(['i', 'f', 'v']) && item.split(':').count() > 3;
+        self.text.split('-').any(|item| too_long(item) || item.starts_with("s0"))
+    }
+
+    /// The address space that `addrspace("name")` stands for.
+    pub fn named_space(&self, name: &[u8]) -> Option<u32> {
+        match name {
+            b"A" => Some(self.alloca_space),
+            b"G" => Some(self.globals_space),
+            b"P" => Some(self.program_space),
+            _ => self.text.split('-').find_map(|item| {
+                let (space, rest) = item.strip_prefix('p')?.split_once('(')?;
+                let number = space.trim_start_matches(['u', 'e']).parse().unwrap_or(0);
+                (rest.split_once(')')?.0.as_bytes() == name).then_some(number)
+            }),
+        }
+    }
+
     pub fn pointer_bits(&self, space: u32) -> u32 {
         self.pointer(space).bits
     }

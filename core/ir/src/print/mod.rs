@@ -63,6 +63,11 @@ impl Module {
     pub fn type_text(&self, ty: Type) -> String {
         Printer::for_types(self).text(|printer| printer.ty(ty))
     }
+
+    /// A named struct with its body, as in `%S = type { i32 }`; any other type as it is spelled.
+    pub fn type_definition_text(&self, ty: Type) -> String {
+        Printer::for_types(self).text(|printer| printer.type_definition(ty))
+    }
 }
 
 impl<'m> Printer<'m> {
@@ -90,11 +95,6 @@ impl<'m> Printer<'m> {
     pub fn value_text(&mut self, function: GlobalId, value: Value) -> String {
         self.enter(function);
         self.text(|printer| printer.value(value))
-    }
-
-    /// A named struct with its body, as in `%S = type { i32 }`; any other type as it is spelled.
-    pub fn type_definition_text(&mut self, ty: Type) -> String {
-        self.text(|printer| printer.type_definition(ty))
     }
 
     fn for_types(module: &'m Module) -> Self {

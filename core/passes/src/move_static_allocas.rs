@@ -1,0 +1,111 @@
+//! `igc-move-static-allocas`: moves allocas of constant size to the top of the entry block.
+//!
+//! ```llvm
+//! entry:                          entry:
+//!   br label %loop                  %slot = alloca i32
+//! loop:                     =>      br label %loop
+//!   %slot = alloca i32            loop:
+//! ```
+//!
+//! A loop's iterations then share one slot, which shows if one of them keeps the address.
+
+use irpad_ir::attributes::{AttrKind, Payload};
+use irpad_ir::{
+    Block, Body, CastOp, DomTree, Editor, IdMap, Inst, Module, Op, Use, Value, reverse_post_order,
+};
+use rustc_hash::FxHashSet;
+
+use crate::Context;
+
+pub fn run(module: &mut Module, context: &mut Context) {
+    for function in module.definitions() {
+        let mut editor = module.edit(function);
+        let allocas: Vec<Inst> = editor.all_insts().filter(|&i| is_static_alloca(&editor, i)).collect();
+        warn_of_shared_slots(&editor, &allocas, context);
+        for &alloca in allocas.iter().rev() {
+            let top = editor.start_of(editor.entry());
+            editor.place(alloca, top);
+        }
+    }
+}
+
+pub fn is_static_alloca(body: &Body, inst: Inst) -> bool {
+    matches!((body.op(inst), body.operands(inst)), (Op::Alloca { inalloca: false, .. }, [Value::Const(_)]))
+}
+
+fn warn_of_shared_slots(editor: &Editor, allocas: &[Inst], context: &mut Context) {
+    if allocas.iter().all(|&alloca| editor.block_of(alloca) == Some(editor.entry())) {
+        return;
+    }
+    let (in_cycle, dominators) = (blocks_in_cycles(editor), DomTree::of(editor));
+    for &alloca in allocas {
+        if let Some(home) = editor.block_of(alloca).filter(|&block| in_cycle[block])
+            && let Some(keeper) = find_keeper(editor, &dominators, alloca, home)
+        {
+            let message = "this address can outlive its iteration, so moving the alloca may change the program";
+            let warning = editor.warning(alloca, message).with_note(editor.origin(keeper).span, "it is kept here");
+            context.report(warning.with_help("after the move, all iterations share one slot"));
+        }
+    }
+}
+
+/// An instruction through which the address may still be known when `home` runs again.
+fn find_keeper(editor: &Editor, dominators: &DomTree, alloca: Inst, home: Block) -> Option<Inst> {
+    let (mut addresses, mut seen) = (vec![alloca], FxHashSet::default());
+    while let Some(address) = addresses.pop() {
+        for Use { user, index } in editor.uses(address.into()) {
+            // A phi that `home` strictly dominates gets a new value before it is read again.
+            let is_renewed = |block| block != home && dominators.dominates(home, block);
+            match (editor.op(user), index) {
+                (Op::Load(_) | Op::ICmp(_) | Op::Ret, _) | (Op::Store(_), 1) => {}
+                (Op::CmpXchg { .. } | Op::AtomicRmw(..), 0) => {}
+                (Op::Call(_) | Op::Invoke(_), 1..) if !may_capture(editor, user, index - 1) => {}
+                (Op::Phi, _) if !editor.block_of(user).is_some_and(is_renewed) => return Some(user),
+                (Op::Phi | Op::Select | Op::Freeze | Op::Gep { .. }, _)
+                | (Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast), _) => {
+                    addresses.extend(seen.insert(user).then_some(user));
+                }
+                _ => return Some(user),
+            }
+        }
+    }
+    None
+}
+
+fn may_capture(editor: &Editor, call: Inst, argument: usize) -> bool {
+    let module = &*editor.module;
+    let callee = module.direct_callee(editor, call);
+    let name = callee.map_or(&[][..], |callee| module.global_name(callee));
+    if name.starts_with(b"llvm.lifetime.") || name.starts_with(b"llvm.mem") {
+        return false;
+    }
+    let at_call = module.call(editor, call).map(|call| call.site.attributes);
+    let at_callee = callee.and_then(|callee| module.global(callee).as_function()).map(|f| f.attributes);
+    !at_call.into_iter().chain(at_callee).any(|list| {
+        let get = |kind| module.attributes.get(module.attributes[list].param(argument), kind);
+        let captures_none = |payload| matches!(payload, Payload::Arguments(text) if &module.names[text] == b"none");
+        get(AttrKind::NoCapture).or(get(AttrKind::ByVal)).is_some()
+            || get(AttrKind::Captures).is_some_and(captures_none)
+    })
+}
+
+/// Kosaraju's algorithm: walking edges backwards, in reverse post-order, finds one strongly
+/// connected component at a time.
+fn blocks_in_cycles(body: &Body) -> IdMap<Block, bool> {
+    let order = reverse_post_order(body);
+    let (mut waiting, mut in_cycle) = (IdMap::<Block, bool>::default(), IdMap::default());
+    order.iter().for_each(|&block| waiting[block] = true);
+    for root in order {
+        let mut stack = Vec::from_iter(waiting[root].then_some(root));
+        while let Some(block) = stack.pop() {
+            for predecessor in body.predecessors(block) {
+                if std::mem::take(&mut waiting[predecessor]) {
+                    in_cycle[predecessor] = true;
+                    stack.push(predecessor);
+                }
+            }
+        }
+        waiting[root] = false;
+    }
+    in_cycle
+}

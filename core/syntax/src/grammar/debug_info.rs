@@ -1,0 +1,160 @@
+//! Debug-info nodes such as `!DILocation(line: 1, scope: !0)`, read by their schema.
+
+use irpad_ir::metadata::schema::{FieldSpec, FieldType};
+use irpad_ir::metadata::{Field, Metadata, Node, NodeKind};
+use irpad_ir::{Diagnostic, closest_match};
+use nom::Parser;
+use nom::combinator::cut;
+
+use super::combinators::{list, nested, number};
+use super::metadata::{metadata, tuple};
+use crate::cursor::{Cursor, Outcome, Step};
+use crate::lexer::Kind;
+
+/// Fields of LLVM 3.7 to 10, each with the name that it has now, if it is still there.
+const OLD_FIELDS: [(NodeKind, &str, Option<&str>); 9] = [
+    (NodeKind::Subprogram, "variables", Some("retainedNodes")),
+    (NodeKind::Subprogram, "function", None),
+    (NodeKind::CompileUnit, "subprograms", None),
+    (NodeKind::CompileUnit, "gnuPubnames", None),
+    (NodeKind::GlobalVariable, "variable", None),
+    (NodeKind::LocalVariable, "tag", None),
+    (NodeKind::Namespace, "file", None),
+    (NodeKind::Namespace, "line", None),
+    (NodeKind::Module, "isysroot", None),
+];
+
+pub fn node(start: Cursor) -> Step<Node> {
+    let kind = kind(start)?;
+    let (i, fields) = match kind {
+        NodeKind::Expression => cut(list('(', element, ')')).parse(start.advance())?,
+        _ => cut(list('(', |i| field(i, kind), ')')).parse(start.advance())?,
+    };
+    let fields: Box<[Field]> = fields.into_iter().flatten().collect();
+    for (spec, key) in kind.fields().iter().zip(0..) {
+        let message = match fields.iter().filter(|field| field.key == key).count() {
+            0 if spec.required => format!("a {} needs the field '{}'", kind.keyword(), spec.name),
+            2.. => format!("the field '{}' is given twice", spec.name),
+            _ => continue,
+        };
+        return Err(start.error_to(i, message));
+    }
+    Ok((i, Node { kind, distinct: false, number: None, span: start.span_to(i), fields }))
+}
+
+fn kind(i: Cursor) -> Outcome<NodeKind> {
+    let since = |kind| match kind {
+        NodeKind::AssignId => 16,
+        NodeKind::SubrangeType | NodeKind::FixedPointType => 21,
+        _ => 14,
+    };
+    let name = &i.text()[1..];
+    let llvm_3_6 = (name == b"MDLocation").then_some(NodeKind::Location);
+    if let Some(kind) = NodeKind::from_keyword(name).or(llvm_3_6).filter(|&k| k != NodeKind::Tuple)
+    {
+        i.state().evidence.needs(since(kind), i.span());
+        return Ok(kind);
+    }
+    let name = String::from_utf8_lossy(name);
+    let suggestion = closest_match(&name, NodeKind::ALL.iter().map(|kind| kind.keyword()));
+    let error =
+        Diagnostic::error(i.span(), format!("'{name}' is not a kind of node that can stand here"));
+    Err(i.fail(error.with_suggestion(suggestion)))
+}
+
+/// An operation or a number in a `DIExpression`.
+fn element(i: Cursor) -> Step<Option<Field>> {
+    let rest = match i.word() {
+        word if word.starts_with(b"DW_OP_") || word.starts_with(b"DW_ATE_") => i.advance(),
+        _ => number::<u64>(i)?.0,
+    };
+    Ok((rest, Some(Field { key: 0, value: literal(i, i.text()) })))
+}
+
+/// `name: value`; `None` for a field that LLVM has since dropped.
+fn field(start: Cursor, kind: NodeKind) -> Step<Option<Field>> {
+    let (i, _) = Kind::Label.parse(start)?;
+    let written = start.content();
+    let find =
+        |name: &[u8]| kind.fields().iter().zip(0..).find(|(spec, _)| spec.name.as_bytes() == name);
+    let old = || OLD_FIELDS.iter().find(|old| old.0 == kind && old.1.as_bytes() == &*written);
+    if let Some((spec, key)) = find(&written).or_else(|| find(old()?.2?.as_bytes())) {
+        i.state().evidence.needs(spec.since, start.span());
+        return field_value(i, spec).map(|(rest, value)| (rest, Some(Field { key, value })));
+    }
+    if old().is_some() {
+        let is_one_token = matches!(i.kind(), Kind::Word | Kind::Int | Kind::String) && {
+            i.advance().is_at(',') || i.advance().is_at(')')
+        };
+        return Ok((if is_one_token { i.advance() } else { metadata(i)?.0 }, None));
+    }
+    let written = String::from_utf8_lossy(&written);
+    let error =
+        Diagnostic::error(start.span(), format!("a {} has no field '{written}'", kind.keyword()));
+    Err(i
+        .fail(error.with_suggestion(closest_match(&written, kind.fields().iter().map(|f| f.name)))))
+}
+
+fn field_value<'a>(i: Cursor<'a>, spec: &FieldSpec) -> Step<'a, Metadata> {
+    let name = spec.name;
+    let int = |min: i64, max: u64| match number::<i128>(i)? {
+        (_, value) if (min.into()..=max.into()).contains(&value) => {
+            Ok((i.advance(), literal(i, i.text())))
+        }
+        _ => Err(i.error(format!("'{name}' must be from {min} to {max}"))),
+    };
+    let one_token = || Ok((i.advance(), literal(i, i.text())));
+    if spec.not_empty && matches!(i.text(), b"null" | b"\"\"") {
+        return Err(i.error(format!("'{name}' cannot be empty")));
+    }
+    match (spec.ty, i.kind()) {
+        (FieldType::Int { min, max }, _) | (FieldType::IntOrNode { min, max }, Kind::Int) => {
+            int(min, max)
+        }
+        (FieldType::Node | FieldType::IntOrNode { .. }, _) => metadata(i),
+        (FieldType::Text, _) => {
+            Kind::String.map(|text: Cursor| Metadata::String(text.name())).parse(i)
+        }
+        (FieldType::Bool, _) if matches!(i.word(), b"true" | b"false") => one_token(),
+        (FieldType::Bool, _) => i.expected("'true' or 'false'"),
+        (FieldType::AnyInt, _) => Kind::Int.parse(i).and_then(|_| one_token()),
+        (FieldType::Keyword { max, .. }, Kind::Int) => int(0, max),
+        (FieldType::Keyword { prefixes, .. }, _) => match is_constant_name(i.word(), prefixes) {
+            true => one_token(),
+            false => {
+                Err(i.error(format!("'{name}' takes a number or {}...", prefixes.join("..., "))))
+            }
+        },
+        (FieldType::Flags { prefix }, _) => flags(i, prefix),
+        (FieldType::Operands, _) => {
+            let (rest, node) = nested(i, tuple)?;
+            Ok((rest, Metadata::Node(i.state().module.metadata.add(node))))
+        }
+    }
+}
+
+fn flags<'a>(mut i: Cursor<'a>, prefix: &str) -> Step<'a, Metadata> {
+    let mut text = Vec::new();
+    loop {
+        if i.kind() == Kind::Int {
+            number::<u32>(i)?;
+        } else if !is_constant_name(i.word(), &[prefix]) {
+            return Err(i.error(format!("a flag is a number or {prefix}...")));
+        }
+        text.extend_from_slice(i.text());
+        if !i.advance().is_at('|') {
+            return Ok((i.advance(), literal(i, &text)));
+        }
+        text.extend_from_slice(b" | ");
+        i = i.advance().advance();
+    }
+}
+
+/// DWARF's constants keep growing, so only their prefix is checked.
+fn is_constant_name(word: &[u8], prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| word.starts_with(prefix.as_bytes()))
+}
+
+fn literal(i: Cursor, text: &[u8]) -> Metadata {
+    Metadata::Literal(i.state().module.names.intern(text))
+}

@@ -1,0 +1,192 @@
+//! Constant expressions, and the parts of their syntax that instructions share.
+
+use irpad_ir::{
+    BinaryOp, CastOp, Const, ConstExpr, ConstKind, Dialect, Flags, FloatPredicate, InRange,
+    IndexPath, IntPredicate, Op, Type, TypeKind, Value,
+};
+use nom::Parser;
+use nom::combinator::{cut, opt};
+use nom::sequence::{preceded, separated_pair};
+
+use super::combinators::{List, after, flag, keyword, more, number, parenthesised};
+use super::constants::typed_constant;
+use super::types::ty;
+use crate::cursor::{Cursor, Outcome, Step};
+use crate::lexer::Kind;
+
+pub fn expression(start: Cursor) -> Step<Const> {
+    let (i, Some((op, flags))) = opcode(start)? else { return start.expected("a value") };
+    let (i, (op, in_range, operands, cast_to)) = cut(|i| arguments(i, op)).parse(i)?;
+    if operand_count(op).is_some_and(|count| count != operands.len()) {
+        return Err(start.error_to(i, format!("{} has the wrong number of operands", op.keyword())));
+    }
+    let values: List<Value> = operands.iter().map(|&operand| operand.into()).collect();
+    let ty = cast_to.map_or_else(|| result_type(start, i, op, &values), Ok)?;
+    let mut state = i.state();
+    state.evidence.old_spelling |= !op.is_constant_expression_in(Dialect::NEWEST.version);
+    let expr = ConstExpr { op, flags, operands: operands[..].into(), in_range };
+    Ok((i, state.module.constant(ty, ConstKind::Expr(Box::new(expr)))))
+}
+
+type Arguments = (Op, Option<InRange>, List<Const>, Option<Type>);
+
+fn arguments(start: Cursor, op: Op) -> Step<Arguments> {
+    let offsets = parenthesised(separated_pair(number, ',', number));
+    let (i, offsets) = after("inrange", offsets).parse(start)?;
+    let mut in_range = offsets.map(|(low, high)| InRange::Offsets(low, high));
+    if in_range.is_some() {
+        i.state().evidence.needs(19, start.span());
+    }
+    let (i, _) = '('.parse(i)?;
+    let (mut i, mut op) = match op {
+        Op::Gep { .. } => leading_type(i).map(|(i, source)| (i, Op::Gep { source }))?,
+        _ => (i, op),
+    };
+    let mut operands = List::new();
+    while operands.is_empty() || i.is_at(',') && i.advance().kind() != Kind::Int {
+        let (rest, (_, marked, operand)) = (opt(','), flag("inrange"), typed_constant).parse(i)?;
+        in_range = in_range.or(marked.then_some(InRange::Operand(operands.len() as u32)));
+        operands.push(operand);
+        i = rest;
+    }
+    let mut cast_to = None;
+    match &mut op {
+        Op::Cast(_) => (i, cast_to) = preceded("to", ty).map(Some).parse(i)?,
+        Op::ExtractValue(path) | Op::InsertValue(path) => (i, *path) = index_path(i)?,
+        _ => {}
+    }
+    Ok((')'.parse(i)?.0, (op, in_range, operands, cast_to)))
+}
+
+/// The opcode, flags and predicate of an operation that only computes. What the rest of its text
+/// gives, a source type or an index path, is a placeholder.
+pub fn opcode(start: Cursor) -> Step<Option<(Op, Flags)>> {
+    let word = start.word();
+    let no_path = || start.state().module.paths.intern(Box::default());
+    let op = match word {
+        b"getelementptr" => Op::Gep { source: Type::VOID },
+        b"icmp" => Op::ICmp(IntPredicate::Eq),
+        b"fcmp" => Op::FCmp(FloatPredicate::False),
+        b"select" => Op::Select,
+        b"fneg" => Op::FNeg,
+        b"extractelement" => Op::ExtractElement,
+        b"insertelement" => Op::InsertElement,
+        b"shufflevector" => Op::ShuffleVector,
+        b"extractvalue" => Op::ExtractValue(no_path()),
+        b"insertvalue" => Op::InsertValue(no_path()),
+        _ => match BinaryOp::from_keyword(word) {
+            Some(op) => Op::Binary(op),
+            None => match CastOp::from_keyword(word) {
+                Some(op) => Op::Cast(op),
+                None => return Ok((start, None)),
+            },
+        },
+    };
+    if op == Op::Cast(CastOp::PtrToAddr) {
+        start.state().evidence.needs(22, start.span());
+    }
+    let (i, flags) = flags(start.advance(), op)?;
+    let (i, op) = match op {
+        Op::ICmp(_) => cut(keyword(IntPredicate::from_keyword, "a predicate such as 'eq'"))
+            .map(Op::ICmp)
+            .parse(i)?,
+        Op::FCmp(_) => cut(keyword(FloatPredicate::from_keyword, "a predicate such as 'oeq'"))
+            .map(Op::FCmp)
+            .parse(i)?,
+        _ => (i, op),
+    };
+    Ok((i, Some((op, flags))))
+}
+
+pub fn flags(mut i: Cursor, op: Op) -> Step<Flags> {
+    let mut flags = Flags::empty();
+    while i.kind() == Kind::Word
+        && let Some(flag) = Flags::from_keyword(i.word())
+    {
+        let mut versions = Dialect::OLDEST_VERSION..=Dialect::NEWEST.version;
+        let Some(version) = versions.find(|&v| Flags::allowed_on(op, v).contains(flag)) else {
+            return Err(i.error(format!(
+                "{} cannot be '{}'",
+                op.keyword(),
+                i.word().escape_ascii()
+            )));
+        };
+        i.state().evidence.needs(version, i.span());
+        flags |= flag;
+        i = i.advance();
+    }
+    Ok((i, flags))
+}
+
+/// The type that a `getelementptr` or `load` starts with, and its comma. Until LLVM 3.7 there was
+/// only the pointer operand, which this then leaves unread.
+pub fn leading_type(start: Cursor) -> Step<Type> {
+    let (i, first) = ty(start)?;
+    if i.is_at(',') {
+        return Ok((i.advance(), first));
+    }
+    let mut state = i.state();
+    match state.module.types.pointee(state.module.types.scalar(first)) {
+        Some(pointee) => {
+            state.evidence.note_before_3_7();
+            Ok((start, pointee))
+        }
+        None => ','.map(|_| first).parse(i),
+    }
+}
+
+/// `, 0, 1`
+pub fn index_path(start: Cursor) -> Step<IndexPath> {
+    let (i, (_, first, rest)) = (',', number::<u32>, more(number)).parse(start)?;
+    Ok((i, i.state().module.paths.intern(std::iter::once(first).chain(rest).collect())))
+}
+
+/// How many operands an operation that only computes takes, if that is fixed.
+pub fn operand_count(op: Op) -> Option<usize> {
+    match op {
+        Op::Gep { .. } => None,
+        Op::FNeg | Op::Cast(_) | Op::ExtractValue(_) => Some(1),
+        Op::Select | Op::InsertElement | Op::ShuffleVector => Some(3),
+        _ => Some(2),
+    }
+}
+
+/// The type that an operation other than a cast gives. Its text is from `start` to `end`.
+pub fn result_type(start: Cursor, end: Cursor, op: Op, operands: &[Value]) -> Outcome<Type> {
+    let mut guard = start.state();
+    let state = &mut *guard;
+    let module = &mut state.module;
+    let typed: List<_> =
+        operands.iter().map(|&v| (module.type_of(&state.scope.body, v), v.as_const())).collect();
+    let first = typed[0].0;
+    let result = match op {
+        Op::ICmp(_) | Op::FCmp(_) => Ok(module.types.shaped_like(first, Type::I1)),
+        Op::Select => Ok(typed[1].0),
+        Op::ExtractElement => Ok(module.types.scalar(first)),
+        Op::ShuffleVector => match (&module.types[first], module.types.is_vector(typed[2].0)) {
+            (&TypeKind::Vector { element, .. }, true) => {
+                Ok(module.types.shaped_like(typed[2].0, element))
+            }
+            _ => Err("shufflevector takes two vectors and a vector of indices".to_owned()),
+        },
+        Op::Gep { source } => module.gep_result(source, first, &typed[1..]).ok_or_else(|| {
+            match module.types.address_space(module.types.scalar(first)) {
+                Some(_) => format!(
+                    "these indices lead to no part of '{}'; a field's index is an i32 constant",
+                    module.type_text(source)
+                ),
+                None => format!("getelementptr needs a pointer, not '{}'", module.type_text(first)),
+            }
+        }),
+        Op::ExtractValue(path) | Op::InsertValue(path) => {
+            let member = module.types.member_at_path(first, &module.paths[path]);
+            let result = member.map(|member| if operands.len() == 1 { member } else { first });
+            result.ok_or_else(|| {
+                format!("these indices lead to no member of '{}'", module.type_text(first))
+            })
+        }
+        _ => Ok(first),
+    };
+    drop(guard);
+    result.map_err(|message| start.error_to(end, message))
+}

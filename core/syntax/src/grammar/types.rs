@@ -1,0 +1,206 @@
+//! Types and their definitions.
+
+use irpad_ir::{Feature, FloatKind, MAX_INT_WIDTH, MAX_NESTING, Type, TypeKind};
+use nom::Parser;
+use nom::combinator::{cut, opt};
+use nom::multi::many0;
+use nom::sequence::{preceded, terminated};
+
+use super::combinators::{
+    List, Rule, address_space, list, nested, number, parenthesised, string, too_deep,
+};
+use crate::cursor::{Cursor, Outcome, Step};
+use crate::lexer::Kind;
+use crate::literal;
+
+/// `%name = type ...`
+pub fn definition(start: Cursor) -> Step<()> {
+    let (i, _) = (Kind::Local, '=', "type").parse(start)?;
+    let (label, span) = (start.label()?, start.span());
+    if i.word() == b"opaque" {
+        i.state().define_struct(label, span, None);
+        return Ok((i.advance(), ()));
+    }
+    let (rest, ty) = ty(i)?;
+    let mut state = i.state();
+    match state.module.types[ty] {
+        TypeKind::Struct { .. } => state.define_struct(label, span, Some(ty)),
+        _ => state.define_type_alias(label, span, ty),
+    }
+    Ok((rest, ()))
+}
+
+/// Any type but void.
+#[inline]
+pub fn ty(i: Cursor) -> Step<Type> {
+    match result_type(i)? {
+        (_, Type::VOID) => Err(i.error("only the result of a function can be void")),
+        found => Ok(found),
+    }
+}
+
+pub fn result_type(start: Cursor) -> Step<Type> {
+    let (mut i, mut ty) = base(start)?;
+    while i.is_at('*') || i.is_at('(') || i.word() == b"addrspace" {
+        (i, ty) = if i.is_at('(') { nested(i, |i| function(i, ty))? } else { pointer(i, ty)? };
+    }
+    Ok((i, ty))
+}
+
+fn base(i: Cursor) -> Step<Type> {
+    let ty = match i.kind() {
+        Kind::IntType => integer(i)?,
+        Kind::Local => {
+            let label = i.label()?;
+            i.state().use_type(label, i.span())
+        }
+        Kind::Punctuation(b'[') => return nested(i, array),
+        Kind::Punctuation(b'<') if !i.advance().is_at('{') => return nested(i, vector),
+        Kind::Punctuation(b'{' | b'<') => return nested(i, structure),
+        _ => match i.word() {
+            b"ptr" => return opaque_pointer(i),
+            b"void" => Type::VOID,
+            b"label" => Type::LABEL,
+            b"metadata" => Type::METADATA,
+            b"token" => Type::TOKEN,
+            b"target" => return nested(i, target),
+            b"x86_amx" => intern(i, TypeKind::X86Amx)?,
+            b"x86_mmx" => {
+                i.state().evidence.old_spelling = true;
+                intern(i, TypeKind::X86Mmx)?
+            }
+            word => match FloatKind::from_keyword(word) {
+                Some(kind) => intern(i, TypeKind::Float(kind))?,
+                None => return i.expected("a type"),
+            },
+        },
+    };
+    Ok((i.advance(), ty))
+}
+
+fn integer(i: Cursor) -> Outcome<Type> {
+    match literal::unsigned(&i.text()[1..]).and_then(|width| u32::try_from(width).ok()) {
+        Some(width @ 1..=MAX_INT_WIDTH) => Ok(i.state().module.types.int(width)),
+        _ => Err(i.error(format!("an integer has from 1 to {MAX_INT_WIDTH} bits"))),
+    }
+}
+
+fn opaque_pointer(start: Cursor) -> Step<Type> {
+    let (i, space) = opt(address_space).parse(start.advance())?;
+    if i.is_at('*') {
+        return Err(i.error("'ptr' is a pointer already, and takes no '*'"));
+    }
+    let mut state = i.state();
+    state.evidence.opaque_pointer = true;
+    state.evidence.needs(Feature::OpaquePointers.since(), start.span());
+    let kind = TypeKind::Pointer { space: space.unwrap_or(0), pointee: None };
+    Ok((i, state.module.types.intern(kind)))
+}
+
+fn pointer(start: Cursor, pointee: Type) -> Step<Type> {
+    let (i, space) = terminated(opt(address_space), '*').parse(start)?;
+    if matches!(pointee, Type::VOID | Type::LABEL | Type::METADATA | Type::TOKEN) {
+        let name = i.state().module.type_text(pointee);
+        return Err(start.error(format!("nothing can point to {name}; use 'ptr' or 'i8*'")));
+    }
+    i.state().evidence.old_spelling = true;
+    let pointee = i.state().module.dialect().is_typed().then_some(pointee);
+    Ok((i, intern(start, TypeKind::Pointer { space: space.unwrap_or(0), pointee })?))
+}
+
+fn array(start: Cursor) -> Step<Type> {
+    let (i, (length, _, element, _)) = cut((number, "x", member, ']')).parse(start.advance())?;
+    Ok((i, intern(start, TypeKind::Array { element, length })?))
+}
+
+fn vector(start: Cursor) -> Step<Type> {
+    let (i, (scalable, lanes, _, element, _)) =
+        cut((opt(("vscale", "x")), number, "x", ty, '>')).parse(start.advance())?;
+    let is_scalar = matches!(
+        i.state().module.types[element],
+        TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer { .. } | TypeKind::Target { .. }
+    );
+    if lanes == 0 || !is_scalar {
+        return Err(start.error_to(i, "a vector holds one or more integers, floats or pointers"));
+    }
+    Ok((i, intern(start, TypeKind::Vector { element, lanes, scalable: scalable.is_some() })?))
+}
+
+fn structure(start: Cursor) -> Step<Type> {
+    let (i, (fields, packed)) = braces(member).parse(start)?;
+    Ok((i, intern(start, TypeKind::Struct { fields: fields[..].into(), packed })?))
+}
+
+/// `{ a, b }` or, packed, `<{ a, b }>`.
+pub fn braces<'a, T>(field: impl Rule<'a, T>) -> impl Rule<'a, (List<T>, bool)> {
+    let mut fields = list('{', field, '}');
+    move |i: Cursor<'a>| {
+        let packed = i.is_at('<');
+        let (i, fields) = fields.parse(if packed { i.advance() } else { i })?;
+        let i = if packed { cut('>').parse(i)?.0 } else { i };
+        Ok((i, (fields, packed)))
+    }
+}
+
+fn member(start: Cursor) -> Step<Type> {
+    let (i, ty) = ty(start)?;
+    if matches!(ty, Type::LABEL | Type::METADATA | Type::TOKEN) || is_function(i, ty) {
+        let name = i.state().module.type_text(ty);
+        return Err(start.error_to(i, format!("an array or struct cannot hold '{name}'")));
+    }
+    Ok((i, ty))
+}
+
+fn function(start: Cursor, result: Type) -> Step<Type> {
+    let (i, (params, varargs)) = parameters(parameter_type).parse(start)?;
+    Ok((i, function_type(start, result, &params, varargs)?))
+}
+
+/// A list in parentheses that may end with `...`.
+pub fn parameters<'a, T>(mut parameter: impl Rule<'a, T>) -> impl Rule<'a, (List<T>, bool)> {
+    let parameter_or_ellipsis = move |i: Cursor<'a>| match i.kind() {
+        Kind::Ellipsis => ')'.parse(i.advance()).map(|_| (i.advance(), None)),
+        _ => parameter.parse(i).map(|(rest, found)| (rest, Some(found))),
+    };
+    list('(', parameter_or_ellipsis, ')').map(|all| {
+        let varargs = all.last().is_some_and(Option::is_none);
+        (all.into_iter().flatten().collect(), varargs)
+    })
+}
+
+pub fn parameter_type(start: Cursor) -> Step<Type> {
+    let (i, ty) = ty(start)?;
+    if is_function(i, ty) {
+        return Err(start.error_to(i, "a function cannot be a value, but a pointer to it can"));
+    }
+    Ok((i, ty))
+}
+
+pub fn function_type(at: Cursor, result: Type, params: &[Type], varargs: bool) -> Outcome<Type> {
+    if matches!(result, Type::LABEL | Type::METADATA) || is_function(at, result) {
+        let name = at.state().module.type_text(result);
+        return Err(at.error(format!("a function cannot return '{name}'")));
+    }
+    let signature = irpad_ir::Signature { result, params: params.into(), varargs };
+    intern(at, TypeKind::Function(signature))
+}
+
+fn target(start: Cursor) -> Step<Type> {
+    let parts = (string, many0(preceded(',', result_type)), many0(preceded(',', number)));
+    let (i, (name, types, ints)) = cut(parenthesised(parts)).parse(start.advance())?;
+    i.state().evidence.needs(16, start.span());
+    Ok((i, intern(start, TypeKind::Target { name, types: types.into(), ints: ints.into() })?))
+}
+
+fn is_function(i: Cursor, ty: Type) -> bool {
+    i.state().module.types.signature(ty).is_some()
+}
+
+/// Stars and aliases deepen a type without any rule recursing, so the limit is checked here too.
+fn intern(at: Cursor, kind: TypeKind) -> Outcome<Type> {
+    let ty = at.state().module.types.intern(kind);
+    if at.state().module.types.nesting(ty) > MAX_NESTING {
+        return Err(too_deep(at));
+    }
+    Ok(ty)
+}

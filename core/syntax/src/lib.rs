@@ -1,0 +1,75 @@
+//! Reads LLVM IR text, from LLVM 3 to 22, into irpad's model.
+//!
+//! The lexer makes tokens, and the nom grammar builds IR from them directly. Reading resolves
+//! names and checks what it takes to give each value a type; the rest is up to the verifier.
+
+mod cursor;
+mod grammar;
+mod lexer;
+mod literal;
+mod state;
+
+use std::cell::RefCell;
+
+use irpad_ir::{Diagnostic, Module, Pointers};
+
+use cursor::{Cursor, Reader};
+use lexer::Lexer;
+use state::{Evidence, State};
+
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Fill in what the text refers to but does not define.
+    pub fragment: bool,
+    /// The LLVM release that must read the output, in place of the oldest that fits the text.
+    pub llvm_version: Option<u32>,
+    /// The pointers that the output should have, as far as the text allows.
+    pub pointers: Option<Pointers>,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// Also there, with poison for the values in question, after errors that leave the structure
+    /// whole. It is then fit for the verifier and nothing else.
+    pub module: Option<Module>,
+    /// In the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Parsed {
+    fn error_count(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    }
+}
+
+/// Reads a module. `source` is shorter than 4 GB, and need not be UTF-8.
+pub fn parse(source: &[u8], options: Options) -> Parsed {
+    let (modern, evidence) = read(source, options, Evidence::default());
+    if evidence.has_ambiguous_calls && (evidence.before_3_7 || !modern.diagnostics.is_empty()) {
+        let (old, _) = read(source, options, Evidence { calls_name_pointers: true, ..evidence });
+        if old.error_count() <= modern.error_count() {
+            return old;
+        }
+    }
+    modern
+}
+
+/// Starts again when the text turns out to be in the other pointer dialect. Evidence only ever
+/// grows, so that happens at most twice, and as a rule within the first lines.
+fn read(source: &[u8], options: Options, mut evidence: Evidence) -> (Parsed, Evidence) {
+    'attempt: loop {
+        let reader = Reader { source, state: RefCell::new(State::new(options, evidence)) };
+        let (mut lexer, mut tokens) = (Lexer::new(source), Vec::new());
+        while !reader.state.borrow().has_given_up() && lexer.next_batch(&mut tokens) {
+            grammar::items(Cursor::new(&tokens, &reader));
+            let state = reader.state.borrow();
+            evidence = state.evidence;
+            if evidence.dialect(options).pointers != state.module.dialect().pointers {
+                continue 'attempt;
+            }
+        }
+        return (reader.state.into_inner().finish(), evidence);
+    }
+}

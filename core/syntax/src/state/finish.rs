@@ -1,0 +1,220 @@
+//! What can be settled only once the whole text has been read.
+
+use irpad_ir::attributes::{AttrKind, AttrList, AttrSet, Attribute, Key, Payload};
+use irpad_ir::{
+    Align, Block, CallSite, Diagnostic, GlobalKind, IdMap, Label, MAX_NESTING, Name, Op, Span,
+    Type, TypeKind, closest_match,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{GroupUse, MOST_ERRORS, State};
+use crate::Parsed;
+
+impl State {
+    pub fn finish(mut self) -> Parsed {
+        if !self.has_given_up() {
+            self.declare_called_intrinsics();
+            self.report_undefined_names();
+            self.resolve_block_addresses();
+            self.limit_struct_nesting();
+        }
+        if !self.incomplete && !self.has_given_up() {
+            self.apply_attribute_groups();
+            self.fill_in_alignments();
+            self.settle_dialect();
+        }
+        let gave_up = self.has_given_up();
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        if let Some(last) = self.diagnostics.last().filter(|_| gave_up) {
+            let message = format!("reading stopped after {MOST_ERRORS} errors");
+            self.diagnostics.push(Diagnostic::remark(last.span, message));
+        }
+        let module = (!self.incomplete && !gave_up).then_some(self.module);
+        Parsed { module, diagnostics: self.diagnostics }
+    }
+
+    fn declare_called_intrinsics(&mut self) {}
+
+    fn report_undefined_names(&mut self) {
+        for (label, symbol) in self.globals.undefined() {
+            let defined = self.globals.defined().map(|(label, _)| label).collect();
+            self.report_undefined("global", '@', label, symbol.span, defined);
+        }
+        for (label, symbol) in self.types.undefined() {
+            let defined = self.types.defined().map(|(label, _)| label).collect();
+            self.report_undefined("type", '%', label, symbol.span, defined);
+        }
+        for (number, symbol) in self.nodes.undefined() {
+            self.report_undefined("metadata", '!', Label::Number(number), symbol.span, Vec::new());
+        }
+        for (name, symbol) in self.comdats.undefined() {
+            self.report_undefined("comdat", '$', Label::Name(name), symbol.span, Vec::new());
+        }
+    }
+
+    fn report_undefined(
+        &mut self,
+        what: &str,
+        sigil: char,
+        label: Label,
+        span: Span,
+        defined: Vec<Label>,
+    ) {
+        let name = self.spell(sigil, label);
+        let named = defined.into_iter().filter(|other| other.name().and(label.name()).is_some());
+        let error = Diagnostic::error(span, format!("the {what} '{name}' is not defined"))
+            .with_suggestion(closest_match(&name, named.map(|other| self.spell(sigil, other))));
+        self.reject(error);
+    }
+
+    /// Those that stood before the end of their function have their blocks already.
+    fn resolve_block_addresses(&mut self) {
+        for (function, addressed) in std::mem::take(&mut self.addressed) {
+            let Some(body) = self.module.body(function) else {
+                if self.module.has_global(function) {
+                    let message = "only a block of a defined function has an address";
+                    self.reject(Diagnostic::error(addressed.labels[0].1, message));
+                }
+                continue;
+            };
+            let named = body.blocks().filter_map(|block| Some((body.name(block.into())?, block)));
+            let blocks: FxHashMap<Name, Block> = named.collect();
+            for &(label, span) in addressed.labels.iter().skip(body.addressed_blocks().len()) {
+                let name = self.spell('%', label);
+                let message = match label.name().map(|name| blocks.get(&name)) {
+                    Some(Some(&block)) => {
+                        self.module.edit(function).take_address(block);
+                        continue;
+                    }
+                    Some(None) => format!("the function has no block '{name}'"),
+                    None => format!(
+                        "the address of '{name}' can be taken only before its function ends"
+                    ),
+                };
+                self.reject(Diagnostic::error(span, message));
+            }
+        }
+    }
+
+    /// Named structs let types nest deeper than their spelling does, or even contain themselves.
+    fn limit_struct_nesting(&mut self) {
+        let types = &self.module.types;
+        let mut depths = IdMap::<Type, Option<u32>>::default();
+        let too_deep =
+            types.named_structs().find(|&(ty, _)| depth(types, ty, 0, &mut depths).is_none());
+        if let Some((ty, id)) = too_deep {
+            let name = self.module.type_text(ty);
+            let message =
+                format!("'{name}' contains itself, or nests more than {MAX_NESTING} deep");
+            self.reject(Diagnostic::error(types.struct_span(id), message));
+        }
+    }
+
+    fn apply_attribute_groups(&mut self) {
+        let mut sites = FxHashMap::default();
+        let mut missing = FxHashSet::default();
+        for GroupUse { global, call, number, span } in std::mem::take(&mut self.group_uses) {
+            if !self.groups.contains_key(&number) {
+                // LLVM passes over this in silence, and old tests rely on that.
+                if missing.insert(number) {
+                    let message =
+                        format!("the attribute group '#{number}' is not defined, so it is dropped");
+                    self.report(Diagnostic::warning(span, message));
+                }
+            } else if let Some(inst) = call {
+                let op = self.module.edit(global).op(inst);
+                let Some(old) = op.call_site() else { continue };
+                let new = *sites.entry((old, number)).or_insert_with(|| {
+                    let site = self.module.call_sites[old].clone();
+                    let attributes =
+                        self.list_with_group(site.attributes, self.groups[&number].clone());
+                    self.module.call_sites.intern(CallSite { attributes, ..site })
+                });
+                self.module.edit(global).set_op(inst, op.with_call_site(new));
+            } else {
+                let mut changed = self.module.global(global).clone();
+                let mut group = self.groups[&number].clone();
+                match &mut changed.kind {
+                    GlobalKind::Variable(v) => {
+                        v.attributes = self.set_with_group(v.attributes, group)
+                    }
+                    GlobalKind::Function(function) => {
+                        changed.align = take_alignment(&mut group).or(changed.align);
+                        function.attributes = self.list_with_group(function.attributes, group);
+                    }
+                    GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => {}
+                }
+                *self.module.global_mut(global) = changed;
+            }
+        }
+    }
+
+    fn list_with_group(&mut self, list: AttrList, group: Vec<Attribute>) -> AttrList {
+        let mut sets = self.module.attributes[list].clone();
+        sets.function = self.set_with_group(sets.function, group);
+        self.module.attributes.list(sets)
+    }
+
+    fn set_with_group(&mut self, set: AttrSet, group: Vec<Attribute>) -> AttrSet {
+        let all = [self.module.attributes[set].to_vec(), group].concat();
+        self.module.attributes.set(&all)
+    }
+
+    /// The verifier reports the types that have no size.
+    fn fill_in_alignments(&mut self) {
+        for (function, inst) in std::mem::take(&mut self.unaligned) {
+            let mut editor = self.module.edit(function);
+            let mut op = editor.op(inst);
+            let operand_type = |index: usize| editor.type_of(editor.operands(inst)[index]);
+            let natural = match op {
+                Op::Alloca { allocated, .. } => editor.module.preferred_align(allocated),
+                Op::Load(_) => editor.module.abi_align(editor.ty(inst)),
+                Op::Store(_) => editor.module.abi_align(operand_type(0)),
+                _ => editor.module.store_size(operand_type(1)).map(Align::covering),
+            };
+            if let Op::Alloca { align, .. } = &mut op {
+                *align = natural.unwrap_or(Align::ONE);
+            } else if let Some(access) = op.access_mut() {
+                access.align = natural.unwrap_or(Align::ONE);
+            }
+            editor.set_op(inst, op);
+        }
+    }
+
+    fn settle_dialect(&mut self) {
+        self.module.set_dialect(self.evidence.dialect(self.options));
+        if let (Some(wanted), Some((needed, span))) =
+            (self.options.llvm_version, self.evidence.newest_spelling)
+            && needed > wanted
+        {
+            let message =
+                format!("this came with LLVM {needed}, so LLVM {wanted} may not read the output");
+            let help = "newer flags and splats are written the old way; the rest is kept as it is";
+            self.report(Diagnostic::warning(span, message).with_help(help));
+        }
+    }
+}
+
+/// A function's `align` may stand among its attributes, but is not one.
+pub fn take_alignment(attributes: &mut Vec<Attribute>) -> Option<Align> {
+    let place = attributes.iter().position(|found| found.key == Key::Known(AttrKind::Align))?;
+    let Payload::Int(bytes) = attributes.remove(place).payload else { return None };
+    Align::new(bytes)
+}
+
+/// How deep members nest in `ty`; `None` if that and `above` pass the limit.
+fn depth(
+    types: &irpad_ir::Types,
+    ty: Type,
+    above: u32,
+    known: &mut IdMap<Type, Option<u32>>,
+) -> Option<u32> {
+    let ty = types.resolve(ty);
+    if known[ty].is_none() && above <= MAX_NESTING {
+        let mut members =
+            types.parts(ty).filter(|_| !matches!(types[ty], TypeKind::Pointer { .. }));
+        known[ty] = members
+            .try_fold(0, |most, part| Some(most.max(depth(types, part, above + 1, known)? + 1)));
+    }
+    known[ty].filter(|depth| above + depth <= MAX_NESTING)
+}
