@@ -42,7 +42,9 @@ pub fn run(module: &mut Module, context: &mut Context) {
                 _ => continue,
             };
             if is_swift_error(&editor, address) {
-                context.report(editor.warning(inst, "a swifterror address cannot be passed to printf"));
+                context.report(
+                    editor.warning(inst, "a swifterror address cannot be passed to printf"),
+                );
             } else {
                 printf.call_before(&mut editor, inst, address, ty);
             }
@@ -58,7 +60,8 @@ impl Printf {
         let text = module.pointer_to(Type::I8, CONSTANT_SPACE);
         let signature = module.types.function(Type::I32, &[text], true);
         let existing = module.find_global("printf");
-        let function = existing.unwrap_or_else(|| module.declare_function(b"printf", signature, span));
+        let function =
+            existing.unwrap_or_else(|| module.declare_function(b"printf", signature, span));
         Self { function, signature, format }
     }
 
@@ -101,7 +104,8 @@ fn type_name(module: &mut Module, ty: Type, span: Span) -> Const {
 fn string_global(module: &mut Module, text: &str, span: Span) -> Global {
     let bytes = module.const_bytes(&[text.as_bytes(), &[0]].concat());
     let variable = Variable { constant: true, initializer: Some(bytes), ..Variable::default() };
-    let mut global = Global::new(None, module.constants[bytes].ty, GlobalKind::Variable(variable), span);
+    let mut global =
+        Global::new(None, module.constants[bytes].ty, GlobalKind::Variable(variable), span);
     global.unnamed_addr = Some(UnnamedAddr::Global);
     global
 }

@@ -20,7 +20,8 @@ use crate::Context;
 pub fn run(module: &mut Module, context: &mut Context) {
     for function in module.definitions() {
         let mut editor = module.edit(function);
-        let allocas: Vec<Inst> = editor.all_insts().filter(|&i| is_static_alloca(&editor, i)).collect();
+        let allocas: Vec<Inst> =
+            editor.all_insts().filter(|&i| is_static_alloca(&editor, i)).collect();
         warn_of_shared_slots(&editor, &allocas, context);
         for &alloca in allocas.iter().rev() {
             let top = editor.start_of(editor.entry());
@@ -30,7 +31,10 @@ pub fn run(module: &mut Module, context: &mut Context) {
 }
 
 pub fn is_static_alloca(body: &Body, inst: Inst) -> bool {
-    matches!((body.op(inst), body.operands(inst)), (Op::Alloca { inalloca: false, .. }, [Value::Const(_)]))
+    matches!(
+        (body.op(inst), body.operands(inst)),
+        (Op::Alloca { inalloca: false, .. }, [Value::Const(_)])
+    )
 }
 
 fn warn_of_shared_slots(editor: &Editor, allocas: &[Inst], context: &mut Context) {
@@ -43,7 +47,9 @@ fn warn_of_shared_slots(editor: &Editor, allocas: &[Inst], context: &mut Context
             && let Some(keeper) = find_keeper(editor, &dominators, alloca, home)
         {
             let message = "this address can outlive its iteration, so moving the alloca may change the program";
-            let warning = editor.warning(alloca, message).with_note(editor.origin(keeper).span, "it is kept here");
+            let warning = editor
+                .warning(alloca, message)
+                .with_note(editor.origin(keeper).span, "it is kept here");
             context.report(warning.with_help("after the move, all iterations share one slot"));
         }
     }
@@ -60,7 +66,9 @@ fn find_keeper(editor: &Editor, dominators: &DomTree, alloca: Inst, home: Block)
                 (Op::Load(_) | Op::ICmp(_) | Op::Ret, _) | (Op::Store(_), 1) => {}
                 (Op::CmpXchg { .. } | Op::AtomicRmw(..), 0) => {}
                 (Op::Call(_) | Op::Invoke(_), 1..) if !may_capture(editor, user, index - 1) => {}
-                (Op::Phi, _) if !editor.block_of(user).is_some_and(is_renewed) => return Some(user),
+                (Op::Phi, _) if !editor.block_of(user).is_some_and(is_renewed) => {
+                    return Some(user);
+                }
                 (Op::Phi | Op::Select | Op::Freeze | Op::Gep { .. }, _)
                 | (Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast), _) => {
                     addresses.extend(seen.insert(user).then_some(user));
@@ -80,10 +88,12 @@ fn may_capture(editor: &Editor, call: Inst, argument: usize) -> bool {
         return false;
     }
     let at_call = module.call(editor, call).map(|call| call.site.attributes);
-    let at_callee = callee.and_then(|callee| module.global(callee).as_function()).map(|f| f.attributes);
+    let at_callee =
+        callee.and_then(|callee| module.global(callee).as_function()).map(|f| f.attributes);
     !at_call.into_iter().chain(at_callee).any(|list| {
         let get = |kind| module.attributes.get(module.attributes[list].param(argument), kind);
-        let captures_none = |payload| matches!(payload, Payload::Arguments(text) if &module.names[text] == b"none");
+        let captures_none =
+            |payload| matches!(payload, Payload::Arguments(text) if &module.names[text] == b"none");
         get(AttrKind::NoCapture).or(get(AttrKind::ByVal)).is_some()
             || get(AttrKind::Captures).is_some_and(captures_none)
     })

@@ -55,7 +55,9 @@ impl<'m> Faults<'m> {
             TypeKind::Pointer { .. } => return Vec::new(),
             TypeKind::Int(bits) if !INTEGER_BITS.contains(&bits) => Some(Fault::Integer(bits)),
             TypeKind::Float(kind) if !FLOAT_BITS.contains(&kind.bits()) => Some(Fault::Float(kind)),
-            TypeKind::Vector { scalable: true, .. } | TypeKind::Target { .. } => Some(Fault::Other(ty)),
+            TypeKind::Vector { scalable: true, .. } | TypeKind::Target { .. } => {
+                Some(Fault::Other(ty))
+            }
             TypeKind::Token | TypeKind::X86Amx | TypeKind::X86Mmx => Some(Fault::Other(ty)),
             TypeKind::Vector { lanes, .. } if !LANES.contains(&lanes) => Some(Fault::Lanes(lanes)),
             _ => None,
@@ -72,7 +74,8 @@ impl<'m> Faults<'m> {
         }
         let constants = &self.module.constants;
         let operands = constants[constant].kind.operands().iter();
-        let all = operands.flat_map(|&inner| [self.of_type(constants[inner].ty), self.inside(inner)]);
+        let all =
+            operands.flat_map(|&inner| [self.of_type(constants[inner].ty), self.inside(inner)]);
         let faults = first_of_each_rule(all.flatten());
         self.constants[constant].insert(faults).clone()
     }

@@ -69,7 +69,11 @@ impl Verifier<'_> {
         }
         let mut reported = Vec::new();
         if !self.opcodes.contains(op.keyword()) {
-            self.report(site, upstream("opcode"), format!("Gen has no '{}' instruction", op.keyword()));
+            self.report(
+                site,
+                upstream("opcode"),
+                format!("Gen has no '{}' instruction", op.keyword()),
+            );
         } else if let Some(callee) = self.called_intrinsic(site) {
             self.intrinsic(site, callee);
         } else {
@@ -86,7 +90,8 @@ impl Verifier<'_> {
     }
 
     fn intrinsic(&mut self, site: Site, callee: GlobalId) {
-        let listed = self.module.intrinsic(callee).is_some_and(|i| self.intrinsics.contains(i.name()));
+        let listed =
+            self.module.intrinsic(callee).is_some_and(|i| self.intrinsics.contains(i.name()));
         if !listed && !self.module.global_name(callee).starts_with(rules::UNCHECKED_PREFIX) {
             let message = format!("Gen has no intrinsic '{}'", self.printer.global_text(callee));
             self.report(site, upstream("intrinsic"), message);
@@ -117,7 +122,11 @@ impl Verifier<'_> {
     fn let_through(&mut self, site: Site, mut reported: Vec<Fault>) {
         let Site { body, inst, .. } = site;
         let op = body.op(inst);
-        let mut places = vec![(Some(inst.into()), body.ty(inst), self.faults.of_type(self.as_checked(op, body.ty(inst))))];
+        let mut places = vec![(
+            Some(inst.into()),
+            body.ty(inst),
+            self.faults.of_type(self.as_checked(op, body.ty(inst))),
+        )];
         if let Op::Alloca { allocated: ty, .. } | Op::Gep { source: ty } = op {
             places.push((None, ty, self.faults.of_type(ty)));
         }
@@ -142,7 +151,11 @@ impl Verifier<'_> {
         if is_static_alloca(body, inst) && body.block_of(inst) != Some(body.entry()) {
             let removed_by = Some("igc-move-static-allocas");
             let finding = Finding { rule: "static-alloca", ours: true, removed_by };
-            self.report(site, finding, "an alloca of constant size belongs in the entry block".to_owned());
+            self.report(
+                site,
+                finding,
+                "an alloca of constant size belongs in the entry block".to_owned(),
+            );
         }
     }
 
@@ -155,7 +168,8 @@ impl Verifier<'_> {
         let rule = if global.as_function().is_some() { "signature" } else { "global" };
         for fault in self.faults.of_type(global.value_type) {
             let subject = format!("'{}'", self.printer.global_text(id));
-            let mut finding = Diagnostic::error(global.span, self.message(&subject, global.value_type, fault));
+            let mut finding =
+                Diagnostic::error(global.span, self.message(&subject, global.value_type, fault));
             finding.finding = Some(ours(rule, fault));
             self.findings.push(finding);
         }
@@ -175,11 +189,16 @@ impl Verifier<'_> {
     }
 
     fn message(&self, subject: &str, ty: Type, fault: Fault) -> String {
-        format!("{subject} has type '{}': {}", self.module.type_text(ty), fault.explain(self.module))
+        format!(
+            "{subject} has type '{}': {}",
+            self.module.type_text(ty),
+            fault.explain(self.module)
+        )
     }
 
     fn report(&mut self, site: Site, finding: Finding, message: String) {
-        let mut diagnostic = Diagnostic::about(Severity::Error, site.function, site.body, site.inst, message);
+        let mut diagnostic =
+            Diagnostic::about(Severity::Error, site.function, site.body, site.inst, message);
         diagnostic.finding = Some(finding);
         self.findings.push(diagnostic);
     }
