@@ -1,8 +1,23 @@
 //! The facade of irpad: a plain-data request in, a plain-data report out.
 
 pub mod link;
+mod catalogue;
+mod flags;
+mod locate;
 mod report;
 mod request;
+mod run;
 
+pub use catalogue::{PassInfo, PassOption, passes};
+pub use flags::pipeline_of_flags;
 pub use report::{Diagnostic, Finding, Location, Note, Report, Severity, Step, Subject};
-pub use request::Request;
+pub use request::{Pointers, Print, Request};
+pub use run::run;
+
+/// The most bytes of source that [`run`] reads.
+pub const INPUT_LIMIT: usize = 256 << 20;
+/// The most that a page should give it, since a browser tab has less memory.
+pub const PAGE_INPUT_LIMIT: usize = 32 << 20;
+/// The LLVM releases that [`Request::llvm_version`] can name.
+pub const LLVM_VERSIONS: std::ops::RangeInclusive<u32> =
+    irpad_ir::Dialect::OLDEST_VERSION..=irpad_ir::Dialect::NEWEST.version;

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Report {
     /// The module after the last step that succeeded; `None` if the request was rejected.
     pub output: Option<String>,
+    /// The module as it was read, if the request asked for changes.
+    pub input: Option<String>,
     /// All that reading, verifying and the steps had to say, in that order.
     pub diagnostics: Vec<Diagnostic>,
     /// The steps that ran, including one that failed.
@@ -30,6 +32,8 @@ pub struct Step {
     /// The step's result was invalid, and was discarded.
     pub failed: bool,
     pub milliseconds: f64,
+    /// The module after a step that changed it, if the request asked for changes.
+    pub output: Option<String>,
 }
 
 /// How much a diagnostic matters.

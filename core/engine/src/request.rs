@@ -13,4 +13,37 @@ pub struct Request {
     pub fragment: bool,
     /// The LLVM release that must read the output, in place of the one that the source implies.
     pub llvm_version: Option<u32>,
+    /// The pointers that the output should have, as far as the source allows.
+    pub pointers: Option<Pointers>,
+    /// Verify after every step, not only the last.
+    pub verify_each: bool,
+    pub print: Print,
+}
+
+/// How pointer types are spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Pointers {
+    /// `i32 addrspace(1)*`
+    Typed,
+    /// `ptr addrspace(1)`
+    Opaque,
+}
+
+/// Which modules the report holds as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Print {
+    /// [`Report::output`](crate::Report::output). On by default.
+    pub result: bool,
+    /// [`Report::input`](crate::Report::input), and [`Step::output`](crate::Step::output) for each
+    /// step that changed something.
+    pub changes: bool,
+}
+
+impl Default for Print {
+    fn default() -> Self {
+        Self { result: true, changes: false }
+    }
 }

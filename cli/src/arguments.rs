@@ -1,0 +1,130 @@
+//! The command line, with the spellings of opt and igc_opt turned into what clap reads.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser};
+use irpad_engine::{LLVM_VERSIONS, Request, pipeline_of_flags};
+
+/// Read, verify and transform LLVM IR without LLVM.
+#[derive(Parser)]
+#[command(name = "irpad", version)]
+pub enum Command {
+    /// Read, verify, run passes and print
+    #[command(after_help = PASS_FLAGS_HELP)]
+    Opt(Opt),
+    /// List the passes, their options and where each comes from
+    Passes,
+}
+
+const PASS_FLAGS_HELP: &str = "As with opt and igc_opt, a long option may have one dash, a pass may \
+    be a flag of its own (-igc-verify), and -regkey InjectPrintfFlag=N sets inject-printf's option.";
+
+/// What to read, and what to do with it.
+#[derive(Args)]
+pub struct Input {
+    /// The IR to read; standard input if it is '-' or left out
+    pub file: Option<PathBuf>,
+    /// The passes to run, as in 'a,b<x;y>'
+    #[arg(long, value_name = "LIST", default_value = "", hide_default_value = true)]
+    pub passes: String,
+    /// Fill in the declarations that a function copied out of a dump left behind
+    #[arg(long)]
+    pub fragment: bool,
+    /// The LLVM release that must read the output [default: the oldest that fits the input]
+    #[arg(long, value_name = "N", value_parser = llvm_version)]
+    pub llvm_version: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Opt {
+    #[command(flatten)]
+    pub input: Input,
+    /// Write the result here, not to standard output
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Accepted as opt accepts it; the output is always text
+    #[arg(short = 'S', overrides_with = "text")]
+    text: bool,
+    /// Verify after every pass, not only the last
+    #[arg(long)]
+    pub verify_each: bool,
+    /// Print the module to standard error after each pass that changes it
+    #[arg(long)]
+    pub print_changed: bool,
+    /// Print how long each pass took to standard error
+    #[arg(long)]
+    pub time_passes: bool,
+    /// Print no result
+    #[arg(long)]
+    pub disable_output: bool,
+    /// Write typed pointers, unless the input has 'ptr'
+    #[arg(long, conflicts_with = "opaque_pointers")]
+    pub typed_pointers: bool,
+    /// Read typed pointers as 'ptr'
+    #[arg(long)]
+    pub opaque_pointers: bool,
+}
+
+impl Input {
+    pub fn request(&self) -> Request {
+        let mut request = Request::default();
+        request.pipeline.clone_from(&self.passes);
+        request.fragment = self.fragment;
+        request.llvm_version = self.llvm_version;
+        request
+    }
+}
+
+/// Exits with status 2 on wrong usage.
+pub fn parse() -> Command {
+    match translate(std::env::args_os().collect()) {
+        Ok(arguments) => Command::parse_from(arguments),
+        Err(message) => Command::command().error(ErrorKind::InvalidValue, message).exit(),
+    }
+}
+
+/// Gives long options their second dash, and gathers all flags that name passes into `--passes`.
+fn translate(arguments: Vec<OsString>) -> Result<Vec<OsString>, String> {
+    let mut definition = Command::command();
+    definition.build();
+    let command = arguments.get(1).and_then(|name| definition.find_subcommand(name));
+    let Some(command) = command.filter(|c| c.get_arguments().any(|a| a.get_id() == "passes"))
+    else {
+        return Ok(arguments);
+    };
+    let (mut translated, mut pass_flags) = (arguments[..2].to_vec(), Vec::new());
+    let mut rest = arguments[2..].iter();
+    while let Some(argument) = rest.next() {
+        let text = argument.to_str().unwrap_or_default();
+        let flag = text.trim_start_matches('-');
+        let name = flag.split('=').next().unwrap_or_default();
+        let is_named = |option: &&clap::Arg| {
+            option.get_long() == Some(name)
+                || option.get_short().is_some_and(|c| name.chars().eq([c]))
+        };
+        let mut value = |wanted: bool| (wanted && name == flag).then(|| rest.next()).flatten();
+        if text == "--" {
+            translated.extend([argument].into_iter().chain(rest.by_ref()).cloned());
+        } else if flag.is_empty() || flag == text {
+            translated.push(argument.clone());
+        } else if let Some(option) =
+            command.get_arguments().find(is_named).filter(|_| name != "passes")
+        {
+            translated.push(format!("{}{flag}", if name.len() == 1 { "-" } else { "--" }).into());
+            translated.extend(value(option.get_action().takes_values()).cloned());
+        } else {
+            pass_flags.push(text);
+            pass_flags
+                .extend(value(matches!(name, "passes" | "p" | "regkey")).and_then(|v| v.to_str()));
+        }
+    }
+    translated.insert(2, format!("--passes={}", pipeline_of_flags(&pass_flags)?).into());
+    Ok(translated)
+}
+
+fn llvm_version(text: &str) -> Result<u32, String> {
+    let version = text.parse().ok().filter(|version| LLVM_VERSIONS.contains(version));
+    version.ok_or(format!("expected {} to {}", LLVM_VERSIONS.start(), LLVM_VERSIONS.end()))
+}

@@ -1,0 +1,85 @@
+//! Reading the input and writing the result.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use irpad_engine::INPUT_LIMIT;
+
+use crate::Failure;
+
+pub struct Source {
+    /// What diagnostics call it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Reads a file, or standard input for `-` or none.
+pub fn read(path: Option<&Path>) -> Result<Source, Failure> {
+    let path = path.filter(|path| *path != Path::new("-"));
+    let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+    let bytes = match path {
+        Some(path) => {
+            File::open(path).and_then(|file| read_within_limit(file.metadata()?.len(), file))
+        }
+        None => read_within_limit(0, io::stdin()),
+    };
+    match bytes {
+        Ok(bytes) => Ok(Source { name, bytes }),
+        Err(error) => Err(Failure::Message(format!("cannot read {name}: {error}"))),
+    }
+}
+
+fn read_within_limit(expected: u64, reader: impl Read) -> io::Result<Vec<u8>> {
+    if expected <= INPUT_LIMIT as u64 {
+        let mut bytes = Vec::with_capacity(expected as usize + 1);
+        if reader.take(INPUT_LIMIT as u64 + 1).read_to_end(&mut bytes)? <= INPUT_LIMIT {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::other(format!(
+        "it is larger than {} MB, which is irpad's limit",
+        INPUT_LIMIT >> 20
+    )))
+}
+
+/// Writes a file, or standard output for `-` or none.
+pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
+    let path = path.filter(|path| *path != Path::new("-"));
+    let written = match path {
+        Some(path) => write_file(path, bytes),
+        None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+    };
+    written.map_err(|error| match error.kind() {
+        ErrorKind::BrokenPipe => Failure::PipeClosed,
+        _ => {
+            let name = path.map_or("standard output".into(), |path| path.display().to_string());
+            Failure::Message(format!("cannot write {name}: {error}"))
+        }
+    })
+}
+
+/// A regular file is replaced whole or not at all. A device, a pipe, or the name of an open
+/// descriptor such as `/dev/stdout` is written to directly.
+fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    let names_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
+    if names_descriptor {
+        return File::options().append(true).open(path)?.write_all(bytes);
+    }
+    let is_dangling_link = existing.is_none() && path.is_symlink();
+    if is_dangling_link || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, bytes);
+    }
+    // A symbolic link stays a link: what it points at is replaced.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(Path::new("/"));
+    // Made as any new file is, since a temporary one would be private to its owner.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    if let Some(metadata) = existing {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+}

@@ -1,0 +1,38 @@
+//! The `irpad` command: arguments, files and the terminal. The compiler is in `irpad-engine`.
+
+mod arguments;
+mod files;
+mod opt;
+mod passes;
+mod render;
+
+use std::process::ExitCode;
+
+use arguments::Command;
+
+/// Why a command did not succeed.
+enum Failure {
+    /// The input was rejected, or a verifier failed. The diagnostics have been shown.
+    Rejected,
+    /// The pipeline is wrong. The diagnostics have been shown.
+    BadPipeline,
+    Message(String),
+    /// Whoever read our output has had enough.
+    PipeClosed,
+}
+
+fn main() -> ExitCode {
+    let outcome = match arguments::parse() {
+        Command::Opt(arguments) => opt::run(arguments),
+        Command::Passes => passes::run(),
+    };
+    match outcome {
+        Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Err(Failure::Rejected) => ExitCode::from(1),
+        Err(Failure::BadPipeline) => ExitCode::from(2),
+        Err(Failure::Message(message)) => {
+            render::error(&message);
+            ExitCode::from(1)
+        }
+    }
+}

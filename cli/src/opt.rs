@@ -1,0 +1,68 @@
+//! `irpad opt`
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use irpad_engine::{Pointers, Report, Severity, Subject};
+
+use crate::arguments::Opt;
+use crate::{Failure, files, render};
+
+pub fn run(arguments: Opt) -> Result<(), Failure> {
+    let mut request = arguments.input.request();
+    request.verify_each = arguments.verify_each;
+    request.print.result = !arguments.disable_output;
+    request.print.changes = arguments.print_changed;
+    request.pointers = (arguments.typed_pointers.then_some(Pointers::Typed))
+        .or(arguments.opaque_pointers.then_some(Pointers::Opaque));
+    let start = Instant::now();
+    let clock = || start.elapsed().as_secs_f64() * 1000.0;
+
+    // A slip in the pipeline is told at once, not after waiting for standard input.
+    let rehearsal = irpad_engine::run(b"", &request, &clock);
+    if rehearsal.diagnostics.iter().any(|diagnostic| diagnostic.subject == Subject::Pipeline) {
+        render::diagnostics(&rehearsal.diagnostics, "-passes", request.pipeline.as_bytes());
+        return Err(Failure::BadPipeline);
+    }
+
+    let source = files::read(arguments.input.file.as_deref())?;
+    let report = irpad_engine::run(&source.bytes, &request, &clock);
+    // Standard error may be closed too, and there is then nobody to tell.
+    let _ = print_changes(&report);
+    render::diagnostics(&report.diagnostics, &source.name, &source.bytes);
+    if arguments.time_passes {
+        let _ = print_times(&report);
+    }
+    let written = report
+        .output
+        .map_or(Ok(()), |text| files::write(arguments.output.as_deref(), text.as_bytes()));
+    let has_error =
+        report.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+    match written {
+        Ok(()) | Err(Failure::PipeClosed) if has_error => Err(Failure::Rejected),
+        other => other,
+    }
+}
+
+/// With opt's banners, which other tools know how to read.
+fn print_changes(report: &Report) -> io::Result<()> {
+    let Some(input) = &report.input else { return Ok(()) };
+    let mut log = io::stderr().lock();
+    write!(log, "*** IR Dump At Start ***\n{input}")?;
+    report.steps.iter().filter(|step| !step.failed).try_for_each(|step| match &step.output {
+        Some(output) => write!(log, "*** IR Dump After {} on [module] ***\n{output}", step.text),
+        None => writeln!(
+            log,
+            "*** IR Dump After {} on [module] omitted because no change ***",
+            step.text
+        ),
+    })
+}
+
+fn print_times(report: &Report) -> io::Result<()> {
+    let total = report.steps.iter().fold(0.0, |sum, step| sum + step.milliseconds);
+    let rows = report.steps.iter().map(|step| (step.milliseconds, step.text.as_str()));
+    let mut log = io::stderr().lock();
+    rows.chain([(total, "total")])
+        .try_for_each(|(time, name)| writeln!(log, "{time:10.3} ms  {name}"))
+}

@@ -1,0 +1,91 @@
+//! Diagnostics on standard error, each with its position and the source line under it.
+
+use std::io::{BufWriter, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::{AutoStream, ColorChoice};
+use irpad_engine::{Diagnostic, Location, Severity};
+
+/// A longer line is no help to anyone, and slow to lay out.
+const LONGEST_LINE: usize = 4000;
+
+pub fn error(message: &str) {
+    show(std::iter::once(
+        renderer().render(&[Group::with_title(Level::ERROR.primary_title(message))]),
+    ));
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic], name: &str, text: &[u8]) {
+    let renderer = renderer();
+    show(diagnostics.iter().map(|diagnostic| render(&renderer, diagnostic, name, text) + "\n"));
+}
+
+fn renderer() -> Renderer {
+    let is_plain = AutoStream::choice(&std::io::stderr()) == ColorChoice::Never;
+    if is_plain { Renderer::plain() } else { Renderer::styled() }
+}
+
+/// If standard error is closed, there is nobody to tell.
+fn show(mut messages: impl Iterator<Item = String>) {
+    let mut log = BufWriter::new(anstream::stderr());
+    let _ = messages.try_for_each(|message| writeln!(log, "{message}"));
+}
+
+fn render(renderer: &Renderer, diagnostic: &Diagnostic, name: &str, text: &[u8]) -> String {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        _ => Level::NOTE.with_name("remark"),
+    };
+    let mut title = level.primary_title(&diagnostic.message);
+    let finding = diagnostic.finding.as_ref();
+    if let Some(finding) = finding {
+        title = title.id(&finding.rule);
+    }
+    let mut groups = vec![place(Group::with_title(title), diagnostic.location, name, text)];
+    for note in &diagnostic.notes {
+        let title = Level::NOTE.primary_title(&note.message);
+        groups.push(place(Group::with_title(title), Some(note.location), name, text));
+    }
+    let ours = finding
+        .filter(|finding| finding.ours)
+        .map(|_| "this rule is irpad's; IGC's verifier lets it through");
+    let remedy = finding.and_then(|finding| finding.removed_by.as_ref());
+    let remedy = remedy.map(|pass| format!("the pass {pass} removes it"));
+    let helps = diagnostic.help.iter().chain(&remedy).map(|help| Level::HELP.message(help));
+    let footers = ours.map(|note| Level::NOTE.message(note)).into_iter().chain(helps);
+    let last = groups.pop().map(|group| group.elements(footers));
+    groups.extend(last);
+    renderer.render(&groups)
+}
+
+/// Adds the line that `location` starts on, with the range underlined.
+fn place<'a>(
+    group: Group<'a>,
+    location: Option<Location>,
+    name: &'a str,
+    text: &[u8],
+) -> Group<'a> {
+    let Some(location) = location else { return group };
+    let Some((line, range)) = line_of(location, text) else {
+        return group.element(Origin::path(name).line(location.line).char_column(location.column));
+    };
+    let snippet = Snippet::source(line).path(name).line_start(location.line);
+    group.element(snippet.annotation(AnnotationKind::Primary.span(range)))
+}
+
+/// Bytes that are not UTF-8 become `?`, which keeps every offset.
+fn line_of(location: Location, text: &[u8]) -> Option<(String, Range<usize>)> {
+    let is_in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
+    let (before, after) = text.split_at(location.start);
+    let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
+    let offset = before.iter().rev().take(LONGEST_LINE).take_while(is_in_line).count();
+    let length = offset + after.iter().take(LONGEST_LINE).take_while(is_in_line).count();
+    let chunks = text[location.start - offset..][..length].utf8_chunks();
+    let line: String =
+        chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect();
+    let range = offset..length.min(offset + location.end - location.start);
+    let is_showable = length < LONGEST_LINE && line.get(range.clone()).is_some();
+    is_showable.then_some((line, range))
+}

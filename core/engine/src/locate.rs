@@ -1,0 +1,56 @@
+//! Byte offsets to lines and columns.
+
+use std::ops::Range;
+
+use crate::Location;
+
+/// Locates ranges in one text. A line ends with LF, CR or both.
+pub struct Locator<'t> {
+    text: &'t [u8],
+    /// Made for the first range, since most runs have none.
+    line_starts: Vec<usize>,
+    /// The last answer. Many findings on one long line then take linear time.
+    last: Option<Location>,
+}
+
+impl<'t> Locator<'t> {
+    pub fn new(text: &'t [u8]) -> Self {
+        Self { text, line_starts: Vec::new(), last: None }
+    }
+
+    pub fn locate(&mut self, Range { start, end }: Range<usize>) -> Location {
+        let text = self.text;
+        if self.line_starts.is_empty() {
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', text);
+            let ends = breaks.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1);
+            let mark = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            self.line_starts = std::iter::once(mark).chain(ends).collect();
+        }
+        let line = self.line_starts.partition_point(|&line_start| line_start <= start).max(1);
+        let (from, column) = match self.last {
+            Some(last) if last.line == line && last.start <= start => (last.start, last.column),
+            _ => (self.line_starts[line - 1].min(start), 1),
+        };
+        let chunks = text[from..start].utf8_chunks();
+        let passed: usize =
+            chunks.map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum();
+        *self.last.insert(Location { start, end, line, column: column + passed })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Locator;
+
+    #[test]
+    fn counts_characters_on_lines_of_any_ending() {
+        let text = b"\xef\xbb\xbfa\r\nb\r\xc3\xa9\xffc d\ne";
+        let mut locator = Locator::new(text);
+        let found = b"abcdec".map(|letter| {
+            let start = text.iter().position(|&byte| byte == letter).unwrap();
+            let location = locator.locate(start..start + 1);
+            (location.line, location.column)
+        });
+        assert_eq!(found, [(1, 1), (2, 1), (3, 3), (3, 5), (4, 1), (3, 3)]);
+    }
+}

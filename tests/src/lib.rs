@@ -1,0 +1,33 @@
+//! What the tests of irpad as a whole share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+/// A command that runs the `irpad` binary, built from this checkout.
+pub fn irpad() -> Command {
+    static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+        let build = escargot::CargoBuild::new().package("irpad").bin("irpad").current_release();
+        build.run().expect("irpad builds").path().to_owned()
+    });
+    let mut command = Command::new(&*BINARY);
+    command.env("NO_COLOR", "1").env_remove("IRPAD_URL");
+    command
+}
+
+pub fn files_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("files")
+}
+
+/// Every `.ll` file in a folder and below it, in sorted order.
+pub fn ir_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).expect("a folder");
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.expect("an entry").path()).collect();
+    paths.sort();
+    let below = |path: PathBuf| match path.is_dir() {
+        true => ir_files(&path),
+        false => Vec::from_iter(path.extension().is_some_and(|e| e == "ll").then_some(path)),
+    };
+    paths.into_iter().flat_map(below).collect()
+}
