@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
-use irpad_engine::{LLVM_VERSIONS, Request, pipeline_of_flags};
+use irpad_engine::{LLVM_VERSIONS, Request, link, pipeline_of_flags};
 
 /// Read, verify and transform LLVM IR without LLVM.
 #[derive(Parser)]
@@ -16,6 +16,11 @@ pub enum Command {
     Opt(Opt),
     /// List the passes, their options and where each comes from
     Passes,
+    /// Make a link that opens the input and the passes in the page
+    #[command(after_help = PASS_FLAGS_HELP)]
+    Link(Link),
+    /// Print the source that a link holds
+    Open(Open),
 }
 
 const PASS_FLAGS_HELP: &str = "As with opt and igc_opt, a long option may have one dash, a pass may \
@@ -65,6 +70,21 @@ pub struct Opt {
     /// Read typed pointers as 'ptr'
     #[arg(long)]
     pub opaque_pointers: bool,
+}
+
+#[derive(Args)]
+pub struct Link {
+    #[command(flatten)]
+    pub input: Input,
+    /// Where the page is served
+    #[arg(long, value_name = "URL", env = "IRPAD_URL", default_value = link::LOCAL_URL)]
+    pub base: String,
+}
+
+#[derive(Args)]
+pub struct Open {
+    /// The link, or '-' to read it from standard input
+    pub link: String,
 }
 
 impl Input {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod files;
+mod links;
 mod opt;
 mod passes;
 mod render;
@@ -25,6 +26,8 @@ fn main() -> ExitCode {
     let outcome = match arguments::parse() {
         Command::Opt(arguments) => opt::run(arguments),
         Command::Passes => passes::run(),
+        Command::Link(arguments) => links::make(arguments),
+        Command::Open(arguments) => links::open(arguments),
     };
     match outcome {
         Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use irpad_engine::{Pointers, Report, Severity, Subject};
+use irpad_engine::{Pointers, Report, Request, Severity, Subject};
 
 use crate::arguments::Opt;
 use crate::{Failure, files, render};
@@ -15,17 +15,11 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     request.print.changes = arguments.print_changed;
     request.pointers = (arguments.typed_pointers.then_some(Pointers::Typed))
         .or(arguments.opaque_pointers.then_some(Pointers::Opaque));
-    let start = Instant::now();
-    let clock = || start.elapsed().as_secs_f64() * 1000.0;
-
-    // A slip in the pipeline is told at once, not after waiting for standard input.
-    let rehearsal = irpad_engine::run(b"", &request, &clock);
-    if rehearsal.diagnostics.iter().any(|diagnostic| diagnostic.subject == Subject::Pipeline) {
-        render::diagnostics(&rehearsal.diagnostics, "-passes", request.pipeline.as_bytes());
-        return Err(Failure::BadPipeline);
-    }
+    check_pipeline(&request)?;
 
     let source = files::read(arguments.input.file.as_deref())?;
+    let start = Instant::now();
+    let clock = || start.elapsed().as_secs_f64() * 1000.0;
     let report = irpad_engine::run(&source.bytes, &request, &clock);
     // Standard error may be closed too, and there is then nobody to tell.
     let _ = print_changes(&report);
@@ -42,6 +36,16 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
         Ok(()) | Err(Failure::PipeClosed) if has_error => Err(Failure::Rejected),
         other => other,
     }
+}
+
+/// A slip in the pipeline is told at once, not after waiting for standard input.
+pub fn check_pipeline(request: &Request) -> Result<(), Failure> {
+    let rehearsal = irpad_engine::run(b"", request, &|| 0.0);
+    if rehearsal.diagnostics.iter().all(|diagnostic| diagnostic.subject != Subject::Pipeline) {
+        return Ok(());
+    }
+    render::diagnostics(&rehearsal.diagnostics, "-passes", request.pipeline.as_bytes());
+    Err(Failure::BadPipeline)
 }
 
 /// With opt's banners, which other tools know how to read.

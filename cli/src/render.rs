@@ -11,9 +11,15 @@ use irpad_engine::{Diagnostic, Location, Severity};
 const LONGEST_LINE: usize = 4000;
 
 pub fn error(message: &str) {
-    show(std::iter::once(
-        renderer().render(&[Group::with_title(Level::ERROR.primary_title(message))]),
-    ));
+    title_only(Level::ERROR, message);
+}
+
+pub fn note(message: &str) {
+    title_only(Level::NOTE, message);
+}
+
+fn title_only(level: Level, message: &str) {
+    show(std::iter::once(renderer().render(&[Group::with_title(level.primary_title(message))])));
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic], name: &str, text: &[u8]) {

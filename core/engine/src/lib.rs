@@ -1,8 +1,8 @@
 //! The facade of irpad: a plain-data request in, a plain-data report out.
 
-pub mod link;
 mod catalogue;
 mod flags;
+pub mod link;
 mod locate;
 mod report;
 mod request;
