@@ -101,7 +101,13 @@ impl Module {
     /// `value` as the integer type `ty`, or in each lane of a vector of integers.
     pub fn const_signed(&mut self, ty: Type, value: i64) -> Const {
         let width = self.types.int_width(self.types.scalar(ty)).expect("an integer type");
-        let scalar = self.const_int(ApInt::from_i64(width, value));
+        self.const_shaped(ty, ApInt::from_i64(width, value))
+    }
+
+    /// `value`, in as many lanes as `shape` has.
+    pub fn const_shaped(&mut self, shape: Type, value: ApInt) -> Const {
+        let scalar = self.const_int(value);
+        let ty = self.types.shaped_like(shape, self.constants[scalar].ty);
         if self.types.is_vector(ty) { self.const_splat(ty, scalar) } else { scalar }
     }
 

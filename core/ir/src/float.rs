@@ -90,7 +90,8 @@ impl FloatKind {
         f64::from_bits(sign | magnitude)
     }
 
-    fn bias(self) -> i32 {
+    /// The exponent field of 1.0, in a format without an explicit integer bit.
+    pub fn bias(self) -> i32 {
         (1 << (self.bits() - self.fraction_bits() - 2)) - 1
     }
 }

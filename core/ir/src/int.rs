@@ -96,6 +96,21 @@ impl ApInt {
         }
     }
 
+    pub fn leading_zeros(&self) -> u32 {
+        match &self.bits {
+            Word(word) => word.leading_zeros() - (64 - self.width),
+            Big(_) if self.is_negative() => 0,
+            Big(big) => self.width - big.bits() as u32,
+        }
+    }
+
+    pub fn trailing_zeros(&self) -> u32 {
+        match &self.bits {
+            Word(word) => word.trailing_zeros().min(self.width),
+            Big(big) => big.trailing_zeros().map_or(self.width, |zeros| zeros as u32),
+        }
+    }
+
     /// The unsigned value, if it fits.
     pub fn to_u64(&self) -> Option<u64> {
         match &self.bits {

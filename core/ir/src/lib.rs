@@ -41,7 +41,7 @@ pub use constant::{Const, ConstExpr, ConstKind, Constant, InRange, InlineAsm};
 pub use diagnostic::{Diagnostic, Finding, Severity, Span, closest_match};
 pub use dialect::{Dialect, Feature, Pointers};
 pub use dominators::{DomTree, reverse_post_order};
-pub use edit::{Builder, Editor};
+pub use edit::{Builder, Editor, Operand};
 pub use flags::Flags;
 pub use float::FloatKind;
 pub use global::{

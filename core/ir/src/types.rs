@@ -245,6 +245,13 @@ impl Types {
         ty
     }
 
+    /// Prints a struct that has a successor again, under another name, because it is still used.
+    pub fn reinstate_struct(&mut self, id: StructId, label: Label) {
+        let ty = self.intern(TypeKind::Named(id));
+        Arc::make_mut(&mut self.structs).all[id].label = label;
+        self.define_struct(ty, self.struct_body(id), self.struct_span(id));
+    }
+
     /// Stops printing a struct that nothing uses.
     pub fn retire_struct(&mut self, id: StructId) {
         let structs = Arc::make_mut(&mut self.structs);

@@ -14,7 +14,7 @@ pub use uses::Use;
 
 use crate::arena::Arena;
 use crate::metadata::{Attachments, NodeId};
-use crate::{Const, Flags, Name, Op, Span, Type};
+use crate::{Const, Flags, Id, Name, Op, Span, Type};
 use uses::{Link, Slots, UseLists};
 
 id! {
@@ -217,6 +217,16 @@ impl Body {
 
     pub fn is_address_taken(&self, block: Block) -> bool {
         self.blocks[block].address_taken
+    }
+
+    /// The id that the next instruction will get. Newer ids compare greater.
+    pub fn next_inst(&self) -> Inst {
+        Inst::at(self.insts.len())
+    }
+
+    /// The instructions made since `first` was the [`next_inst`](Self::next_inst).
+    pub fn insts_since(&self, first: Inst) -> impl DoubleEndedIterator<Item = Inst> + use<> {
+        (first.index()..self.insts.len()).map(Inst::at)
     }
 
     /// Every instruction ever made, oldest first: removed ones and wrappers too.

@@ -6,7 +6,7 @@ use super::Editor;
 use crate::attributes::AttrList;
 use crate::{
     Access, BinaryOp, Block, CallSite, CastOp, Flags, GlobalId, Inst, InstData, IntPredicate, Op,
-    Origin, Position, Type, Value,
+    Origin, Position, Span, Type, Value,
 };
 
 /// A cursor in a function. Everything that it builds carries its origin.
@@ -33,6 +33,21 @@ impl DerefMut for Builder<'_> {
 impl<'m> Builder<'m> {
     pub(super) fn new(editor: Editor<'m>, position: Position, origin: Origin) -> Self {
         Self { editor, position, origin }
+    }
+
+    /// Builds at `position` from now on; what is built comes from `origin`.
+    pub fn move_to(&mut self, position: Position, origin: Origin) {
+        (self.position, self.origin) = (position, origin);
+    }
+
+    /// Builds before `inst` from now on, in its name.
+    pub fn move_before(&mut self, inst: Inst) {
+        self.move_to(Position::Before(inst), self.origin(inst));
+    }
+
+    /// The source that what is built now comes from.
+    pub fn span(&self) -> Span {
+        self.origin.span
     }
 
     /// Inserts exactly this instruction.

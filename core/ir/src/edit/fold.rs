@@ -1,33 +1,167 @@
 //! Finds the result of an operation among the values that already exist.
 
 use super::Editor;
-use crate::{ApInt, CastOp, Flags, Op, Type, Value, scalar};
+use crate::{
+    ApInt, BinaryOp, CastOp, Const, ConstKind, Flags, IndexPath, IntPredicate, Module, Op, Type,
+    Value, scalar,
+};
+
+/// How many insertions to look through for the one that an extraction undoes.
+const INSERTIONS: usize = 256;
 
 impl Editor<'_> {
     /// A value that refines `op` on these operands.
     pub(super) fn fold(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
-        let int = match (op, operands) {
-            (Op::Cast(_), &[value]) if self.type_of(value) == ty => return Some(value),
-            (Op::Cast(CastOp::Bitcast), &[Value::Const(pointer)])
-                if self.module.types.address_space(ty).is_some() =>
-            {
-                return Some(self.module.const_expr(op, Flags::empty(), ty, &[pointer]).into());
-            }
-            (Op::Select, &[condition, if_true, if_false]) => {
-                return Some(if self.as_int(condition)?.is_zero() { if_false } else { if_true });
-            }
-            (Op::Cast(op), &[value]) => {
-                scalar::cast(op, self.as_int(value)?, self.module.types.int_width(ty)?)?
-            }
-            (Op::Binary(op), &[lhs, rhs]) => {
-                scalar::binary(op, self.as_int(lhs)?, self.as_int(rhs)?)?
-            }
+        if matches!(op, Op::Cast(_)) && self.type_of(operands[0]) == ty {
+            return Some(operands[0]);
+        }
+        let constants: Option<Vec<Const>> = operands.iter().map(|value| value.as_const()).collect();
+        if let Some(folded) = constants.and_then(|all| self.module.fold_constants(op, ty, &all)) {
+            return Some(folded.into());
+        }
+        match (op, operands) {
+            (Op::Cast(op), &[value]) => self.fold_cast(op, value, ty),
+            (Op::Binary(op), &[lhs, rhs]) if !op.is_float() => self.fold_binary(op, lhs, rhs),
             (Op::ICmp(predicate), &[lhs, rhs]) => {
-                let holds = scalar::compare(predicate, self.as_int(lhs)?, self.as_int(rhs)?);
-                ApInt::new(1, holds.into())
+                let holds = self.decide(predicate, lhs, rhs)?;
+                Some(self.module.const_signed(ty, holds.into()).into())
+            }
+            (Op::Select, &[_, if_true, if_false]) if if_true == if_false => Some(if_true),
+            (Op::Select, &[condition, if_true, if_false]) => {
+                Some(if self.int_or_splat(condition)?.is_zero() { if_false } else { if_true })
+            }
+            (Op::Freeze, &[value]) => self.int_or_splat(value).map(|_| value),
+            (Op::ExtractElement, &[vector, index]) => {
+                self.inserted_lane(vector, self.as_int(index)?.to_u64()?)
+            }
+            (Op::ExtractValue(path), &[aggregate]) => self.inserted_member(aggregate, path),
+            _ => None,
+        }
+    }
+
+    fn fold_cast(&mut self, op: CastOp, value: Value, ty: Type) -> Option<Value> {
+        if let (CastOp::Bitcast, Value::Const(pointer)) = (op, value)
+            && self.module.types.address_space(ty).is_some()
+        {
+            return Some(
+                self.module.const_expr(Op::Cast(op), Flags::empty(), ty, &[pointer]).into(),
+            );
+        }
+        let (Op::Cast(first), &[source]) = self.definition(value)? else { return None };
+        let undoes = matches!(
+            (first, op),
+            (CastOp::ZExt | CastOp::SExt, CastOp::Trunc) | (CastOp::Bitcast, CastOp::Bitcast)
+        );
+        (undoes && self.type_of(source) == ty).then_some(source)
+    }
+
+    fn fold_binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Option<Value> {
+        use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, Shl, Sub, UDiv, Xor};
+        let commutes = matches!(op, Add | Mul | And | Or | Xor);
+        let (lhs, rhs) = if commutes && lhs.as_const().is_some() { (rhs, lhs) } else { (lhs, rhs) };
+        let (ty, width) = (self.type_of(lhs), self.lane_width(lhs));
+        let is_zero = match (op, self.int_or_splat(rhs)) {
+            (Add | Sub | Or | Xor | Shl | LShr | AShr, Some(c)) if c.is_zero() => return Some(lhs),
+            (Mul | UDiv | SDiv, Some(c)) if c.is_one() => return Some(lhs),
+            (Or, Some(c)) if c.is_all_ones() => return Some(rhs),
+            (And | Or, _) if lhs == rhs => return Some(lhs),
+            (AShr, _) if self.sign_bits(lhs) == width => return Some(lhs),
+            (Mul | And, Some(c)) if c.is_zero() => true,
+            (And, Some(mask)) => {
+                let used_bits = width - self.leading_zeros(lhs);
+                if mask.not().trailing_zeros() >= used_bits {
+                    return Some(lhs);
+                }
+                mask.trailing_zeros() >= used_bits
+            }
+            (Sub | Xor, _) => lhs == rhs,
+            (LShr, _) => self.leading_zeros(lhs) + self.shift_amount(rhs).unwrap_or(0) >= width,
+            (Shl, _) => self.leading_zeros(lhs) == width,
+            _ => false,
+        };
+        is_zero.then(|| self.module.const_zero(ty).into())
+    }
+
+    /// The outcome of a comparison with itself, or of an unsigned one with zero.
+    fn decide(&self, predicate: IntPredicate, lhs: Value, rhs: Value) -> Option<bool> {
+        use IntPredicate::{Eq, Sge, Sle, Uge, Ugt, Ule, Ult};
+        let is_zero = |value: Value| value.as_const().is_some_and(|c| self.module.is_zero(c));
+        match predicate {
+            _ if lhs == rhs => Some(matches!(predicate, Eq | Uge | Ule | Sge | Sle)),
+            Ult | Uge if is_zero(rhs) => Some(predicate == Uge),
+            Ugt | Ule if is_zero(lhs) => Some(predicate == Ule),
+            _ => None,
+        }
+    }
+
+    fn inserted_lane(&mut self, mut vector: Value, lane: u64) -> Option<Value> {
+        self.module.types.lanes(self.type_of(vector)).filter(|&lanes| lane < lanes.into())?;
+        for _ in 0..INSERTIONS {
+            match self.definition(vector) {
+                Some((Op::InsertElement, &[rest, element, index])) => {
+                    if self.as_int(index)?.to_u64()? == lane {
+                        return Some(element);
+                    }
+                    vector = rest;
+                }
+                _ => break,
+            }
+        }
+        self.module.const_member(vector.as_const()?, lane).map(Value::Const)
+    }
+
+    fn inserted_member(&mut self, mut aggregate: Value, path: IndexPath) -> Option<Value> {
+        let indices = self.module.paths[path].clone();
+        for _ in 0..INSERTIONS {
+            match self.definition(aggregate) {
+                Some((Op::InsertValue(other), &[_, member])) if other == path => {
+                    return Some(member);
+                }
+                Some((Op::InsertValue(other), &[rest, _]))
+                    if self.module.paths[other].iter().zip(&indices).any(|(a, b)| a != b) =>
+                {
+                    aggregate = rest;
+                }
+                _ => break,
+            }
+        }
+        let step = |outer, &index: &u32| self.module.const_member(outer, index.into());
+        indices.iter().try_fold(aggregate.as_const()?, step).map(Value::Const)
+    }
+}
+
+impl Module {
+    /// The result of an integer cast, operation or comparison on literals or vectors of them.
+    pub fn fold_constants(&mut self, op: Op, ty: Type, operands: &[Const]) -> Option<Const> {
+        if !matches!(op, Op::Cast(_) | Op::Binary(_) | Op::ICmp(_)) {
+            return None;
+        }
+        let kinds = || operands.iter().map(|&operand| &self.constants[operand].kind);
+        if kinds().any(|kind| *kind == ConstKind::Poison) {
+            return Some(self.const_poison(ty));
+        }
+        if op != Op::Cast(CastOp::Bitcast) && kinds().any(|k| matches!(k, ConstKind::Aggregate(_)))
+        {
+            let lane_type = self.types.scalar(ty);
+            let lanes = (0..self.types.lanes(ty)?).map(|lane| {
+                let members = operands.iter().map(|&vector| self.const_member(vector, lane.into()));
+                let members: Vec<Const> = members.collect::<Option<_>>()?;
+                self.fold_constants(op, lane_type, &members)
+            });
+            let lanes: Vec<Const> = lanes.collect::<Option<_>>()?;
+            return Some(self.const_aggregate(ty, &lanes));
+        }
+        let int = |index: usize| self.int_or_splat(operands[index]);
+        let result = match op {
+            Op::Cast(op) => {
+                scalar::cast(op, &int(0)?, self.types.int_width(self.types.scalar(ty))?)?
+            }
+            Op::Binary(op) => scalar::binary(op, &int(0)?, &int(1)?)?,
+            Op::ICmp(predicate) => {
+                ApInt::new(1, scalar::compare(predicate, &int(0)?, &int(1)?).into())
             }
             _ => return None,
         };
-        Some(self.module.const_int(int).into())
+        Some(self.const_shaped(ty, result))
     }
 }

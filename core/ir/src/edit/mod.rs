@@ -1,10 +1,14 @@
 //! The one way to change a function that is in a module.
 
+mod arithmetic;
 mod builder;
 mod fold;
+mod known;
+mod members;
 
 use std::ops::{Deref, DerefMut};
 
+pub use arithmetic::Operand;
 pub use builder::Builder;
 
 use crate::{
