@@ -4,7 +4,7 @@
 //! and parameter is a [`Pattern`] followed by its attributes. Attributes are spelled as in LLVM 14.
 
 use crate::attributes::AttrKind;
-use crate::{FloatKind, Module, Signature, Type, TypeKind, Types};
+use crate::{Dialect, FloatKind, Module, Signature, Type, TypeKind, Types};
 
 /// Words that stand for several function attributes.
 const SHORTHANDS: [(&str, &str); 4] = [
@@ -13,6 +13,9 @@ const SHORTHANDS: [(&str, &str); 4] = [
     ("total", "pure nocreateundeforpoison"),
     ("strict", "leaf inaccessiblememonly strictfp"),
 ];
+
+/// What messages call the overloaded types.
+const VARIABLES: [char; 3] = ['T', 'U', 'V'];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Form {
@@ -176,12 +179,60 @@ impl Form {
             && pairs().all(|(position, &ty)| position.pattern.fits(types, ty, &overloads))
     }
 
+    pub fn describe(&self, typed_pointers: bool) -> String {
+        let list = |positions: &[Position]| {
+            let texts = positions.iter().map(|position| position.pattern.describe(typed_pointers));
+            texts.collect::<Vec<_>>().join(", ")
+        };
+        let result = match self.results.len() {
+            0 => "void".into(),
+            1 => list(&self.results),
+            _ => format!("{{ {} }}", list(&self.results)),
+        };
+        let rest = match (self.varargs, self.params.is_empty()) {
+            (false, _) => "",
+            (true, true) => "...",
+            (true, false) => ", ...",
+        };
+        let mut text = format!("{result} ({}{rest})", list(&self.params));
+        for position in self.positions() {
+            if let Pattern::Any(class, index) = position.pattern {
+                let noun = match class {
+                    Class::Anything => "any type",
+                    Class::Int => "an integer type",
+                    Class::Float => "a floating-point type",
+                    Class::Vector => "a vector type",
+                    Class::Pointer => "a pointer type",
+                };
+                let joint = if index == 0 { ", with" } else { "," };
+                text += &format!("{joint} {} {noun}", VARIABLES[index]);
+            }
+        }
+        text
+    }
+
     fn positions(&self) -> impl Iterator<Item = &Position> {
         self.results.iter().chain(&self.params)
     }
 }
 
 impl Pattern {
+    fn describe(self, typed_pointers: bool) -> String {
+        match self {
+            Self::Exactly(ty) => Module::new(Dialect::NEWEST).type_text(ty),
+            Self::Double => "double".into(),
+            Self::Pointer(_) if !typed_pointers => "ptr".into(),
+            Self::Pointer(Pointee::Byte) => "i8*".into(),
+            Self::Pointer(Pointee::BytePointer) => "i8**".into(),
+            Self::Pointer(Pointee::EmptyStruct) => "{}*".into(),
+            Self::Pointer(Pointee::FirstElement) => "pointer to element of T".into(),
+            Self::Any(_, index) | Self::Same(index) => VARIABLES[index].into(),
+            Self::Element(index) => format!("element of {}", VARIABLES[index]),
+            Self::Mask(index) => format!("i1 per lane of {}", VARIABLES[index]),
+            Self::Half(index) => format!("half of {}", VARIABLES[index]),
+        }
+    }
+
     fn instantiate(self, module: &mut Module, overloads: &[Type]) -> Type {
         let types = &mut module.types;
         match self {

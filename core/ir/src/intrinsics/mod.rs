@@ -26,7 +26,8 @@ use std::sync::OnceLock;
 
 pub use table::Intrinsic;
 
-use crate::{GlobalId, Module, Signature, Types};
+use crate::attributes::AttrKind;
+use crate::{Dialect, GlobalId, Module, Signature, Types};
 use form::Form;
 use history::OLD_FORMS;
 use table::ROWS;
@@ -62,8 +63,21 @@ impl Intrinsic {
     }
 
     /// Whether any release declares it with this signature.
-    pub fn fits(self, types: &Types, signature: &Signature) -> bool {
+    pub(crate) fn fits(self, types: &Types, signature: &Signature) -> bool {
         self.forms().iter().any(|(_, form)| form.fits(types, signature))
+    }
+
+    /// Whether every form with `params` parameters needs a literal number at `index`.
+    pub(crate) fn is_immediate(self, params: usize, index: usize) -> bool {
+        let mut forms = self.forms().iter().filter(|(_, form)| form.params.len() == params);
+        forms.all(|(_, form)| {
+            form.params.get(index).is_some_and(|it| it.attributes.contains(&AttrKind::ImmArg))
+        })
+    }
+
+    /// Its signature for a message, such as `T (T, i1), with T an integer type`.
+    pub(crate) fn signature_text(self, dialect: Dialect) -> String {
+        self.form_in(dialect.version).describe(dialect.is_typed())
     }
 
     fn form_in(self, version: u32) -> &'static Form {

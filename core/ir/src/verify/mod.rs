@@ -1,5 +1,118 @@
-use crate::{Diagnostic, Module};
+//! Decides whether a module is valid LLVM IR, and says where and why it is not.
+//!
+//! # Invariants
+//!
+//! The parser has resolved names and checked literals. What a module must further satisfy is
+//! listed here, after the file that checks it.
+//!
+//! Of a function body:
+//! - `structure`: each block ends in its only terminator; each instruction has the operands that
+//!   its `Op` lists; none of them is void or has been removed. The rules below rely on this.
+//! - `operations`, `memory`: operand and result types fit the operation, and so do its flags,
+//!   pointees and atomic orderings.
+//! - `control`: `ret` gives what the function returns; switch cases differ; nothing branches to
+//!   the entry block; phis lead their block and have one entry for each edge into it.
+//! - `dominance`: in reachable code, each definition dominates its uses.
+//! - `calls`, `inline_asm`: arguments fit the signature or the constraints; operand bundles are
+//!   well formed; a `musttail` call can be made as a jump.
+//! - `intrinsics`, `gc`: a known intrinsic is called with its signature and its immediates.
+//! - `exceptions`: pads lead their block, are reached only by unwinding, and nest properly.
+//! - `attachments`, `tbaa`: attachments that carry meaning fit their instruction.
+//!
+//! Of the rest:
+//! - `constants`: expressions obey the rules of instructions, and name only globals and blocks
+//!   that exist, with the types that those have.
+//! - `attributes`: each stands where it may, on a type that it fits, beside none that it excludes.
+//! - `globals`, `functions`, `aliases`: linkage, visibility and storage agree; initialisers,
+//!   signatures and aliasees have legal types; aliases lead to definitions.
+//! - `metadata`: module flags and other named metadata have their shape.
+//! - `debug_nodes`, `debug_scopes`: fields hold the right kind of node, and locations lie in
+//!   their own function. LLVM drops debug info that breaks these rules, so they are warnings.
+//!
+//! # What it promises
+//!
+//! A rule is enforced only if every release that may have written the module enforces it. Each
+//! group of rules stops at its first fault, so that one mistake gives one message. Time is linear,
+//! and the only recursion is over constants, whose depth is limited.
 
-pub fn verify(_module: &Module) -> Vec<Diagnostic> {
-    Vec::new()
+#[macro_use]
+mod checker;
+
+mod aliases;
+mod attachments;
+mod attributes;
+mod calls;
+mod constants;
+mod control;
+mod debug_nodes;
+mod debug_scopes;
+mod dominance;
+mod exceptions;
+mod functions;
+mod gc;
+mod globals;
+mod inline_asm;
+mod intrinsics;
+mod memory;
+mod metadata;
+mod operations;
+mod sizes;
+mod structure;
+mod tbaa;
+
+use crate::{Diagnostic, IdMap, Inst, Module, Op};
+use checker::{BodyChecker, Checker, Verdict};
+
+/// Every error and warning, in source order.
+pub fn verify(module: &Module) -> Vec<Diagnostic> {
+    let checker = Checker::new(module);
+    for id in module.globals() {
+        checker.check_global(id);
+    }
+    checker.check_alias_cycles();
+    let mut positions = IdMap::default();
+    let mut edges = IdMap::default();
+    for (function, body) in module.bodies() {
+        let checker = BodyChecker::new(&checker, function, body);
+        if checker.check_structure(&mut positions) {
+            for inst in body.all_insts_with_debug() {
+                checker.check_inst(inst);
+            }
+            checker.check_swifterror_params();
+            checker.check_control_flow(&mut edges);
+            checker.check_dominance(&positions);
+            checker.check_unwinding();
+        }
+    }
+    checker.check_metadata();
+    checker.check_debug_scopes();
+    checker.finish()
+}
+
+impl BodyChecker<'_, '_> {
+    fn check_inst(&self, inst: Inst) {
+        if self.body.op(inst).is_debug() {
+            return self.note_debug_operands(inst);
+        }
+        self.report(inst, self.operands(inst).and_then(|()| self.instruction(inst)));
+        self.check_attachments(inst);
+    }
+
+    fn instruction(&self, inst: Inst) -> Verdict {
+        let operation = self.operation(inst);
+        self.flags(&operation)?;
+        match operation.op {
+            Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Phi => self.control(&operation),
+            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.call(inst),
+            Op::Alloca { .. }
+            | Op::Load(_)
+            | Op::Store(_)
+            | Op::Fence { .. }
+            | Op::CmpXchg { .. }
+            | Op::AtomicRmw(..) => self.memory(inst, &operation),
+            Op::Resume | Op::CatchRet | Op::CleanupRet => self.exception_handling(inst),
+            op if op.is_exception_pad() => self.exception_handling(inst),
+            _ => self.computation(&operation),
+        }
+    }
 }

@@ -1,0 +1,278 @@
+//! `call`, `invoke` and `callbr`.
+
+use super::checker::{BodyChecker, Callee, Verdict, WithNote, counted};
+use crate::attributes::{AttrKind, AttrSet};
+use crate::{
+    CallOperands, CallSite, CastOp, ConstKind, GlobalId, Inst, Op, Signature, TailKind, Type, Value,
+};
+
+/// A call may have each of these operand bundles once.
+const UNIQUE_BUNDLES: [&str; 10] = [
+    "cfguardtarget",
+    "clang.arc.attachedcall",
+    "convergencectrl",
+    "deopt",
+    "funclet",
+    "gc-live",
+    "gc-transition",
+    "kcfi",
+    "preallocated",
+    "ptrauth",
+];
+
+/// The attributes that change how an argument is passed.
+const ABI_ATTRIBUTES: [AttrKind; 10] = [
+    AttrKind::AlignStack,
+    AttrKind::ByRef,
+    AttrKind::ByVal,
+    AttrKind::InAlloca,
+    AttrKind::InReg,
+    AttrKind::Preallocated,
+    AttrKind::StructRet,
+    AttrKind::SwiftAsync,
+    AttrKind::SwiftError,
+    AttrKind::SwiftSelf,
+];
+
+impl BodyChecker<'_, '_> {
+    pub fn call(&self, inst: Inst) -> Verdict {
+        let op = self.body.op(inst);
+        let (Some(call), Some(site)) = (self.module.call(self.body, inst), op.call_site()) else {
+            return Ok(());
+        };
+        let Some(signature) = self.types.signature(call.site.signature) else {
+            refuse!("a call needs a function type, not {}", self.type_text(call.site.signature));
+        };
+        let target = call.callee.as_const().map(|callee| &self.module.constants[callee].kind);
+        let global = call.callee.as_const().and_then(|callee| self.module.as_global(callee));
+        let typed = self.call_types(inst, call, signature);
+        match global {
+            Some(id) => typed.with_note(self.module.global(id).span, "the callee is declared here"),
+            None => typed,
+        }?;
+        let intrinsic = global.filter(|&id| self.callees[id] != Callee::Ordinary);
+        let is_asm = matches!(target, Some(ConstKind::InlineAsm(_)));
+        self.argument_attributes(call, signature)?;
+        if let Some(ConstKind::InlineAsm(asm)) = target {
+            self.inline_asm(op, call, asm, signature)?;
+        }
+        match intrinsic {
+            Some(id) => self.intrinsic_call(inst, call, id)?,
+            None => self.passed.call_sites.once((site, is_asm), || {
+                let list = &self.module.attributes[call.site.attributes];
+                self.no_intrinsic_attributes(list, !is_asm)?;
+                self.ordinary_call_signature(signature)
+            })?,
+        }
+        require!(
+            is_asm || intrinsic.is_some() || !matches!(op, Op::CallBr(_)),
+            "'callbr' can only call inline assembly"
+        );
+        self.call_attributes(call)?;
+        self.bundles(call)?;
+        if call.site.tail == Some(TailKind::MustTail) {
+            require!(!is_asm, "inline assembly cannot be a 'musttail' call");
+            self.tail_position(inst)?;
+            self.tail_signature(call.site, signature, intrinsic)?;
+        }
+        Ok(())
+    }
+
+    fn call_types(&self, inst: Inst, call: CallOperands, signature: &Signature) -> Verdict {
+        let (operation, pointer) = (self.operation(inst), self.type_of(call.callee));
+        self.takes(&operation, pointer, "a pointer to call", self.is_pointer(pointer))?;
+        self.points_to(&operation, pointer, call.site.signature)?;
+        let (given, wanted) = (call.arguments.len(), signature.params.len());
+        require!(
+            given == wanted || signature.varargs && given > wanted,
+            "this call passes {}, but its type {} takes {wanted}",
+            counted(given, "argument"),
+            self.type_text(call.site.signature)
+        );
+        for (number, (&argument, &ty)) in (1..).zip(call.arguments.iter().zip(&signature.params)) {
+            require!(
+                self.type_of(argument) == ty,
+                "argument {number} must be {}, not {}",
+                self.type_text(ty),
+                self.type_text(self.type_of(argument))
+            );
+        }
+        self.gives(&operation, operation.ty == signature.result)
+    }
+
+    /// Looser than the rule for declarations: LLVM lets an indirect call pass a token.
+    fn ordinary_call_signature(&self, signature: &Signature) -> Verdict {
+        require!(
+            !signature.params.contains(&Type::METADATA),
+            "only an intrinsic can take metadata"
+        );
+        require!(signature.result != Type::TOKEN, "only an intrinsic can return a token");
+        Ok(())
+    }
+
+    fn argument_attributes(&self, call: CallOperands, signature: &Signature) -> Verdict {
+        let list = &self.module.attributes[call.site.attributes];
+        if list.params.len() <= signature.params.len() {
+            return self.attribute_list(call.site.attributes, call.site.signature);
+        }
+        let mut extra = list.params[signature.params.len()..].iter();
+        require!(
+            !extra.any(|&set| self.module.attributes.has(set, AttrKind::StructRet))
+                || self.is_statepoint(call),
+            "a variable argument cannot be 'sret'"
+        );
+        if self.is_statepoint(call) {
+            // Its arguments are those of the call that it wraps, at other positions.
+            return self.attribute_places(list);
+        }
+        let types: Vec<Type> = call.arguments.iter().map(|&value| self.type_of(value)).collect();
+        self.attributes_for(list, signature.result, &types)
+    }
+
+    fn call_attributes(&self, call: CallOperands) -> Verdict {
+        let attributes = &self.module.attributes;
+        let list = &attributes[call.site.attributes];
+        require!(!attributes.has(list.function, AttrKind::Align), "a call has no alignment");
+        if attributes.has(list.function, AttrKind::Speculatable) {
+            let callee = call.callee.as_const().and_then(|callee| self.global_behind(callee));
+            let is_speculatable = |id| {
+                self.callees[id] != Callee::Ordinary
+                    || attributes.has(self.attributes_of(id, None), AttrKind::Speculatable)
+            };
+            require!(
+                callee.is_some_and(is_speculatable),
+                "a call can be 'speculatable' only if its callee is"
+            );
+        }
+        for (&set, &argument) in list.params.iter().zip(call.arguments) {
+            require!(
+                !attributes.has(set, AttrKind::SwiftError) || self.is_swifterror(argument),
+                "{} is passed as 'swifterror', but is no 'swifterror' alloca or parameter",
+                self.text(argument)
+            );
+            require!(
+                !attributes.has(set, AttrKind::InAlloca)
+                    || !matches!(self.op_of(argument), Some(Op::Alloca { inalloca: false, .. })),
+                "{} is passed as 'inalloca', but its alloca is not 'inalloca'",
+                self.text(argument)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn is_swifterror(&self, value: Value) -> bool {
+        match value {
+            Value::Param(index) => {
+                let set = self.attributes_of(self.function, Some(index as usize));
+                self.module.attributes.has(set, AttrKind::SwiftError)
+            }
+            _ => matches!(self.op_of(value), Some(Op::Alloca { swifterror: true, .. })),
+        }
+    }
+
+    /// The attributes of a function's parameter, or of the function itself.
+    pub fn attributes_of(&self, id: GlobalId, param: Option<usize>) -> AttrSet {
+        let list = self.module.global(id).as_function().map(|function| function.attributes);
+        let list = &self.module.attributes[list.unwrap_or_default()];
+        param.map_or(list.function, |index| list.param(index))
+    }
+
+    /// Each operand bundle's tag and inputs.
+    pub fn bundles_of<'c>(
+        &self,
+        call: CallOperands<'c>,
+    ) -> impl Iterator<Item = (&[u8], &'c [Value])> {
+        call.site.bundles.iter().scan(call.bundle_inputs, |rest, bundle| {
+            let inputs = rest.split_off(..bundle.input_count as usize)?;
+            Some((&self.module.names[bundle.tag], inputs))
+        })
+    }
+
+    fn bundles(&self, call: CallOperands) -> Verdict {
+        let mut seen = [false; UNIQUE_BUNDLES.len()];
+        for (tag, inputs) in self.bundles_of(call) {
+            let Some(place) = UNIQUE_BUNDLES.iter().position(|known| known.as_bytes() == tag)
+            else {
+                continue;
+            };
+            let tag = UNIQUE_BUNDLES[place];
+            require!(!seen[place], "a call can have only one \"{tag}\" bundle");
+            seen[place] = true;
+            let (fits, wanted) = match (tag, inputs) {
+                ("funclet", &[pad]) => (
+                    matches!(self.op_of(pad), Some(Op::CatchPad | Op::CleanupPad)),
+                    "a catchpad or a cleanuppad",
+                ),
+                ("funclet" | "cfguardtarget" | "preallocated", _) => {
+                    (inputs.len() == 1, "exactly one value")
+                }
+                _ => continue,
+            };
+            require!(fits, "a \"{tag}\" bundle must hold {wanted}");
+        }
+        Ok(())
+    }
+
+    fn tail_position(&self, call: Inst) -> Verdict {
+        let body = self.body;
+        let mut result = Value::Inst(call);
+        let mut following = body.following(call).peekable();
+        let casts_result = |&inst: &Inst| {
+            body.op(inst) == Op::Cast(CastOp::Bitcast) && body.operands(inst) == [result]
+        };
+        if let Some(cast) = following.next_if(casts_result) {
+            result = cast.into();
+        }
+        let Some(ret) = following.next().filter(|&inst| body.op(inst) == Op::Ret) else {
+            refuse!("a 'musttail' call must be followed by 'ret', or by a bitcast of it and 'ret'");
+        };
+        let is_undefined = |value: Value| {
+            let kind = value.as_const().map(|constant| &self.module.constants[constant].kind);
+            matches!(kind, Some(ConstKind::Undef | ConstKind::Poison))
+        };
+        require!(
+            body.operands(ret).iter().all(|&value| value == result || is_undefined(value)),
+            "the result of a 'musttail' call must be what the function returns"
+        );
+        Ok(())
+    }
+
+    fn tail_signature(
+        &self,
+        site: &CallSite,
+        callee: &Signature,
+        intrinsic: Option<GlobalId>,
+    ) -> Verdict {
+        let caller = self.module.signature(self.function);
+        let convention = self.module.global(self.function).as_function().and_then(|f| f.convention);
+        let are_congruent = |(&a, &b): (&Type, &Type)| {
+            a == b
+                || self.is_pointer(a) && self.types.address_space(a) == self.types.address_space(b)
+        };
+        let same = |holds: bool, what: &str| {
+            require!(holds, "a 'musttail' call must have the same {what} as the calling function");
+            Ok(())
+        };
+        same(caller.varargs == callee.varargs, "variable arguments")?;
+        same(are_congruent((&caller.result, &callee.result)), "result type")?;
+        same(convention == site.convention, "calling convention")?;
+        let name = convention.map(|convention| &self.module.names[convention]);
+        if matches!(name, Some(b"tailcc" | b"swifttailcc")) {
+            return Ok(());
+        }
+        let same_params = caller.params.len() == callee.params.len()
+            && caller.params.iter().zip(&callee.params).all(are_congruent);
+        same(same_params || intrinsic.is_some(), "parameter types")?;
+        let attributes = &self.module.attributes;
+        for index in 0..caller.params.len() {
+            let ours = self.attributes_of(self.function, Some(index));
+            let theirs = attributes[site.attributes].param(index);
+            let differs =
+                |&kind: &AttrKind| attributes.get(ours, kind) != attributes.get(theirs, kind);
+            if let Some(kind) = ABI_ATTRIBUTES.into_iter().find(differs) {
+                return same(false, &format!("'{}' on parameter {}", kind.keyword(), index + 1));
+            }
+        }
+        Ok(())
+    }
+}

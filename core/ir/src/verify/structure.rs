@@ -1,0 +1,151 @@
+//! The shape of a body, which the parser guarantees and only a faulty pass can break.
+
+use super::checker::{BodyChecker, Verdict, WithNote, counted};
+use crate::{Block, IdMap, Inst, Op, Type, Value};
+
+impl BodyChecker<'_, '_> {
+    /// Numbers the instructions in order, and says whether the other rules are safe to apply.
+    pub fn check_structure(&self, positions: &mut IdMap<Inst, u32>) -> bool {
+        let header = self.header();
+        let mut sound = header.is_ok();
+        self.report_at(self.module.global(self.function).span, header);
+        let mut position = 0;
+        for block in self.body.blocks() {
+            for inst in self.body.insts_with_debug(block) {
+                position += 1;
+                positions[inst] = position;
+                let verdict = self.shape(inst, block);
+                sound &= verdict.is_ok();
+                self.report(inst, verdict);
+            }
+            let ending = self.ending(block);
+            sound &= ending.is_ok();
+            self.report_at(self.body.block_span(block), ending);
+        }
+        sound
+    }
+
+    fn header(&self) -> Verdict {
+        let name = || self.global_text(self.function);
+        let global = self.module.global(self.function);
+        let Some(signature) = global.as_function().and(self.types.signature(global.value_type))
+        else {
+            refuse!("{} has a body, but is not a function", name());
+        };
+        require!(self.body.blocks().next().is_some(), "the body of {} has no block", name());
+        let params = self.body.params().map(|param| self.type_of(param));
+        require!(
+            params.eq(signature.params.iter().copied()),
+            "the parameters in the body of {} are not those of its type, {}",
+            name(),
+            self.type_text(global.value_type)
+        );
+        Ok(())
+    }
+
+    fn ending(&self, block: Block) -> Verdict {
+        require!(
+            self.body.terminator(block).is_some(),
+            "block {} does not end in a terminator",
+            self.text(block)
+        );
+        Ok(())
+    }
+
+    fn shape(&self, inst: Inst, block: Block) -> Verdict {
+        let (op, operands) = (self.body.op(inst), self.body.operands(inst));
+        require!(
+            !op.is_terminator() || self.body.terminator(block) == Some(inst),
+            "'{}' ends a block, but stands in the middle of {}",
+            op.keyword(),
+            self.text(block)
+        );
+        require!(
+            self.has_operands_of(op, operands),
+            "this '{}' has {} of a number or kind that it cannot take",
+            op.keyword(),
+            counted(operands.len(), "operand")
+        );
+        operands.iter().try_for_each(|&operand| match operand {
+            Value::Wrapper(wrapper) => {
+                self.body.operands(wrapper).iter().try_for_each(|&held| self.exists(held))
+            }
+            _ => self.exists(operand),
+        })
+    }
+
+    fn exists(&self, operand: Value) -> Verdict {
+        match operand {
+            Value::Inst(definition) => {
+                self.is_a_value(definition).with_note(self.span(definition), "it came from here")
+            }
+            Value::Block(block) if !self.body.has_block(block) => {
+                refuse!("this names a block that is no longer in the function")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn is_a_value(&self, definition: Inst) -> Verdict {
+        let keyword = || self.body.op(definition).keyword();
+        require!(
+            self.body.block_of(definition).is_some_and(|block| self.body.has_block(block)),
+            "this uses the result of an instruction ('{}') that is no longer in the function",
+            keyword()
+        );
+        require!(
+            self.body.ty(definition) != Type::VOID,
+            "this uses an instruction ('{}') that has no result",
+            keyword()
+        );
+        Ok(())
+    }
+
+    fn has_operands_of(&self, op: Op, operands: &[Value]) -> bool {
+        let is_block = |value: &Value| value.as_block().is_some();
+        let blocks_from = |first| operands.get(first..).is_some_and(|b| b.iter().all(is_block));
+        let count = operands.len();
+        let call_operands = op.call_site().map_or(0, |site| {
+            let site = &self.module.call_sites[site];
+            let inputs: u32 = site.bundles.iter().map(|bundle| bundle.input_count).sum();
+            (1 + site.argument_count + inputs) as usize
+        });
+        match op {
+            Op::Ret => count <= 1,
+            Op::Br => count == 1 && blocks_from(0) || count == 3 && blocks_from(1),
+            Op::Switch | Op::Phi => {
+                (count > 0 || op == Op::Phi)
+                    && operands.chunks(2).all(|pair| pair.get(1).is_some_and(is_block))
+            }
+            Op::IndirectBr => blocks_from(1),
+            Op::Call(_) | Op::DebugCall(_) => count == call_operands,
+            Op::Invoke(_) => count == call_operands + 2 && blocks_from(call_operands),
+            Op::CallBr(_) => count > call_operands && blocks_from(call_operands),
+            Op::CatchSwitch { unwinds_to_caller } => {
+                count >= 3 - usize::from(unwinds_to_caller) && blocks_from(1)
+            }
+            Op::CatchRet => count == 2 && blocks_from(1),
+            Op::CleanupRet => count <= 2 && blocks_from(1),
+            Op::CatchPad | Op::CleanupPad => count >= 1,
+            Op::LandingPad { .. } | Op::DebugRecord(_) => true,
+            Op::Unreachable | Op::Fence { .. } => count == 0,
+            Op::Resume | Op::Alloca { .. } | Op::Load(_) | Op::VaArg => count == 1,
+            Op::Store(_) | Op::AtomicRmw(..) => count == 2,
+            Op::CmpXchg { .. } => count == 3,
+            _ => is_computation(op, count),
+        }
+    }
+}
+
+/// Whether `op` with so many operands is one that a constant expression could have.
+pub fn is_computation(op: Op, operands: usize) -> bool {
+    match op {
+        Op::FNeg | Op::Cast(_) | Op::Freeze | Op::ExtractValue(_) => operands == 1,
+        Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::ExtractElement | Op::InsertValue(_) => {
+            operands == 2
+        }
+        Op::Select | Op::InsertElement | Op::ShuffleVector => operands == 3,
+        Op::Gep { .. } => operands >= 1,
+        _ => false,
+    }
+}
