@@ -1,0 +1,73 @@
+//! Passing news about links and history, which the next edit clears.
+
+use irpad_engine::link;
+use web_sys::HtmlInputElement;
+use yew::html::Scope;
+use yew::prelude::*;
+
+use crate::app::{App, Message};
+
+pub enum Notice {
+    BadLink(link::Error),
+    TextReplaced,
+    Copied { characters: usize },
+    CopyByHand(AttrValue),
+    TooLargeToShare,
+}
+
+/// Always in the page, since screen readers announce only changes to an existing live region.
+pub fn area(notice: Option<&Notice>, link: &Scope<App>) -> Html {
+    html! {
+        <div class="notices" role="status" aria-label="Notice">
+            if let Some(notice) = notice {
+                <div class={classes!("notice", notice.is_trouble().then_some("error"))}>
+                    <p>{ notice.text() }</p>
+                    <button class="small" onclick={link.callback(|_| Message::Notify(None))}>
+                        { "Dismiss" }
+                    </button>
+                    if let Notice::CopyByHand(url) = notice {
+                        <SelectedLink {url} />
+                    }
+                </div>
+            }
+        </div>
+    }
+}
+
+impl Notice {
+    fn is_trouble(&self) -> bool {
+        !matches!(self, Self::TextReplaced | Self::Copied { .. })
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::BadLink(error) => format!("Nothing was opened: {error}."),
+            Self::TextReplaced => "Undo in the input brings back what you typed.".into(),
+            Self::Copied { characters } => format!("Link copied ({characters} characters)."),
+            Self::CopyByHand(_) => {
+                "The clipboard is not available. Copy the link from here:".into()
+            }
+            Self::TooLargeToShare => {
+                "This input is too large for a link that browsers open. Send it as a file.".into()
+            }
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SelectedLinkProps {
+    url: AttrValue,
+}
+
+#[component]
+fn SelectedLink(SelectedLinkProps { url }: &SelectedLinkProps) -> Html {
+    let field = use_node_ref();
+    use_effect_with(field.clone(), |field| {
+        if let Some(field) = field.cast::<HtmlInputElement>() {
+            // Cannot fail on a text field.
+            let _ = field.focus();
+            field.select();
+        }
+    });
+    html! { <input ref={field} aria-label="Link" readonly=true value={url} /> }
+}

@@ -1,0 +1,183 @@
+//! Runs drafts in the worker, one at a time, and replaces a worker that is slow, hung or dead.
+//!
+//! The runner's own events go out through a callback and come back to [`Runner::handle`], so it
+//! shares no state with its listeners and timers.
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use irpad_engine::PassInfo;
+use irpad_web::draft::Draft;
+use irpad_web::outcome::Outcome;
+use irpad_web::protocol::Reply;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{ErrorEvent, MessageEvent, Worker};
+use yew::Callback;
+
+use crate::host;
+
+/// How long a superseded run may go on: about what a new worker would take to start.
+const GRACE_MS: u32 = 200;
+const STARTUP_SECONDS: u32 = 60;
+/// A run counts as hung after this long, and a second more for each megabyte of input.
+const RUN_SECONDS: u32 = 10;
+
+pub enum Event {
+    Replied(Reply),
+    Crashed(String),
+    TimedOut { seconds: u32 },
+    GraceOver,
+}
+
+/// What the page needs to hear of.
+pub enum Update {
+    Passes(Vec<PassInfo>),
+    Finished(Outcome),
+    Failed(Failure),
+}
+
+pub enum Failure {
+    DidNotStart,
+    Crashed(String),
+    Hung { seconds: u32 },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Starting,
+    Idle,
+    Running,
+    /// Running something that nobody wants any more.
+    Superseded,
+}
+
+pub struct Runner {
+    events: Callback<Event>,
+    /// `None` after a failure to start, until the next submission tries again.
+    worker: Option<Connection>,
+    phase: Phase,
+    /// When the current phase has lasted too long.
+    deadline: Option<Timeout>,
+    waiting: Option<Draft>,
+}
+
+impl Runner {
+    pub fn new(events: Callback<Event>) -> Self {
+        Self { events, worker: None, phase: Phase::Idle, deadline: None, waiting: None }
+    }
+
+    /// Runs `draft` in place of anything submitted before.
+    pub fn submit(&mut self, draft: Draft) {
+        self.cancel();
+        self.waiting = Some(draft);
+        if self.worker.is_none() {
+            self.replace_worker();
+        } else if self.phase == Phase::Idle {
+            self.start_waiting_run();
+        }
+    }
+
+    /// No result of anything submitted so far will be reported.
+    pub fn cancel(&mut self) {
+        self.waiting = None;
+        if self.phase == Phase::Running {
+            self.enter(Phase::Superseded, GRACE_MS, Event::GraceOver);
+        }
+    }
+
+    pub fn handle(&mut self, event: Event) -> Option<Update> {
+        match event {
+            Event::Replied(Reply::Ready(passes)) => {
+                self.start_waiting_run();
+                Some(Update::Passes(passes))
+            }
+            Event::Replied(Reply::Done(outcome)) => {
+                let wanted = self.phase == Phase::Running;
+                self.start_waiting_run();
+                wanted.then_some(Update::Finished(outcome))
+            }
+            Event::Replied(Reply::Panicked(reason)) | Event::Crashed(reason) => {
+                self.fail(Failure::Crashed(reason))
+            }
+            Event::TimedOut { seconds } => self.fail(Failure::Hung { seconds }),
+            Event::GraceOver => {
+                self.replace_worker();
+                None
+            }
+        }
+    }
+
+    fn fail(&mut self, failure: Failure) -> Option<Update> {
+        if self.phase == Phase::Starting {
+            // Replacing it at once would loop for as long as the network is down.
+            (self.worker, self.deadline) = (None, None);
+            return Some(Update::Failed(Failure::DidNotStart));
+        }
+        let wanted = self.phase == Phase::Running;
+        self.replace_worker();
+        wanted.then_some(Update::Failed(failure))
+    }
+
+    fn replace_worker(&mut self) {
+        self.worker = Connection::open(&self.events);
+        let seconds = if self.worker.is_some() { STARTUP_SECONDS } else { 0 };
+        self.enter(Phase::Starting, seconds * 1000, Event::TimedOut { seconds });
+    }
+
+    fn start_waiting_run(&mut self) {
+        (self.phase, self.deadline) = (Phase::Idle, None);
+        let (Some(draft), Some(worker)) = (self.waiting.take(), &self.worker) else { return };
+        let sent = worker.send(&draft);
+        let seconds = RUN_SECONDS + (draft.source.len() >> 20) as u32;
+        self.enter(Phase::Running, seconds * 1000, Event::TimedOut { seconds });
+        if sent.is_err() {
+            self.events.emit(Event::Crashed("the input could not be sent to it".into()));
+        }
+    }
+
+    fn enter(&mut self, phase: Phase, limit_ms: u32, overdue: Event) {
+        let events = self.events.clone();
+        self.phase = phase;
+        self.deadline = Some(Timeout::new(limit_ms, move || events.emit(overdue)));
+    }
+}
+
+/// A live worker. Dropping this ends it, and nothing more is heard from it.
+struct Connection {
+    worker: Worker,
+    _listeners: [EventListener; 2],
+}
+
+impl Connection {
+    fn open(events: &Callback<Event>) -> Option<Self> {
+        let worker = host::spawn_worker().ok()?;
+        let listen = |name, read: fn(&web_sys::Event) -> Event| {
+            let events = events.clone();
+            EventListener::new(&worker, name, move |event| events.emit(read(event)))
+        };
+        let _listeners = [listen("message", read_reply), listen("error", read_error)];
+        Some(Self { worker, _listeners })
+    }
+
+    fn send(&self, draft: &Draft) -> Result<(), JsValue> {
+        self.worker.post_message(&serde_wasm_bindgen::to_value(draft)?)
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+fn read_reply(event: &web_sys::Event) -> Event {
+    match serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data()) {
+        Ok(reply) => Event::Replied(reply),
+        Err(error) => Event::Crashed(error.to_string()),
+    }
+}
+
+/// A stack overflow, or memory running out, skips the panic hook and arrives here.
+fn read_error(event: &web_sys::Event) -> Event {
+    let reason = event.dyn_ref().map(ErrorEvent::message);
+    Event::Crashed(reason.unwrap_or_else(|| "the browser gave no reason".into()))
+}

@@ -1,0 +1,7 @@
+//! What the page and its worker do without a browser, so that it can be tested natively.
+
+pub mod draft;
+pub mod outcome;
+pub mod pipeline;
+mod positions;
+pub mod protocol;

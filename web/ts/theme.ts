@@ -1,0 +1,60 @@
+// The editors' look. The colours are in www/styles/theme.css.
+
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { EditorView } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const tokens = HighlightStyle.define([
+  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
+  { tag: tags.meta, color: "var(--muted)" },
+  { tag: tags.keyword, color: "var(--keyword)" },
+  { tag: tags.typeName, color: "var(--type)" },
+  { tag: tags.namespace, color: "var(--global)" },
+  { tag: tags.literal, color: "var(--literal)" },
+  { tag: tags.string, color: "var(--string)" },
+  { tag: tags.labelName, fontWeight: "600" },
+]);
+
+const underline = (style: string) => ({ textDecoration: `underline 1px ${style}` });
+
+const field = {
+  border: "1px solid var(--border)",
+  borderRadius: "4px",
+  background: "var(--surface)",
+  color: "var(--text)",
+  fontSize: "12px",
+};
+
+const frame = EditorView.theme({
+  "&": { height: "100%" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { font: "12.5px/1.55 var(--font-code)" },
+  ".cm-gutters": { border: "none", background: "var(--surface)", color: "var(--muted)" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", paddingRight: "8px" },
+  ".cm-cursor": { borderLeftColor: "var(--text)" },
+  ".cm-placeholder": { color: "var(--muted)" },
+  // CodeMirror's own rule for a focused editor is more specific than a theme's.
+  ".cm-selectionBackground": { background: "var(--selection) !important" },
+  "&.cm-focused .cm-matchingBracket, .cm-searchMatch": { background: "var(--selection)" },
+  ".cm-panels, .cm-tooltip": {
+    borderColor: "var(--border)",
+    background: "var(--chrome)",
+    color: "var(--text)",
+  },
+  ".cm-textfield, .cm-button": field,
+  ".cm-panel.cm-search [name=close]": { color: "var(--text)" },
+
+  // CodeMirror's underlines are data: images, which the content security policy forbids.
+  ".cm-lintRange": {
+    backgroundImage: "none",
+    textDecorationSkipInk: "none",
+    textUnderlineOffset: "3px",
+  },
+  ".cm-lintRange-error": underline("wavy var(--error)"),
+  ".cm-lintRange-warning": underline("wavy var(--finding)"),
+  ".cm-lintRange-info": underline("dashed var(--warning)"),
+  ".cm-lintRange-hint": underline("dotted var(--muted)"),
+  ".cm-diagnostic": { maxWidth: "480px", borderLeft: "none" },
+});
+
+export const theme = [frame, syntaxHighlighting(tokens)];
