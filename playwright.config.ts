@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+
+// ./dev leaves this empty to ask for Playwright's own browser.
+const chromium = process.env.CHROMIUM ?? "";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  outputDir: "target/browser-tests",
+  forbidOnly: process.env.CI !== undefined,
+  reporter: "list",
+  timeout: 60_000,
+  expect: { timeout: 15_000 },
+  use: {
+    launchOptions: chromium === "" ? {} : { executablePath: chromium },
+    permissions: ["clipboard-read", "clipboard-write"],
+    screenshot: "only-on-failure",
+  },
+});

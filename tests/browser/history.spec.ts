@@ -1,0 +1,51 @@
+import { expect, test } from "./fixtures";
+import { emptyFunction, textOf } from "./playground";
+
+const TYPED = emptyFunction("typed");
+
+test.beforeEach(async ({ irpad }) => {
+  await irpad.open();
+  await irpad.run(TYPED, "verify");
+});
+
+test("undo brings back what an example replaced", async ({ irpad }) => {
+  await irpad.chooseExample("Static allocas");
+  await expect(irpad.notice).toContainText("Undo");
+  await irpad.input.press("ControlOrMeta+z");
+  await expect(irpad.output).toContainText("@typed");
+  expect(await textOf(irpad.input)).toBe(TYPED);
+});
+
+test("Back and Forward walk between the draft and an example", async ({ irpad }) => {
+  await irpad.chooseExample("Static allocas");
+  await irpad.page.goBack();
+  await expect(irpad.output).toContainText("@typed");
+  await expect(irpad.pipeline).toHaveValue("verify");
+  await irpad.page.goForward();
+  await expect(irpad.output).toContainText("@chain");
+});
+
+test("the draft survives a reload", async ({ irpad }) => {
+  await irpad.page.reload();
+  await expect(irpad.output).toContainText("@typed");
+  await expect(irpad.pipeline).toHaveValue("verify");
+});
+
+test("a link opens in a tab that is in use, and Back returns", async ({ irpad, colleague }) => {
+  await colleague.open();
+  await colleague.run(emptyFunction("linked"), "igc-verify");
+  const link = await colleague.copyLink();
+  await irpad.page.waitForFunction(() => JSON.stringify(history.state).includes("@typed"));
+
+  await irpad.page.goto(link);
+  await expect(irpad.output).toContainText("@linked");
+  await expect(irpad.pipeline).toHaveValue("igc-verify");
+  await irpad.page.goBack();
+  await expect(irpad.output).toContainText("@typed");
+});
+
+test("a bad link in a tab that is in use leaves the draft alone", async ({ irpad }) => {
+  await irpad.page.goto(`${irpad.site}#v1-99-abc`);
+  await expect(irpad.notice).toContainText("cut off");
+  expect(await textOf(irpad.input)).toBe(TYPED);
+});

@@ -1,0 +1,106 @@
+import type { Page } from "@playwright/test";
+
+import { expect, test } from "./fixtures";
+import { emptyFunction, textOf } from "./playground";
+
+const WORKER_SCRIPT = "**/worker-*.js";
+
+/** Runs in the worker, ahead of the engine, and misbehaves as the input's function name says. */
+function misbehave() {
+  addEventListener("message", (event: MessageEvent<{ source: string }>) => {
+    const { source } = event.data;
+    if (source.includes("@crash")) {
+      event.stopImmediatePropagation();
+      throw new RangeError("out of stack");
+    }
+    const delay = source.includes("@hang") ? Infinity : source.includes("@slow") ? 2000 : 0;
+    if (delay > 0) console.log("stalling");
+    const end = performance.now() + delay;
+    while (performance.now() < end);
+  });
+}
+
+async function makeWorkerFaulty(page: Page) {
+  await page.route(WORKER_SCRIPT, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${misbehave.toString()})();${await response.text()}` });
+  });
+}
+
+const stalling = (page: Page) => page.waitForEvent("console", (it) => it.text() === "stalling");
+
+test("a newer edit supersedes a run that would never end", async ({ irpad, page }) => {
+  await makeWorkerFaulty(page);
+  await page.clock.install();
+  await irpad.open();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await irpad.paste(emptyFunction("hang"));
+  await Promise.all([stalling(page), page.clock.runFor(100)]);
+
+  await irpad.paste(emptyFunction("newer"));
+  await page.clock.runFor(1000);
+  await expect(irpad.output).toContainText("@newer");
+  await expect(irpad.messages).toHaveCount(0);
+});
+
+test("the result of a superseded run is never shown", async ({ irpad, page }) => {
+  await makeWorkerFaulty(page);
+  await page.clock.install();
+  await irpad.open();
+  // With the page's timers stopped, the slow run is left to finish.
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await irpad.paste(emptyFunction("slow"));
+  await Promise.all([stalling(page), page.clock.runFor(10)]);
+
+  await irpad.paste("not IR");
+  await page.clock.runFor(10);
+  await expect(irpad.verdict).toContainText("error");
+  await expect(irpad.output).toContainText("@saturating_sum");
+});
+
+test("a hung worker is replaced, with a message", async ({ irpad, page }) => {
+  await makeWorkerFaulty(page);
+  await page.clock.install();
+  await irpad.open();
+  await Promise.all([stalling(page), irpad.paste(emptyFunction("hang"))]);
+  await expect(page.getByText("Working…")).toBeVisible();
+  await page.clock.fastForward(10_000);
+  await expect(irpad.messages).toContainText("no answer in 10 seconds");
+  expect(await textOf(irpad.input)).toBe(emptyFunction("hang"));
+
+  await irpad.paste(emptyFunction("after"));
+  await expect(irpad.output).toContainText("@after");
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("a crashed worker is replaced, with a message", async ({ irpad, page }) => {
+  await makeWorkerFaulty(page);
+  await irpad.open();
+  await irpad.paste(emptyFunction("crash"));
+  await expect(irpad.messages).toContainText(/crashed.*out of stack/);
+  expect(await textOf(irpad.input)).toBe(emptyFunction("crash"));
+
+  await irpad.paste(emptyFunction("after"));
+  await expect(irpad.output).toContainText("@after");
+  await expect(irpad.messages).toHaveCount(0);
+});
+
+for (const [part, files] of [
+  ["script", WORKER_SCRIPT],
+  ["wasm", "**/worker_bg-*.wasm"],
+] as const) {
+  test(`a worker whose ${part} does not load can be tried again`, async ({ irpad, context }) => {
+    await context.route(files, (route) => route.abort());
+    await irpad.open();
+    await expect(irpad.messages).toContainText("could not be loaded");
+    await context.unroute(files);
+    await irpad.button("Try again").click();
+    await expect(irpad.output).toContainText("%sum.lo");
+  });
+}
+
+test("a page whose own wasm does not load says so", async ({ irpad, page }) => {
+  await page.route("**/page_bg-*.wasm", (route) => route.abort());
+  await page.goto(irpad.site);
+  await expect(page.getByText("irpad could not start")).toBeVisible();
+});
