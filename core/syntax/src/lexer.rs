@@ -153,7 +153,7 @@ impl<'s> Lexer<'s> {
             b'%' => self.name(Kind::Local),
             b'@' => self.name(Kind::Global),
             b'$' => self.name(Kind::Comdat),
-            b'i' if self.skip(DIGIT) && !self.is_at(WORD) => Kind::IntType,
+            b'i' if self.skip(DIGIT) => Kind::IntType,
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
                 self.skip(WORD);
                 Kind::Word
