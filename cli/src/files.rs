@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use irpad_engine::INPUT_LIMIT;
 
 use crate::Failure;
@@ -25,9 +26,15 @@ pub fn read(path: Option<&Path>) -> Result<Source, Failure> {
         None => read_within_limit(0, io::stdin()),
     };
     match bytes {
-        Ok(bytes) => Ok(Source { name, bytes }),
+        Ok(bytes) => Ok(Source { name, bytes: from_utf16(&bytes).unwrap_or(bytes) }),
         Err(error) => Err(Failure::Message(format!("cannot read {name}: {error}"))),
     }
+}
+
+/// PowerShell's `>` writes UTF-16. Anything else stays bytes, since IR need not be UTF-8.
+fn from_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (encoding, _) = Encoding::for_bom(bytes).filter(|&(encoding, _)| encoding != UTF_8)?;
+    Some(encoding.decode(bytes).0.into_owned().into_bytes())
 }
 
 fn read_within_limit(expected: u64, reader: impl Read) -> io::Result<Vec<u8>> {

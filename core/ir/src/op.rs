@@ -327,3 +327,14 @@ keywords! {
         Assign = "#dbg_assign", Label = "#dbg_label",
     }
 }
+
+impl RecordKind {
+    /// Without the location, which the text has last.
+    pub fn operand_count(self) -> usize {
+        match self {
+            Self::Label => 1,
+            Self::Assign => 6,
+            Self::Value | Self::Declare | Self::DeclareValue => 3,
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The types that operations give, for the parser, the builder and the verifier alike.
 
-use crate::{Const, Module, Type, Types};
+use crate::{Const, Module, Op, Type, Types};
 
 impl Types {
     /// The type that `extractvalue` reaches by `path`; `None` if the path leaves the aggregate.
@@ -21,6 +21,26 @@ impl Module {
         }
         let field = self.int_or_splat(index?).filter(|field| field.width() == 32)?;
         self.types.member(ty, field.low_word())
+    }
+
+    /// The type of an operation other than a cast that only computes, given each operand's type
+    /// and, if it is one, constant. `None` if its indices or its mask leave that open.
+    pub fn result_type(&mut self, op: Op, operands: &[(Type, Option<Const>)]) -> Option<Type> {
+        let (types, first) = (&mut self.types, operands[0].0);
+        match op {
+            Op::ICmp(_) | Op::FCmp(_) => Some(types.shaped_like(first, Type::I1)),
+            Op::Select => Some(operands[1].0),
+            Op::ExtractElement => Some(types.scalar(first)),
+            Op::ShuffleVector => {
+                let (element, mask) = (types.scalar(first), operands[2].0);
+                (types.is_vector(first) && types.is_vector(mask))
+                    .then(|| types.shaped_like(mask, element))
+            }
+            Op::Gep { source } => self.gep_result(source, first, &operands[1..]),
+            Op::ExtractValue(path) => types.member_at_path(first, &self.paths[path]),
+            Op::InsertValue(path) => types.member_at_path(first, &self.paths[path]).map(|_| first),
+            _ => Some(first),
+        }
     }
 
     /// The type of a `getelementptr`, given each index's type and, if it is one, constant.

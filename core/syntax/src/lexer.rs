@@ -76,8 +76,8 @@ pub struct Lexer<'s> {
 }
 
 impl<'s> Lexer<'s> {
-    pub fn new(source: &'s [u8]) -> Self {
-        Self { source, position: 0, no_label_before: 0, carried: Vec::new() }
+    pub fn new(source: &'s [u8], position: usize) -> Self {
+        Self { source, position, no_label_before: 0, carried: Vec::new() }
     }
 
     /// Fills `tokens` with some whole top-level items and an [`Kind::End`]. False if none are left.

@@ -4,6 +4,8 @@
 //! names and checks what it takes to give each value a type; the rest is up to the verifier.
 
 mod cursor;
+mod fence;
+mod foreign;
 mod grammar;
 mod lexer;
 mod literal;
@@ -11,7 +13,7 @@ mod state;
 
 use std::cell::RefCell;
 
-use irpad_ir::{Diagnostic, Module, Pointers};
+use irpad_ir::{Diagnostic, Module, Pointers, Span};
 
 use cursor::{Cursor, Reader};
 use lexer::Lexer;
@@ -34,7 +36,6 @@ pub struct Parsed {
     /// Also there, with poison for the values in question, after errors that leave the structure
     /// whole. It is then fit for the verifier and nothing else.
     pub module: Option<Module>,
-    /// In the order of the source.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -46,9 +47,35 @@ impl Parsed {
 
 /// Reads a module. `source` is shorter than 4 GB, and need not be UTF-8.
 pub fn parse(source: &[u8], options: Options) -> Parsed {
-    let (modern, evidence) = read(source, options, Evidence::default());
+    let refusal = |error| Parsed { module: None, diagnostics: vec![error] };
+    if let Some(error) = foreign::binary(source) {
+        return refusal(error);
+    }
+    let whole = read_either_age(source, 0, options);
+    if whole.module.is_some() {
+        return whole;
+    }
+    let mut blocks = fence::blocks(source).into_iter();
+    let Some(block) = blocks.next() else {
+        return foreign::language(source).map_or(whole, refusal);
+    };
+    let mut parsed = read_either_age(&source[..block.end], block.start, options);
+    if let Some(error) = foreign::language(&source[block]).filter(|_| parsed.module.is_none()) {
+        return refusal(error);
+    }
+    parsed.diagnostics.extend(blocks.next().map(|other| {
+        let span = Span { start: other.start as u32, end: other.start as u32 };
+        Diagnostic::warning(span, "only one fenced block is read, and this is another")
+    }));
+    parsed
+}
+
+/// A call can mean one thing before LLVM 3.7 and another since; the reading that works is taken.
+fn read_either_age(source: &[u8], start: usize, options: Options) -> Parsed {
+    let (modern, evidence) = read(source, start, options, Evidence::default());
     if evidence.has_ambiguous_calls && (evidence.before_3_7 || !modern.diagnostics.is_empty()) {
-        let (old, _) = read(source, options, Evidence { calls_name_pointers: true, ..evidence });
+        let (old, _) =
+            read(source, start, options, Evidence { calls_name_pointers: true, ..evidence });
         if old.error_count() <= modern.error_count() {
             return old;
         }
@@ -58,10 +85,15 @@ pub fn parse(source: &[u8], options: Options) -> Parsed {
 
 /// Starts again when the text turns out to be in the other pointer dialect. Evidence only ever
 /// grows, so that happens at most twice, and as a rule within the first lines.
-fn read(source: &[u8], options: Options, mut evidence: Evidence) -> (Parsed, Evidence) {
+fn read(
+    source: &[u8],
+    start: usize,
+    options: Options,
+    mut evidence: Evidence,
+) -> (Parsed, Evidence) {
     'attempt: loop {
         let reader = Reader { source, state: RefCell::new(State::new(options, evidence)) };
-        let (mut lexer, mut tokens) = (Lexer::new(source), Vec::new());
+        let (mut lexer, mut tokens) = (Lexer::new(source, start), Vec::new());
         while !reader.state.borrow().has_given_up() && lexer.next_batch(&mut tokens) {
             grammar::items(Cursor::new(&tokens, &reader));
             let state = reader.state.borrow();

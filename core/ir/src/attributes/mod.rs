@@ -67,6 +67,28 @@ impl AttrKind {
         matches!(self, Self::ReadNone | Self::ReadOnly | Self::WriteOnly)
             || matches!(self, ArgMemOnly | InaccessibleMemOnly | InaccessibleOrArgMemOnly)
     }
+
+    /// The arguments of the `memory(...)` that says what these flags say.
+    pub fn memory_effects(kinds: &[Self]) -> Option<String> {
+        let access = kinds.iter().find_map(|kind| match kind {
+            Self::ReadNone => Some("none"),
+            Self::ReadOnly => Some("read"),
+            Self::WriteOnly => Some("write"),
+            _ => None,
+        });
+        let limited = kinds.iter().find_map(|kind| {
+            let access = access.unwrap_or("readwrite");
+            match kind {
+                Self::ArgMemOnly => Some(format!("argmem: {access}")),
+                Self::InaccessibleMemOnly => Some(format!("inaccessiblemem: {access}")),
+                Self::InaccessibleOrArgMemOnly => {
+                    Some(format!("argmem: {access}, inaccessiblemem: {access}"))
+                }
+                _ => None,
+            }
+        });
+        limited.or(access.map(String::from))
+    }
 }
 
 impl From<AttrKind> for Attribute {
@@ -124,6 +146,14 @@ impl Attributes {
     pub fn list(&mut self, mut sets: AttrSets) -> AttrList {
         while sets.params.pop_if(|set| *set == AttrSet::EMPTY).is_some() {}
         self.lists.intern(sets)
+    }
+
+    /// `list` with one more attribute on a parameter.
+    pub fn with_param(&mut self, list: AttrList, index: usize, attribute: Attribute) -> AttrList {
+        let mut sets = self[list].clone();
+        sets.params.resize(sets.params.len().max(index + 1), AttrSet::EMPTY);
+        sets.params[index] = self.set(&[&self[sets.params[index]], &[attribute]].concat());
+        self.list(sets)
     }
 
     pub fn get(&self, set: AttrSet, kind: AttrKind) -> Option<Payload> {

@@ -5,6 +5,7 @@ mod builder;
 mod fold;
 mod known;
 mod members;
+mod metadata;
 
 use std::ops::{Deref, DerefMut};
 

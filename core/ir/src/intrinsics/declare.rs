@@ -5,16 +5,6 @@ use super::form::Form;
 use crate::attributes::{AttrKind, AttrList, AttrSet, AttrSets, Attribute, Key, Payload};
 use crate::{Feature, FloatKind, GlobalId, GlobalKind, Module, Span, Type, TypeKind};
 
-/// What `memory(...)` replaced.
-const MEMORY_FLAGS: [AttrKind; 6] = [
-    AttrKind::ArgMemOnly,
-    AttrKind::InaccessibleMemOnly,
-    AttrKind::InaccessibleOrArgMemOnly,
-    AttrKind::ReadNone,
-    AttrKind::ReadOnly,
-    AttrKind::WriteOnly,
-];
-
 impl Module {
     /// The declaration of `intrinsic` at the types that its name is mangled with, made if the
     /// module has none. Overloads that the intrinsic gained after the module's release are ignored.
@@ -108,11 +98,12 @@ impl Module {
 
     fn function_attributes(&mut self, kinds: &[AttrKind]) -> AttrSet {
         let dialect = self.dialect();
-        let memory = memory_effects(kinds).filter(|_| dialect.has(Feature::MemoryAttribute));
+        let memory =
+            AttrKind::memory_effects(kinds).filter(|_| dialect.has(Feature::MemoryAttribute));
         let is_printed = |kind: &AttrKind| match kind {
             AttrKind::NoCallback => dialect.version >= 15,
             AttrKind::StrictFp => dialect.version >= 17,
-            _ if MEMORY_FLAGS.contains(kind) => memory.is_none(),
+            _ if kind.is_old_memory_effect() => memory.is_none(),
             _ => kind.since() <= dialect.version,
         };
         let flags = kinds.iter().copied().filter(is_printed).collect();
@@ -142,26 +133,4 @@ impl Module {
         }));
         self.attributes.set(&all)
     }
-}
-
-/// The arguments of the `memory(...)` that says what these flags say.
-fn memory_effects(kinds: &[AttrKind]) -> Option<String> {
-    let access = kinds.iter().find_map(|kind| match kind {
-        AttrKind::ReadNone => Some("none"),
-        AttrKind::ReadOnly => Some("read"),
-        AttrKind::WriteOnly => Some("write"),
-        _ => None,
-    });
-    let limited = kinds.iter().find_map(|kind| {
-        let access = access.unwrap_or("readwrite");
-        match kind {
-            AttrKind::ArgMemOnly => Some(format!("argmem: {access}")),
-            AttrKind::InaccessibleMemOnly => Some(format!("inaccessiblemem: {access}")),
-            AttrKind::InaccessibleOrArgMemOnly => {
-                Some(format!("argmem: {access}, inaccessiblemem: {access}"))
-            }
-            _ => None,
-        }
-    });
-    limited.or(access.map(String::from))
 }

@@ -163,8 +163,8 @@ impl Form {
         module.types.function(result, params, self.varargs)
     }
 
-    /// Whether some choice of overloads gives this signature.
-    pub fn fits(&self, types: &Types, signature: &Signature) -> bool {
+    /// The choice of overloads that gives this signature, if there is one.
+    pub fn overloads(&self, types: &Types, signature: &Signature) -> Option<Vec<Type>> {
         let results = match self.results.len() {
             0 if signature.result == Type::VOID => &[],
             0 | 1 => std::slice::from_ref(&signature.result),
@@ -173,10 +173,11 @@ impl Form {
         let pairs = || self.positions().zip(results.iter().chain(&signature.params));
         let overloaded = pairs().filter(|pair| matches!(pair.0.pattern, Pattern::Any(..)));
         let overloads: Vec<Type> = overloaded.map(|(_, &ty)| ty).collect();
-        results.len() == self.results.len()
+        let fits = results.len() == self.results.len()
             && signature.params.len() == self.params.len()
             && signature.varargs == self.varargs
-            && pairs().all(|(position, &ty)| position.pattern.fits(types, ty, &overloads))
+            && pairs().all(|(position, &ty)| position.pattern.fits(types, ty, &overloads));
+        fits.then_some(overloads)
     }
 
     pub fn describe(&self, typed_pointers: bool) -> String {

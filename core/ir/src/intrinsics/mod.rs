@@ -27,7 +27,7 @@ use std::sync::OnceLock;
 pub use table::Intrinsic;
 
 use crate::attributes::AttrKind;
-use crate::{Dialect, GlobalId, Module, Signature, Types};
+use crate::{Dialect, GlobalId, Module, Signature, Type, Types};
 use form::Form;
 use history::OLD_FORMS;
 use table::ROWS;
@@ -64,7 +64,22 @@ impl Intrinsic {
 
     /// Whether any release declares it with this signature.
     pub(crate) fn fits(self, types: &Types, signature: &Signature) -> bool {
-        self.forms().iter().any(|(_, form)| form.fits(types, signature))
+        self.forms().iter().any(|(_, form)| form.overloads(types, signature).is_some())
+    }
+
+    /// The first release, counting from 14, that reads a declaration of this function type.
+    pub fn first_release(self, types: &Types, ty: Type) -> Option<u32> {
+        let signature = types.signature(ty)?;
+        let forms = self.forms();
+        let place =
+            forms.iter().position(|(_, form)| form.overloads(types, signature).is_some())?;
+        Some(forms[..place].last().map_or(0, |(until, _)| until + 1).max(self.since()))
+    }
+
+    /// What to [`declare`](Module::declare_intrinsic) it with to get this function type, if that
+    /// release has it so.
+    pub fn overloads(self, types: &Types, ty: Type, version: u32) -> Option<Vec<Type>> {
+        self.form_in(version).overloads(types, types.signature(ty)?)
     }
 
     /// Whether every form with `params` parameters needs a literal number at `index`.

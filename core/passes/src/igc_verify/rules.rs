@@ -35,7 +35,7 @@ pub const INTEGER_BITS: [u32; 5] = [1, 8, 16, 32, 64];
 
 #[cfg(test)]
 mod tests {
-    use irpad_ir::intrinsics::Intrinsic;
+    use irpad_ir::Intrinsic;
 
     #[test]
     fn the_lists_are_as_long_as_upstreams_and_name_real_intrinsics() {

@@ -18,6 +18,7 @@ use super::types::{function_type, parameter_type, parameters, result_type};
 use super::values::{operand, target, value};
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
+use crate::state::name_asm_pointees;
 
 /// A callee comes before the arguments that give it its type.
 enum Callee<'a> {
@@ -68,6 +69,7 @@ fn call_site(start: Cursor, tail: Option<TailKind>, op: fn(CallSiteId) -> Op) ->
 
     let signature = signature(start, written, &arguments)?;
     let is_debug = matches!(callee, Callee::Simple(name) if name.text().starts_with(b"@llvm.dbg."));
+    let asm = if let Callee::Asm(asm) = &callee { Some(asm.clone()) } else { None };
     let callee = resolve(start, callee, signature, space)?;
     let bundles = bundles.unwrap_or_default();
     let module = &mut i.state().module;
@@ -77,12 +79,17 @@ fn call_site(start: Cursor, tail: Option<TailKind>, op: fn(CallSiteId) -> Op) ->
         result: result_attributes,
         params,
     };
+    let mut attributes = module.attributes.list(sets);
+    if let Some(asm) = asm {
+        let types: List<Type> = arguments.iter().map(|argument| argument.ty).collect();
+        attributes = name_asm_pointees(module, &asm, &types, attributes);
+    }
     let site = module.call_sites.intern(CallSite {
         signature,
         argument_count: arguments.len() as u32,
         convention,
         tail,
-        attributes: module.attributes.list(sets),
+        attributes,
         bundles: bundles.iter().map(|(bundle, _)| *bundle).collect(),
     });
     let result = module.types.signature(signature).map_or(written, |signature| signature.result);
@@ -108,7 +115,7 @@ fn callee(i: Cursor) -> Step<Callee> {
             Ok((after_parentheses(i.advance()), Callee::Simple(i)))
         }
         (_, b"asm") => cut(inline_asm).map(Callee::Asm).parse(i.advance()),
-        _ => expression(i).map(|(rest, found)| (rest, Callee::Expression(i, rest, found))),
+        _ => expression(i, None).map(|(rest, found)| (rest, Callee::Expression(i, rest, found))),
     }
 }
 

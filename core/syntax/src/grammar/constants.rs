@@ -39,7 +39,7 @@ pub fn constant(i: Cursor, ty: Type) -> Step<Const> {
         (_, b"blockaddress") => block_address(i, ty)?,
         (_, b"dso_local_equivalent" | b"no_cfi") => function_reference(i, ty)?,
         (_, b"ptrauth") => nested(i, signed_pointer)?,
-        _ => nested(i, expression)?,
+        _ => nested(i, |i| expression(i, Some(ty)))?,
     };
     Ok((rest, with_type(i, rest, found, ty)))
 }
@@ -125,6 +125,9 @@ fn aggregate(start: Cursor, ty: Type) -> Step<Const> {
         }
         false => braces(member).parse(start)?,
     };
+    if !start.is_at('[') && !is_vector {
+        i.state().guess_struct_from_constant(ty, members.iter().map(|member| member.2), packed);
+    }
     let (fits, count) = {
         let types = &i.state().module.types;
         let fits = match types[types.resolve(ty)] {

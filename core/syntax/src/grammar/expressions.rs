@@ -2,7 +2,7 @@
 
 use irpad_ir::{
     BinaryOp, CastOp, Const, ConstExpr, ConstKind, Dialect, Flags, FloatPredicate, InRange,
-    IndexPath, IntPredicate, Op, Type, TypeKind, Value,
+    IndexPath, IntPredicate, Op, Type, Value,
 };
 use nom::Parser;
 use nom::combinator::{cut, opt};
@@ -14,7 +14,8 @@ use super::types::ty;
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
 
-pub fn expression(start: Cursor) -> Step<Const> {
+/// `written` is the type that stands before it, if any does.
+pub fn expression(start: Cursor, written: Option<Type>) -> Step<Const> {
     let (i, Some((op, flags))) = opcode(start)? else { return start.expected("a value") };
     let (i, (op, in_range, operands, cast_to)) = cut(|i| arguments(i, op)).parse(i)?;
     if operand_count(op).is_some_and(|count| count != operands.len()) {
@@ -23,6 +24,7 @@ pub fn expression(start: Cursor) -> Step<Const> {
     let values: List<Value> = operands.iter().map(|&operand| operand.into()).collect();
     let ty = cast_to.map_or_else(|| result_type(start, i, op, &values), Ok)?;
     let mut state = i.state();
+    let ty = written.filter(|_| state.pending_type == Some(ty)).unwrap_or(ty);
     state.evidence.old_spelling |= !op.is_constant_expression_in(Dialect::NEWEST.version);
     let expr = ConstExpr { op, flags, operands: operands[..].into(), in_range };
     Ok((i, state.module.constant(ty, ConstKind::Expr(Box::new(expr)))))
@@ -155,38 +157,26 @@ pub fn operand_count(op: Op) -> Option<usize> {
 pub fn result_type(start: Cursor, end: Cursor, op: Op, operands: &[Value]) -> Outcome<Type> {
     let mut guard = start.state();
     let state = &mut *guard;
-    let module = &mut state.module;
-    let typed: List<_> =
-        operands.iter().map(|&v| (module.type_of(&state.scope.body, v), v.as_const())).collect();
+    let type_of = |value| state.module.type_of(&state.scope.body, value);
+    let typed: List<_> = operands.iter().map(|&value| (type_of(value), value.as_const())).collect();
     let first = typed[0].0;
-    let result = match op {
-        Op::ICmp(_) | Op::FCmp(_) => Ok(module.types.shaped_like(first, Type::I1)),
-        Op::Select => Ok(typed[1].0),
-        Op::ExtractElement => Ok(module.types.scalar(first)),
-        Op::ShuffleVector => match (&module.types[first], module.types.is_vector(typed[2].0)) {
-            (&TypeKind::Vector { element, .. }, true) => {
-                Ok(module.types.shaped_like(typed[2].0, element))
-            }
-            _ => Err("shufflevector takes two vectors and a vector of indices".to_owned()),
-        },
-        Op::Gep { source } => module.gep_result(source, first, &typed[1..]).ok_or_else(|| {
-            match module.types.address_space(module.types.scalar(first)) {
-                Some(_) => format!(
-                    "these indices lead to no part of '{}'; a field's index is an i32 constant",
-                    module.type_text(source)
-                ),
-                None => format!("getelementptr needs a pointer, not '{}'", module.type_text(first)),
-            }
-        }),
-        Op::ExtractValue(path) | Op::InsertValue(path) => {
-            let member = module.types.member_at_path(first, &module.paths[path]);
-            let result = member.map(|member| if operands.len() == 1 { member } else { first });
-            result.ok_or_else(|| {
-                format!("these indices lead to no member of '{}'", module.type_text(first))
-            })
+    if let Some(ty) =
+        state.module.result_type(op, &typed).or_else(|| state.guessed_result(op, first))
+    {
+        return Ok(ty);
+    }
+    let (types, text) = (&state.module.types, |ty| state.module.type_text(ty));
+    let message = match op {
+        Op::ShuffleVector => "shufflevector takes two vectors and a vector of indices".to_owned(),
+        Op::Gep { .. } if types.address_space(types.scalar(first)).is_none() => {
+            format!("getelementptr needs a pointer, not '{}'", text(first))
         }
-        _ => Ok(first),
+        Op::Gep { source: ty } if state.is_undefined_struct(ty) => {
+            format!("the type '{}' has to be defined before this", text(ty))
+        }
+        Op::Gep { source } => format!("these indices lead to no part of '{}'", text(source)),
+        _ => format!("these indices lead to no member of '{}'", text(first)),
     };
     drop(guard);
-    result.map_err(|message| start.error_to(end, message))
+    Err(start.error_to(end, message))
 }

@@ -95,6 +95,7 @@ fn header(start: Cursor, is_definition: bool) -> Step<(GlobalId, List<Parameter>
         prologue,
         personality,
     });
+    state.note_intrinsic(label, global.value_type, name.span());
     let global = state.define_global(label, name.span(), global);
     let group_use = |(number, span)| GroupUse { global, call: None, number, span };
     state.group_uses.extend(groups.into_iter().map(group_use));

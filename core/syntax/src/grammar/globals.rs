@@ -155,7 +155,7 @@ fn indirect_symbol<'a>(start: Cursor<'a>, global: &mut Global) -> Step<'a, ()> {
 
 fn aliasee(i: Cursor) -> Step<Const> {
     match i.word() {
-        b"bitcast" | b"getelementptr" | b"addrspacecast" | b"inttoptr" => expression(i),
+        b"bitcast" | b"getelementptr" | b"addrspacecast" | b"inttoptr" => expression(i, None),
         _ => typed_constant(i),
     }
 }

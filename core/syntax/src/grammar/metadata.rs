@@ -134,11 +134,7 @@ fn holds_old_local(start: Cursor) -> bool {
 /// `#dbg_value(i32 %x, !0, !DIExpression(), !1)`
 pub fn record(start: Cursor, kind: RecordKind) -> Step<()> {
     let (i, mut operands) = list('(', argument, ')').parse(start.advance())?;
-    let count = match kind {
-        RecordKind::Label => 2,
-        RecordKind::Assign => 7,
-        _ => 4,
-    };
+    let count = kind.operand_count() + 1;
     let given = operands.len();
     let location = operands.pop().and_then(Value::as_const).and_then(|last| {
         match i.state().module.constants[last].kind {

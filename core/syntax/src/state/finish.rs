@@ -2,25 +2,28 @@
 
 use irpad_ir::attributes::{AttrKind, AttrList, AttrSet, Attribute, Key, Payload};
 use irpad_ir::{
-    Align, Block, CallSite, Diagnostic, GlobalKind, IdMap, Label, MAX_NESTING, Name, Op, Span,
-    Type, TypeKind, closest_match,
+    Align, Block, CallSite, Diagnostic, GlobalKind, IdMap, MAX_NESTING, Name, Op, Type, TypeKind,
+    Types,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::upgrade::add_structor_data;
 use super::{GroupUse, MOST_ERRORS, State};
 use crate::Parsed;
 
 impl State {
     pub fn finish(mut self) -> Parsed {
         if !self.has_given_up() {
-            self.declare_called_intrinsics();
-            self.report_undefined_names();
+            self.settle_undefined_names();
             self.resolve_block_addresses();
             self.limit_struct_nesting();
         }
         if !self.incomplete && !self.has_given_up() {
             self.apply_attribute_groups();
             self.fill_in_alignments();
+            for name in ["llvm.global_ctors", "llvm.global_dtors"] {
+                add_structor_data(&mut self.module, name);
+            }
             self.settle_dialect();
         }
         let gave_up = self.has_given_up();
@@ -31,40 +34,6 @@ impl State {
         }
         let module = (!self.incomplete && !gave_up).then_some(self.module);
         Parsed { module, diagnostics: self.diagnostics }
-    }
-
-    fn declare_called_intrinsics(&mut self) {}
-
-    fn report_undefined_names(&mut self) {
-        for (label, symbol) in self.globals.undefined() {
-            let defined = self.globals.defined().map(|(label, _)| label).collect();
-            self.report_undefined("global", '@', label, symbol.span, defined);
-        }
-        for (label, symbol) in self.types.undefined() {
-            let defined = self.types.defined().map(|(label, _)| label).collect();
-            self.report_undefined("type", '%', label, symbol.span, defined);
-        }
-        for (number, symbol) in self.nodes.undefined() {
-            self.report_undefined("metadata", '!', Label::Number(number), symbol.span, Vec::new());
-        }
-        for (name, symbol) in self.comdats.undefined() {
-            self.report_undefined("comdat", '$', Label::Name(name), symbol.span, Vec::new());
-        }
-    }
-
-    fn report_undefined(
-        &mut self,
-        what: &str,
-        sigil: char,
-        label: Label,
-        span: Span,
-        defined: Vec<Label>,
-    ) {
-        let name = self.spell(sigil, label);
-        let named = defined.into_iter().filter(|other| other.name().and(label.name()).is_some());
-        let error = Diagnostic::error(span, format!("the {what} '{name}' is not defined"))
-            .with_suggestion(closest_match(&name, named.map(|other| self.spell(sigil, other))));
-        self.reject(error);
     }
 
     /// Those that stood before the end of their function have their blocks already.
@@ -112,15 +81,9 @@ impl State {
 
     fn apply_attribute_groups(&mut self) {
         let mut sites = FxHashMap::default();
-        let mut missing = FxHashSet::default();
-        for GroupUse { global, call, number, span } in std::mem::take(&mut self.group_uses) {
+        for GroupUse { global, call, number, .. } in std::mem::take(&mut self.group_uses) {
             if !self.groups.contains_key(&number) {
-                // LLVM passes over this in silence, and old tests rely on that.
-                if missing.insert(number) {
-                    let message =
-                        format!("the attribute group '#{number}' is not defined, so it is dropped");
-                    self.report(Diagnostic::warning(span, message));
-                }
+                continue;
             } else if let Some(inst) = call {
                 let op = self.module.edit(global).op(inst);
                 let Some(old) = op.call_site() else { continue };
@@ -203,12 +166,7 @@ pub fn take_alignment(attributes: &mut Vec<Attribute>) -> Option<Align> {
 }
 
 /// How deep members nest in `ty`; `None` if that and `above` pass the limit.
-fn depth(
-    types: &irpad_ir::Types,
-    ty: Type,
-    above: u32,
-    known: &mut IdMap<Type, Option<u32>>,
-) -> Option<u32> {
+fn depth(types: &Types, ty: Type, above: u32, known: &mut IdMap<Type, Option<u32>>) -> Option<u32> {
     let ty = types.resolve(ty);
     if known[ty].is_none() && above <= MAX_NESTING {
         let mut members =

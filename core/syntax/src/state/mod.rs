@@ -2,8 +2,10 @@
 
 mod evidence;
 mod finish;
+mod implied;
 mod scope;
 mod symbols;
+mod upgrade;
 
 use irpad_ir::attributes::Attribute;
 use irpad_ir::metadata::NodeId;
@@ -14,6 +16,7 @@ pub use evidence::Evidence;
 pub use finish::take_alignment;
 use scope::Scope;
 use symbols::{AddressedLabels, Symbols};
+pub use upgrade::name_asm_pointees;
 
 use crate::Options;
 
@@ -34,6 +37,8 @@ pub struct State {
     /// Instructions that were given no alignment. Theirs depends on types that may come later.
     pub unaligned: Vec<(GlobalId, Inst)>,
     pub named_metadata: FxHashMap<Name, usize>,
+    /// In a fragment, the type of results that only their first use can tell.
+    pub pending_type: Option<Type>,
     /// The number of the next global without a name.
     next_global: u32,
     globals: Symbols<Label, (GlobalId, Type)>,
@@ -67,6 +72,7 @@ impl State {
             group_uses: Vec::new(),
             unaligned: Vec::new(),
             named_metadata: FxHashMap::default(),
+            pending_type: None,
             next_global: 0,
             globals: Symbols::default(),
             types: Symbols::default(),

@@ -74,6 +74,10 @@ impl State {
             if known == ty {
                 return value;
             }
+            if let (Value::Inst(inst), true) = (value, self.pending_type == Some(known)) {
+                body.set_data(inst, InstData { ty, ..body.data(inst) });
+                return value;
+            }
             self.report(self.type_mismatch(
                 &self.spell('%', label),
                 (known, local.span),
@@ -117,7 +121,7 @@ impl State {
         let body = &mut self.scope.body;
         let inst = match claimed {
             Some((_, Some(Value::Inst(promised)))) => {
-                body.set_data(promised, data);
+                body.set_data(promised, InstData { ty: body.ty(promised), ..data });
                 body.set_operands(promised, operands);
                 body.set_origin(promised, origin);
                 promised
@@ -180,7 +184,7 @@ impl State {
             return (label, None);
         };
         let used_as = self.module.type_of(&self.scope.body, value);
-        if !defined && used_as == ty {
+        if !defined && (used_as == ty || self.pending_type == Some(ty) && used_as != Type::LABEL) {
             return (label, Some(value));
         }
         let name = self.spell('%', label);

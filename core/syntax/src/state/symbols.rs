@@ -41,8 +41,8 @@ impl<K: Copy + Eq + Hash, V: Copy> Symbols<K, V> {
         self.0.insert(key, Symbol { value, span, defined: true });
     }
 
-    pub fn defined(&self) -> impl Iterator<Item = (K, V)> {
-        self.0.iter().filter(|(_, symbol)| symbol.defined).map(|(&key, symbol)| (key, symbol.value))
+    pub fn defined(&self) -> impl Iterator<Item = K> {
+        self.0.iter().filter(|(_, symbol)| symbol.defined).map(|(&key, _)| key)
     }
 
     /// In the order of their first uses.
@@ -180,7 +180,8 @@ impl State {
     /// Whether `ty` is a named struct that no definition has been seen for.
     pub fn is_undefined_struct(&self, ty: Type) -> bool {
         let TypeKind::Named(id) = self.module.types[ty] else { return false };
-        self.types.get(self.module.types.struct_label(id)).is_some_and(|symbol| !symbol.defined)
+        let symbol = self.types.get(self.module.types.struct_label(id));
+        self.module.types.struct_body(id).is_none() && symbol.is_some_and(|symbol| !symbol.defined)
     }
 }
 
