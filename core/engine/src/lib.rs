@@ -7,6 +7,7 @@ mod locate;
 mod report;
 mod request;
 mod run;
+mod run_line;
 
 pub use catalogue::{PassInfo, PassOption, passes};
 pub use flags::pipeline_of_flags;

@@ -5,6 +5,7 @@ use irpad_passes::{Care, Invocation, PASSES, parse_pipeline};
 use rustc_hash::FxHashMap;
 
 use crate::locate::Locator;
+use crate::run_line::offered_pipeline;
 use crate::{
     Diagnostic, Finding, INPUT_LIMIT, LLVM_VERSIONS, Note, Pointers, Report, Request, Severity,
     Step, Subject,
@@ -14,6 +15,7 @@ use crate::{
 pub fn run(source: &[u8], request: &Request, clock: &dyn Fn() -> f64) -> Report {
     let mut run =
         Run { request, source: Locator::new(source), report: Report::default(), insts: Vec::new() };
+    run.report.offered_pipeline = offered_pipeline(source);
     let pipeline = parse_pipeline(&request.pipeline);
     if let Err(errors) = &pipeline {
         let mut locator = Locator::new(request.pipeline.as_bytes());

@@ -29,7 +29,8 @@ fn pipeline_of(command: &str) -> Option<String> {
     let mut flags = Vec::new();
     while let Some(word) = words.next() {
         let name = word.strip_prefix('-').map(|flag| flag.trim_start_matches('-'));
-        match name.map(|name| name.split_once('=').map_or((name, true), |(name, _)| (name, false))) {
+        match name.map(|name| name.split_once('=').map_or((name, true), |(name, _)| (name, false)))
+        {
             Some(("passes" | "p" | "regkey", true)) => flags.extend([word, words.next()?]),
             Some(("passes" | "p" | "regkey", false)) => flags.push(word),
             Some((name, _)) if PASSES.iter().any(|pass| pass.name == name) => flags.push(word),
