@@ -7,8 +7,10 @@ mod driver;
 mod igc_verify;
 mod inject_printf;
 mod move_static_allocas;
+mod opaque_pointers;
 mod pass;
 mod pipeline;
+mod strip;
 mod table;
 
 pub use driver::{Care, Step, run};

@@ -6,8 +6,8 @@
 //! %x = load i32, ptr %p, !range !8                          ; strip-metadata
 //! ```
 
-use irpad_ir::metadata::{Attachment, Metadata, NamedMetadata, NodeId, NodeKind};
 use irpad_ir::Module;
+use irpad_ir::metadata::{Attachment, Metadata, NamedMetadata, NodeId, NodeKind};
 
 use crate::Context;
 
@@ -38,7 +38,8 @@ pub fn debug(module: &mut Module, _: &mut Context) {
 
 pub fn metadata(module: &mut Module, context: &mut Context) {
     debug(module, context);
-    let is_meaningful = |module: &Module, found: Attachment| is_among(MEANINGFUL_KINDS, &module.names[found.kind]);
+    let is_meaningful =
+        |module: &Module, found: Attachment| is_among(MEANINGFUL_KINDS, &module.names[found.kind]);
     for id in module.globals().collect::<Vec<_>>() {
         module.retain_global_attachments(id, is_meaningful);
         if module.body(id).is_some() {
@@ -59,15 +60,24 @@ pub fn metadata(module: &mut Module, context: &mut Context) {
 fn strip_loop_locations(module: &mut Module) {
     for id in module.metadata.nodes() {
         let graph = &module.metadata;
-        let is_location = |value: Metadata| value.as_node().is_some_and(|n| graph[n].kind == NodeKind::Location);
-        if graph[id].values().next() == Some(Metadata::Node(id)) && graph[id].values().any(is_location) {
-            let kept = graph[id].fields.iter().copied().filter(|field| !is_location(field.value)).collect();
+        let is_location =
+            |value: Metadata| value.as_node().is_some_and(|n| graph[n].kind == NodeKind::Location);
+        if graph[id].values().next() == Some(Metadata::Node(id))
+            && graph[id].values().any(is_location)
+        {
+            let kept = graph[id]
+                .fields
+                .iter()
+                .copied()
+                .filter(|field| !is_location(field.value))
+                .collect();
             module.metadata.node_mut(id).fields = kept;
         }
     }
     for function in module.definitions() {
         module.edit(function).retain_attachments(|module, found| {
-            &module.names[found.kind] != b"llvm.loop" || module.metadata[found.node].fields.len() > 1
+            &module.names[found.kind] != b"llvm.loop"
+                || module.metadata[found.node].fields.len() > 1
         });
     }
 }

@@ -1,6 +1,8 @@
 //! Every pass. The command line, the page and the manual all draw on this table.
 
-use crate::{Pass, PassOption, igc_verify, inject_printf, move_static_allocas};
+use crate::{
+    Pass, PassOption, igc_verify, inject_printf, move_static_allocas, opaque_pointers, strip,
+};
 
 pub const PASSES: &[Pass] = &[
     Pass {
@@ -9,6 +11,27 @@ pub const PASSES: &[Pass] = &[
         origin: "LLVM. Ours reports every error, and always runs on the input and on the result.",
         options: &[],
         run: |module, context| context.diagnostics.extend(irpad_ir::verify(module)),
+    },
+    Pass {
+        name: "opaque-pointers",
+        summary: "Upgrade pointers, intrinsics, attributes and debug records to LLVM 22's form",
+        origin: "LLVM, which does this as it reads old IR.",
+        options: &[],
+        run: opaque_pointers::run,
+    },
+    Pass {
+        name: "strip-debug",
+        summary: "Remove debug info",
+        origin: "LLVM's -strip-debug. Ours removes the declarations of llvm.dbg.* too.",
+        options: &[],
+        run: strip::debug,
+    },
+    Pass {
+        name: "strip-metadata",
+        summary: "Remove all metadata that carries no semantics",
+        origin: "irpad.",
+        options: &[],
+        run: strip::metadata,
     },
     Pass {
         name: "igc-verify",

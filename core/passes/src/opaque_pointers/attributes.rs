@@ -12,7 +12,8 @@ pub fn name_pointees(module: &mut Module) {
         let callee = *module.call(editor, inst)?.arguments.get(CALLEE)?;
         let pointee = module.types.pointee(editor.type_of(callee));
         let pointee = pointee.filter(|_| intrinsic == Intrinsic::GcStatepoint)?;
-        let attribute = Attribute { key: Key::Known(AttrKind::ElementType), payload: Payload::Type(pointee) };
+        let attribute =
+            Attribute { key: Key::Known(AttrKind::ElementType), payload: Payload::Type(pointee) };
         Some(editor.module.attributes.with_param(list, CALLEE, attribute))
     });
 }
@@ -30,13 +31,21 @@ pub fn upgrade(module: &mut Module) {
     change_calls(module, |editor, _, list| Some(upgraded(editor.module, list)));
 }
 
-fn change_calls(module: &mut Module, change: impl Fn(&mut Editor, Inst, AttrList) -> Option<AttrList>) {
+fn change_calls(
+    module: &mut Module,
+    change: impl Fn(&mut Editor, Inst, AttrList) -> Option<AttrList>,
+) {
     for function in module.definitions() {
         let mut editor = module.edit(function);
         for inst in editor.all_insts().collect::<Vec<_>>() {
             let op = editor.op(inst);
-            let Some(site) = op.call_site().map(|site| editor.module.call_sites[site].clone()) else { continue };
-            if let Some(attributes) = change(&mut editor, inst, site.attributes).filter(|&new| new != site.attributes) {
+            let Some(site) = op.call_site().map(|site| editor.module.call_sites[site].clone())
+            else {
+                continue;
+            };
+            if let Some(attributes) =
+                change(&mut editor, inst, site.attributes).filter(|&new| new != site.attributes)
+            {
                 let site = editor.module.call_sites.intern(CallSite { attributes, ..site });
                 editor.set_op(inst, op.with_call_site(site));
             }
@@ -59,15 +68,24 @@ fn upgraded(module: &mut Module, list: AttrList) -> AttrList {
 }
 
 fn kinds(module: &Module, set: AttrSet, wanted: fn(AttrKind) -> bool) -> Vec<AttrKind> {
-    let known = |found: &Attribute| if let Key::Known(kind) = found.key { Some(kind) } else { None };
+    let known =
+        |found: &Attribute| if let Key::Known(kind) = found.key { Some(kind) } else { None };
     module.attributes[set].iter().filter_map(known).filter(|&kind| wanted(kind)).collect()
 }
 
 /// The new attribute goes where LLVM prints it: after the flags.
-fn replace(module: &mut Module, set: AttrSet, old: &[AttrKind], new: AttrKind, arguments: &str) -> AttrSet {
+fn replace(
+    module: &mut Module,
+    set: AttrSet,
+    old: &[AttrKind],
+    new: AttrKind,
+    arguments: &str,
+) -> AttrSet {
     let mut all = module.attributes[set].to_vec();
     all.retain(|found| !matches!(found.key, Key::Known(kind) if old.contains(&kind)));
-    let flags = all.iter().take_while(|found| matches!((found.key, found.payload), (Key::Known(_), Payload::None)));
+    let flags = all
+        .iter()
+        .take_while(|found| matches!((found.key, found.payload), (Key::Known(_), Payload::None)));
     let payload = Payload::Arguments(module.names.intern(arguments));
     all.insert(flags.count(), Attribute { key: Key::Known(new), payload });
     module.attributes.set(&all)

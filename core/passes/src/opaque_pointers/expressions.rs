@@ -1,10 +1,10 @@
 //! Turns the constant expressions that LLVM has removed into instructions.
 
+use irpad_ir::metadata::Metadata;
 use irpad_ir::{
     Builder, Const, ConstKind, Diagnostic, Dialect, Editor, IdMap, Inst, InstData, Module, Op,
     Position, Span, Type, Value,
 };
-use irpad_ir::metadata::Metadata;
 use rustc_hash::FxHashMap;
 
 use crate::Context;
@@ -15,10 +15,12 @@ type Removed = IdMap<Const, bool>;
 pub fn expand_removed(module: &mut Module, context: &mut Context) {
     let removed = find_removed(module);
     let mut warn = |span: Span| {
-        let message = "LLVM 22 no longer has this constant expression, and no instruction can stand here";
+        let message =
+            "LLVM 22 no longer has this constant expression, and no instruction can stand here";
         context.report(Diagnostic::warning(span, message));
     };
-    for id in module.globals().filter(|&id| module.global(id).constants().any(|held| removed[held])) {
+    for id in module.globals().filter(|&id| module.global(id).constants().any(|held| removed[held]))
+    {
         warn(module.global(id).span);
     }
     for node in module.metadata.nodes().map(|id| &module.metadata[id]) {
@@ -66,9 +68,12 @@ fn expand_operands(editor: &mut Editor, inst: Inst, removed: &Removed) -> bool {
             Op::Phi => operands[index + 1].as_block().and_then(|block| editor.terminator(block)),
             _ => Some(inst),
         };
-        let Some(before) = before.filter(|&before| !editor.op(before).is_exception_pad()) else { return false };
+        let Some(before) = before.filter(|&before| !editor.op(before).is_exception_pad()) else {
+            return false;
+        };
         let mut b = editor.at(Position::Before(before), editor.origin(inst));
-        let value = *made.entry((before, constant)).or_insert_with(|| build(&mut b, constant, removed));
+        let value =
+            *made.entry((before, constant)).or_insert_with(|| build(&mut b, constant, removed));
         editor.set_operand(inst, index, value);
     }
     true
@@ -88,9 +93,12 @@ fn build(b: &mut Builder, constant: Const, removed: &Removed) -> Value {
         return constant.into();
     }
     let (ty, kind) = (b.module.constants[constant].ty, b.module.constants[constant].kind.clone());
-    let mut parts: Vec<Value> = kind.operands().iter().map(|&part| build(b, part, removed)).collect();
+    let mut parts: Vec<Value> =
+        kind.operands().iter().map(|&part| build(b, part, removed)).collect();
     match kind {
-        ConstKind::Expr(expr) => return b.insert(InstData { op: expr.op, flags: expr.flags, ty }, &parts).into(),
+        ConstKind::Expr(expr) => {
+            return b.insert(InstData { op: expr.op, flags: expr.flags, ty }, &parts).into();
+        }
         ConstKind::Splat(_) => parts = parts.repeat(b.module.types.lanes(ty).unwrap_or(1) as usize),
         ConstKind::Aggregate(_) => {}
         _ => return constant.into(),

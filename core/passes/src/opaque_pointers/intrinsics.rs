@@ -1,7 +1,10 @@
 //! Intrinsics under the names and with the operands that LLVM 22 has. The forms that are not
 //! handled here stay as they are, and LLVM upgrades them as it reads them.
 
+use std::collections::BTreeMap;
+
 use irpad_ir::attributes::{AttrKind, AttrList, Attribute, Key, Payload};
+use irpad_ir::metadata::Metadata;
 use irpad_ir::{
     Align, CallSite, CastOp, Dialect, Editor, GlobalId, Inst, Intrinsic, Module, Op, RecordKind,
     Type, Value,
@@ -9,37 +12,46 @@ use irpad_ir::{
 use rustc_hash::FxHashSet;
 
 pub fn upgrade(module: &mut Module) {
-    let declared: Vec<GlobalId> = module.globals().filter(|&id| module.intrinsic(id).is_some()).collect();
-    let (mut called_before, mut called_after) = (FxHashSet::default(), FxHashSet::default());
+    let with_intrinsic = module.globals().filter_map(|id| Some((id, module.intrinsic(id)?)));
+    let outdated: BTreeMap<GlobalId, Intrinsic> =
+        with_intrinsic.filter(|&(id, intrinsic)| !is_current(module, id, intrinsic)).collect();
     // The old names are freed first, since a new form may want the very same one.
-    let known: Vec<_> = declared.iter().map(|&id| (id, module.global(id).name(), module.intrinsic(id))).collect();
-    let outdated = |module: &Module, id| !is_current(module, id);
-    let known: Vec<_> = known.into_iter().filter(|&(id, ..)| outdated(module, id)).collect();
-    known.iter().for_each(|&(id, ..)| module.rename_global(id, None));
+    let old_names: Vec<_> = outdated.keys().map(|&id| (id, module.global(id).name())).collect();
+    outdated.keys().for_each(|&id| module.rename_global(id, None));
 
+    let mut still_used = FxHashSet::default();
     for function in module.definitions() {
         let mut editor = module.edit(function);
         for inst in editor.all_insts_with_debug().collect::<Vec<_>>() {
-            let Some(callee) = editor.module.direct_callee(&editor, inst) else { continue };
-            if let Ok(place) = known.binary_search_by_key(&callee, |entry| entry.0)
-                && let Some(intrinsic) = known[place].2
+            if let Some(callee) = editor.module.direct_callee(&editor, inst)
+                && let Some(&intrinsic) = outdated.get(&callee)
+                && upgrade_call(&mut editor, inst, intrinsic).is_none()
             {
-                called_before.insert(callee);
-                if upgrade_call(&mut editor, inst, intrinsic).is_none() {
-                    called_after.insert(callee);
-                }
+                still_used.insert(callee);
             }
         }
     }
-    for (id, name, _) in known {
-        if called_after.contains(&id) { module.rename_global(id, name) } else { module.remove_global(id) }
+    let in_metadata = module.metadata.nodes().flat_map(|node| module.metadata[node].values());
+    still_used.extend(in_metadata.filter_map(|value| match value {
+        Metadata::Const(constant) => module.as_global(constant),
+        _ => None,
+    }));
+    for (id, name) in old_names {
+        if still_used.contains(&id) {
+            module.rename_global(id, name)
+        } else {
+            module.remove_global(id)
+        }
     }
 }
 
-fn is_current(module: &Module, id: GlobalId) -> bool {
-    let Some(intrinsic) = module.intrinsic(id).filter(|&found| record_kind(found).is_none()) else { return false };
-    let overloads = intrinsic.overloads(&module.types, module.global(id).value_type, Dialect::NEWEST.version);
-    overloads.is_some_and(|overloads| module.intrinsic_name(intrinsic, &overloads) == module.global_name(id))
+fn is_current(module: &Module, id: GlobalId, intrinsic: Intrinsic) -> bool {
+    let overloads =
+        intrinsic.overloads(&module.types, module.global(id).value_type, Dialect::NEWEST.version);
+    let is_mangled = |overloads: Vec<Type>| {
+        module.intrinsic_name(intrinsic, &overloads) == module.global_name(id)
+    };
+    record_kind(intrinsic).is_none() && overloads.is_some_and(is_mangled)
 }
 
 fn upgrade_call(editor: &mut Editor, inst: Inst, intrinsic: Intrinsic) -> Option<()> {
@@ -70,7 +82,8 @@ fn upgrade_call(editor: &mut Editor, inst: Inst, intrinsic: Intrinsic) -> Option
 
     let old = editor.module.types.signature(site.signature)?.clone();
     let fixed = if old.varargs { old.params.len() } else { call.arguments.len() };
-    let params: Vec<Type> = call.arguments[..fixed].iter().map(|&value| editor.type_of(value)).collect();
+    let params: Vec<Type> =
+        call.arguments[..fixed].iter().map(|&value| editor.type_of(value)).collect();
     let span = editor.origin(inst).span;
     let module = &mut *editor.module;
     let signature = module.types.function(old.result, &params, old.varargs);
@@ -103,10 +116,15 @@ impl Call {
     /// An alignment was an argument, and is now an attribute of the pointers.
     fn move_alignment(&mut self, editor: &mut Editor, index: usize, pointers: &[usize]) {
         let argument = self.remove(editor.module, index);
-        let Some(align) = editor.as_int(argument).and_then(|bytes| Align::new(bytes.low_word())) else { return };
-        let attribute = Attribute { key: Key::Known(AttrKind::Align), payload: Payload::Int(align.bytes()) };
+        let Some(align) = editor.as_int(argument).and_then(|bytes| Align::new(bytes.low_word()))
+        else {
+            return;
+        };
+        let attribute =
+            Attribute { key: Key::Known(AttrKind::Align), payload: Payload::Int(align.bytes()) };
         for &pointer in pointers {
-            self.attributes = editor.module.attributes.with_param(self.attributes, pointer, attribute);
+            self.attributes =
+                editor.module.attributes.with_param(self.attributes, pointer, attribute);
         }
     }
 }
@@ -116,7 +134,8 @@ fn alloca_behind(editor: &Editor, mut address: Value) -> Option<Value> {
     const MOST_CASTS: usize = 32;
     for _ in 0..MOST_CASTS {
         let inst = address.as_inst()?;
-        let is_zero = |index: &Value| index.as_const().is_some_and(|index| editor.module.is_zero(index));
+        let is_zero =
+            |index: &Value| index.as_const().is_some_and(|index| editor.module.is_zero(index));
         address = match (editor.op(inst), editor.operands(inst)) {
             (Op::Alloca { .. }, _) => return Some(address),
             (Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast), &[base]) => base,

@@ -89,13 +89,16 @@ fn simplified(module: &mut Module, constant: Const) -> Option<Const> {
         }
         Op::Gep { .. } => {
             let (&base, indices) = expr.operands.split_first()?;
-            let stays = indices.iter().all(|&index| module.is_zero(index)) && expr.in_range.is_none();
+            let stays =
+                indices.iter().all(|&index| module.is_zero(index)) && expr.in_range.is_none();
             return (stays && module.constants[base].ty == ty).then_some(base);
         }
         Op::Select => return Some(expr.operands[if int(0)?.is_zero() { 2 } else { 1 }]),
         Op::ExtractValue(path) => {
             let path = module.paths[path].clone();
-            return path.iter().try_fold(expr.operands[0], |whole, &index| module.const_member(whole, index.into()));
+            return path.iter().try_fold(expr.operands[0], |whole, &index| {
+                module.const_member(whole, index.into())
+            });
         }
         Op::Binary(op) => scalar::binary(op, int(0)?, int(1)?)?,
         Op::ICmp(predicate) => ApInt::new(1, scalar::compare(predicate, int(0)?, int(1)?).into()),
