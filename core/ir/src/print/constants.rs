@@ -6,6 +6,9 @@ use crate::{
     TypeKind,
 };
 
+/// LLVM spells out some splats lane by lane. We do not where the source cannot have done so.
+const MOST_LANES: u32 = 1 << 16;
+
 impl Printer<'_> {
     pub(super) fn typed_constant(&mut self, constant: Const) {
         self.ty(self.module.constants[constant].ty);
@@ -105,19 +108,32 @@ impl Printer<'_> {
     }
 
     fn splat(&mut self, ty: Type, element: Const) {
-        // LLVM shortens only numbers, but a long vector was short in the source too.
-        const MOST_LANES: u32 = 1 << 16;
         let kind = &self.module.constants[element].kind;
         let is_number = matches!(kind, ConstKind::Int(_) | ConstKind::Float(_));
         let has_splat = self.module.dialect().has(Feature::Splat);
         match self.module.types.lanes(ty) {
             Some(lanes) if !(has_splat && (is_number || lanes > MOST_LANES)) => {
-                self.push("<");
-                self.list(0..lanes, |printer, _| printer.typed_constant(element));
-                self.push(">");
+                self.each_lane(lanes, element)
             }
             _ => self.enclosed("splat (", &[element], ")"),
         }
+    }
+
+    /// LLVM never shortens a mask to a splat.
+    pub(super) fn shuffle_mask(&mut self, mask: Const) {
+        let Constant { ty, kind } = &self.module.constants[mask];
+        self.ty(*ty);
+        self.push(" ");
+        match (kind, self.module.types.lanes(*ty)) {
+            (&ConstKind::Splat(lane), Some(lanes @ ..=MOST_LANES)) => self.each_lane(lanes, lane),
+            _ => self.constant(mask),
+        }
+    }
+
+    fn each_lane(&mut self, lanes: u32, element: Const) {
+        self.push("<");
+        self.list(0..lanes, |printer, _| printer.typed_constant(element));
+        self.push(">");
     }
 
     fn enclosed(&mut self, open: &str, members: &[Const], close: &str) {

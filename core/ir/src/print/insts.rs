@@ -94,6 +94,10 @@ impl Printer<'_> {
                 self.typed_values(" ", &[lhs], ", ");
                 self.value(rhs);
             }
+            (Op::ShuffleVector, &[first, second, Value::Const(mask)]) => {
+                self.typed_values(" ", &[first, second], ", ");
+                self.shuffle_mask(mask);
+            }
             (Op::Load(_), _) => self.type_and_values(ty, operands),
             (Op::Gep { source }, _) => self.type_and_values(source, operands),
             (Op::Alloca { .. }, &[count]) => self.alloca(op, ty, count),
