@@ -11,6 +11,7 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 15_000 },
   use: {
+    actionTimeout: 15_000,
     launchOptions: chromium === "" ? {} : { executablePath: chromium },
     permissions: ["clipboard-read", "clipboard-write"],
     screenshot: "only-on-failure",

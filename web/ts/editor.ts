@@ -27,6 +27,19 @@ const severities: Record<Mark["kind"], Diagnostic["severity"]> = {
 /** Marks a change as the page's, not the user's. */
 const fromPage = Annotation.define<true>();
 
+/** Left to do this itself, Chromium writes an inline style, which the security policy reports. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty)
+      return false;
+    view.dispatch(view.state.replaceSelection(data), {
+      userEvent: "input.type",
+      scrollIntoView: true,
+    });
+    return true;
+  },
+});
+
 export class CodeEditor {
   readonly element = document.createElement("div");
   readonly #view: EditorView;
@@ -35,6 +48,7 @@ export class CodeEditor {
   static input(onEdit: () => void): CodeEditor {
     return new CodeEditor("Input IR", [
       history(),
+      typeOverSelection,
       keymap.of(historyKeymap),
       placeholder("Paste LLVM IR here, or choose an example."),
       EditorView.updateListener.of(({ transactions }) => {
