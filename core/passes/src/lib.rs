@@ -6,6 +6,7 @@
 mod driver;
 mod igc_verify;
 mod inject_printf;
+mod integers;
 mod move_static_allocas;
 mod opaque_pointers;
 mod pass;

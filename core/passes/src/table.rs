@@ -1,7 +1,8 @@
 //! Every pass. The command line, the page and the manual all draw on this table.
 
 use crate::{
-    Pass, PassOption, igc_verify, inject_printf, move_static_allocas, opaque_pointers, strip,
+    Pass, PassOption, igc_verify, inject_printf, integers, move_static_allocas, opaque_pointers,
+    strip,
 };
 
 pub const PASSES: &[Pass] = &[
@@ -62,5 +63,23 @@ pub const PASSES: &[Pass] = &[
             PassOption { name: "none", summary: "Add only the format strings and printf" },
         ],
         run: inject_printf::run,
+    },
+    Pass {
+        name: "expand-large-integers",
+        summary: "Split integers wider than 64 bits into 64-bit chunks",
+        origin: "Beignet. Same names for the chunks; ours covers every operation, signatures and \
+                 memory, and warns where it must leave one.",
+        options: &[PassOption {
+            name: "chunk=32",
+            summary: "Use 32-bit chunks, so that only 64-bit addresses keep an i64",
+        }],
+        run: integers::expand,
+    },
+    Pass {
+        name: "promote-integers",
+        summary: "Widen integers of odd widths to i8, i16, i32 or i64",
+        origin: "Beignet. Ours also covers division, intrinsics, vectors and signatures.",
+        options: &[],
+        run: integers::promote,
     },
 ];

@@ -11,6 +11,8 @@
 mod faults;
 mod rules;
 
+pub(crate) use rules::LANES;
+
 use irpad_ir::{
     Body, Diagnostic, Finding, GlobalId, Inst, Module, Op, Printer, Severity, Type, Value,
 };

@@ -1,0 +1,97 @@
+//! Brings a function into a shape in which every conversion has a place to stand.
+
+use irpad_ir::{
+    Builder, Const, ConstKind, Constant, Editor, Inst, InstData, Op, Position, Use, Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::integers::lowering::{Lowering, is_plain};
+
+/// Turns the constant expressions that compute on rewritten integers into instructions.
+pub fn unfold_constants(editor: &mut Editor, lowering: &mut Lowering) {
+    // A phi may name a block twice, and must have the same value for both.
+    let mut for_phis = FxHashMap::default();
+    for inst in editor.all_insts().collect::<Vec<_>>() {
+        for index in 0..editor.operands(inst).len() {
+            let Value::Const(constant) = editor.operands(inst)[index] else { continue };
+            if !lowering.affects_constant(editor.module, constant) || needs_constants(editor, inst)
+            {
+                continue;
+            }
+            let (folded, origin) = (lowering.folded(editor.module, constant), editor.origin(inst));
+            let value = if editor.op(inst) == Op::Phi {
+                let start = editor.start_of(editor.entry());
+                *for_phis
+                    .entry(folded)
+                    .or_insert_with(|| unfold(&mut editor.at(start, origin), lowering, folded))
+            } else {
+                unfold(&mut editor.before(inst), lowering, folded)
+            };
+            if value != constant.into() {
+                editor.set_operand(inst, index, value);
+            }
+        }
+    }
+}
+
+fn needs_constants(editor: &Editor, inst: Inst) -> bool {
+    let callee = editor.module.call(editor, inst).and_then(|call| call.callee.as_const());
+    let is_assembly =
+        |callee: Const| matches!(editor.module.constants[callee].kind, ConstKind::InlineAsm(_));
+    editor.op(inst).is_exception_pad() || callee.is_some_and(is_assembly)
+}
+
+fn unfold(b: &mut Builder, lowering: &mut Lowering, constant: Const) -> Value {
+    let ty = b.module.constants[constant].ty;
+    let stays = match lowering.target.rewrites(&b.module.types, ty) {
+        true => is_plain(b.module, constant),
+        false => lowering.is_literal(b.module, constant),
+    };
+    if stays {
+        return constant.into();
+    }
+    let Constant { kind, .. } = b.module.constants[constant].clone();
+    let operands: Vec<Value> =
+        kind.operands().iter().map(|&part| unfold(b, lowering, part)).collect();
+    match kind {
+        ConstKind::Expr(expr) => {
+            b.insert(InstData { op: expr.op, flags: expr.flags, ty }, &operands).into()
+        }
+        ConstKind::Aggregate(_) => b.assemble(ty, &operands),
+        ConstKind::Splat(_) => match b.module.types.lanes(ty) {
+            Some(lanes) => b.assemble(ty, &operands.repeat(lanes as usize)),
+            None => constant.into(),
+        },
+        _ => constant.into(),
+    }
+}
+
+/// The result of an `invoke` or a `callbr` exists only on its edges. Where a phi takes it straight
+/// from one, the edge gets a block for the conversion.
+pub fn split_result_edges(editor: &mut Editor, lowering: &Lowering, insts: &[Inst]) {
+    for &inst in insts {
+        let ty = editor.ty(inst);
+        if !editor.op(inst).is_terminator() || !lowering.affects(ty) {
+            continue;
+        }
+        let from = editor.block_at(Position::Before(inst));
+        for (index, target) in editor.operands(inst).to_vec().into_iter().enumerate() {
+            let Value::Block(target) = target else { continue };
+            let entries = editor.phis(target).filter_map(|phi| {
+                let place = editor.incoming(phi).position(|(_, block)| block == from)?;
+                Some(Use { user: phi, index: 2 * place })
+            });
+            let entries: Vec<Use> = entries.collect();
+            if entries.iter().all(|entry| editor.operands(entry.user)[entry.index] != inst.into()) {
+                continue;
+            }
+            let origin = editor.origin(inst);
+            let edge = editor.add_block("result", Some(from), origin.span);
+            editor.at(Position::End(edge), origin).jump(target);
+            editor.set_operand(inst, index, edge.into());
+            for entry in entries {
+                editor.set_operand(entry.user, entry.index + 1, edge.into());
+            }
+        }
+    }
+}
