@@ -1,7 +1,7 @@
 use super::{Intrinsic, ROWS};
 use crate::{Dialect, Module, Pointers, Span, Type};
 
-const LLVM_14: Dialect = Dialect { version: 14, pointers: Pointers::Typed };
+const LLVM_14: Dialect = Dialect { version: 14, newest: 16, pointers: Pointers::Typed };
 
 #[test]
 fn the_table_is_sorted_and_every_form_fits_its_own_instance() {
@@ -20,7 +20,7 @@ fn the_table_is_sorted_and_every_form_fits_its_own_instance() {
             let fits = (0..27).any(|pick| {
                 let overloads = [pick % 3, pick / 3 % 3, pick / 9].map(|place| choices[place]);
                 let ty = form.instantiate(&mut module, &overloads);
-                form.fits(&module.types, module.types.signature(ty).unwrap())
+                form.overloads(&module.types, module.types.signature(ty).unwrap()).is_some()
             });
             assert!(fits, "{}", row.name);
         }

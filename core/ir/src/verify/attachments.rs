@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use super::checker::{BodyChecker, Checker, Verdict, WithNote, counted};
 use crate::metadata::{Attachment, Attachments, Metadata, NodeId, NodeKind};
-use crate::{ApInt, CastOp, GlobalId, Inst, Op, Type};
+use crate::{Align, ApInt, CastOp, ConstKind, GlobalId, Inst, Op, Type};
 
 /// All that the rules for an instruction's attachments depend on: its kind of operation, whether
 /// it is `inttoptr`, its type and its number of operands.
@@ -55,7 +55,7 @@ impl BodyChecker<'_, '_> {
             ),
             _ => return Ok(()),
         };
-        require!(fits, "!{kind} belongs on {wanted}, which this '{}' is not", op.keyword());
+        require!(fits, "!{kind} belongs only on {wanted}");
         Ok(())
     }
 
@@ -72,7 +72,7 @@ impl BodyChecker<'_, '_> {
                 "scopes, each with a domain",
             ),
             "align" => (
-                bytes.is_some_and(|it| crate::Align::new(it.low_word()).is_some()),
+                bytes.is_some_and(|it| Align::new(it.low_word()).is_some()),
                 "one i64 that is a power of two, at most 2^32",
             ),
             "dereferenceable" | "dereferenceable_or_null" => (bytes.is_some(), "one i64"),
@@ -193,7 +193,7 @@ impl Checker<'_> {
 
     fn is_positive_float(&self, value: Metadata) -> bool {
         let Metadata::Const(constant) = value else { return false };
-        let crate::ConstKind::Float(bits) = &self.module.constants[constant].kind else {
+        let ConstKind::Float(bits) = &self.module.constants[constant].kind else {
             return false;
         };
         let value = f32::from_bits(bits.low_word() as u32);

@@ -150,9 +150,10 @@ impl BodyChecker<'_, '_> {
                 "{} is passed as 'swifterror', but is no 'swifterror' alloca or parameter",
                 self.text(argument)
             );
+            let alloca = || self.alloca_behind(argument).map(|alloca| self.body.op(alloca));
             require!(
                 !attributes.has(set, AttrKind::InAlloca)
-                    || !matches!(self.op_of(argument), Some(Op::Alloca { inalloca: false, .. })),
+                    || !matches!(alloca(), Some(Op::Alloca { inalloca: false, .. })),
                 "{} is passed as 'inalloca', but its alloca is not 'inalloca'",
                 self.text(argument)
             );

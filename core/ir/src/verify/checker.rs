@@ -11,8 +11,8 @@ use super::sizes::Sizes;
 use crate::attributes::AttrList;
 use crate::metadata::NodeId;
 use crate::{
-    Body, CallSiteId, Const, Diagnostic, Dialect, GlobalId, IdMap, Inst, Intrinsic, Module,
-    Printer, Severity, Span, Type, Types, Value,
+    Body, CallSiteId, Const, Diagnostic, GlobalId, IdMap, Inst, Intrinsic, Module, Op, Printer,
+    Severity, Span, Type, Types, Value,
 };
 
 /// Ends the rule with a fault. The message is built only then.
@@ -86,7 +86,7 @@ impl<K: Eq + Hash> Passed<K> {
 }
 
 #[derive(Default)]
-pub struct Memory {
+pub struct AlreadyPassed {
     pub constants: Passed<Const>,
     pub signatures: Passed<(AttrList, Type)>,
     pub call_sites: Passed<(CallSiteId, bool)>,
@@ -118,7 +118,7 @@ pub struct Checker<'m> {
     pub types: &'m Types,
     pub sizes: Sizes,
     pub callees: IdMap<GlobalId, Callee>,
-    pub passed: Memory,
+    pub passed: AlreadyPassed,
     pub roots: RefCell<Roots>,
     printer: RefCell<Option<Printer<'m>>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
@@ -139,7 +139,7 @@ impl<'m> Checker<'m> {
             types: &module.types,
             sizes: Sizes::of(&module.types),
             callees,
-            passed: Memory::default(),
+            passed: AlreadyPassed::default(),
             roots: RefCell::default(),
             printer: RefCell::default(),
             diagnostics: RefCell::default(),
@@ -160,7 +160,7 @@ impl<'m> Checker<'m> {
 
     /// Whether `version` or a later release can have written the module.
     pub fn may_be(&self, version: u32) -> bool {
-        !self.module.dialect().is_typed() || version <= Dialect::LAST_TYPED_VERSION
+        self.module.dialect().newest >= version
     }
 
     pub fn report_at(&self, span: Span, verdict: Verdict) {
@@ -234,7 +234,7 @@ impl<'a, 'm> BodyChecker<'a, 'm> {
     }
 
     /// What the instruction that gives `value` does.
-    pub fn op_of(&self, value: Value) -> Option<crate::Op> {
+    pub fn op_of(&self, value: Value) -> Option<Op> {
         value.as_inst().map(|inst| self.body.op(inst))
     }
 

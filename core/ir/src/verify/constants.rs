@@ -160,7 +160,7 @@ impl Checker<'_> {
     }
 
     /// The pointer under any casts and `getelementptr`s that add nothing.
-    pub fn without_casts(&self, mut constant: Const) -> Const {
+    fn without_casts(&self, mut constant: Const) -> Const {
         while let ConstKind::Expr(expr) = &self.module.constants[constant].kind
             && let [base, indices @ ..] = &*expr.operands
             && matches!(expr.op, Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Gep { .. })

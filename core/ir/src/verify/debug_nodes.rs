@@ -24,6 +24,18 @@ const TYPE: Class = Class(TYPES, "a type");
 const LOCAL_SCOPE: Class = Class(LOCAL_SCOPES, "a subprogram or a lexical block");
 const MACRO: Class = Class(&[Macro, MacroFile], "a macro");
 
+/// Fields of a composite type, each with the one tag that may have it.
+const TAG_SPECIFIC_FIELDS: [(&str, &str); 5] = [
+    ("allocated", "array_type"),
+    ("associated", "array_type"),
+    ("dataLocation", "array_type"),
+    ("discriminator", "variant_part"),
+    ("rank", "array_type"),
+];
+
+/// The code of `DW_OP_addr`.
+const FIRST_OPERATION: u64 = 3;
+
 enum Rule {
     One(Class),
     List(Class),
@@ -36,15 +48,19 @@ enum Rule {
 fn rule(kind: NodeKind, field: &str) -> Option<Rule> {
     use Rule::{List, One};
     Some(match (kind, field) {
+        // LLVM does not look at these.
+        (CommonBlock | ImportedEntity | LexicalBlock | LexicalBlockFile | Module, "file")
+        | (SubrangeType, "file" | "scope")
+        | (GlobalVariable, "templateParams")
+        | (Module, "scope")
+        | (Macro | MacroFile, "type") => return None,
         (_, "file") => One(Class(&[File], "a !DIFile")),
         (Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label, "scope") => {
             One(LOCAL_SCOPE)
         }
-        (Module, "scope") => return None,
         (_, "scope") => Rule::Scope,
         (Location, "inlinedAt") => One(Class(&[Location], "a !DILocation")),
         (Subprogram, "type") => One(Class(&[SubroutineType], "a !DISubroutineType")),
-        (Macro | MacroFile, "type") => return None,
         (_, "type" | "baseType" | "containingType" | "vtableHolder") => One(TYPE),
         (_, "types" | "thrownTypes") => List(TYPE),
         (_, "templateParams") => {
@@ -52,11 +68,13 @@ fn rule(kind: NodeKind, field: &str) -> Option<Rule> {
         }
         (CompositeType, "elements") | (CompileUnit, "retainedTypes") => Rule::Tuple,
         (CompileUnit, "enums") => List(Class(&[CompositeType], "an enumeration")),
-        (CompileUnit, "globals") | (GlobalVariableExpression, _) => match field {
-            "var" => One(Class(&[GlobalVariable], "a !DIGlobalVariable")),
-            "expr" => One(Class(&[Expression], "a !DIExpression")),
-            _ => List(Class(&[GlobalVariableExpression], "a !DIGlobalVariableExpression")),
-        },
+        (CompileUnit, "globals") => {
+            List(Class(&[GlobalVariableExpression], "a !DIGlobalVariableExpression"))
+        }
+        (GlobalVariableExpression, "var") | (CommonBlock, "declaration") => {
+            One(Class(&[GlobalVariable], "a !DIGlobalVariable"))
+        }
+        (GlobalVariableExpression, "expr") => One(Class(&[Expression], "a !DIExpression")),
         (CompileUnit, "imports") => List(Class(&[ImportedEntity], "a !DIImportedEntity")),
         (CompileUnit, "macros") | (MacroFile, "nodes") => List(MACRO),
         (Subprogram, "unit") => One(Class(&[CompileUnit], "a !DICompileUnit")),
@@ -96,9 +114,13 @@ impl Checker<'_> {
     /// What LLVM refuses while it reads a node, whether or not anything uses it.
     pub fn debug_node_spelling(&self, node: &Node) -> Verdict {
         match node.kind {
-            CompileUnit | AssignId => {
-                require!(node.distinct, "a !{} must be 'distinct'", node.kind.keyword());
+            CompileUnit | AssignId if !node.distinct => {
+                refuse!("a !{} must be 'distinct'", node.kind.keyword())
             }
+            CompileUnit => require!(
+                is_set(node, "language") != is_set(node, "sourceLanguageName"),
+                "a !DICompileUnit needs either a 'language' or a 'sourceLanguageName'"
+            ),
             Subprogram => require!(
                 node.distinct || !self.is_definition(node),
                 "a !DISubprogram that is a definition must be 'distinct'"
@@ -185,6 +207,14 @@ impl Checker<'_> {
                     ),
                 "'dwarfAddressSpace' is only for pointer and reference types"
             ),
+            CompositeType => {
+                for (field, tag) in TAG_SPECIFIC_FIELDS {
+                    require!(
+                        !has(field) || self.tag(node).is_none_or(|it| it == tag.as_bytes()),
+                        "'{field}' is only for DW_TAG_{tag}"
+                    );
+                }
+            }
             Subprogram if self.is_definition(node) => {
                 require!(has("unit"), "a !DISubprogram that is a definition needs a 'unit'");
             }
@@ -236,8 +266,11 @@ impl Checker<'_> {
         let mut is_value = false;
         while let Some(word) = words.next() {
             let Some(op) = word.strip_prefix("DW_OP_") else {
-                // Only the codes of operations that take operands are worth telling apart.
-                require!(word != "0", "0 is not the code of an operation");
+                // An operation given by number hides how many operands follow it.
+                require!(
+                    word.parse::<u64>().ok().is_none_or(|code| code >= FIRST_OPERATION),
+                    "{word} is not the code of an operation"
+                );
                 return Ok(());
             };
             let operands = match op {

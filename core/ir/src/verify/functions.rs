@@ -40,7 +40,7 @@ impl Checker<'_> {
     }
 
     /// Some types cannot cross a real call.
-    pub fn ordinary_signature(&self, signature: &Signature) -> Verdict {
+    fn ordinary_signature(&self, signature: &Signature) -> Verdict {
         for &ty in signature.params.iter().chain([&signature.result]) {
             require!(
                 !matches!(self.types[ty], TypeKind::Metadata | TypeKind::Token | TypeKind::X86Amx),

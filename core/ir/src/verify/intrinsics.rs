@@ -3,7 +3,9 @@
 use super::checker::{BodyChecker, Callee, Verdict, WithNote};
 use crate::attributes::{AttrKind, Payload};
 use crate::metadata::Metadata;
-use crate::{CallOperands, CastOp, ConstKind, GlobalId, Inst, Intrinsic, Op, Type, Value};
+use crate::{
+    CallOperands, CastOp, ConstKind, GlobalId, Inst, Intrinsic, MAX_NESTING, Op, Type, Value,
+};
 
 const ROUNDING_MODES: [&str; 6] = [
     "round.dynamic",
@@ -36,6 +38,12 @@ impl BodyChecker<'_, '_> {
         let signature = self.module.signature(id);
         for (index, &argument) in operands.arguments.iter().enumerate() {
             let is_immediate = || match self.callees[id] {
+                // LLVM 22 drops the size without looking at it.
+                Callee::Known(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+                    if self.may_be(22) =>
+                {
+                    false
+                }
                 Callee::Known(intrinsic) => intrinsic.is_immediate(signature.params.len(), index),
                 _ => self
                     .module
@@ -190,7 +198,7 @@ impl BodyChecker<'_, '_> {
         let second = || self.type_of(call.operands.arguments[1]);
         let (fits, wanted) = match call.intrinsic {
             Bswap => (self.scalar_width(result).is_multiple_of(16), "an even number of bytes"),
-            FptosiSat | FptouiSat | Lrint | Llrint | Lround | Llround => {
+            Lrint | Llrint | Lround | Llround => {
                 (same_lanes, "the same lanes in its argument and its result")
             }
             Scmp | Ucmp => (
@@ -294,8 +302,7 @@ impl BodyChecker<'_, '_> {
             _ => None,
         };
         // Casts can form a cycle in unreachable code.
-        let chain =
-            std::iter::successors(value.as_inst(), uncast).take(crate::MAX_NESTING as usize);
+        let chain = std::iter::successors(value.as_inst(), uncast).take(MAX_NESTING as usize);
         chain.last().filter(|&inst| matches!(self.body.op(inst), Op::Alloca { .. }))
     }
 

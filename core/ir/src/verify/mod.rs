@@ -59,6 +59,8 @@ mod operations;
 mod sizes;
 mod structure;
 mod tbaa;
+#[cfg(test)]
+mod tests;
 
 use crate::{Diagnostic, IdMap, Inst, Module, Op};
 use checker::{BodyChecker, Checker, Verdict};

@@ -1,6 +1,6 @@
 //! The shape of a body, which the parser guarantees and only a faulty pass can break.
 
-use super::checker::{BodyChecker, Verdict, WithNote, counted};
+use super::checker::{BodyChecker, Verdict, WithNote};
 use crate::{Block, IdMap, Inst, Op, Type, Value};
 
 impl BodyChecker<'_, '_> {
@@ -60,12 +60,7 @@ impl BodyChecker<'_, '_> {
             op.keyword(),
             self.text(block)
         );
-        require!(
-            self.has_operands_of(op, operands),
-            "this '{}' has {} of a number or kind that it cannot take",
-            op.keyword(),
-            counted(operands.len(), "operand")
-        );
+        require!(self.has_operands_of(op, operands), "the operands do not fit '{}'", op.keyword());
         operands.iter().try_for_each(|&operand| match operand {
             Value::Wrapper(wrapper) => {
                 self.body.operands(wrapper).iter().try_for_each(|&held| self.exists(held))
