@@ -46,6 +46,7 @@ const tags = [
   `<script type="module" src="${page(".js")}"></script>`,
 ];
 const index = join(site, "index.html");
-const html = await readFile(index, "utf8");
+// With its own loader switched off, Trunk leaves the page's directive in the HTML.
+const html = (await readFile(index, "utf8")).replace(/<link data-trunk[^>]*>/, "");
 await writeFile(index, html.replace("</head>", `${tags.join("\n")}\n</head>`));
 await Promise.all(trunkOutputs.map((name) => rm(join(site, name))));
