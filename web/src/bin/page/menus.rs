@@ -40,8 +40,8 @@ pub fn passes(passes: &[PassInfo], current_pipeline: &str, link: &Scope<App>) ->
         });
         html! {
             <li>
-                <button popovertarget="passes" onclick={add(&pass.name)}>
-                    <strong><code>{ &pass.name }</code><small>{ &pass.origin }</small></strong>
+                <button popovertarget="passes" title={pass.origin.clone()} onclick={add(&pass.name)}>
+                    <strong><code>{ &pass.name }</code></strong>
                     <span>{ &pass.summary }</span>
                 </button>
                 { for options }
