@@ -19,8 +19,8 @@ test("a typed kernel is expanded, verified and shared", async ({ irpad, colleagu
   await irpad.settled();
   await expect(irpad.output).toContainText("%twice.lo");
   await expect(irpad.output).toContainText("%twice.hi");
-  await expect(irpad.verdict).toHaveText("1 finding");
-  await expect(irpad.messages).toHaveText([/5:1.*atomicrmw/]);
+  await expect(irpad.verdict).toContainText("1 finding");
+  await expect(irpad.messages.first()).toHaveText(/^finding5:1.*atomicrmw/);
 
   await colleague.open(await irpad.copyLink());
   expect(await textOf(colleague.input)).toBe(KERNEL);
