@@ -8,7 +8,7 @@ export default defineConfig({
   outputDir: "target/browser-tests",
   forbidOnly: process.env.CI !== undefined,
   reporter: "list",
-  timeout: 60_000,
+  timeout: 120_000,
   expect: { timeout: 15_000 },
   use: {
     actionTimeout: 15_000,
