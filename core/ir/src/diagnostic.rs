@@ -108,9 +108,8 @@ pub fn closest_match<T: AsRef<str>>(
     typed: &str,
     candidates: impl IntoIterator<Item = T>,
 ) -> Option<T> {
-    // Comparing takes quadratic time, and nobody types a longer name by hand.
-    const LONGEST: usize = 200;
-    if typed.len() > LONGEST {
+    // Any two shorter names are alike. Nobody types a longer one, and comparing is quadratic.
+    if !(3..=200).contains(&typed.len()) {
         return None;
     }
     let allowed = (typed.len() / 3).max(1);

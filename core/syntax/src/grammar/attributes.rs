@@ -48,6 +48,9 @@ pub const CONVENTIONS: [(u32, &str); 8] = [
     (22, "cheriot_compartmentcallcc cheriot_compartmentcalleecc cheriot_librarycallcc"),
 ];
 
+/// The `#0`s after a global or a call, each with its place.
+pub type Groups = Vec<(u32, Span)>;
+
 /// `attributes #0 = { ... }`
 pub fn group(start: Cursor) -> Step<()> {
     let (i, (_, number, _, _)) = ("attributes", numbered(Kind::Group), '=', '{').parse(start)?;
@@ -70,7 +73,7 @@ pub fn value_attributes(i: Cursor, ty: Type) -> Step<AttrSet> {
 }
 
 /// What follows a function's parameters or a call's arguments: attributes, and groups of them.
-pub fn function_attributes(mut i: Cursor) -> Step<(Vec<Attribute>, Vec<(u32, Span)>)> {
+pub fn function_attributes(mut i: Cursor) -> Step<(Vec<Attribute>, Groups)> {
     let (mut all, mut groups) = (Vec::new(), Vec::new());
     loop {
         let (rest, some) = attributes(i, Type::VOID, Places::FUNCTION)?;

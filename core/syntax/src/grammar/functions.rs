@@ -16,7 +16,7 @@ use super::types::{function_type, parameter_type, parameters, result_type};
 use super::{recovery, use_lists};
 use crate::cursor::{Cursor, Step};
 use crate::lexer::Kind;
-use crate::state::{GroupUse, take_alignment};
+use crate::state::take_alignment;
 
 struct Parameter {
     ty: Type,
@@ -97,8 +97,7 @@ fn header(start: Cursor, is_definition: bool) -> Step<(GlobalId, List<Parameter>
     });
     state.note_intrinsic(label, global.value_type, name.span());
     let global = state.define_global(label, name.span(), global);
-    let group_use = |(number, span)| GroupUse { global, call: None, number, span };
-    state.group_uses.extend(groups.into_iter().map(group_use));
+    state.use_groups(global, None, groups);
     Ok((i, (global, parameters)))
 }
 

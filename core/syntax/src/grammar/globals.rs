@@ -20,12 +20,12 @@ use super::types::{parameter_type, ty};
 use super::values::type_of;
 use crate::cursor::{Cursor, Step};
 use crate::lexer::Kind;
-use crate::state::GroupUse;
 
 /// `@name = ...`
 pub fn global(start: Cursor) -> Step<()> {
     let (i, _) = (Kind::Global, '=').parse(start)?;
     let label = start.label()?;
+    // `dllimport` was a linkage until LLVM 3.5.
     let is_declaration = matches!(i.word(), b"external" | b"extern_weak" | b"dllimport");
     let (i, mut global) = linkage(i)?;
     let (i, (thread_local, unnamed_addr)) = (thread_local, unnamed_addr).parse(i)?;
@@ -43,8 +43,7 @@ pub fn global(start: Cursor) -> Step<()> {
         variable.attributes = state.module.attributes.set(&attributes);
     }
     let global = state.define_global(label, start.span(), global);
-    let group_use = |(number, span)| GroupUse { global, call: None, number, span };
-    state.group_uses.extend(groups.into_iter().map(group_use));
+    state.use_groups(global, None, groups);
     Ok((i, ()))
 }
 
@@ -113,8 +112,7 @@ fn variable<'a>(i: Cursor<'a>, global: &mut Global, is_declaration: bool) -> Ste
         return Err(i.advance().error("a variable cannot have this type"));
     }
     let starts_next_item = rest.kind() == Kind::End || rest.advance().is_at('=');
-    // `dllimport` was a linkage until LLVM 3.5, and implied a declaration.
-    let has_initializer = !is_declaration && !(global.dll_storage.is_some() && starts_next_item);
+    let has_initializer = !is_declaration;
     if has_initializer && starts_next_item {
         return rest.expected("an initialiser, or 'external' before 'global'");
     }

@@ -6,6 +6,7 @@ use nom::Parser;
 use nom::combinator::cut;
 use nom::sequence::{delimited, preceded, separated_pair};
 
+use super::attributes::Groups;
 use super::combinators::{List, more};
 use super::expressions::{flags, index_path, leading_type, opcode, operand_count, result_type};
 use super::types::{parameter_type, ty};
@@ -13,14 +14,12 @@ use super::values::{block, operand, type_of, value};
 use super::{calls, memory, metadata, terminators};
 use crate::cursor::{Cursor, Step};
 use crate::lexer::Kind;
-use crate::state::GroupUse;
 
 /// An instruction that has been read, but is not yet in its block.
 pub struct Draft {
     pub data: InstData,
     pub operands: List<Value>,
-    /// The `#0`s after a call.
-    pub groups: Vec<(u32, Span)>,
+    pub groups: Groups,
     /// It accesses memory, and was given no alignment.
     pub unaligned: bool,
 }
@@ -70,8 +69,7 @@ pub fn instruction(start: Cursor) -> Step<()> {
         state.scope.body.set_attachments(inst, attachments);
     }
     if let Some(global) = state.scope.function {
-        let group_use = |(number, span)| GroupUse { global, call: Some(inst), number, span };
-        state.group_uses.extend(draft.groups.into_iter().map(group_use));
+        state.use_groups(global, Some(inst), draft.groups);
         state.unaligned.extend(draft.unaligned.then_some((global, inst)));
     }
     Ok((i, ()))

@@ -17,12 +17,16 @@ use crate::lexer::Kind;
 pub fn alloca(i: Cursor) -> Step<Draft> {
     let (mut i, (inalloca, swifterror, allocated)) =
         (flag("inalloca"), flag("swifterror"), parameter_type).parse(i)?;
-    let (mut count, mut align, mut space) = (None, None, 0);
+    let (mut count, mut align, mut space) = (None, None, None);
     while i.is_at(',') && i.advance().kind() != Kind::MetadataName {
         match i.advance().word() {
-            b"align" => (i, align) = preceded((',', "align"), alignment).parse(i)?,
-            b"addrspace" => (i, space) = preceded(',', address_space).parse(i)?,
-            _ if count.is_none() && align.is_none() => {
+            b"align" if align.is_none() && space.is_none() => {
+                (i, align) = preceded((',', "align"), alignment).parse(i)?
+            }
+            b"addrspace" if space.is_none() => {
+                (i, space) = address_space.map(Some).parse(i.advance())?
+            }
+            _ if (count, align, space) == (None, None, None) => {
                 (i, count) = operand.map(Some).parse(i.advance())?
             }
             _ => break,
@@ -31,7 +35,7 @@ pub fn alloca(i: Cursor) -> Step<Draft> {
     let module = &mut i.state().module;
     let count = count.unwrap_or_else(|| module.const_signed(Type::I32, 1).into());
     let op = Op::Alloca { allocated, align: align.unwrap_or(Align::ONE), inalloca, swifterror };
-    let draft = Draft::new(op, module.pointer_to(allocated, space), [count]);
+    let draft = Draft::new(op, module.pointer_to(allocated, space.unwrap_or(0)), [count]);
     Ok((i, Draft { unaligned: align.is_none(), ..draft }))
 }
 

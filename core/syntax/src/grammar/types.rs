@@ -1,6 +1,6 @@
 //! Types and their definitions.
 
-use irpad_ir::{Feature, FloatKind, MAX_INT_WIDTH, MAX_NESTING, Type, TypeKind};
+use irpad_ir::{Feature, FloatKind, MAX_INT_WIDTH, MAX_NESTING, Signature, Type, TypeKind, Types};
 use nom::Parser;
 use nom::combinator::{cut, opt};
 use nom::multi::many0;
@@ -22,12 +22,22 @@ pub fn definition(start: Cursor) -> Step<()> {
         return Ok((i.advance(), ()));
     }
     let (rest, ty) = ty(i)?;
-    let mut state = i.state();
-    match state.module.types[ty] {
-        TypeKind::Struct { .. } => state.define_struct(label, span, Some(ty)),
-        _ => state.define_type_alias(label, span, ty),
+    if matches!(i.state().module.types[ty], TypeKind::Struct { .. }) {
+        i.state().define_struct(label, span, Some(ty));
+    } else if has_many_parts(&i.state().module.types, ty) {
+        let message = "this type is too large to be spelled out wherever its name stands";
+        return Err(i.error_to(rest, message));
+    } else {
+        i.state().define_type_alias(label, span, ty);
     }
     Ok((rest, ()))
+}
+
+/// The output spells out an alias, and aliases of aliases could double its size at each step.
+fn has_many_parts(types: &Types, ty: Type) -> bool {
+    const MOST_PARTS: usize = 4096;
+    let mut pending = vec![ty];
+    (0..MOST_PARTS).all(|_| pending.pop().map(|part| pending.extend(types.parts(part))).is_some())
 }
 
 /// Any type but void.
@@ -181,7 +191,7 @@ pub fn function_type(at: Cursor, result: Type, params: &[Type], varargs: bool) -
         let name = at.state().module.type_text(result);
         return Err(at.error(format!("a function cannot return '{name}'")));
     }
-    let signature = irpad_ir::Signature { result, params: params.into(), varargs };
+    let signature = Signature { result, params: params.into(), varargs };
     intern(at, TypeKind::Function(signature))
 }
 

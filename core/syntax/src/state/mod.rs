@@ -33,7 +33,7 @@ pub struct State {
     pub nesting: u32,
     pub groups: FxHashMap<u32, Vec<Attribute>>,
     /// Groups are defined at the end of a module, so they are applied last.
-    pub group_uses: Vec<GroupUse>,
+    group_uses: Vec<GroupUse>,
     /// Instructions that were given no alignment. Theirs depends on types that may come later.
     pub unaligned: Vec<(GlobalId, Inst)>,
     pub named_metadata: FxHashMap<Name, usize>,
@@ -53,11 +53,11 @@ pub struct State {
 }
 
 /// A `#0` after a global or a call.
-pub struct GroupUse {
-    pub global: GlobalId,
-    pub call: Option<Inst>,
-    pub number: u32,
-    pub span: Span,
+struct GroupUse {
+    global: GlobalId,
+    call: Option<Inst>,
+    number: u32,
+    span: Span,
 }
 
 impl State {
@@ -97,6 +97,12 @@ impl State {
     pub fn reject(&mut self, error: Diagnostic) {
         self.incomplete = true;
         self.report(error);
+    }
+
+    /// Notes the `#0`s after a global, or after a call in it.
+    pub fn use_groups(&mut self, global: GlobalId, call: Option<Inst>, groups: Vec<(u32, Span)>) {
+        let uses = groups.into_iter().map(|(number, span)| GroupUse { global, call, number, span });
+        self.group_uses.extend(uses);
     }
 
     pub fn has_given_up(&self) -> bool {

@@ -54,7 +54,11 @@ impl State {
                 continue;
             }
             self.globals.define(label, symbol.value, symbol.span);
-            if !(is_intrinsic && self.call_known_intrinsic(label, &clues.calls, symbol.span)) {
+            // An intrinsic without calls lost them with the metadata that they passed.
+            let is_done = is_intrinsic
+                && (clues.calls.is_empty()
+                    || self.call_known_intrinsic(label, &clues.calls, symbol.span));
+            if !is_done {
                 let declaration =
                     declaration(&mut self.module, label, address, &clues, symbol.span);
                 self.module.define_global(id, declaration);
@@ -87,8 +91,7 @@ impl State {
         let version = module.dialect().version;
         let overloads =
             calls.iter().map(|call| intrinsic.overloads(&module.types, call.signature, version));
-        let Some(overloads) = overloads.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
-        else {
+        let Some(overloads) = overloads.collect::<Option<Vec<_>>>() else {
             return false;
         };
         for (call, overloads) in calls.iter().zip(overloads) {

@@ -111,10 +111,7 @@ impl State {
         let present = || missing.iter().filter(|kind| !kind.names.is_empty());
         let first = present().map(|kind| kind.names[0].1).min().unwrap_or_default();
         let clauses: Vec<String> = present().map(clause).collect();
-        let mut shown = present()
-            .flat_map(|kind| kind.names.iter().take(MOST_NAMES).map(|n| (kind.sigil, n.0)));
         Diagnostic::warning(first, format!("read as a fragment: {}", clauses.join("; ")))
-            .with_suggestion(shown.find_map(|(sigil, label)| self.similar_name(sigil, label)))
     }
 
     fn similar_name(&self, sigil: char, label: Label) -> Option<String> {
