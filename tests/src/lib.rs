@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use irpad_engine::{Report, Request};
+
 /// A command that runs the `irpad` binary, built from this checkout.
 pub fn irpad() -> Command {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -30,4 +32,17 @@ pub fn ir_files(folder: &Path) -> Vec<PathBuf> {
         false => Vec::from_iter(path.extension().is_some_and(|e| e == "ll").then_some(path)),
     };
     paths.into_iter().flat_map(below).collect()
+}
+
+/// Runs `pipeline` on `source` in this process.
+pub fn run(source: impl AsRef<[u8]>, pipeline: &str) -> Report {
+    let mut request = Request::default();
+    pipeline.clone_into(&mut request.pipeline);
+    irpad_engine::run(source.as_ref(), &request, &|| 0.0)
+}
+
+/// The output of a run that must give one.
+pub fn output(source: impl AsRef<[u8]>, pipeline: &str) -> String {
+    let report = run(source, pipeline);
+    report.output.unwrap_or_else(|| panic!("no output: {:#?}", &report.diagnostics[..1]))
 }

@@ -1,28 +1,45 @@
 //! Runs the `; RUN: irpad ...` lines of each `files/**/NAME.ll`, and compares what they print with
 //! `NAME.out`. The file is passed where `%s` stands, or last. `BLESS=1` rewrites the `.out` files.
+//!
+//! Where LLVM is installed, it must also accept every module that is printed.
 
+use std::io::Write;
 use std::path::Path;
+use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
 use irpad_tests::{files_folder, ir_files, irpad};
 use libtest_mimic::{Arguments, Failed, Trial};
 use similar::TextDiff;
 
+/// Where Debian puts them.
+const OLD_ASSEMBLER: &str = "/usr/lib/llvm-14/bin/llvm-as";
+const NEW_ASSEMBLER: &str = "/usr/lib/llvm-22/bin/llvm-as";
+
 fn main() {
-    let trials = ir_files(&files_folder()).into_iter().map(|path| {
+    let has_llvm = [OLD_ASSEMBLER, NEW_ASSEMBLER].iter().all(|path| Path::new(path).exists());
+    let trials = ir_files(&files_folder()).into_iter().flat_map(|path| {
         let name = path.strip_prefix(files_folder()).unwrap().display().to_string();
-        Trial::test(name, move || check(&path))
+        let copy = path.clone();
+        [
+            Trial::test(&name, move || matches_expectation(&path)),
+            Trial::test(name, move || llvm_accepts(&copy))
+                .with_kind("llvm")
+                .with_ignored_flag(!has_llvm),
+        ]
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
-fn check(path: &Path) -> Result<(), Failed> {
-    let source = String::from_utf8_lossy(&fs::read(path)?).into_owned();
-    let commands = source.lines().filter_map(|line| line.strip_prefix("; RUN: irpad "));
-    let actual = commands.map(|command| transcript(path, command)).collect::<Vec<_>>().join("\n");
-    if actual.is_empty() {
-        return Err("the file has no '; RUN: irpad' line".into());
-    }
+fn matches_expectation(path: &Path) -> Result<(), Failed> {
+    let transcripts = runs(path).into_iter().map(|(command, output)| {
+        let [stdout, stderr] =
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let status = output.status.code().expect("irpad exits by itself");
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        format!("$ irpad {command}\n{stdout}{stderr}[exit {status}]\n")
+    });
+    let actual = transcripts.collect::<Vec<_>>().join("\n");
     let expected_path = path.with_extension("out");
     if env::var_os("BLESS").is_some() {
         return Ok(fs::write(expected_path, actual)?);
@@ -34,18 +51,38 @@ fn check(path: &Path) -> Result<(), Failed> {
     Err(TextDiff::from_lines(&expected, &actual).unified_diff().header("expected", "actual").into())
 }
 
-fn transcript(path: &Path, command: &str) -> String {
+fn llvm_accepts(path: &Path) -> Result<(), Failed> {
+    for (_, Output { stdout, .. }) in runs(path).into_iter().filter(|run| run.0.starts_with("opt"))
+    {
+        let module =
+            irpad_syntax::parse(&stdout, Default::default()).module.ok_or("unreadable output")?;
+        let assembler = if module.dialect().version == 14 { OLD_ASSEMBLER } else { NEW_ASSEMBLER };
+        let mut llvm = Command::new(assembler)
+            .arg("-disable-output")
+            .stdin(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        llvm.stdin.take().unwrap().write_all(&stdout)?;
+        let verdict = llvm.wait_with_output()?;
+        if !verdict.status.success() {
+            return Err(String::from_utf8_lossy(&verdict.stderr).into());
+        }
+    }
+    Ok(())
+}
+
+fn runs(path: &Path) -> Vec<(String, Output)> {
     let name = path.file_name().unwrap().to_str().unwrap();
-    let command = if command.contains("%s") {
-        command.replace("%s", name)
-    } else {
-        format!("{command} {name}")
+    let source = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
+    let run = |line: &str| {
+        let command =
+            if line.contains("%s") { line.replace("%s", name) } else { format!("{line} {name}") };
+        let arguments = command.split_whitespace().map(|argument| argument.replace('\'', ""));
+        let output = irpad().args(arguments).current_dir(path.parent().unwrap()).output().unwrap();
+        (command, output)
     };
-    let arguments = command.split_whitespace().map(|argument| argument.replace('\'', ""));
-    let output = irpad().args(arguments).current_dir(path.parent().unwrap()).output().unwrap();
-    let [stdout, stderr] =
-        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    let status = output.status.code().expect("irpad exits by itself");
-    assert!(!stderr.contains("panicked"), "{stderr}");
-    format!("$ irpad {command}\n{stdout}{stderr}[exit {status}]\n")
+    let runs: Vec<_> =
+        source.lines().filter_map(|line| line.strip_prefix("; RUN: irpad ")).map(run).collect();
+    assert!(!runs.is_empty(), "the file has no '; RUN: irpad' line");
+    runs
 }

@@ -1,0 +1,3 @@
+; RUN: irpad opt
+%a = type { i8, [2 x %b] }
+%b = type { %a }
