@@ -51,3 +51,9 @@ define void @bare_type(i8* %p) {
 
 @exported = internal dllexport global i8 0
 declare void @takes_label(label)
+
+declare void @llvm.dbg.stoppoint(i32, i32, {}*)
+define void @before_metadata() {
+  call void @llvm.dbg.stoppoint(i32 1, i32 1, {}* null)
+  ret void
+}

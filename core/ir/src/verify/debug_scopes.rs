@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::checker::{BodyChecker, Checker, Verdict, WithNote};
 use super::debug_nodes::LOCAL_SCOPES;
 use crate::metadata::{Metadata, NodeId, NodeKind};
-use crate::{ApInt, ConstKind, Diagnostic, GlobalId, IdMap, Inst, Op, Severity, Span, Value};
+use crate::{ApInt, ConstKind, Diagnostic, GlobalId, IdMap, Inst, Op, Severity, Span, Type, Value};
 
 /// The only "Debug Info Version" that LLVM reads.
 const VERSION: u64 = 3;
@@ -162,9 +162,12 @@ impl BodyChecker<'_, '_> {
     }
 
     fn debug_use(&self, inst: Inst, subprogram: Option<NodeId>, chains: &mut Chains) -> Verdict {
-        let (graph, op) = (&self.module.metadata, self.body.op(inst));
+        let graph = &self.module.metadata;
+        // `llvm.dbg.stoppoint` and its kin, from before metadata, are just calls.
+        let describes = self.body.op(inst).is_debug()
+            && self.body.operands(inst).iter().any(|&it| self.type_of(it) == Type::METADATA);
         let Some(location) = self.body.origin(inst).debug_location else {
-            require!(!op.is_debug(), "this describes a variable or label, so it needs a !dbg");
+            require!(!describes, "this describes a variable or label, so it needs a !dbg");
             require!(
                 subprogram.is_none() || !self.calls_described_definition(inst),
                 "a call between two functions that have debug info needs a !dbg, for inlining"
@@ -172,7 +175,7 @@ impl BodyChecker<'_, '_> {
             return Ok(());
         };
         require!(graph[location].kind == NodeKind::Location, "!dbg must be a !DILocation");
-        if op.is_debug() {
+        if describes {
             self.described_entity(inst, location, chains)?;
         }
         let Some(subprogram) = subprogram else { return Ok(()) };
