@@ -111,6 +111,7 @@ impl DataLayout {
         let too_long =
             |item: &str| item.starts_with(['i', 'f', 'v']) && item.split(':').count() > 3;
         self.text.split('-').any(|item| too_long(item) || item.starts_with("s0"))
+            || self.int(8).abi != Align::ONE
     }
 
     /// The address space that `addrspace("name")` stands for.

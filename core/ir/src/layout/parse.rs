@@ -30,7 +30,6 @@ impl DataLayout {
             ('A', [space]) => self.alloca_space = address_space(space)?,
             ('P', [space]) => self.program_space = address_space(space)?,
             ('G', [space]) => self.globals_space = address_space(space)?,
-            ('i', ["8", abi, ..]) if *abi != "8" => return Err("i8 must be aligned to 8 bits"),
             ('i', [size, rest @ ..]) => set(&mut self.ints, bits(size)?, alignments(rest)?),
             ('f', [size, rest @ ..]) => set(&mut self.floats, bits(size)?, alignments(rest)?),
             ('v', [size, rest @ ..]) => set(&mut self.vectors, bits(size)?, alignments(rest)?),
