@@ -2,8 +2,16 @@
 //!
 //! This crate never sees the passes, so the checker shares no reasoning with what it checks.
 
+mod bytes;
 mod check;
+mod machine;
+mod memory;
+mod stop;
 mod value;
+mod world;
 
 pub use check::{InputObject, Inputs};
+pub use machine::{Limits, Machine, Progress, Thread};
+pub use stop::{Reason, Stop};
 pub use value::{Byte, ObjectId, Partial, Pointer, Val};
+pub use world::{Call, Choice, Reply, World};

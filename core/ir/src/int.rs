@@ -57,6 +57,18 @@ impl ApInt {
         Self { width, bits: Big(Arc::new(value)) }
     }
 
+    /// The lowest `width` bits of these bytes.
+    pub fn from_le_bytes(width: u32, bytes: &[u8]) -> Self {
+        Self::from_big(width, BigInt::from_bytes_le(Sign::Plus, bytes))
+    }
+
+    /// As many bytes as the width takes.
+    pub fn to_le_bytes(&self) -> Vec<u8> {
+        let (_, mut bytes) = self.to_unsigned().to_bytes_le();
+        bytes.resize(self.width.div_ceil(8) as usize, 0);
+        bytes
+    }
+
     pub fn zero(width: u32) -> Self {
         Self::new(width, 0)
     }

@@ -1,0 +1,283 @@
+//! Integer and address arithmetic: what flags make poison, and what becomes of undef bits.
+//!
+//! Undef bits stay undef through the operations that treat them one by one. Any other operation
+//! makes a choice.
+
+use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, IntPredicate, Type, scalar};
+
+use super::Machine;
+use crate::bytes::width;
+use crate::stop::{Outcome, undefined, unsupported};
+use crate::world::Choice;
+use crate::{Pointer, Val};
+
+impl Machine<'_> {
+    #[inline]
+    pub fn binary(&mut self, op: BinaryOp, flags: Flags, lhs: &Val, rhs: &Val) -> Outcome<Val> {
+        let (Val::Bits(lhs), Val::Bits(rhs)) = (lhs, rhs) else {
+            return self.unsettled_binary(op, flags, lhs, rhs);
+        };
+        if lhs.width() > 64 {
+            let words = u64::from(lhs.width() / 64);
+            self.spend(if op == BinaryOp::Mul || is_division(op) { words * words } else { words })?;
+        }
+        match scalar::binary(op, lhs, rhs) {
+            Some(result) if flags.is_empty() || keeps_flags(op, flags, lhs, rhs, &result) => {
+                Ok(Val::Bits(result))
+            }
+            None if is_division(op) && rhs.is_zero() => undefined("it divides by zero"),
+            None if is_division(op) => undefined("the signed division overflows"),
+            _ => Ok(Val::Poison),
+        }
+    }
+
+    #[cold]
+    fn unsettled_binary(
+        &mut self,
+        op: BinaryOp,
+        flags: Flags,
+        lhs: &Val,
+        rhs: &Val,
+    ) -> Outcome<Val> {
+        let Some(((a, a_undef), (b, b_undef))) = planes(lhs).zip(planes(rhs)) else {
+            // Poison may stand for any value, the smallest among them.
+            let may_overflow = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
+            let is_safe = |bits: &ApInt| !(bits.is_zero() || may_overflow && bits.is_all_ones());
+            if is_division(op) && !matches!(rhs, Val::Bits(divisor) if is_safe(divisor)) {
+                return undefined("it divides with poison");
+            }
+            return Ok(Val::Poison);
+        };
+        let either = a_undef.or(&b_undef);
+        let is_wholly_undef = a_undef.is_all_ones() || b_undef.is_all_ones();
+        Ok(match op {
+            _ if is_division(op) && b.is_zero() => return undefined("it divides by zero or undef"),
+            BinaryOp::And => {
+                Val::partial(a.and(&b), either.and(&a.or(&a_undef)).and(&b.or(&b_undef)))
+            }
+            BinaryOp::Or if flags.is_empty() => Val::partial(a.or(&b), either.and(&a.or(&b).not())),
+            BinaryOp::Xor => Val::partial(a.xor(&b), either),
+            BinaryOp::Add | BinaryOp::Sub if flags.is_empty() && is_wholly_undef => {
+                Val::undef(a.width())
+            }
+            BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr
+                if flags.is_empty()
+                    && b_undef.is_zero()
+                    && !(op == BinaryOp::AShr && a_undef.is_negative()) =>
+            {
+                let shifted = scalar::binary(op, &a, &b).zip(scalar::binary(op, &a_undef, &b));
+                shifted.map_or(Val::Poison, |(bits, undef)| Val::partial(bits, undef))
+            }
+            _ => {
+                let [lhs, rhs] =
+                    [lhs, rhs].map(|value| self.settle(value).map_or(Val::Poison, Val::Bits));
+                return self.binary(op, flags, &lhs, &rhs);
+            }
+        })
+    }
+
+    #[inline]
+    pub fn compare(&mut self, predicate: IntPredicate, flags: Flags, lhs: &Val, rhs: &Val) -> Val {
+        match (lhs, rhs) {
+            (Val::Bits(a), Val::Bits(b))
+                if flags.is_empty() || a.is_negative() == b.is_negative() =>
+            {
+                Val::bool(scalar::compare(predicate, a, b))
+            }
+            (Val::Bits(_), Val::Bits(_)) | (Val::Poison, _) | (_, Val::Poison) => Val::Poison,
+            (Val::Pointer(a), Val::Pointer(b)) => {
+                if self.order_is_chosen(predicate, *a, *b) {
+                    self.choices.note(Choice::Address);
+                }
+                self.compare(predicate, flags, &Val::int(64, a.address), &Val::int(64, b.address))
+            }
+            (Val::Pointer(pointer), Val::Undef(other)) => {
+                self.compare(predicate, flags, &Val::int(other.bits.width(), pointer.address), rhs)
+            }
+            (Val::Undef(other), Val::Pointer(pointer)) => {
+                self.compare(predicate, flags, lhs, &Val::int(other.bits.width(), pointer.address))
+            }
+            _ => match planes(lhs).zip(planes(rhs)) {
+                Some(((a, a_undef), (b, b_undef)))
+                    if is_equality(predicate) && flags.is_empty() =>
+                {
+                    let may_be_equal = a.xor(&b).and(&a_undef.or(&b_undef).not()).is_zero();
+                    if may_be_equal {
+                        Val::undef(1)
+                    } else {
+                        Val::bool(predicate == IntPredicate::Ne)
+                    }
+                }
+                _ => {
+                    let [lhs, rhs] =
+                        [lhs, rhs].map(|value| self.settle(value).map_or(Val::Poison, Val::Bits));
+                    self.compare(predicate, flags, &lhs, &rhs)
+                }
+            },
+        }
+    }
+
+    /// Whether the comparison could come out otherwise if objects were placed elsewhere.
+    fn order_is_chosen(&self, predicate: IntPredicate, a: Pointer, b: Pointer) -> bool {
+        let is_free = |pointer: Pointer| pointer.object.is_some_and(|id| self.is_placed_freely(id));
+        // Null and the insides of live objects never coincide.
+        let is_distinct = |pointer: Pointer| {
+            let object = pointer.object.and_then(|id| self.memory.object(id));
+            pointer == Pointer::NULL
+                || object.is_some_and(|o| o.alive) && self.memory.is_dereferenceable(pointer, 1)
+        };
+        a.object != b.object
+            && (is_free(a) || is_free(b))
+            && !(is_equality(predicate) && is_distinct(a) && is_distinct(b))
+    }
+
+    /// `trunc`, `zext` or `sext`.
+    pub(super) fn resize(&mut self, op: CastOp, flags: Flags, value: &Val, width: u32) -> Val {
+        let resized = |bits: &ApInt| {
+            if op == CastOp::SExt { bits.resize_signed(width) } else { bits.resize(width) }
+        };
+        if let Val::Undef(partial) = value
+            && flags.is_empty()
+            && !(op == CastOp::SExt && partial.undef.is_negative())
+        {
+            return Val::partial(resized(&partial.bits), resized(&partial.undef));
+        }
+        let Some(bits) = self.settle(value) else { return Val::Poison };
+        let result = resized(&bits);
+        let is_poison = flags.contains(Flags::NNEG) && bits.is_negative()
+            || flags.contains(Flags::NUW) && result.resize(bits.width()) != bits
+            || flags.contains(Flags::NSW) && result.resize_signed(bits.width()) != bits;
+        if is_poison { Val::Poison } else { Val::Bits(result) }
+    }
+
+    /// `ty` is the type of the result, and the operands are scalars.
+    pub(super) fn gep(
+        &mut self,
+        source: Type,
+        flags: Flags,
+        ty: Type,
+        operands: &[Val],
+    ) -> Outcome<Val> {
+        let module = self.module;
+        let base = match &operands[0] {
+            Val::Pointer(pointer) => *pointer,
+            other => match self.settle(other) {
+                Some(address) => Pointer { object: None, address: address.low_word() },
+                None => return Ok(Val::Poison),
+            },
+        };
+        let bits =
+            module.data_layout().index_bits(module.types.address_space(ty).unwrap_or(0)).min(64);
+        let signed = flags.intersects(Flags::INBOUNDS | Flags::NUSW);
+        let wrap_flags = flags & Flags::NUW | if signed { Flags::NSW } else { Flags::empty() };
+        let (mut address, mut total) = (ApInt::new(bits, base.address), ApInt::zero(bits));
+        let mut reached = None;
+        for index in &operands[1..] {
+            let Val::Bits(index) = self.resize(CastOp::SExt, wrap_flags, index, bits) else {
+                if matches!(index, Val::Undef(_)) {
+                    self.choices.note(Choice::Undef);
+                    return Ok(Val::undef(width(module, ty)));
+                }
+                return Ok(Val::Poison);
+            };
+            let member =
+                reached.map_or(Some(source), |outer| module.types.member(outer, index.low_word()));
+            let member = member.expect("indices that fit");
+            if module.types.is_vector(member) && module.types.lanes(member).is_none() {
+                return unsupported("scalable vectors");
+            }
+            let offset = match reached.and_then(|outer| module.struct_layout(outer)) {
+                Some(layout) => Some(ApInt::new(bits, layout.offsets[index.low_word() as usize])),
+                None => checked(
+                    BinaryOp::Mul,
+                    wrap_flags,
+                    &index,
+                    &ApInt::new(bits, module.alloc_size(member).unwrap_or(0)),
+                ),
+            };
+            reached = Some(member);
+            let Some((offset, sum)) = offset
+                .and_then(|o| checked(BinaryOp::Add, wrap_flags, &total, &o).map(|sum| (o, sum)))
+            else {
+                return Ok(Val::Poison);
+            };
+            let next = address.add(&offset);
+            let went_down = next.cmp_unsigned(&address).is_lt();
+            let wraps = flags.contains(Flags::NUW) && went_down
+                || signed && went_down != offset.is_negative();
+            let strays = flags.contains(Flags::INBOUNDS)
+                && !offset.is_zero()
+                && !self.stays_inside(base, &address, &next);
+            if wraps || strays {
+                return Ok(Val::Poison);
+            }
+            (address, total) = (next, sum);
+        }
+        Ok(Val::Pointer(with_low_bits(base, &address)))
+    }
+
+    fn stays_inside(&self, base: Pointer, from: &ApInt, to: &ApInt) -> bool {
+        let [from, to] = [from, to].map(|low| with_low_bits(base, low).address);
+        match self.memory.provenance(base).map(|id| self.memory.object(id)) {
+            Some(Some(object)) => object.spans(from) && object.spans(to),
+            // The bounds of a freed object are forgotten, and any access will be caught.
+            Some(None) => true,
+            None => false,
+        }
+    }
+}
+
+/// Where the index is narrower than the pointer, the upper bits of the address never change.
+fn with_low_bits(pointer: Pointer, low: &ApInt) -> Pointer {
+    let upper = u64::MAX.checked_shl(low.width()).unwrap_or(0);
+    Pointer { address: pointer.address & upper | low.low_word(), ..pointer }
+}
+
+#[inline]
+fn checked(op: BinaryOp, flags: Flags, lhs: &ApInt, rhs: &ApInt) -> Option<ApInt> {
+    scalar::binary(op, lhs, rhs).filter(|result| keeps_flags(op, flags, lhs, rhs, result))
+}
+
+#[inline]
+pub fn keeps_flags(op: BinaryOp, flags: Flags, lhs: &ApInt, rhs: &ApInt, result: &ApInt) -> bool {
+    let amount = || rhs.low_word() as u32;
+    let unsigned = || match op {
+        BinaryOp::Add => result.cmp_unsigned(lhs).is_ge(),
+        BinaryOp::Sub => lhs.cmp_unsigned(rhs).is_ge(),
+        BinaryOp::Shl => result.lshr(amount()) == *lhs,
+        _ => lhs.is_zero() || result.udiv_rem(lhs).is_some_and(|(quotient, _)| quotient == *rhs),
+    };
+    let signed = || match op {
+        BinaryOp::Add => {
+            lhs.is_negative() != rhs.is_negative() || result.is_negative() == lhs.is_negative()
+        }
+        BinaryOp::Sub => {
+            lhs.is_negative() == rhs.is_negative() || result.is_negative() == lhs.is_negative()
+        }
+        BinaryOp::Shl => result.ashr(amount()) == *lhs,
+        _ => lhs.is_zero() || result.sdiv_rem(lhs).is_some_and(|(quotient, _)| quotient == *rhs),
+    };
+    let exact =
+        || if is_division(op) { result.mul(rhs) == *lhs } else { result.shl(amount()) == *lhs };
+    (!flags.contains(Flags::NUW) || unsigned())
+        && (!flags.contains(Flags::NSW) || signed())
+        && (!flags.contains(Flags::EXACT) || exact())
+        && (!flags.contains(Flags::DISJOINT) || lhs.and(rhs).is_zero())
+}
+
+/// The bits of a scalar, and which of them are undef.
+fn planes(value: &Val) -> Option<(ApInt, ApInt)> {
+    match value {
+        Val::Bits(bits) => Some((bits.clone(), ApInt::zero(bits.width()))),
+        Val::Undef(partial) => Some((partial.bits.clone(), partial.undef.clone())),
+        _ => None,
+    }
+}
+
+fn is_division(op: BinaryOp) -> bool {
+    matches!(op, BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
+}
+
+fn is_equality(predicate: IntPredicate) -> bool {
+    matches!(predicate, IntPredicate::Eq | IntPredicate::Ne)
+}

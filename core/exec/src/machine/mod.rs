@@ -1,0 +1,193 @@
+//! The interpreter: LangRef's semantics, one instruction at a time.
+//!
+//! Frames live on the heap, so a program's recursion is bounded by its memory and not by ours.
+
+mod access;
+mod calls;
+mod compute;
+mod constants;
+mod control;
+mod floats;
+mod integers;
+mod promises;
+
+use irpad_ir::{Block, Body, Const, GlobalId, Id, IdMap, Inst, Module, Op, Type, Value};
+
+use crate::memory::Memory;
+use crate::stop::{Outcome, Reason, Stop, unsupported};
+use crate::world::{Choices, World};
+use crate::{ObjectId, Pointer, Val};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// An instruction is a step, and more if it handles many bytes or lanes.
+    pub steps: u64,
+    /// Of objects and frames together.
+    pub bytes: u64,
+}
+
+/// The state that the threads of one run share.
+pub struct Machine<'m> {
+    pub module: &'m Module,
+    pub memory: Memory,
+    pub choices: Choices,
+    pub steps_left: u64,
+    /// Whether to tell the world of each value that is computed.
+    pub observed: bool,
+    /// The address of each global that has been needed so far. One that is set before the run
+    /// keeps the object, and the contents, that it was given.
+    pub globals: IdMap<GlobalId, Option<Pointer>>,
+    /// Globals that have an object, but not yet their initialiser in it.
+    uninitialised: Vec<GlobalId>,
+    constants: IdMap<Const, Option<Val>>,
+    alias_depth: u32,
+}
+
+/// A call stack.
+pub struct Thread<'m> {
+    frames: Vec<Frame<'m>>,
+    /// Kept from instruction to instruction for its memory.
+    operands: Vec<Val>,
+}
+
+struct Frame<'m> {
+    function: GlobalId,
+    body: &'m Body,
+    block: Block,
+    /// What runs next; in a caller, its call.
+    inst: Inst,
+    values: Vec<Val>,
+    /// Those beyond the parameters are the variable ones.
+    arguments: Vec<Val>,
+    stack_objects: Vec<ObjectId>,
+}
+
+pub enum Progress {
+    Returned(Val),
+    /// The world paused the thread at this call. It can be run on.
+    Paused(Inst),
+}
+
+impl<'m> Machine<'m> {
+    pub fn new(module: &'m Module, limits: Limits) -> Self {
+        Self {
+            module,
+            memory: Memory::new(limits.bytes),
+            choices: Choices::default(),
+            steps_left: limits.steps,
+            observed: false,
+            globals: IdMap::default(),
+            uninitialised: Vec::new(),
+            constants: IdMap::default(),
+            alias_depth: 0,
+        }
+    }
+
+    /// A thread that is about to run a defined function.
+    pub fn start(&mut self, function: GlobalId, arguments: Vec<Val>) -> Result<Thread<'m>, Stop> {
+        let mut thread = Thread { frames: Vec::new(), operands: Vec::new() };
+        match self.enter(&mut thread, function, arguments) {
+            Ok(()) => Ok(thread),
+            Err(reason) => Err(thread.stop(*reason)),
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        thread: &mut Thread<'m>,
+        world: &mut dyn World,
+    ) -> Result<Progress, Stop> {
+        loop {
+            match self.step(thread, world) {
+                Ok(None) => {}
+                Ok(Some(progress)) => return Ok(progress),
+                Err(reason) => return Err(thread.stop(*reason)),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Outcome<()> {
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Reason::OutOfSteps)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn step(
+        &mut self,
+        thread: &mut Thread<'m>,
+        world: &mut dyn World,
+    ) -> Outcome<Option<Progress>> {
+        self.spend(1)?;
+        let Thread { frames, operands } = thread;
+        let frame = frames.last_mut().expect("a thread that has not returned");
+        let (body, inst) = (frame.body, frame.inst);
+        let data = body.data(inst);
+        let value = match data.op {
+            Op::Br | Op::Switch | Op::IndirectBr | Op::Unreachable => {
+                let target = self.target(frame)?;
+                return self.jump(frame, target, operands, world).map(|()| None);
+            }
+            Op::Ret => return self.leave(thread, world),
+            Op::Call(_) | Op::Invoke(_) => return self.call(thread, world),
+            op if op.is_terminator() || op.is_exception_pad() => {
+                return unsupported(format!("the instruction '{}'", op.keyword()));
+            }
+            op => {
+                operands.clear();
+                for &operand in body.operands(inst) {
+                    operands.push(self.operand(frame, operand)?);
+                }
+                match op {
+                    Op::Alloca { .. } => self.alloca(frame, &operands[0])?,
+                    Op::Load(_) | Op::Store(_) | Op::CmpXchg { .. } | Op::AtomicRmw(..) => {
+                        self.access(body, inst, operands)?
+                    }
+                    Op::Fence { .. } => Val::void(),
+                    Op::VaArg => return unsupported("the instruction 'va_arg'"),
+                    _ => {
+                        let first = self.module.type_of(body, body.operands(inst)[0]);
+                        self.compute(data, first, operands)?
+                    }
+                }
+            }
+        };
+        self.finish(frame, value, world);
+        Ok(None)
+    }
+
+    #[inline]
+    fn operand(&mut self, frame: &Frame, operand: Value) -> Outcome<Val> {
+        Ok(match operand {
+            Value::Inst(inst) => frame.values[inst.index()].clone(),
+            Value::Param(index) => frame.arguments[index as usize].clone(),
+            Value::Const(constant) => return self.constant(constant),
+            Value::Block(_) | Value::Wrapper(_) => Val::void(),
+        })
+    }
+
+    /// Gives the running instruction its value, and moves on to the next in the block.
+    #[inline]
+    fn finish(&mut self, frame: &mut Frame, value: Val, world: &mut dyn World) {
+        let inst = frame.inst;
+        self.define(frame, inst, value, world);
+        frame.inst = frame.body.following(inst).next().unwrap_or(inst);
+    }
+
+    #[inline]
+    fn define(&mut self, frame: &mut Frame, inst: Inst, value: Val, world: &mut dyn World) {
+        if self.observed && frame.body.ty(inst) != Type::VOID {
+            world.computed(frame.function, inst, &value);
+        }
+        frame.values[inst.index()] = value;
+    }
+}
+
+impl Thread<'_> {
+    fn stop(&self, reason: Reason) -> Stop {
+        Stop {
+            reason,
+            stack: self.frames.iter().rev().map(|frame| (frame.function, frame.inst)).collect(),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What attributes and metadata promise of a value. A broken promise gives poison or is undefined.
+
+use irpad_ir::attributes::{AttrKind, AttrSet, Key, Payload};
+use irpad_ir::metadata::{Attachments, Metadata};
+use irpad_ir::{ApInt, Body, Inst, Type};
+
+use super::Machine;
+use super::floats::{class_mask, float_class};
+use crate::Val;
+use crate::stop::{Outcome, undefined};
+use crate::world::Choice;
+
+enum Promise {
+    /// Half-open ranges, which may wrap.
+    InRanges(Vec<[ApInt; 2]>),
+    NonNull,
+    Aligned(u64),
+    NotOfClass(u32),
+    Defined,
+    Dereferenceable {
+        bytes: u64,
+        or_null: bool,
+    },
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn with_attributes<const N: usize>(
+        &mut self,
+        sets: [AttrSet; N],
+        ty: Type,
+        value: Val,
+    ) -> Outcome<Val> {
+        if sets == [AttrSet::EMPTY; N] {
+            return Ok(value);
+        }
+        let module = self.module;
+        let by_value = sets.iter().any(|&set| module.attributes.has(set, AttrKind::ByVal));
+        let all = sets.iter().flat_map(|&set| &module.attributes[set]).filter_map(|attribute| {
+            let Key::Known(kind) = attribute.key else { return None };
+            Some(match (kind, attribute.payload) {
+                (AttrKind::NonNull, _) => Promise::NonNull,
+                (AttrKind::NoUndef, _) => Promise::Defined,
+                // With `byval` it is the alignment of the copy.
+                (AttrKind::Align, Payload::Int(bytes)) if !by_value => Promise::Aligned(bytes),
+                (
+                    AttrKind::Dereferenceable | AttrKind::DereferenceableOrNull,
+                    Payload::Int(bytes),
+                ) => Promise::Dereferenceable { bytes, or_null: kind != AttrKind::Dereferenceable },
+                (_, Payload::Range(low, high)) => Promise::InRanges(vec![[
+                    module.as_int(low)?.clone(),
+                    module.as_int(high)?.clone(),
+                ]]),
+                (AttrKind::NoFpClass, Payload::Arguments(text)) => {
+                    Promise::NotOfClass(class_mask(&module.names.lossy(text)))
+                }
+                _ => return None,
+            })
+        });
+        self.keep(all.collect(), ty, value)
+    }
+
+    #[inline]
+    pub(super) fn with_metadata(&mut self, body: &Body, inst: Inst, value: Val) -> Outcome<Val> {
+        if body.attachments(inst) == Attachments::NONE {
+            return Ok(value);
+        }
+        let module = self.module;
+        let all = module.metadata[body.attachments(inst)].iter().filter_map(|attachment| {
+            let mut ints =
+                module.metadata[attachment.node].values().filter_map(|value| match value {
+                    Metadata::Const(constant) => module.as_int(constant).cloned(),
+                    _ => None,
+                });
+            Some(match &module.names[attachment.kind] {
+                b"nonnull" => Promise::NonNull,
+                b"noundef" => Promise::Defined,
+                b"align" => Promise::Aligned(ints.next()?.low_word()),
+                b"nofpclass" => Promise::NotOfClass(ints.next()?.low_word() as u32),
+                b"range" => Promise::InRanges(
+                    std::iter::from_fn(|| Some([ints.next()?, ints.next()?])).collect(),
+                ),
+                kind @ (b"dereferenceable" | b"dereferenceable_or_null") => {
+                    Promise::Dereferenceable {
+                        bytes: ints.next()?.low_word(),
+                        or_null: kind.ends_with(b"null"),
+                    }
+                }
+                _ => return None,
+            })
+        });
+        self.keep(all.collect(), body.ty(inst), value)
+    }
+
+    /// The promises that give poison come first, since the others make that undefined.
+    fn keep(&mut self, promises: Vec<Promise>, ty: Type, mut value: Val) -> Outcome<Val> {
+        for promise in &promises {
+            value = self.poison_if_broken(promise, ty, value);
+        }
+        for promise in promises {
+            match (promise, &value) {
+                (Promise::Defined, _) if !value.is_defined() => {
+                    return undefined("a noundef value is poison or undef");
+                }
+                (Promise::Dereferenceable { or_null: true, .. }, Val::Pointer(pointer))
+                    if pointer.address == 0 => {}
+                (Promise::Dereferenceable { bytes, .. }, Val::Pointer(pointer))
+                    if self.memory.is_dereferenceable(*pointer, bytes) => {}
+                (Promise::Dereferenceable { bytes, .. }, _) => {
+                    return undefined(format!(
+                        "a pointer is not dereferenceable for {bytes} bytes, as it is said to be"
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Ok(value)
+    }
+
+    fn poison_if_broken(&mut self, promise: &Promise, ty: Type, value: Val) -> Val {
+        let types = &self.module.types;
+        let holds = match (promise, &value) {
+            (Promise::Defined | Promise::Dereferenceable { .. }, _) => true,
+            (_, Val::List(members)) => {
+                let member = |(value, index): (&Val, u64)| {
+                    self.poison_if_broken(
+                        promise,
+                        types.member(ty, index).unwrap_or(ty),
+                        value.clone(),
+                    )
+                };
+                return members.iter().zip(0..).map(member).collect();
+            }
+            (Promise::NonNull, Val::Pointer(pointer)) => pointer.address != 0,
+            (Promise::Aligned(bytes), Val::Pointer(pointer)) => {
+                pointer.address.is_multiple_of(*bytes)
+            }
+            (Promise::InRanges(ranges), Val::Bits(bits)) => {
+                ranges.iter().any(|[low, high]| bits.sub(low).cmp_unsigned(&high.sub(low)).is_lt())
+            }
+            (Promise::NotOfClass(mask), Val::Bits(bits)) => {
+                types.float_kind(ty).is_none_or(|kind| float_class(kind, bits) & mask == 0)
+            }
+            // Some value of the undef bits may break the promise.
+            (_, Val::Undef(_)) => {
+                self.choices.note(Choice::Undef);
+                true
+            }
+            _ => true,
+        };
+        if holds { value } else { Val::Poison }
+    }
+}
