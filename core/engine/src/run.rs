@@ -13,37 +13,22 @@ use crate::{
 
 /// Runs `request` on `source`. `clock` gives milliseconds since any fixed moment.
 pub fn run(source: &[u8], request: &Request, clock: &dyn Fn() -> f64) -> Report {
-    let mut run =
-        Run { request, source: Locator::new(source), report: Report::default(), insts: Vec::new() };
-    run.report.offered_pipeline = offered_pipeline(source);
-    let pipeline = parse_pipeline(&request.pipeline);
-    if let Err(errors) = &pipeline {
-        let mut locator = Locator::new(request.pipeline.as_bytes());
-        let located =
-            errors.iter().map(|error| convert(error.clone(), Subject::Pipeline, &mut locator));
-        run.report.diagnostics.extend(located);
-    }
-    let (module, diagnostics) = read(source, request);
-    run.add(diagnostics, None);
-    let (Some(mut module), Ok(pipeline)) = (module, pipeline) else { return run.report };
-
-    run.report.input = request.print.changes.then(|| module.print());
-    let careful = request.verify_each || request.print.changes;
-    let care = if careful { Care::EachStep } else { Care::AtTheEnd };
-    let mut steps = irpad_passes::run(&mut module, &pipeline, care, clock);
-    // Snapshots cost memory, so they are taken only once it is clear that a step is to blame.
-    if !careful
-        && steps.iter().any(|step| step.failed)
-        && let (Some(fresh), _) = read(source, request)
-    {
-        module = fresh;
-        steps = irpad_passes::run(&mut module, &pipeline, Care::EachStep, clock);
-    }
-    run.add_steps(&pipeline, steps);
-    if request.print.result {
-        run.print(&module);
+    let mut run = Run::new(source, request);
+    if let Some(modules) = run.transform(request.print.changes, clock) {
+        run.print_changes(&modules.history);
+        if request.print.result {
+            run.print(&modules.result);
+        }
     }
     run.report
+}
+
+/// What reading a valid source and running a valid pipeline gave.
+pub(crate) struct Modules {
+    /// After the last step that succeeded.
+    pub result: Module,
+    /// If it was asked for: the module as it was read, then after each of the report's steps.
+    pub history: Vec<Module>,
 }
 
 /// The module, if it is valid, and all that the parser and the verifier say of it.
@@ -69,15 +54,63 @@ fn read(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic
     (module.filter(|_| !diagnostics.iter().any(ir::Diagnostic::is_error)), diagnostics)
 }
 
-struct Run<'a> {
+/// The part of the work that printing, interpreting and checking share.
+pub(crate) struct Run<'a> {
+    text: &'a [u8],
     request: &'a Request,
-    source: Locator<'a>,
-    report: Report,
+    pub source: Locator<'a>,
+    pub report: Report,
     /// The diagnostics, by index, that are about an instruction.
     insts: Vec<(usize, Entity)>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(text: &'a [u8], request: &'a Request) -> Self {
+        let report = Report { offered_pipeline: offered_pipeline(text), ..Report::default() };
+        Self { text, request, source: Locator::new(text), report, insts: Vec::new() }
+    }
+
+    /// Reads, verifies and runs the pipeline. The report gets the steps and the diagnostics.
+    pub fn transform(&mut self, keep_history: bool, clock: &dyn Fn() -> f64) -> Option<Modules> {
+        let request = self.request;
+        let pipeline = parse_pipeline(&request.pipeline);
+        if let Err(errors) = &pipeline {
+            let mut locator = Locator::new(request.pipeline.as_bytes());
+            let located =
+                errors.iter().map(|error| convert(error.clone(), Subject::Pipeline, &mut locator));
+            self.report.diagnostics.extend(located);
+        }
+        let (module, diagnostics) = read(self.text, request);
+        self.add(diagnostics, None);
+        let (mut module, pipeline) = (module?, pipeline.ok()?);
+
+        let mut history = Vec::from_iter(keep_history.then(|| module.clone()));
+        let careful = request.verify_each || keep_history;
+        let care = if careful { Care::EachStep } else { Care::AtTheEnd };
+        let mut steps = irpad_passes::run(&mut module, &pipeline, care, clock);
+        // Snapshots cost memory, so they are taken only once it is clear that a step is to blame.
+        if !careful
+            && steps.iter().any(|step| step.failed)
+            && let (Some(fresh), _) = read(self.text, request)
+        {
+            module = fresh;
+            steps = irpad_passes::run(&mut module, &pipeline, Care::EachStep, clock);
+        }
+        if keep_history {
+            history.extend(steps.iter_mut().filter_map(|step| step.snapshot.take()));
+        }
+        self.add_steps(&pipeline, steps);
+        Some(Modules { result: module, history })
+    }
+
+    fn print_changes(&mut self, history: &[Module]) {
+        let Some((input, results)) = history.split_first() else { return };
+        self.report.input = Some(input.print());
+        for (step, module) in self.report.steps.iter_mut().zip(results) {
+            step.output = (step.changed && !step.failed).then(|| module.print());
+        }
+    }
+
     fn add(&mut self, diagnostics: Vec<ir::Diagnostic>, step: Option<usize>) {
         for diagnostic in diagnostics {
             let index = self.report.diagnostics.len();
@@ -99,14 +132,13 @@ impl Run<'_> {
                 });
             }
             self.add(step.diagnostics, Some(index));
-            let is_shown = self.request.print.changes && step.changed && !step.failed;
             self.report.steps.push(Step {
                 pass: invocation.pass.name.to_owned(),
                 text: invocation.to_string(),
                 changed: step.changed,
                 failed: step.failed,
                 milliseconds: step.milliseconds,
-                output: step.snapshot.filter(|_| is_shown).map(|module| module.print()),
+                output: None,
             });
         }
     }
