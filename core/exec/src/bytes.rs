@@ -124,7 +124,7 @@ fn encode_scalar(value: &Val, width: u32, out: &mut [Byte], big_endian: bool) {
 }
 
 #[inline]
-fn decode_scalar(bytes: &[Byte], width: u32, is_pointer: bool, big_endian: bool) -> Val {
+pub fn decode_scalar(bytes: &[Byte], width: u32, is_pointer: bool, big_endian: bool) -> Val {
     let value = if width <= 64 && bytes.iter().all(|byte| byte.undef | byte.poison == 0) {
         let append = |word: u64, byte: &Byte| word << 8 | u64::from(byte.bits);
         Val::int(

@@ -6,12 +6,14 @@ mod bytes;
 mod check;
 mod machine;
 mod memory;
+mod show;
 mod stop;
 mod value;
 mod world;
 
 pub use check::{InputObject, Inputs};
 pub use machine::{Limits, Machine, Progress, Thread};
+pub use show::show;
 pub use stop::{Reason, Stop};
 pub use value::{Byte, ObjectId, Partial, Pointer, Val};
 pub use world::{Call, Choice, Reply, World};

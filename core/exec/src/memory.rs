@@ -38,7 +38,8 @@ pub struct Object {
     pub address: u64,
     pub bytes: Vec<Byte>,
     pub writable: bool,
-    /// False outside the lifetime that markers give a stack object.
+    /// False outside the lifetime that markers give a stack object. It then holds poison, and
+    /// may be read but not written.
     pub alive: bool,
 }
 
@@ -181,8 +182,9 @@ impl Memory {
                 address => format!("it {verb} at {address:#x}, which belongs to no object"),
             });
         };
-        let Some(object) = self.objects.get_mut(&id).filter(|object| object.alive) else {
-            return undefined(format!("it {verb} an object whose lifetime has ended"));
+        let Some(object) = self.objects.get_mut(&id).filter(|object| object.alive || !is_write)
+        else {
+            return undefined(format!("it {verb} an object outside its lifetime"));
         };
         let Some(range) = range_in(object, pointer, size) else {
             let (offset, length) =

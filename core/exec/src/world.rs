@@ -11,7 +11,7 @@ pub trait World {
     fn call(&mut self, machine: &mut Machine, call: &Call) -> Outcome<Reply>;
 
     /// Is told of each instruction that has given a value, if [`Machine::observed`] is set.
-    fn computed(&mut self, _function: GlobalId, _inst: Inst, _value: &Val) {}
+    fn computed(&mut self, _machine: &Machine, _function: GlobalId, _inst: Inst, _value: &Val) {}
 }
 
 pub struct Call<'a> {
@@ -43,6 +43,8 @@ pub enum Choice {
     Address,
     /// Fast-math flags, `!fpmath` or an inexact function allowed another result.
     Rounding,
+    /// `llvm.objectsize` or `llvm.is.constant` answered, and an optimiser may know better.
+    Knowledge,
 }
 
 /// The choices of one run.

@@ -9,10 +9,10 @@ use crate::bytes::{decode, encode, width};
 use crate::memory::Storage;
 use crate::stop::{Outcome, undefined, unsupported};
 use crate::world::Choice;
-use crate::{ObjectId, Pointer, Val};
+use crate::{Byte, ObjectId, Pointer, Val};
 
 /// How many bytes are moved for the price of one step.
-const BYTES_PER_STEP: u64 = 16;
+pub(super) const BYTES_PER_STEP: u64 = 16;
 
 impl Machine<'_> {
     pub fn load(&mut self, ty: Type, address: &Val, access: Access) -> Outcome<Val> {
@@ -44,6 +44,29 @@ impl Machine<'_> {
         self.spend(size / BYTES_PER_STEP)?;
         self.memory.write(to, size, volatile)?.copy_from_slice(&bytes);
         Ok(())
+    }
+
+    /// As `memcpy`: the ranges must be the same, or apart.
+    pub fn copy_apart(
+        &mut self,
+        to: Pointer,
+        from: Pointer,
+        size: u64,
+        volatile: bool,
+    ) -> Outcome<()> {
+        self.copy(to, from, size, volatile)?;
+        if (1..size).contains(&to.address.abs_diff(from.address)) {
+            return undefined("it copies between ranges that overlap");
+        }
+        Ok(())
+    }
+
+    /// Sets each byte to an `i8`.
+    pub fn fill(&mut self, to: Pointer, value: &Val, size: u64, volatile: bool) -> Outcome<()> {
+        let mut byte = [Byte::UNDEF];
+        encode(self.module, Type::I8, value, &mut byte)?;
+        self.memory.write(to, size, volatile)?.fill(byte[0]);
+        self.spend(size / BYTES_PER_STEP)
     }
 
     /// The pointer that an access with this alignment goes through.
@@ -86,7 +109,11 @@ impl Machine<'_> {
             .alloc_size(allocated)
             .unwrap_or(0)
             .saturating_mul(count.to_u64().unwrap_or(u64::MAX));
-        self.push_object(frame, body.ty(inst), size, align).map(Val::Pointer)
+        let pointer = self.push_object(frame, body.ty(inst), size, align)?;
+        if self.waits_for_start(frame) {
+            self.mark_lifetime(&Val::Pointer(pointer), false)?;
+        }
+        Ok(Val::Pointer(pointer))
     }
 
     /// A new object that lives until the frame is left.
@@ -192,7 +219,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn size_of(&self, ty: Type) -> Outcome<u64> {
+    pub(super) fn size_of(&self, ty: Type) -> Outcome<u64> {
         let is_scalable = self.module.types.is_vector(ty) && self.module.types.lanes(ty).is_none();
         match self.module.store_size(ty) {
             Some(size) if !is_scalable => Ok(size),

@@ -39,7 +39,7 @@ impl<'m> Machine<'m> {
             self.check_agreement(callee, call.site, &argument_types)?;
             return self.enter(thread, callee, arguments).map(|()| None);
         }
-        let result_type = body.ty(inst);
+        let (result_type, signature) = (body.ty(inst), call.site.signature);
         let call = Call {
             caller: frame.function,
             inst,
@@ -48,6 +48,14 @@ impl<'m> Machine<'m> {
             argument_types: &argument_types,
             result_type,
         };
+        if let Some(intrinsic) = self.intrinsic_named(callee) {
+            if module.global(callee).value_type != signature {
+                return undefined("the call's type is not that of the intrinsic");
+            }
+            if let Some(value) = self.intrinsic(intrinsic, &call, &mut thread.frames)? {
+                return self.resume(thread, callee, value, world).map(|()| None);
+            }
+        }
         let (value, progress) = match world.call(self, &call)? {
             Reply::Return(value) => (value, None),
             Reply::Pause(value) => (value, Some(Progress::Paused(inst))),
@@ -78,6 +86,7 @@ impl<'m> Machine<'m> {
             values,
             arguments,
             stack_objects: Vec::new(),
+            argument_areas: Vec::new(),
         });
 
         let frame = thread.frames.last_mut().expect("the new frame");
@@ -114,7 +123,11 @@ impl<'m> Machine<'m> {
             &[result] => self.operand(frame, result)?,
             _ => Val::void(),
         };
-        frame.stack_objects.iter().for_each(|&object| self.memory.free(object));
+        frame
+            .stack_objects
+            .iter()
+            .chain(&frame.argument_areas)
+            .for_each(|&object| self.memory.free(object));
         self.memory.release(frame_bytes(frame.values.len()));
         if is_outermost {
             let ty = self.module.signature(function).result;
@@ -138,6 +151,7 @@ impl<'m> Machine<'m> {
         let (body, inst) = (frame.body, frame.inst);
         let call = self.module.call(body, inst).expect("a call");
         let value = self.with_float_flags(body.flags(inst), body.ty(inst), value);
+        self.note_accuracy(body, inst);
         let value = self.with_metadata(body, inst, value)?;
         let value = self.returned(callee, call.site.attributes, body.ty(inst), value)?;
         self.finish(frame, value, world);

@@ -33,7 +33,9 @@ impl Machine<'_> {
                 };
                 match targets.iter().copied().find(is_here) {
                     None => {
-                        return undefined("it branches to an address that is not among its targets");
+                        return undefined(
+                            "it branches to an address that is not among its targets",
+                        );
                     }
                     found => found,
                 }

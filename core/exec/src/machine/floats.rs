@@ -15,9 +15,11 @@ use crate::world::Choice;
 /// The classes of `nofpclass` and `llvm.is.fpclass`, by their bits.
 const CLASSES: [&str; 10] =
     ["snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf"];
-const NAN: u32 = 0b00_0000_0011;
+pub const NAN: u32 = 0b00_0000_0011;
 const INFINITE: u32 = 0b10_0000_0100;
 const ZERO: u32 = 0b00_0110_0000;
+pub const SIGNALLING: u32 = 1;
+pub const SUBNORMAL: u32 = 0b00_1001_0000;
 
 /// Evaluates `$body` with `$F` as the software type of `$kind`. A `ppc_fp128` is taken for an
 /// `fp128`, so [`supported`] has to be asked first.
@@ -171,8 +173,52 @@ pub fn order(kind: FloatKind, lhs: &ApInt, rhs: &ApInt) -> Option<Ordering> {
 
 /// Rounds to nearest, ties to even. Every format fits an `fp128`, so that rounds only once.
 pub fn convert(from: FloatKind, to: FloatKind, bits: &ApInt) -> ApInt {
+    convert_rounding(from, to, bits, Round::NearestTiesToEven)
+}
+
+pub fn convert_rounding(from: FloatKind, to: FloatKind, bits: &ApInt, round: Round) -> ApInt {
     let widest: Quad = in_format!(from, F => decode::<F>(bits).convert(&mut false).value);
-    in_format!(to, F => encode::<F>(widest.convert(&mut false).value))
+    in_format!(to, F => encode::<F>(widest.convert_r(round, &mut false).value))
+}
+
+/// `a * b + c`, rounded once.
+pub fn fused(kind: FloatKind, a: &ApInt, b: &ApInt, c: &ApInt) -> ApInt {
+    in_format!(kind, F => encode(decode::<F>(a).mul_add(decode(b), decode(c)).value))
+}
+
+pub fn to_whole(kind: FloatKind, bits: &ApInt, round: Round) -> ApInt {
+    in_format!(kind, F => encode(decode::<F>(bits).round_to_integral(round).value))
+}
+
+/// Multiplies by two to the power of `exponent`.
+pub fn scaled(kind: FloatKind, bits: &ApInt, exponent: i32) -> ApInt {
+    in_format!(kind, F => encode(decode::<F>(bits).scalbn(exponent)))
+}
+
+/// As `frexp`.
+pub fn fraction_and_exponent(kind: FloatKind, bits: &ApInt) -> (ApInt, i32) {
+    let mut exponent = 0;
+    let fraction = in_format!(kind, F => encode(decode::<F>(bits).frexp(&mut exponent)));
+    (fraction, if float_class(kind, bits) & (NAN | INFINITE) == 0 { exponent } else { 0 })
+}
+
+/// A NaN with its quiet bit set; anything else as it is.
+pub fn quieted(kind: FloatKind, bits: &ApInt) -> ApInt {
+    in_format!(kind, F => match decode::<F>(bits) {
+        float if float.is_signaling() => encode((float + F::ZERO).value),
+        _ => bits.clone(),
+    })
+}
+
+/// Rounds if the format is wider than a double.
+pub fn to_f64(kind: FloatKind, bits: &ApInt) -> f64 {
+    f64::from_bits(convert(kind, FloatKind::Double, bits).low_word())
+}
+
+/// Every NaN becomes the same one, since machines differ in those that they make.
+pub fn from_f64(kind: FloatKind, value: f64) -> ApInt {
+    let bits = if value.is_nan() { 0x7ff8 << 48 } else { value.to_bits() };
+    convert(FloatKind::Double, kind, &ApInt::new(64, bits))
 }
 
 /// The one bit of the float's class.
@@ -219,7 +265,7 @@ pub fn extremum(which: Extremum, kind: FloatKind, lhs: &ApInt, rhs: &ApInt) -> A
             is_less == matches!(which, Extremum::MinNum | Extremum::Minimum)
         }
     };
-    if takes_left { lhs } else { rhs }.clone()
+    quieted(kind, if takes_left { lhs } else { rhs })
 }
 
 pub fn from_int(kind: FloatKind, int: &ApInt, signed: bool) -> ApInt {

@@ -9,9 +9,12 @@ mod constants;
 mod control;
 mod floats;
 mod integers;
+mod intrinsics;
 mod promises;
+mod varargs;
 
-use irpad_ir::{Block, Body, Const, GlobalId, Id, IdMap, Inst, Module, Op, Type, Value};
+use irpad_ir::{Block, Body, Const, GlobalId, Id, IdMap, Inst, Intrinsic, Module, Op, Type, Value};
+use rustc_hash::FxHashMap;
 
 use crate::memory::Memory;
 use crate::stop::{Outcome, Reason, Stop, unsupported};
@@ -40,6 +43,10 @@ pub struct Machine<'m> {
     /// Globals that have an object, but not yet their initialiser in it.
     uninitialised: Vec<GlobalId>,
     constants: IdMap<Const, Option<Val>>,
+    /// Which intrinsic each function is, once its name has been looked up.
+    intrinsics: IdMap<GlobalId, Option<Option<Intrinsic>>>,
+    /// Whether each alloca that has run waits for a `llvm.lifetime.start`.
+    starts_dead: FxHashMap<(GlobalId, Inst), bool>,
     alias_depth: u32,
 }
 
@@ -60,6 +67,8 @@ struct Frame<'m> {
     /// Those beyond the parameters are the variable ones.
     arguments: Vec<Val>,
     stack_objects: Vec<ObjectId>,
+    /// Where `llvm.va_start` has put the variable arguments.
+    argument_areas: Vec<ObjectId>,
 }
 
 pub enum Progress {
@@ -79,6 +88,8 @@ impl<'m> Machine<'m> {
             globals: IdMap::default(),
             uninitialised: Vec::new(),
             constants: IdMap::default(),
+            intrinsics: IdMap::default(),
+            starts_dead: FxHashMap::default(),
             alias_depth: 0,
         }
     }
@@ -144,10 +155,15 @@ impl<'m> Machine<'m> {
                         self.access(body, inst, operands)?
                     }
                     Op::Fence { .. } => Val::void(),
-                    Op::VaArg => return unsupported("the instruction 'va_arg'"),
+                    Op::VaArg => self.next_argument(data.ty, &operands[0])?,
                     _ => {
                         let first = self.module.type_of(body, body.operands(inst)[0]);
-                        self.compute(data, first, operands)?
+                        let value = self.compute(data, first, operands)?;
+                        if self.module.types.float_kind(self.module.types.scalar(data.ty)).is_some()
+                        {
+                            self.note_accuracy(body, inst);
+                        }
+                        value
                     }
                 }
             }
@@ -177,7 +193,7 @@ impl<'m> Machine<'m> {
     #[inline]
     fn define(&mut self, frame: &mut Frame, inst: Inst, value: Val, world: &mut dyn World) {
         if self.observed && frame.body.ty(inst) != Type::VOID {
-            world.computed(frame.function, inst, &value);
+            world.computed(self, frame.function, inst, &value);
         }
         frame.values[inst.index()] = value;
     }

@@ -92,6 +92,15 @@ impl Machine<'_> {
         self.keep(all.collect(), body.ty(inst), value)
     }
 
+    /// `!fpmath` lets a result be less exact than ours.
+    pub(super) fn note_accuracy(&mut self, body: &Body, inst: Inst) {
+        let module = self.module;
+        let mut all = module.metadata[body.attachments(inst)].iter();
+        if all.any(|attachment| &module.names[attachment.kind] == b"fpmath") {
+            self.choices.note(Choice::Rounding);
+        }
+    }
+
     /// The promises that give poison come first, since the others make that undefined.
     fn keep(&mut self, promises: Vec<Promise>, ty: Type, mut value: Val) -> Outcome<Val> {
         for promise in &promises {

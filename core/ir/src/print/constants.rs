@@ -66,7 +66,7 @@ impl Printer<'_> {
         }
     }
 
-    fn float(&mut self, ty: Type, bits: &ApInt) {
+    pub(super) fn float(&mut self, ty: Type, bits: &ApInt) {
         let Some(kind) = self.module.types.float_kind(ty) else { return };
         let low = bits.low_word();
         let high = || bits.lshr(64).low_word();

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use crate::attributes::AttrSet;
 use crate::metadata::NodeId;
-use crate::{Block, Body, GlobalId, GlobalKind, IdMap, Inst, Module, Type, Value};
+use crate::{ApInt, Block, Body, GlobalId, GlobalKind, IdMap, Inst, Module, Type, Value};
 use locals::Locals;
 use metadata::NodeNumbers;
 
@@ -62,6 +62,14 @@ impl Module {
     /// A type as the IR spells it.
     pub fn type_text(&self, ty: Type) -> String {
         Printer::for_types(self).text(|printer| printer.ty(ty))
+    }
+
+    /// An integer, or the float of type `ty` with these bits, as the IR spells it.
+    pub fn number_text(&self, ty: Type, bits: &ApInt) -> String {
+        Printer::for_types(self).text(|printer| match self.types.float_kind(ty) {
+            Some(_) => printer.float(ty, bits),
+            None => printer.int(bits),
+        })
     }
 
     /// A named struct with its body, as in `%S = type { i32 }`; any other type as it is spelled.
