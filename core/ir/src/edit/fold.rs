@@ -1,10 +1,7 @@
 //! Finds the result of an operation among the values that already exist.
 
 use super::Editor;
-use crate::{
-    ApInt, BinaryOp, CastOp, Const, ConstKind, Flags, IndexPath, IntPredicate, Module, Op, Type,
-    Value, scalar,
-};
+use crate::{BinaryOp, CastOp, Const, Flags, IndexPath, IntPredicate, Op, Type, Value};
 
 /// How many insertions to look through for the one that an extraction undoes.
 const INSERTIONS: usize = 256;
@@ -127,41 +124,5 @@ impl Editor<'_> {
         }
         let step = |outer, &index: &u32| self.module.const_member(outer, index.into());
         indices.iter().try_fold(aggregate.as_const()?, step).map(Value::Const)
-    }
-}
-
-impl Module {
-    /// The result of an integer cast, operation or comparison on literals or vectors of them.
-    pub fn fold_constants(&mut self, op: Op, ty: Type, operands: &[Const]) -> Option<Const> {
-        if !matches!(op, Op::Cast(_) | Op::Binary(_) | Op::ICmp(_)) {
-            return None;
-        }
-        let kinds = || operands.iter().map(|&operand| &self.constants[operand].kind);
-        if kinds().any(|kind| *kind == ConstKind::Poison) {
-            return Some(self.const_poison(ty));
-        }
-        if op != Op::Cast(CastOp::Bitcast) && kinds().any(|k| matches!(k, ConstKind::Aggregate(_)))
-        {
-            let lane_type = self.types.scalar(ty);
-            let lanes = (0..self.types.lanes(ty)?).map(|lane| {
-                let members = operands.iter().map(|&vector| self.const_member(vector, lane.into()));
-                let members: Vec<Const> = members.collect::<Option<_>>()?;
-                self.fold_constants(op, lane_type, &members)
-            });
-            let lanes: Vec<Const> = lanes.collect::<Option<_>>()?;
-            return Some(self.const_aggregate(ty, &lanes));
-        }
-        let int = |index: usize| self.int_or_splat(operands[index]);
-        let result = match op {
-            Op::Cast(op) => {
-                scalar::cast(op, &int(0)?, self.types.int_width(self.types.scalar(ty))?)?
-            }
-            Op::Binary(op) => scalar::binary(op, &int(0)?, &int(1)?)?,
-            Op::ICmp(predicate) => {
-                ApInt::new(1, scalar::compare(predicate, &int(0)?, &int(1)?).into())
-            }
-            _ => return None,
-        };
-        Some(self.const_shaped(ty, result))
     }
 }

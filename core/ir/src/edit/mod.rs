@@ -4,6 +4,7 @@ mod arithmetic;
 mod builder;
 mod fold;
 mod known;
+mod literals;
 mod members;
 mod metadata;
 
