@@ -90,7 +90,7 @@ fn report(
     let kept =
         |name, why: &str| Diagnostic::warning(span, format!("{name} is not legalised: {why}"));
     if lowering.kept_globals.contains(&id) {
-        context.report(kept(name(), "its value is an expression that only a linker can work out"));
+        context.report(kept(name(), "no legal constant can stand for its expression"));
     } else if lowering.holds_given_up(old) {
         context.report(kept(name(), &beyond_limits()));
     }

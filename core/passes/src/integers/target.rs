@@ -42,6 +42,12 @@ impl Target {
         })
     }
 
+    /// The target for what an integer of `width` bits needs on the side. Promotion brings no `i64`
+    /// to integers that fit in an `i32`, since the GPU may have none.
+    pub fn for_width(self, width: u32) -> Self {
+        if self.goal == Goal::Promote && width <= 32 { Self { chunk: 32, ..self } } else { self }
+    }
+
     /// The width of the integer that holds a chunk of `bits` bits.
     pub fn container(self, bits: u32) -> u32 {
         if self.goal == Goal::Promote && bits > 1 { bits.next_power_of_two().max(8) } else { bits }

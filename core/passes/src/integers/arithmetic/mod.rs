@@ -192,7 +192,7 @@ impl<'a> Arithmetic<'a> {
         match fill {
             Fill::Zeros if padding > 0 => {
                 let cleared = self.b.and(chunk, u64::MAX >> (64 - bits));
-                self.label(cleared, "zext")
+                if cleared == chunk { chunk } else { self.label(cleared, "zext") }
             }
             Fill::Sign if self.b.sign_bits(chunk) <= padding => {
                 let at_top = self.b.shl(chunk, padding);

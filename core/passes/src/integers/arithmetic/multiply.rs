@@ -71,11 +71,14 @@ impl Arithmetic<'_> {
 
     pub(super) fn overflowing_mul(&mut self, signed: bool, x: &Int, y: &Int) -> (Int, Value) {
         let (width, fill) = (x.width, Fill::signed_if(signed));
+        let usual = self.target;
+        self.target = usual.for_width(width);
         let (x, y) = (self.resize(x, 2 * width, fill), self.resize(y, 2 * width, fill));
         let exact = self.mul(&x, &y);
         let wrapped = self.resize(&exact, width, Fill::Any);
         let extended = self.resize(&wrapped, 2 * width, fill);
         let overflow = self.compare(IntPredicate::Ne, &exact, &extended);
+        self.target = usual;
         (wrapped, self.label(overflow, "overflow"))
     }
 }

@@ -125,10 +125,11 @@ impl Arithmetic<'_> {
     /// Legal integers as which a value of type `ty` is best regrouped into lanes of `width` bits.
     /// No unit spans two lanes of both sides, so poison stays in its own lanes.
     fn view(&mut self, ty: Type, width: u32) -> Type {
-        let (module, chunk) = (&mut *self.b.module, self.target.chunk);
+        let (module, chunk) = (&mut *self.b.module, self.target.for_width(width).chunk);
         let size = |ty| module.bit_size(ty).expect("a type that can be bitcast") as u32;
         let (total, own) = (size(ty), size(module.types.scalar(ty)));
-        let unit = if width.is_multiple_of(chunk) && LANES.contains(&(total / chunk)) {
+        // IGC crashes on a bitcast of a vector of `i1`.
+        let unit = if own > 1 && width.is_multiple_of(chunk) && LANES.contains(&(total / chunk)) {
             chunk
         } else if own <= chunk {
             own

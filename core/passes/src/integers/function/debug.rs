@@ -1,7 +1,7 @@
 //! Debug values. A variable that held an expanded integer is described chunk by chunk.
 
 use irpad_ir::metadata::{Metadata, Node, NodeId, NodeKind};
-use irpad_ir::{ConstKind, Inst, InstData, Intrinsic, Module, Op, RecordKind, Type, Value};
+use irpad_ir::{ConstKind, Inst, InstData, Intrinsic, Module, Op, RecordKind, Type, Use, Value};
 
 use super::Rewriter;
 use crate::integers::arithmetic::Int;
@@ -15,12 +15,11 @@ impl Rewriter<'_> {
     pub(super) fn rewrite_debug_values(&mut self) {
         for wrapper in self.math.b.inst_ids() {
             let b = &self.math.b;
-            let Some(user) = b.uses(Value::Wrapper(wrapper)).next().map(|found| found.user) else {
+            let (Op::Wrap { .. }, Some(Use { user, .. })) =
+                (b.op(wrapper), b.uses(Value::Wrapper(wrapper)).next())
+            else {
                 continue;
             };
-            if !matches!(b.op(wrapper), Op::Wrap { .. }) {
-                continue;
-            }
             self.math.b.move_before(user);
             for index in 0..self.math.b.operands(wrapper).len() {
                 let old = self.math.b.operands(wrapper)[index];

@@ -1,6 +1,8 @@
 //! Chooses the rewrite for each instruction, and holds the short ones.
 
-use irpad_ir::{ApInt, Inst, InstData, IntPredicate, Op, Type, Value};
+use std::iter::successors;
+
+use irpad_ir::{ApInt, DomTree, Inst, InstData, IntPredicate, Op, Position, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Rewriter, kept};
@@ -56,8 +58,22 @@ impl Rewriter<'_> {
                 self.change_in_place(inst, Op::Alloca { allocated, align, inalloca, swifterror });
             }
             (Op::Call(_) | Op::Invoke(_) | Op::CallBr(_), _) => self.call(inst),
+            (Op::CatchPad | Op::CleanupPad, _) => {
+                self.move_above_pads(inst);
+                self.change_in_place(inst, op);
+            }
             _ => self.change_in_place(inst, op),
         }
+    }
+
+    /// Nothing may stand before a pad, so its arguments are joined where the exception comes from.
+    fn move_above_pads(&mut self, pad: Inst) {
+        let b = &mut self.math.b;
+        let tree = self.dominators.get_or_insert_with(|| DomTree::of(b));
+        let dominators = successors(b.block_of(pad), |&block| tree.immediate_dominator(block));
+        let mut exits = dominators.skip(1).filter_map(|block| b.terminator(block));
+        let exit = exits.find(|&exit| !b.op(exit).is_exception_pad());
+        b.position = exit.map_or(b.start_of(b.entry()), Position::Before);
     }
 
     /// Gives `inst` the operation `op`, and legal types wherever it does not keep the old ones.
@@ -69,13 +85,21 @@ impl Rewriter<'_> {
     pub(super) fn legal_operands(&mut self, inst: Inst) -> Vec<Value> {
         let operands = self.math.b.operands(inst).to_vec();
         let legal = operands.into_iter().enumerate().map(|(index, value)| {
-            if self.kept.operand(inst, index) {
+            let is_kept = self.kept.operand(inst, index);
+            let is_whole =
+                is_kept && value.as_inst().is_some_and(|source| self.kept.result(source));
+            if self.is_rewritten(value)
+                && !is_whole
+                && !self.kept.whole(inst)
+                && let Some((bits, fill)) = kept::address_use(&self.math.b, inst, index)
+            {
+                // Even one that was to be kept may have turned out to fit a chunk.
+                self.address_integer(value, bits, fill)
+            } else if is_kept {
                 self.lowering.kept_types.push(self.source_type(value));
                 self.restored(value)
             } else if !self.is_rewritten(value) {
                 self.lowered(value)
-            } else if let Some((bits, fill)) = kept::address_use(&self.math.b, inst, index) {
-                self.address_integer(value, bits, fill)
             } else if matches!(self.math.b.op(inst), Op::ExtractElement | Op::InsertElement) {
                 self.lane_index(value)
             } else {

@@ -3,6 +3,7 @@
 //! The casts that join and split the integers around such an instruction are kept too, or a second
 //! run would expand them only to make them again.
 
+use irpad_ir::BinaryOp::{SDiv, SRem, UDiv, URem};
 use irpad_ir::CastOp::{
     Bitcast, FPToSI, FPToUI, IntToPtr, PtrToAddr, PtrToInt, SExt, SIToFP, Trunc, UIToFP, ZExt,
 };
@@ -27,6 +28,7 @@ enum Reason {
     Variadic,
     Opaque,
     FloatFormat,
+    Funclets,
     Limits,
 }
 
@@ -45,6 +47,7 @@ impl Reason {
             Self::Variadic => "the type of a variadic argument decides where the callee finds it",
             Self::Opaque => "only the target knows what its operands mean",
             Self::FloatFormat => "x86_fp80 and ppc_fp128 are not converted",
+            Self::Funclets => "in a function with funclets, a helper cannot simply be called",
             Self::Limits => return Some(beyond_limits()),
         };
         Some(text.to_owned())
@@ -89,7 +92,8 @@ impl Kept {
         order: &[Inst],
         context: &mut Context,
     ) -> Self {
-        let mut finder = Finder { editor, lowering, kept: Self::default() };
+        let has_funclets = editor.all_insts().any(|inst| is_funclet_pad(editor.op(inst)));
+        let mut finder = Finder { editor, lowering, has_funclets, kept: Self::default() };
         for &inst in order {
             if let Some(why) = finder.examine(inst).and_then(Reason::warning) {
                 let op = editor.op(inst).keyword();
@@ -153,9 +157,14 @@ pub fn address_use(editor: &Editor, inst: Inst, index: usize) -> Option<(u32, Fi
     })
 }
 
+fn is_funclet_pad(op: Op) -> bool {
+    matches!(op, Op::CatchPad | Op::CleanupPad)
+}
+
 struct Finder<'a> {
     editor: &'a Editor<'a>,
     lowering: &'a mut Lowering,
+    has_funclets: bool,
     kept: Kept,
 }
 
@@ -207,6 +216,9 @@ impl Finder<'_> {
             Op::Cast(FPToSI | FPToUI | SIToFP | UIToFP) if target.goal == Goal::Expand => {
                 (has_rewritten() && types(editor, inst).any(is_unconverted))
                     .then_some(Reason::FloatFormat)
+            }
+            Op::Binary(UDiv | SDiv | URem | SRem) if target.goal == Goal::Expand => {
+                (self.has_funclets && has_rewritten()).then_some(Reason::Funclets)
             }
             Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.call_obstacle(inst),
             op => (op.access()?.ordering.is_some() && has_rewritten()).then_some(Reason::Atomic),
@@ -264,7 +276,7 @@ impl Finder<'_> {
             let is_whole = bits > target.chunk && editor.lane_width(value) == bits;
             return (is_whole && !self.fits_a_chunk(value, fill)).then(|| Reason::of_address(bits));
         }
-        if matches!(editor.op(inst), Op::CatchPad | Op::CleanupPad) {
+        if is_funclet_pad(editor.op(inst)) {
             return Some(Reason::Opaque);
         }
         let call = module.call(editor, inst)?;
@@ -276,14 +288,15 @@ impl Finder<'_> {
     }
 
     fn fits_a_chunk(&self, value: Value, fill: Fill) -> bool {
-        let (editor, chunk) = (self.editor, self.lowering.target.chunk);
-        let width = editor.lane_width(value);
-        match (editor.int_or_splat(value), fill) {
-            (Some(int), _) => {
-                self.lowering.address_number(&int, width, fill == Fill::Sign).width() <= chunk
+        let (editor, chunk, signed) = (self.editor, self.lowering.target.chunk, fill == Fill::Sign);
+        match editor.definition(value) {
+            Some((Op::Cast(SExt), &[source])) => signed && editor.lane_width(source) <= chunk,
+            Some((Op::Cast(ZExt), &[source])) => {
+                editor.lane_width(source) + u32::from(signed) <= chunk
             }
-            (None, Fill::Sign) => width - editor.sign_bits(value) < chunk,
-            (None, _) => width - editor.leading_zeros(value) <= chunk,
+            _ => editor.int_or_splat(value).is_some_and(|int| {
+                self.lowering.address_number(&int, int.width(), signed).width() <= chunk
+            }),
         }
     }
 

@@ -120,33 +120,38 @@ impl Rewriter<'_> {
         })
     }
 
-    /// The accesses that cover a rewritten type, from its lowest bit up. Lanes of whole bytes
-    /// get their own.
+    /// The accesses that cover a rewritten type, from its lowest bit up. Lanes share none but the
+    /// byte in which they meet, so that poison in one does not spread.
     fn pieces(&self, ty: Type) -> Vec<Piece> {
-        let (module, target) = (&*self.math.b.module, self.math.target);
-        let (width, lanes) = (self.width(ty), lane_count(&module.types, ty));
-        let (runs, run) = match width.is_multiple_of(8) {
-            true => (lanes, width),
-            false => (1, (lanes * width).next_multiple_of(8)),
-        };
-        let mut widths = vec![target.chunk; (run / target.chunk) as usize];
-        let rest = run % target.chunk;
-        let big_endian = module.data_layout().big_endian;
+        let module = &*self.math.b.module;
+        let (lane_width, lanes) = (self.width(ty), lane_count(&module.types, ty));
+        let total = (lanes * lane_width).next_multiple_of(8);
+        let borders = (1..lanes).map(|lane| lane * lane_width);
+        let cuts = borders.flat_map(|bit| [bit - bit % 8, bit.next_multiple_of(8)]);
+        let (mut pieces, mut first_bit) = (Vec::new(), 0);
+        for cut in cuts.chain([total]) {
+            for width in self.access_widths(cut.saturating_sub(first_bit), lane_width) {
+                let big_endian = module.data_layout().big_endian;
+                let offset = if big_endian { total - first_bit - width } else { first_bit } / 8;
+                pieces.push(Piece { offset: offset.into(), first_bit, width });
+                first_bit += width;
+            }
+        }
+        pieces
+    }
+
+    /// The widths of the accesses that cover `bits` bits, lowest first.
+    fn access_widths(&self, bits: u32, lane_width: u32) -> Vec<u32> {
+        let target = self.math.target.for_width(lane_width);
+        let (mut widths, rest) =
+            (vec![target.chunk; (bits / target.chunk) as usize], bits % target.chunk);
         if target.goal == Goal::Expand {
             widths.extend((rest > 0).then_some(rest));
-        } else {
-            // The widest at the lowest address, which is the best aligned.
-            widths.extend([32, 16, 8].into_iter().filter(|power| rest & power != 0));
-            widths = self.math.by_significance(widths);
+            return widths;
         }
-        let mut end = 0;
-        let pieces = widths.repeat(runs as usize).into_iter().map(|width| {
-            let first_bit = end;
-            end += width;
-            let offset = if big_endian { runs * run - end } else { first_bit } / 8;
-            Piece { offset: offset.into(), first_bit, width }
-        });
-        pieces.collect()
+        // The widest at the lowest address, which is the best aligned.
+        widths.extend([32, 16, 8].into_iter().filter(|power| rest & power != 0));
+        self.math.by_significance(widths)
     }
 
     fn place(&mut self, inst: Inst, access: Access, address: Value) -> Place {

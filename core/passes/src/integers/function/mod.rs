@@ -15,7 +15,9 @@ mod memory;
 mod prepare;
 mod values;
 
-use irpad_ir::{Body, GlobalId, IdMap, Inst, Module, Name, Op, Type, Value, reverse_post_order};
+use irpad_ir::{
+    Body, DomTree, GlobalId, IdMap, Inst, Module, Name, Op, Type, Value, reverse_post_order,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use kept::beyond_limits;
@@ -38,7 +40,7 @@ pub fn rewrite(
     let mut order = definitions_first(&editor);
     order.retain(|&inst| kept::is_concerned(&editor, lowering, inst));
     let kept = Kept::find(&editor, lowering, &order, context);
-    prepare::split_result_edges(&mut editor, lowering, &order);
+    prepare::split_result_edges(&mut editor, lowering, &kept, &order);
 
     let (first_new, start) = (editor.next_inst(), editor.start_of(editor.entry()));
     let results = order.iter().map(|&inst| Value::Inst(inst));
@@ -54,6 +56,7 @@ pub fn rewrite(
         values: FxHashMap::default(),
         carriers: FxHashSet::default(),
         overflows: FxHashMap::default(),
+        dominators: None,
         replaced: Vec::new(),
         unused: Vec::new(),
     };
@@ -85,6 +88,7 @@ struct Rewriter<'a> {
     carriers: FxHashSet<Value>,
     /// The two members of each `with.overflow`.
     overflows: FxHashMap<Value, (Int, Value)>,
+    dominators: Option<DomTree>,
     replaced: Vec<Inst>,
     /// What stands for results that the source never used, and that its author may want to see.
     unused: Vec<Value>,

@@ -5,6 +5,7 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::kept::Kept;
 use crate::integers::lowering::{Lowering, is_plain};
 
 /// Turns the constant expressions that compute on rewritten integers into instructions.
@@ -68,10 +69,10 @@ fn unfold(b: &mut Builder, lowering: &mut Lowering, constant: Const) -> Value {
 
 /// The result of an `invoke` or a `callbr` exists only on its edges. Where a phi takes it straight
 /// from one, the edge gets a block for the conversion.
-pub fn split_result_edges(editor: &mut Editor, lowering: &Lowering, insts: &[Inst]) {
+pub fn split_result_edges(editor: &mut Editor, lowering: &Lowering, kept: &Kept, insts: &[Inst]) {
     for &inst in insts {
-        let ty = editor.ty(inst);
-        if !editor.op(inst).is_terminator() || !lowering.affects(ty) {
+        let is_rewritten = lowering.target.rewrites(&editor.module.types, editor.ty(inst));
+        if !(editor.op(inst).is_terminator() && (is_rewritten || kept.result(inst))) {
             continue;
         }
         let from = editor.block_at(Position::Before(inst));

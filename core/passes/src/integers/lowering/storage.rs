@@ -24,7 +24,7 @@ impl Lowering {
         let (Some(size), Some(stored), Some(align)) = measured else {
             unreachable!("an integer has a size")
         };
-        let chunk = self.target.chunk;
+        let chunk = self.target.for_width(lane_width(&module.types, ty)).chunk;
         let widths = [64, 32, 16, 8].into_iter().filter(|&width| width <= chunk);
         let mut elements: Vec<Type> = widths.map(|width| module.types.int(width)).collect();
         let lanes = (8 * align.bytes() / u64::from(chunk)) as u32;
