@@ -16,6 +16,8 @@ fn gives_the_same_result_as_the_clean_file() {
         CLEAN.replace(' ', "\u{a0}").into_bytes(),
         CLEAN.replace("  ", "\u{200b}\u{2003}").into_bytes(),
         CLEAN.trim_end().into(),
+        CLEAN.replace("add", "\x1b[1;32madd\x1b[0m").into_bytes(),
+        format!("*** IR Dump After Promote Memory to Register ***\n{CLEAN}").into_bytes(),
         latin_1.chars().map(|letter| letter as u8).collect(),
         format!("```llvm\n{CLEAN}```\n").into_bytes(),
         format!("\u{feff}```\r\n{CLEAN}```").into_bytes(),

@@ -124,7 +124,16 @@ impl<'s> Lexer<'s> {
                     starts_line = true;
                     1
                 }
-                [b';', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+                [b';', ..] => line_length(rest),
+                // Until LLVM 14 the banner of a dump was no comment.
+                [b'*', b'*', b'*', b' ', b'I', b'R', ..] => line_length(rest),
+                // A terminal's colours.
+                [0x1b, b'[', codes @ ..] => {
+                    match codes.iter().position(|byte| !b"0123456789;".contains(byte)) {
+                        Some(length) if codes[length] == b'm' => length + 3,
+                        _ => return starts_line,
+                    }
+                }
                 [b'/', b'*', comment @ ..] => match memchr::memmem::find(comment, b"*/") {
                     Some(length) => length + 4,
                     None => return starts_line,
@@ -262,6 +271,10 @@ impl<'s> Lexer<'s> {
         self.position += if found { N } else { 0 };
         found
     }
+}
+
+fn line_length(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
 /// Whether these two tokens can only be the start of a top-level item.

@@ -11,6 +11,7 @@ define linkonce_odr i32 @f(ptr %p, i64 %i) #0 comdat personality ptr @__gxx_pers
   %second = extractvalue %struct.pair %pair, 1
   %unused = extractvalue %struct.pair %pair, 0
   %most = call i32 @llvm.smax.i32(i32 %second, i32 0)
+  %own = call ptr @llvm.threadlocal.address.p0(ptr @errno)
   ret i32 %most
 }
 

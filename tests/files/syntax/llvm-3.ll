@@ -17,6 +17,8 @@ define i32 @main(%pair* byval %p, i8* %q) {
   %old = cmpxchg i32* %1, i32 0, i32 1 singlethread acq_rel
   call void @llvm.memcpy.p0i8.p0i8.i64(i8* %q, i8* %q, i64 0, i32 1, i1 false)
   call void asm "", "=*m"(i32* %1)
+  %local = bitcast i8* %q to i8 addrspace(3)*
+  store i8 0, i8 addrspace(1)* bitcast ([4 x i8]* @format to i8 addrspace(1)*)
   br label %3
 
 ; <label>:3                                       ; preds = %0

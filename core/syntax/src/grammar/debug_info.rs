@@ -10,19 +10,7 @@ use super::combinators::{list, nested, number};
 use super::metadata::{metadata, tuple};
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
-
-/// Fields of LLVM 3.7 to 10, each with the name that it has now, if it is still there.
-const OLD_FIELDS: [(NodeKind, &str, Option<&str>); 9] = [
-    (NodeKind::Subprogram, "variables", Some("retainedNodes")),
-    (NodeKind::Subprogram, "function", None),
-    (NodeKind::CompileUnit, "subprograms", None),
-    (NodeKind::CompileUnit, "gnuPubnames", None),
-    (NodeKind::GlobalVariable, "variable", None),
-    (NodeKind::LocalVariable, "tag", None),
-    (NodeKind::Namespace, "file", None),
-    (NodeKind::Namespace, "line", None),
-    (NodeKind::Module, "isysroot", None),
-];
+use crate::state::{FIRST_OLD_KEY, OLD_FIELDS};
 
 pub fn node(start: Cursor) -> Step<Node> {
     let kind = kind(start)?;
@@ -30,7 +18,7 @@ pub fn node(start: Cursor) -> Step<Node> {
         NodeKind::Expression => cut(list('(', element, ')')).parse(start.advance())?,
         _ => cut(list('(', |i| field(i, kind), ')')).parse(start.advance())?,
     };
-    let fields: Box<[Field]> = fields.into_iter().flatten().collect();
+    let fields: Box<[Field]> = fields.into_iter().collect();
     for (spec, key) in kind.fields().iter().zip(0..) {
         let message = match fields.iter().filter(|field| field.key == key).count() {
             0 if spec.required => format!("a {} needs the field '{}'", kind.keyword(), spec.name),
@@ -63,30 +51,32 @@ fn kind(i: Cursor) -> Outcome<NodeKind> {
 }
 
 /// An operation or a number in a `DIExpression`.
-fn element(i: Cursor) -> Step<Option<Field>> {
+fn element(i: Cursor) -> Step<Field> {
     let rest = match i.word() {
         word if word.starts_with(b"DW_OP_") || word.starts_with(b"DW_ATE_") => i.advance(),
         _ => number::<u64>(i)?.0,
     };
-    Ok((rest, Some(Field { key: 0, value: literal(i, i.text()) })))
+    Ok((rest, Field { key: 0, value: literal(i, i.text()) }))
 }
 
-/// `name: value`; `None` for a field that LLVM has since dropped.
-fn field(start: Cursor, kind: NodeKind) -> Step<Option<Field>> {
+/// `name: value`
+fn field(start: Cursor, kind: NodeKind) -> Step<Field> {
     let (i, _) = Kind::Label.parse(start)?;
     let written = start.content();
-    let find =
-        |name: &[u8]| kind.fields().iter().zip(0..).find(|(spec, _)| spec.name.as_bytes() == name);
-    let old = || OLD_FIELDS.iter().find(|old| old.0 == kind && old.1.as_bytes() == &*written);
-    if let Some((spec, key)) = find(&written).or_else(|| find(old()?.2?.as_bytes())) {
+    // It was renamed in LLVM 7.
+    let name = if *written == *b"variables" { b"retainedNodes" } else { &*written };
+    if let Some((spec, key)) =
+        kind.fields().iter().zip(0..).find(|(spec, _)| spec.name.as_bytes() == name)
+    {
         i.state().evidence.needs(spec.since, start.span());
-        return field_value(i, spec).map(|(rest, value)| (rest, Some(Field { key, value })));
+        return field_value(i, spec).map(|(rest, value)| (rest, Field { key, value }));
     }
-    if old().is_some() {
-        let is_one_token = matches!(i.kind(), Kind::Word | Kind::Int | Kind::String) && {
-            i.advance().is_at(',') || i.advance().is_at(')')
-        };
-        return Ok((if is_one_token { i.advance() } else { metadata(i)?.0 }, None));
+    let is_this = |old: &(NodeKind, &str)| old.0 == kind && old.1.as_bytes() == name;
+    if let Some((_, key)) = OLD_FIELDS.iter().zip(FIRST_OLD_KEY..).find(|(old, _)| is_this(old)) {
+        let is_one_token =
+            i.kind() != Kind::MetadataNumber && (i.advance().is_at(',') || i.advance().is_at(')'));
+        let (rest, value) = if is_one_token { (i.advance(), Metadata::Null) } else { metadata(i)? };
+        return Ok((rest, Field { key, value }));
     }
     let written = String::from_utf8_lossy(&written);
     let error =

@@ -120,6 +120,9 @@ fn describe(start: Cursor, at: Cursor, expected: Expected) -> Diagnostic {
         Kind::Invalid if text.starts_with(['“', '”']) => {
             error.with_help("strings take straight quotes")
         }
+        Kind::Invalid if !text.is_ascii() => {
+            error.with_help("such characters can stand only in quotes")
+        }
         _ => error,
     }
 }

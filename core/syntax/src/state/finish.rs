@@ -7,8 +7,7 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::upgrade::add_structor_data;
-use super::{GroupUse, MOST_ERRORS, State};
+use super::{GroupUse, MOST_ERRORS, State, upgrade};
 use crate::Parsed;
 
 impl State {
@@ -21,9 +20,7 @@ impl State {
         if !self.incomplete && !self.has_given_up() {
             self.apply_attribute_groups();
             self.fill_in_alignments();
-            for name in ["llvm.global_ctors", "llvm.global_dtors"] {
-                add_structor_data(&mut self.module, name);
-            }
+            upgrade::module(&mut self.module, self.evidence);
             self.settle_dialect();
         }
         let gave_up = self.has_given_up();

@@ -16,6 +16,7 @@ pub use evidence::Evidence;
 pub use finish::take_alignment;
 use scope::Scope;
 use symbols::{AddressedLabels, Symbols};
+pub use upgrade::debug_info::{FIRST_OLD_KEY, OLD_FIELDS};
 pub use upgrade::name_asm_pointees;
 
 use crate::Options;

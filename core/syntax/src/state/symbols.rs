@@ -126,6 +126,11 @@ impl State {
         ConstKind::BlockAddress { function, slot }
     }
 
+    /// The id of a global that has been used or defined.
+    pub fn global_id(&self, name: &str) -> Option<GlobalId> {
+        Some(self.globals.get(Label::Name(self.module.names.find(name)?))?.value.0)
+    }
+
     pub fn defined_global(&self, label: Label) -> Option<GlobalId> {
         self.globals.get(label).filter(|symbol| symbol.defined).map(|symbol| symbol.value.0)
     }

@@ -2,8 +2,8 @@
 
 use irpad_ir::Intrinsic;
 use irpad_ir::{
-    ConstKind, Function, Global, GlobalId, GlobalKind, Inst, Label, Module, Name, Op, Span, Type,
-    Value, Variable,
+    ConstKind, Function, Global, GlobalId, GlobalKind, Inst, Label, Module, Name, Op, Span,
+    ThreadLocal, Type, Value, Variable,
 };
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,7 @@ use crate::state::symbols::UNTYPED;
 struct Clues {
     calls: Vec<Call>,
     is_personality: bool,
+    is_thread_local: bool,
     indexed_as: Option<Type>,
     accessed_as: Option<Type>,
 }
@@ -31,8 +32,10 @@ impl State {
     pub(super) fn declare_implied_globals(&mut self) {
         let mut undefined = self.globals.undefined();
         undefined.retain(|(_, symbol)| symbol.value.1 != UNTYPED);
-        let mut clues =
-            if undefined.is_empty() { FxHashMap::default() } else { gather(&self.module) };
+        if undefined.is_empty() {
+            return;
+        }
+        let mut clues = gather(&self.module, self.global_id("llvm.threadlocal.address.p0"));
         let (mut intrinsics, others): (Vec<_>, Vec<_>) = undefined
             .into_iter()
             .partition(|(label, _)| self.spell('@', *label).starts_with("@llvm."));
@@ -125,10 +128,12 @@ fn declaration(
     };
     let mut global = Global::new(label.name(), ty, kind, span);
     global.address_space = module.types.address_space(address).unwrap_or(0);
+    global.thread_local = clues.is_thread_local.then_some(ThreadLocal::GeneralDynamic);
     global
 }
 
-fn gather(module: &Module) -> FxHashMap<GlobalId, Clues> {
+/// `thread_local_address` is that intrinsic, which may be undefined too.
+fn gather(module: &Module, thread_local_address: Option<GlobalId>) -> FxHashMap<GlobalId, Clues> {
     let mut all = FxHashMap::<GlobalId, Clues>::default();
     let undefined =
         |value: Value| module.as_global(value.as_const()?).filter(|&id| !module.has_global(id));
@@ -162,6 +167,12 @@ fn gather(module: &Module) -> FxHashMap<GlobalId, Clues> {
                 }
                 _ => {
                     let Some(call) = module.call(body, inst) else { continue };
+                    let callee = call.callee.as_const().and_then(|callee| module.as_global(callee));
+                    if let &[variable] = call.arguments
+                        && callee.is_some_and(|callee| Some(callee) == thread_local_address)
+                    {
+                        note(variable, &|clues| clues.is_thread_local = true);
+                    }
                     let (signature, convention) = (call.site.signature, call.site.convention);
                     note(call.callee, &|clues| {
                         clues.calls.push(Call { caller, inst, signature, convention })

@@ -8,6 +8,7 @@ use irpad_ir::{
     Body, Const, ConstKind, IdMap, Inst, InstData, Label, MAX_NESTING, Module, Op, Remap, Span,
     Type, TypeKind, Value,
 };
+use rustc_hash::FxHashSet;
 
 use crate::state::State;
 
@@ -43,7 +44,8 @@ impl State {
     /// its operands tell, that is a stand-in, which the first use of the result replaces.
     pub fn guessed_result(&mut self, op: Op, first: Type) -> Option<Type> {
         let indexed = if let Op::Gep { source } = op { source } else { first };
-        if !self.options.fragment || !self.holds_undefined_struct(indexed, &mut IdMap::default(), 0)
+        if !self.options.fragment
+            || !self.holds_undefined_struct(indexed, &mut FxHashSet::default(), 0)
         {
             return None;
         }
@@ -70,10 +72,9 @@ impl State {
         }
     }
 
-    fn holds_undefined_struct(&self, ty: Type, seen: &mut IdMap<Type, bool>, depth: u32) -> bool {
+    fn holds_undefined_struct(&self, ty: Type, seen: &mut FxHashSet<Type>, depth: u32) -> bool {
         let types = &self.module.types;
-        if depth > MAX_NESTING || !types.is_aggregate(ty) || std::mem::replace(&mut seen[ty], true)
-        {
+        if depth > MAX_NESTING || !types.is_aggregate(ty) || !seen.insert(ty) {
             return false;
         }
         self.is_undefined_struct(ty)

@@ -1,7 +1,67 @@
 //! What old releases left unsaid, and LLVM 14 has to be told.
 
+pub mod debug_info;
+
 use irpad_ir::attributes::{AttrKind, AttrList, Attribute, Key, Payload};
-use irpad_ir::{ConstKind, GlobalKind, InlineAsm, Module, Type};
+use irpad_ir::{CastOp, Const, ConstKind, GlobalKind, IdMap, InlineAsm, Module, Op, Remap, Type};
+
+use super::Evidence;
+
+/// What can be upgraded only once the whole module is there.
+pub fn module(module: &mut Module, evidence: Evidence) {
+    for name in ["llvm.global_ctors", "llvm.global_dtors"] {
+        add_structor_data(module, name);
+    }
+    debug_info::upgrade(module);
+    if evidence.before_3_7 {
+        SpaceCasts::default().apply(module);
+        for function in module.definitions() {
+            let mut editor = module.edit(function);
+            for inst in editor.all_insts().collect::<Vec<_>>() {
+                if let &[value] = editor.operands(inst)
+                    && crosses_spaces(
+                        editor.module,
+                        editor.op(inst),
+                        editor.type_of(value),
+                        editor.ty(inst),
+                    )
+                {
+                    editor.set_op(inst, Op::Cast(CastOp::AddrSpaceCast));
+                }
+            }
+        }
+    }
+}
+
+/// Until LLVM 3.4, which brought `addrspacecast`, a bitcast could do its work.
+fn crosses_spaces(module: &Module, op: Op, from: Type, to: Type) -> bool {
+    let [from, to] = [from, to].map(|ty| module.types.address_space(module.types.scalar(ty)));
+    op == Op::Cast(CastOp::Bitcast) && from.zip(to).is_some_and(|(from, to)| from != to)
+}
+
+#[derive(Default)]
+struct SpaceCasts(IdMap<Const, Option<Const>>);
+
+impl Remap for SpaceCasts {
+    fn ty(&mut self, _: &mut Module, ty: Type) -> Type {
+        ty
+    }
+
+    fn constant(&mut self, module: &mut Module, constant: Const) -> Const {
+        if let Some(known) = self.0[constant] {
+            return known;
+        }
+        let mut new = self.rebuild(module, constant);
+        let ty = module.constants[new].ty;
+        if let ConstKind::Expr(expr) = module.constants[new].kind.clone()
+            && crosses_spaces(module, expr.op, module.constants[expr.operands[0]].ty, ty)
+        {
+            new =
+                module.const_expr(Op::Cast(CastOp::AddrSpaceCast), expr.flags, ty, &expr.operands);
+        }
+        *self.0[constant].insert(new)
+    }
+}
 
 /// Until LLVM 14, an indirect operand of inline asm took its type from the pointer.
 pub fn name_asm_pointees(
@@ -29,7 +89,7 @@ pub fn name_asm_pointees(
 }
 
 /// Until LLVM 9, a constructor or destructor could leave out the data that it belongs to.
-pub fn add_structor_data(module: &mut Module, name: &str) -> Option<()> {
+fn add_structor_data(module: &mut Module, name: &str) -> Option<()> {
     let id = module.find_global(name)?;
     let (list_type, list) =
         (module.global(id).value_type, module.global(id).as_variable()?.initializer?);
