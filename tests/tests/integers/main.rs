@@ -30,8 +30,8 @@ const PIPELINES: [(&str, u32, bool); 4] = [
 #[test]
 fn legalised_kernels_compute_the_same() {
     let setting = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
-    let first = setting("SEED", 0);
-    for seed in first..first + setting("CASES", 1000) {
+    let (first, cases, mut idle) = (setting("SEED", 0), setting("CASES", 1000), 0);
+    for seed in first..first + cases {
         let mut rng = Rng::with_seed(seed);
         let width = match rng.u8(..8) {
             0 => rng.u32(2..=16),
@@ -40,8 +40,9 @@ fn legalised_kernels_compute_the_same() {
             4 => 8 * rng.u32(5..=32),
             _ => rng.u32(65..=260),
         };
-        check(seed, &Kernel::random(&mut rng, width), &mut rng);
+        idle += u64::from(!check(seed, &Kernel::random(&mut rng, width), &mut rng));
     }
+    assert!(idle <= 1 + cases / 25, "{idle} kernels never gave a defined result");
 }
 
 #[test]
@@ -50,7 +51,7 @@ fn the_widest_integers_compute_the_same() {
         let mut rng = Rng::with_seed(seed);
         let width = [4096, 4095, 1088][seed as usize % 3];
         let operation = ["add", "lshr", "shl", "mul"][seed as usize % 4];
-        check(seed, &Kernel::binary(&mut rng, width, operation), &mut rng);
+        assert!(check(seed, &Kernel::binary(&mut rng, width, operation), &mut rng));
     }
 }
 
@@ -79,7 +80,8 @@ fn a_second_run_changes_no_file_test() {
     }
 }
 
-fn check(seed: u64, kernel: &Kernel, rng: &mut Rng) {
+/// Says whether any run had a result that was not poison, and so showed something.
+fn check(seed: u64, kernel: &Kernel, rng: &mut Rng) -> bool {
     let (pipeline, widest, leaves_odd) = PIPELINES[rng.usize(..PIPELINES.len())];
     let before = parse(&kernel.text);
     let mut after = before.clone();
@@ -104,6 +106,7 @@ fn check(seed: u64, kernel: &Kernel, rng: &mut Rng) {
         assert_eq!(transform(&mut after, "igc-verify")[0].diagnostics, [], "{case}");
     }
 
+    let mut showed = false;
     for _ in 0..OPERANDS_PER_KERNEL {
         let [a, b] = operands(rng, kernel, before.data_layout().big_endian);
         let buffers = [a, b, vec![Byte::Known(0xAA); kernel.bytes()]];
@@ -113,7 +116,9 @@ fn check(seed: u64, kernel: &Kernel, rng: &mut Rng) {
         let refines =
             wanted.iter().zip(&got).all(|(wanted, got)| *wanted == Byte::Poison || wanted == got);
         assert!(refines, "on {buffers:?}\nwanted {wanted:?}\ngot {got:?}\n{case}");
+        showed |= wanted[2 * kernel.bytes()..].iter().any(|&byte| byte != Byte::Poison);
     }
+    showed
 }
 
 /// The bytes of two operands. Lanes favour runs of equal bits, where carries and roundings turn.
