@@ -7,7 +7,7 @@
 //! ```
 
 use irpad_ir::Module;
-use irpad_ir::metadata::{Attachment, Metadata, NamedMetadata, NodeId, NodeKind};
+use irpad_ir::metadata::{Attachment, Metadata, NamedMetadata, Node, NodeId, NodeKind};
 
 use crate::Context;
 
@@ -33,58 +33,68 @@ pub fn debug(module: &mut Module, _: &mut Context) {
         }
     }
     retain_lists(module, |name| !name.starts_with(b"llvm.dbg.") && name != b"llvm.gcov");
-    strip_loop_locations(module);
+    cut_links_to_debug_nodes(module);
 }
 
 pub fn metadata(module: &mut Module, context: &mut Context) {
     debug(module, context);
-    let is_meaningful =
-        |module: &Module, found: Attachment| is_among(MEANINGFUL_KINDS, &module.names[found.kind]);
-    for id in module.globals().collect::<Vec<_>>() {
-        module.retain_global_attachments(id, is_meaningful);
-        if module.body(id).is_some() {
-            module.edit(id).retain_attachments(is_meaningful);
-        }
-    }
+    retain_attachments(module, |module, found| {
+        is_among(MEANINGFUL_KINDS, &module.names[found.kind])
+    });
     retain_lists(module, |name| is_among(MEANINGFUL_LISTS, name));
-
-    let mut lists = module.metadata.named().to_vec();
-    for list in &mut lists {
-        list.nodes.retain(|&flag| !is_debug_flag(module, flag));
-    }
-    lists.retain(|list| !list.nodes.is_empty());
-    set_lists(module, lists);
+    retain_listed(module, |module, flag| !is_debug_flag(module, flag));
 }
 
-/// A loop's node names itself first, and then may say where the loop starts and ends.
-fn strip_loop_locations(module: &mut Module) {
+/// Other metadata may lead to debug info too. A loop's node, which names itself first, may say
+/// where the loop starts and ends; in any other tuple the elements keep their places.
+fn cut_links_to_debug_nodes(module: &mut Module) {
     for id in module.metadata.nodes() {
-        let graph = &module.metadata;
-        let is_location =
-            |value: Metadata| value.as_node().is_some_and(|n| graph[n].kind == NodeKind::Location);
-        if graph[id].values().next() == Some(Metadata::Node(id))
-            && graph[id].values().any(is_location)
-        {
-            let kept = graph[id]
-                .fields
-                .iter()
-                .copied()
-                .filter(|field| !is_location(field.value))
-                .collect();
-            module.metadata.node_mut(id).fields = kept;
+        let leads_there =
+            |value: Metadata| value.as_node().is_some_and(|n| is_debug_node(module, n));
+        let node = &module.metadata[id];
+        if node.kind == NodeKind::Tuple && node.values().any(leads_there) {
+            let is_loop = node.values().next() == Some(Metadata::Node(id));
+            let kept = node.values().filter(|&value| !(is_loop && leads_there(value)));
+            let kept = kept.map(|value| if leads_there(value) { Metadata::Null } else { value });
+            module.metadata.node_mut(id).fields = Node::tuple(kept, node.span).fields;
         }
     }
-    for function in module.definitions() {
-        module.edit(function).retain_attachments(|module, found| {
-            &module.names[found.kind] != b"llvm.loop"
-                || module.metadata[found.node].fields.len() > 1
-        });
-    }
+    let keep = |module: &Module, found: Attachment| {
+        let is_bare_loop = &module.names[found.kind] == b"llvm.loop"
+            && module.metadata[found.node].fields.len() == 1;
+        !is_bare_loop && !is_debug_node(module, found.node)
+    };
+    retain_attachments(module, keep);
+    retain_listed(module, |module, node| !is_debug_node(module, node));
+}
+
+fn is_debug_node(module: &Module, node: NodeId) -> bool {
+    module.metadata[node].kind != NodeKind::Tuple
 }
 
 fn is_debug_flag(module: &Module, flag: NodeId) -> bool {
     let key = module.metadata[flag].values().nth(1);
     matches!(key, Some(Metadata::String(key)) if DEBUG_FLAGS.contains(&&module.names[key]))
+}
+
+fn retain_attachments(module: &mut Module, keep: impl Fn(&Module, Attachment) -> bool) {
+    for id in module.globals().collect::<Vec<_>>() {
+        module.retain_global_attachments(id, &keep);
+        if module.body(id).is_some() {
+            module.edit(id).retain_attachments(&keep);
+        }
+    }
+}
+
+/// A list that loses all of its nodes goes too.
+fn retain_listed(module: &mut Module, keep: impl Fn(&Module, NodeId) -> bool) {
+    let mut lists = module.metadata.named().to_vec();
+    lists.retain_mut(|list| {
+        let was_empty = list.nodes.is_empty();
+        list.nodes.retain(|&node| keep(module, node));
+        was_empty || !list.nodes.is_empty()
+    });
+    set_lists(module, lists);
 }
 
 fn retain_lists(module: &mut Module, keep: impl Fn(&[u8]) -> bool) {

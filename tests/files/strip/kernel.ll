@@ -13,7 +13,8 @@ loop:
 
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!2, !11}
-!IGCMetadata = !{!9}
+!IGCMetadata = !{!9, !12}
+!units = !{!0}
 !0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1)
 !1 = !DIFile(filename: "k.cl", directory: "")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
@@ -26,3 +27,4 @@ loop:
 !9 = !{!"int*"}
 !10 = !{i32 8, i32 1, i32 1}
 !11 = !{i32 1, !"wchar_size", i32 4}
+!12 = !{!0, !"unit"}

@@ -15,13 +15,23 @@ mod expressions;
 mod intrinsics;
 
 use irpad_ir::{
-    ApInt, Const, ConstKind, Dialect, IdMap, InRange, Module, Op, Remap, Type, TypeKind, scalar,
+    ApInt, Const, ConstKind, Diagnostic, Dialect, IdMap, InRange, Module, Op, Remap, Type,
+    TypeKind, scalar, verify,
 };
 
 use crate::Context;
 
 pub fn run(module: &mut Module, context: &mut Context) {
-    attributes::name_pointees(module);
+    let mut draft = module.clone();
+    attributes::name_pointees(&mut draft);
+    draft.set_dialect(Dialect { pointers: module.dialect().pointers, ..Dialect::NEWEST });
+    // LLVM has grown stricter, and what it now refuses only the user can mend.
+    let obstacles: Vec<_> = verify(&draft).into_iter().filter(Diagnostic::is_error).collect();
+    if !obstacles.is_empty() {
+        let help = "LLVM 22 refuses this, so the module is left as it is";
+        return obstacles.into_iter().for_each(|error| context.report(error.with_help(help)));
+    }
+    *module = draft;
     module.set_dialect(Dialect::NEWEST);
     let mut upgrade = Upgrade::default();
     for (ty, _) in module.types.named_structs().collect::<Vec<_>>() {
