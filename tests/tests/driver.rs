@@ -1,6 +1,6 @@
-//! The driver, with a pass that breaks the module.
+//! The driver, its snapshots, and the origins that outlast it.
 
-use irpad_ir::Module;
+use irpad_ir::{Entity, Module};
 use irpad_passes::{Care, Context, Invocation, Pass, parse_pipeline};
 
 static REMOVES_TERMINATORS: Pass =
@@ -29,4 +29,32 @@ fn a_step_that_fails_keeps_the_steps_before_it() {
     assert!(steps[2].diagnostics[0].message.starts_with("broken left invalid IR"));
     assert_eq!(module.print(), irpad_tests::output(source, "inject-printf"));
     assert_eq!(steps[0].snapshot.as_ref().unwrap().print(), untouched.print());
+}
+
+#[test]
+fn origins_lead_from_the_output_back_to_the_source() {
+    let source = "define void @f(ptr %p, i128 %a, i128 %b) {
+        %sum = add i128 %a, %b
+        %less = icmp ult i128 %sum, %a
+        store i1 %less, ptr %p
+        ret void
+    }";
+    let mut module = irpad_syntax::parse(source.as_bytes(), Default::default()).module.unwrap();
+    let pipeline = parse_pipeline("expand-large-integers").unwrap();
+    irpad_passes::run(&mut module, &pipeline, Care::AtTheEnd, &|| 0.0);
+
+    let mut printed = Vec::new();
+    let output = module.print_with(&mut |entity, range| printed.push((entity, range)));
+    let sources_of = |start: &str| {
+        let found = printed.iter().find(|(_, range)| output[range.clone()].starts_with(start));
+        let Some(&(Entity::Inst(function, inst), _)) = found else {
+            panic!("no {start} in {output}")
+        };
+        let spans = module.body(function).unwrap().spans(inst);
+        spans.map(|span| &source[span.range()]).collect::<Vec<_>>()
+    };
+    let (sum, less) = ("%sum = add i128 %a, %b", "%less = icmp ult i128 %sum, %a");
+    assert_eq!(sources_of("%sum.hi"), [sum]);
+    // The carry and the comparison of the low chunks are one instruction.
+    assert_eq!(sources_of("%sum.overflowed"), [sum, less]);
 }

@@ -20,13 +20,13 @@ pub struct Dialect {
 
 /// Syntax that came after LLVM 14, and that passes or the printer might want to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Feature {
     OpaquePointers,
     MemoryAttribute,
     Splat,
     DebugRecords,
     UndeclaredIntrinsics,
-    UnsizedLifetimeMarkers,
 }
 
 impl Feature {
@@ -37,7 +37,6 @@ impl Feature {
             Self::MemoryAttribute => 16,
             Self::Splat => 18,
             Self::DebugRecords | Self::UndeclaredIntrinsics => 19,
-            Self::UnsizedLifetimeMarkers => 22,
         }
     }
 }

@@ -57,7 +57,7 @@ pub use op::{
     Access, BinaryOp, CastOp, FloatPredicate, IndexPath, IntPredicate, Op, Ordering, RecordKind,
     RmwOp,
 };
-pub use print::{Entity, Printer};
+pub use print::{Entity, MOST_SPELLED_LANES, Printer};
 pub use remap::Remap;
 pub use types::{MAX_INT_WIDTH, MAX_NESTING, Signature, StructId, Type, TypeKind, Types};
 pub use verify::verify;

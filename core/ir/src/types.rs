@@ -106,8 +106,8 @@ struct Facts {
 #[derive(Clone, Debug, Default)]
 struct Structs {
     all: Arena<StructId, NamedStruct>,
-    /// Those that are printed. One that was retired leaves a gap.
-    listed: Vec<Option<Type>>,
+    /// Those that are printed.
+    listed: Vec<Type>,
 }
 
 #[derive(Clone, Debug)]
@@ -228,7 +228,7 @@ impl Types {
         let Structs { all, listed } = Arc::make_mut(&mut self.structs);
         (all[id].body, all[id].span) = (body, span);
         all[id].place.get_or_insert_with(|| {
-            listed.push(Some(ty));
+            listed.push(ty);
             listed.len() - 1
         });
     }
@@ -240,7 +240,7 @@ impl Types {
         let heir = structs.all.push(NamedStruct { body: None, place, ..structs.all[id] });
         let ty = self.intern(TypeKind::Named(heir));
         if let Some(place) = place {
-            Arc::make_mut(&mut self.structs).listed[place] = Some(ty);
+            Arc::make_mut(&mut self.structs).listed[place] = ty;
         }
         ty
     }
@@ -252,17 +252,9 @@ impl Types {
         self.define_struct(ty, self.struct_body(id), self.struct_span(id));
     }
 
-    /// Stops printing a struct that nothing uses.
-    pub fn retire_struct(&mut self, id: StructId) {
-        let structs = Arc::make_mut(&mut self.structs);
-        if let Some(place) = structs.all[id].place.take() {
-            structs.listed[place] = None;
-        }
-    }
-
     /// The named structs that are printed, in order.
     pub fn named_structs(&self) -> impl Iterator<Item = (Type, StructId)> {
-        self.structs.listed.iter().flatten().filter_map(|&ty| match self[ty] {
+        self.structs.listed.iter().filter_map(|&ty| match self[ty] {
             TypeKind::Named(id) => Some((ty, id)),
             _ => None,
         })

@@ -144,7 +144,6 @@ struct BlockEntry {
     span: Span,
     uses: UseLists,
     placed: bool,
-    address_taken: bool,
     previous: Option<Block>,
     next: Option<Block>,
     first: Option<Inst>,
@@ -213,10 +212,6 @@ impl Body {
     /// The blocks that `blockaddress` constants refer to, by their slot.
     pub fn addressed_blocks(&self) -> &[Block] {
         &self.addressed_blocks
-    }
-
-    pub fn is_address_taken(&self, block: Block) -> bool {
-        self.blocks[block].address_taken
     }
 
     /// The id that the next instruction will get. Newer ids compare greater.
@@ -317,7 +312,6 @@ impl Body {
 
     /// Gives `block` the next slot of [`addressed_blocks`](Self::addressed_blocks).
     pub fn take_address(&mut self, block: Block) {
-        self.blocks[block].address_taken = true;
         self.addressed_blocks.push(block);
     }
 }

@@ -18,6 +18,7 @@ use std::ops::Range;
 use crate::attributes::AttrSet;
 use crate::metadata::NodeId;
 use crate::{ApInt, Block, Body, GlobalId, GlobalKind, IdMap, Inst, Module, Type, Value};
+pub use constants::MOST_SPELLED_LANES;
 use locals::Locals;
 use metadata::NodeNumbers;
 

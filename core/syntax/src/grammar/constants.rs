@@ -1,6 +1,6 @@
 //! Constants other than expressions. Each is read for a type that is already known.
 
-use irpad_ir::{ApInt, Const, ConstKind, Diagnostic, Feature, Type, TypeKind};
+use irpad_ir::{ApInt, Const, ConstKind, Diagnostic, Feature, MOST_SPELLED_LANES, Type, TypeKind};
 use nom::Parser;
 use nom::combinator::cut;
 
@@ -168,6 +168,14 @@ fn splat(start: Cursor, ty: Type) -> Step<Const> {
     let (i, element) = cut(parenthesised(typed_constant)).parse(start.advance())?;
     if !i.state().module.types.is_vector(ty) {
         return misfit(start, "a splat", ty);
+    }
+    let is_spelled_out = i.state().options.llvm_version.is_some_and(|v| v < Feature::Splat.since());
+    if is_spelled_out
+        && i.state().module.types.lanes(ty).is_none_or(|lanes| lanes > MOST_SPELLED_LANES)
+    {
+        return Err(
+            start.error("that LLVM release has no splat, and this one cannot be spelled out")
+        );
     }
     let wanted = i.state().module.types.scalar(ty);
     let element = with_type(start, i, element, wanted);

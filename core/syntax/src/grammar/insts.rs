@@ -5,6 +5,7 @@ use irpad_ir::{Flags, InstData, Label, Op, Origin, RecordKind, Span, Type, Value
 use nom::Parser;
 use nom::combinator::cut;
 use nom::sequence::{delimited, preceded, separated_pair};
+use rustc_hash::FxHashSet;
 
 use super::attributes::Groups;
 use super::combinators::{List, more};
@@ -57,9 +58,15 @@ pub fn instruction(start: Cursor) -> Step<()> {
         if is_location {
             debug_location = Some(attachment.node);
         } else {
-            attachments.retain(|earlier| earlier.kind != attachment.kind);
             attachments.push(attachment);
         }
+    }
+    if attachments.len() > 1 {
+        // Of one kind, the last counts.
+        let mut seen = FxHashSet::default();
+        attachments.reverse();
+        attachments.retain(|attachment| seen.insert(attachment.kind));
+        attachments.reverse();
     }
     let origin = Origin { span: start.span_to(i), debug_location };
     let mut state = i.state();
