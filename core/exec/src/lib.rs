@@ -3,9 +3,11 @@
 //! This crate never sees the passes, so the checker shares no reasoning with what it checks.
 
 mod bytes;
+mod carrier;
 mod check;
 mod machine;
 mod memory;
+mod prove;
 mod show;
 mod stop;
 mod value;
@@ -13,6 +15,7 @@ mod world;
 
 pub use check::{InputObject, Inputs};
 pub use machine::{Limits, Machine, Progress, Thread};
+pub use prove::{Proof, prove};
 pub use show::show;
 pub use stop::{Reason, Stop};
 pub use value::{Byte, ObjectId, Partial, Pointer, Val};

@@ -72,16 +72,7 @@ impl Machine<'_> {
         lhs: &ApInt,
         rhs: &ApInt,
     ) -> Outcome<ApInt> {
-        let result = in_format!(supported(Some(kind))?, F => {
-            let (a, b) = (decode::<F>(lhs), decode::<F>(rhs));
-            encode(match op {
-                BinaryOp::FAdd => a + b,
-                BinaryOp::FSub => a - b,
-                BinaryOp::FMul => a * b,
-                BinaryOp::FDiv => a / b,
-                _ => a.c_fmod(b),
-            }.value)
-        });
+        let result = arithmetic(op, supported(Some(kind))?, lhs, rhs);
         Ok(self.noting_nan(kind, result))
     }
 
@@ -165,6 +156,19 @@ impl Machine<'_> {
 pub fn supported(kind: Option<FloatKind>) -> Outcome<FloatKind> {
     kind.filter(|&kind| kind != FloatKind::PpcFp128)
         .map_or_else(|| unsupported("arithmetic on ppc_fp128"), Ok)
+}
+
+pub fn arithmetic(op: BinaryOp, kind: FloatKind, lhs: &ApInt, rhs: &ApInt) -> ApInt {
+    in_format!(kind, F => {
+        let (a, b) = (decode::<F>(lhs), decode::<F>(rhs));
+        encode(match op {
+            BinaryOp::FAdd => a + b,
+            BinaryOp::FSub => a - b,
+            BinaryOp::FMul => a * b,
+            BinaryOp::FDiv => a / b,
+            _ => a.c_fmod(b),
+        }.value)
+    })
 }
 
 pub fn order(kind: FloatKind, lhs: &ApInt, rhs: &ApInt) -> Option<Ordering> {

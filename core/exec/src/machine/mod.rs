@@ -7,7 +7,7 @@ mod calls;
 mod compute;
 mod constants;
 mod control;
-mod floats;
+pub(crate) mod floats;
 mod integers;
 mod intrinsics;
 mod promises;

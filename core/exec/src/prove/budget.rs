@@ -1,0 +1,46 @@
+//! How much work is left, and why a proof was given up.
+
+use std::cell::Cell;
+
+/// Why the answer is unknown, in words for users.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason(pub String);
+
+pub type Result<T> = std::result::Result<T, Reason>;
+
+pub fn unmodelled<T>(what: impl std::fmt::Display) -> Result<T> {
+    Err(Reason(format!("the prover does not model {what}")))
+}
+
+/// A step takes about as long as one propagation in the SAT solver. Whatever allocates is charged
+/// at least one step for every ten bytes or so, which is how the budget bounds memory.
+pub struct Budget {
+    limit: u64,
+    spent: Cell<u64>,
+}
+
+impl Budget {
+    pub fn new(limit: u64) -> Self {
+        Self { limit, spent: Cell::new(0) }
+    }
+
+    pub fn spend(&self, steps: u64) {
+        self.spent.set(self.spent.get().saturating_add(steps));
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.saturating_sub(self.spent.get())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match self.left() {
+            0 => Err(Reason(format!("the prover's budget of {} steps ran out", self.limit))),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn charge(&self, steps: u64) -> Result<()> {
+        self.spend(steps);
+        self.check()
+    }
+}

@@ -1,0 +1,92 @@
+//! What a function leaves open: the value of a `freeze` or of a use of undef, the payload of a NaN.
+//!
+//! A proof must hold for every choice of the later function, and may pick those of the earlier.
+//! The later function is encoded first, so that the earlier can do as it did.
+
+use rustc_hash::FxHashMap;
+
+use super::term::{Term, Terms};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Earlier,
+    Later,
+}
+
+/// A choice of the earlier function that the search has yet to make.
+#[derive(Clone, Copy)]
+pub struct Open<'t> {
+    pub variable: Term<'t>,
+    pub guess: Term<'t>,
+}
+
+#[derive(Default)]
+pub struct Choices<'t> {
+    by_operands: FxHashMap<(String, u32, Vec<Term<'t>>), Made<'t>>,
+    by_purpose: FxHashMap<(String, u32), Made<'t>>,
+    pub open: Vec<Open<'t>>,
+    /// What the later function computes, from which the search draws better guesses.
+    pub later_values: Vec<Term<'t>>,
+}
+
+/// The later function's choices of one kind, and how many of that kind the earlier has made.
+#[derive(Default)]
+struct Made<'t> {
+    later: Vec<Term<'t>>,
+    earlier: usize,
+}
+
+impl<'t> Made<'t> {
+    fn next(&mut self) -> Option<Term<'t>> {
+        self.earlier += 1;
+        self.later.get(self.earlier - 1).copied()
+    }
+}
+
+impl<'t> Choices<'t> {
+    /// Any `width` bits. Where both functions choose for the same operands, they get the same
+    /// term, so that all that follows from it is shared too.
+    pub fn any(
+        &mut self,
+        side: Side,
+        purpose: &str,
+        operands: &[Term<'t>],
+        width: u32,
+    ) -> Term<'t> {
+        let terms: &Terms = operands[0].terms;
+        terms.budget.spend(40);
+        let exact = self.by_operands.entry((purpose.into(), width, operands.into())).or_default();
+        let similar = self.by_purpose.entry((purpose.into(), width)).or_default();
+        if side == Side::Later {
+            let variable = terms.variable(width);
+            for list in [&mut exact.later, &mut similar.later, &mut self.later_values] {
+                list.push(variable);
+            }
+            return variable;
+        }
+        let in_same_place = similar.next();
+        exact.next().unwrap_or_else(|| {
+            let guess = exact.later.last().copied().or(in_same_place);
+            let guess = guess.unwrap_or_else(|| terms.int(width, 0));
+            let variable = terms.variable(width);
+            self.open.push(Open { variable, guess });
+            variable
+        })
+    }
+
+    /// A result from a set that the prover cannot describe. The later function may give anything;
+    /// the earlier can follow it only on the very same operands, and otherwise gets `None`.
+    pub fn unspecified(
+        &mut self,
+        side: Side,
+        purpose: &str,
+        operands: &[Term<'t>],
+        width: u32,
+    ) -> Option<Term<'t>> {
+        if side == Side::Later {
+            return Some(self.any(side, purpose, operands, width));
+        }
+        let made = self.by_operands.get_mut(&(purpose.into(), width, operands.into()))?;
+        made.next().or(made.later.last().copied())
+    }
+}

@@ -1,0 +1,170 @@
+//! Globals, which are one object if both modules have them.
+
+use irpad_ir::{Const, GlobalId, GlobalKind, Linkage, Module};
+use rustc_hash::FxHashSet;
+
+use super::{Encoder, refusal};
+use crate::prove::budget::{Result, unmodelled};
+use crate::prove::memory::{Bytes, Identity, Provenance, Reach};
+use crate::prove::scalar::Scalar;
+use crate::prove::shape::pointer_width;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Key {
+    Name(Vec<u8>),
+    /// Its position among the globals without a name.
+    Unnamed(usize),
+}
+
+#[derive(Default)]
+pub struct Globals<'t> {
+    seen: FxHashSet<GlobalId>,
+    /// Constants whose contents have yet to be worked out.
+    pending: Vec<(GlobalId, Provenance<'t>, Const)>,
+}
+
+/// What the code may take for granted about a global.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Traits {
+    space: u32,
+    size: u64,
+    align: u64,
+    is_writable: bool,
+    /// This module's definition is the one that counts.
+    is_final: bool,
+}
+
+impl Key {
+    pub fn of(module: &Module, id: GlobalId) -> Self {
+        match module.global_name(id) {
+            [] => Self::Unnamed(unnamed(module).take_while(|&other| other != id).count()),
+            name => Self::Name(name.into()),
+        }
+    }
+
+    pub fn find(&self, module: &Module) -> Option<GlobalId> {
+        match self {
+            Self::Name(name) => module.find_global(name),
+            Self::Unnamed(position) => unnamed(module).nth(*position),
+        }
+    }
+}
+
+impl<'t> Encoder<'_, 't> {
+    pub(super) fn global(&mut self, id: GlobalId) -> Result<Scalar<'t>> {
+        let key = Key::of(self.module, id);
+        let provenance = match self.shared.globals.get(&key) {
+            Some(&provenance) => provenance,
+            None => self.list_global(key)?,
+        };
+        let global = self.module.global(id);
+        if self.globals.seen.insert(id)
+            && let Some(variable) = global.as_variable()
+            && let Some(initializer) = variable.initializer
+            && variable.constant
+            && !variable.externally_initialized
+            && !is_interposable(global.linkage)
+        {
+            self.globals.pending.push((id, provenance, initializer));
+        }
+        let object = self.shared.objects.find(provenance).expect("it is listed");
+        Ok(Scalar::pointer(object.extent.base, provenance))
+    }
+
+    /// The later function's contents stand for both, once they are seen to refine the earlier's.
+    pub(super) fn load_initialisers(&mut self) -> Result<()> {
+        while let Some((id, provenance, initializer)) = self.globals.pending.pop() {
+            let own = self.contents(initializer)?;
+            let index = provenance.number().expect("it is listed") - 1;
+            let later =
+                self.shared.objects.listed[index].contents.get_or_insert_with(|| own.clone());
+            if !own.iter().zip(later).all(|(own, later)| own.is_refined_by(*later).is_always()) {
+                return Err(refusal(format!(
+                    "the constant {} has changed",
+                    label(self.module, id)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn contents(&mut self, initializer: Const) -> Result<Vec<Bytes<'t>>> {
+        let ty = self.module.constants[initializer].ty;
+        let (shape, lanes) = (self.shape(ty)?, self.evaluate(initializer)?);
+        let mut contents = vec![Bytes::undef(self.terms, 1); self.stride(ty)? as usize];
+        let mut lanes = &lanes[..];
+        for &cell in &shape.cells {
+            self.terms.budget.charge(12 * u64::from(cell.bytes()))?;
+            let own = lanes.split_off(..cell.lanes as usize).expect("the lanes of its shape");
+            let bytes = self.bytes_of(cell, own);
+            for index in 0..cell.bytes() {
+                contents[(cell.offset + index) as usize] = bytes.slice(index, 1);
+            }
+        }
+        Ok(contents)
+    }
+
+    fn list_global(&mut self, key: Key) -> Result<Provenance<'t>> {
+        let (earlier, later) = (key.find(self.shared.earlier), key.find(self.shared.later));
+        let old = earlier.map(|id| traits(self.shared.earlier, id)).transpose()?;
+        let new = later.map(|id| traits(self.shared.later, id)).transpose()?;
+        let traits = new.or(old).expect("one module names it");
+        if let Some((id, old)) = earlier.zip(old) {
+            let align = if old.is_final { old.align.max(traits.align) } else { old.align };
+            if traits != (Traits { align, ..old }) {
+                return Err(refusal(format!("{} has changed", label(self.shared.earlier, id))));
+            }
+        }
+        let width = pointer_width(self.module, traits.space)?;
+        let identity = Identity::Global { earlier };
+        let objects = &mut self.shared.objects;
+        let object = objects.add(
+            identity,
+            Reach::Caller,
+            (traits.space, width),
+            (traits.size, traits.align),
+        )?;
+        object.is_writable = traits.is_writable;
+        if !traits.is_final {
+            object.extent.size = self.terms.variable(width);
+        }
+        self.shared.globals.insert(key, object.provenance);
+        Ok(object.provenance)
+    }
+}
+
+/// Whether another module may replace the definition by one that does something else.
+pub fn is_interposable(linkage: Linkage) -> bool {
+    use Linkage::{Appending, Common, ExternWeak, LinkOnce, Weak};
+    matches!(linkage, Weak | LinkOnce | Common | ExternWeak | Appending)
+}
+
+pub fn label(module: &Module, id: GlobalId) -> String {
+    match module.global_name(id) {
+        [] => "an unnamed global".into(),
+        name => format!("@{}", String::from_utf8_lossy(name)),
+    }
+}
+
+fn unnamed(module: &Module) -> impl Iterator<Item = GlobalId> {
+    module.globals().filter(|&id| module.global_name(id).is_empty())
+}
+
+fn traits(module: &Module, id: GlobalId) -> Result<Traits> {
+    let global = module.global(id);
+    let space = global.address_space;
+    match &global.kind {
+        _ if global.linkage == Linkage::ExternWeak => unmodelled("`extern_weak` globals"),
+        GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => unmodelled("aliases and ifuncs"),
+        GlobalKind::Function(_) => {
+            Ok(Traits { space, size: 0, align: 1, is_writable: false, is_final: false })
+        }
+        GlobalKind::Variable(variable) => Ok(Traits {
+            space,
+            size: module.alloc_size(global.value_type).unwrap_or(0),
+            align: global.align.or(module.abi_align(global.value_type)).map_or(1, |it| it.bytes()),
+            is_writable: !variable.constant,
+            is_final: variable.initializer.is_some() && !is_interposable(global.linkage),
+        }),
+    }
+}

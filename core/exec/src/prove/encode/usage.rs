@@ -1,0 +1,123 @@
+//! Where a pointer goes and where it comes from, by following the text of a function.
+
+use irpad_ir::{Body, CastOp, ConstKind, Inst, Intrinsic, Module, Op, Value};
+use rustc_hash::FxHashSet;
+
+use super::attributes::{Access, Attributed};
+use crate::prove::budget::{Budget, Result};
+
+/// All that may be done with a pointer, or with those computed from it.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub access: Access,
+    /// It is stored, returned or converted, or a callee may keep it: anything may happen.
+    pub is_captured: bool,
+    /// A callee gets it.
+    pub is_passed: bool,
+    pub is_compared: bool,
+    /// By `llvm.lifetime.start`.
+    pub is_started: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Root {
+    Parameter(u32),
+    Local,
+    Global {
+        is_constant: bool,
+    },
+    /// A load, a call, an integer: it may be based on whatever was captured.
+    Unknown,
+}
+
+impl Usage {
+    pub fn of(module: &Module, body: &Body, pointer: Value, budget: &Budget) -> Result<Self> {
+        let (mut usage, mut pending, mut seen) =
+            (Self::default(), vec![pointer], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            for user in body.uses(value).map(|found| found.user) {
+                budget.charge(2)?;
+                match body.op(user) {
+                    op if derives(op) => {
+                        pending.extend(seen.insert(user).then_some(Value::Inst(user)))
+                    }
+                    Op::Load(_) => usage.access.reads = true,
+                    Op::Store(_) if body.operands(user)[0] != value => usage.access.writes = true,
+                    Op::ICmp(_) => usage.is_compared = true,
+                    Op::Call(_) => usage.add_call(module, body, user, value),
+                    _ => usage.is_captured = true,
+                }
+            }
+        }
+        Ok(usage)
+    }
+
+    fn add_call(&mut self, module: &Module, body: &Body, inst: Inst, pointer: Value) {
+        let call = module.call(body, inst).expect("a call");
+        let callee = module.direct_callee(body, inst);
+        let intrinsic = callee.and_then(|callee| module.intrinsic(callee));
+        let attributes = Attributed::new(module, callee, Some(call.site.attributes));
+        self.is_captured |= call.callee == pointer;
+        self.is_compared |= call.bundle_inputs.contains(&pointer);
+        self.is_started |= intrinsic == Some(Intrinsic::LifetimeStart);
+        for index in (0..call.arguments.len()).filter(|&index| call.arguments[index] == pointer) {
+            let known = intrinsic.and_then(|intrinsic| intrinsic_access(intrinsic, index));
+            self.access = self.access.or(known.unwrap_or_else(|| attributes.access_through(index)));
+            self.is_passed |= known.is_none();
+            self.is_captured |=
+                known.is_none() && (intrinsic.is_some() || attributes.may_capture(index));
+        }
+    }
+}
+
+/// What an intrinsic that works on memory does through one of its arguments.
+pub fn intrinsic_access(intrinsic: Intrinsic, index: usize) -> Option<Access> {
+    use Intrinsic::{
+        LifetimeEnd, LifetimeStart, Memcpy, MemcpyInline, Memmove, Memset, MemsetInline,
+    };
+    match (intrinsic, index) {
+        (LifetimeStart | LifetimeEnd, _) => Some(Access::WRITE),
+        (Memcpy | MemcpyInline | Memmove | Memset | MemsetInline, 0) => Some(Access::WRITE),
+        (Memcpy | MemcpyInline | Memmove, 1) => Some(Access::READ),
+        _ => None,
+    }
+}
+
+/// What a pointer may be based on.
+pub fn roots(module: &Module, body: &Body, pointer: Value, budget: &Budget) -> Result<Vec<Root>> {
+    let (mut roots, mut pending, mut seen) = (Vec::new(), vec![pointer], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        budget.charge(2)?;
+        let is_pointer =
+            module.types.address_space(module.types.scalar(module.type_of(body, value)));
+        if is_pointer.is_none() || !seen.insert(value) {
+            continue;
+        }
+        match value {
+            Value::Param(index) => roots.push(Root::Parameter(index)),
+            Value::Inst(inst) if derives(body.op(inst)) => pending.extend(body.operands(inst)),
+            Value::Inst(inst) if matches!(body.op(inst), Op::Alloca { .. }) => {
+                roots.push(Root::Local)
+            }
+            Value::Const(constant) => match &module.constants[constant].kind {
+                ConstKind::Expr(expr) if derives(expr.op) => {
+                    pending.extend(expr.operands.iter().map(|&operand| Value::Const(operand)));
+                }
+                ConstKind::Global(id) => {
+                    let is_constant =
+                        module.global(*id).as_variable().is_some_and(|it| it.constant);
+                    roots.push(Root::Global { is_constant });
+                }
+                _ => roots.push(Root::Global { is_constant: false }),
+            },
+            _ => roots.push(Root::Unknown),
+        }
+    }
+    Ok(roots)
+}
+
+/// Whether its result, if a pointer, is based on its pointer operands and nothing else.
+fn derives(op: Op) -> bool {
+    matches!(op, Op::Gep { .. } | Op::Phi | Op::Select | Op::Freeze)
+        || matches!(op, Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast))
+}

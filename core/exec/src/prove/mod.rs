@@ -1,0 +1,96 @@
+//! Proves that one function refines another, for all inputs. `docs/prover.md` has the model.
+//!
+//! Both functions are [`encode`]d as [`term`]s over the same inputs. [`refinement`] relates the
+//! two, and [`search`] asks the [`sat`] solver for inputs on which that fails.
+
+#![expect(clippy::mutable_key_type, reason = "a term hashes only its index")]
+
+mod budget;
+mod choices;
+mod encode;
+mod memory;
+mod refinement;
+mod sat;
+mod scalar;
+mod search;
+mod shape;
+mod signature;
+mod term;
+mod witness;
+
+use irpad_ir::{GlobalId, Module};
+
+use crate::Inputs;
+use budget::{Budget, Reason, Result};
+use choices::Side;
+use encode::{Shared, null_is_valid};
+use search::search;
+use signature::Signature;
+use term::Terms;
+use witness::Witness;
+
+/// How often a loop whose exit depends on the inputs is unrolled, in one attempt after another.
+const UNROLLINGS: [u32; 3] = [4, 16, 64];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Proof {
+    Proved,
+    /// Inputs on which the two may differ. Only a replay can tell, since the prover knows little
+    /// about floating point and nothing about callees.
+    Suspect(Inputs),
+    /// With the reason, for users.
+    Unknown(String),
+}
+
+/// Whether the function `after` refines the function `before`. Both modules must be valid.
+///
+/// `budget` bounds time and memory. It counts steps, so the answer is the same on every machine.
+pub fn prove(before: (&Module, GlobalId), after: (&Module, GlobalId), budget: u64) -> Proof {
+    if before.0.data_layout().text() != after.0.data_layout().text() {
+        return Proof::Unknown("the two modules have different data layouts".into());
+    }
+    let (mut budget, mut unrolled) = (Budget::new(budget), None);
+    for unrolling in UNROLLINGS {
+        let terms = Terms::new(budget);
+        match attempt(&terms, before, after, unrolling) {
+            Ok(Some(proof)) => return proof,
+            Ok(None) => (budget, unrolled) = (terms.budget, Some(unrolling)),
+            Err(Reason(reason)) if unrolled.is_none() => return Proof::Unknown(reason),
+            Err(_) => break,
+        }
+    }
+    Proof::Unknown(format!("a loop may go round more than {} times", unrolled.unwrap_or_default()))
+}
+
+/// `None` if a loop may go round more often than `unrolling`, and no difference shows before.
+fn attempt(
+    terms: &Terms,
+    before: (&Module, GlobalId),
+    after: (&Module, GlobalId),
+    unrolling: u32,
+) -> Result<Option<Proof>> {
+    let mut shared = Shared::new(terms, before.0, after.0, null_is_valid(before.0, before.1));
+    let Signature { earlier_arguments, later_arguments, result } =
+        Signature::new(&mut shared, before.1, after.1)?;
+    shared.choices.later_values.extend(earlier_arguments.iter().flatten().map(|lane| lane.bits));
+    let mut later = shared.encode(Side::Later, after.1, later_arguments, unrolling)?;
+    let earlier = shared.encode(Side::Earlier, before.1, earlier_arguments.clone(), unrolling)?;
+    if let (Some(carrier), Some(exit)) = (result, later.exits.last_mut()) {
+        exit.result = signature::unpack(carrier, &exit.result);
+    }
+
+    let (facts, is_defined) = (shared.facts()?, !earlier.undefined);
+    let runs_on = earlier.runs_on | later.runs_on;
+    let differs = (is_defined & later.undefined)
+        | (is_defined & !refinement::refines(&shared, &earlier, &later)?);
+    let is_bounded = search(&shared, facts, is_defined & runs_on)?.is_none();
+    let failure = if is_bounded { differs | (is_defined & runs_on) } else { differs & !runs_on };
+    Ok(match search(&shared, facts, failure)? {
+        None => is_bounded.then_some(Proof::Proved),
+        Some(finding) => {
+            let (function, arguments) = (before.1, &earlier_arguments[..]);
+            let witness = Witness { shared: &shared, function, arguments, behaviour: &earlier };
+            Some(Proof::Suspect(witness.inputs(finding)?))
+        }
+    })
+}

@@ -1,0 +1,151 @@
+//! Decides whether a condition can hold: terms become gates, and gates become clauses.
+//!
+//! The result of an uninterpreted function starts as free bits. Two applications are tied together
+//! only once a model gives them equal arguments and different results.
+
+mod clauses;
+mod gates;
+mod words;
+
+use irpad_ir::ApInt;
+use rustc_hash::FxHashMap;
+
+use super::budget::Result;
+use super::term::{Function, Model, Node, Term, Terms};
+use clauses::Clauses;
+use gates::{Circuit, Wire};
+
+pub struct Solver<'t> {
+    terms: &'t Terms,
+    circuit: Circuit<'t>,
+    clauses: Clauses,
+    words: FxHashMap<Term<'t>, Vec<Wire>>,
+    variables: Vec<Term<'t>>,
+    applications: Vec<Application<'t>>,
+}
+
+#[derive(Clone, Copy)]
+struct Application<'t> {
+    function: Function,
+    argument: Term<'t>,
+    result: Term<'t>,
+}
+
+impl<'t> Solver<'t> {
+    pub fn new(terms: &'t Terms) -> Self {
+        Self {
+            terms,
+            circuit: Circuit::new(&terms.budget),
+            clauses: Clauses::new(),
+            words: FxHashMap::default(),
+            variables: Vec::new(),
+            applications: Vec::new(),
+        }
+    }
+
+    pub fn require(&mut self, condition: Term<'t>) -> Result<()> {
+        let wire = self.blast(condition)?;
+        self.clauses.require(&self.circuit, wire)
+    }
+
+    /// A model of all that is required, and of `assumed`.
+    pub fn solve(&mut self, assumed: Term<'t>) -> Result<Option<Model<'t>>> {
+        let assumed = self.blast(assumed)?;
+        while self.clauses.solve(&self.circuit, assumed)? {
+            let values = self.clauses.values(&self.circuit);
+            if !self.tie_applications(&values)? {
+                return Ok(Some(self.model(&values)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether any function had two results for one argument.
+    fn tie_applications(&mut self, values: &[bool]) -> Result<bool> {
+        let mut first_with = FxHashMap::default();
+        let mut tied = false;
+        for &this in &self.applications {
+            self.terms.budget.charge(u64::from(2 + this.argument.width() / 16))?;
+            let bits = |term| read(&self.words[&term], values);
+            let first = *first_with.entry((this.function, bits(this.argument))).or_insert(this);
+            if bits(first.result) != bits(this.result) {
+                let mut equal = |x, y| self.circuit.equal(&self.words[&x], &self.words[&y]);
+                let (arguments, results) =
+                    (equal(first.argument, this.argument), equal(first.result, this.result));
+                let congruent = self.circuit.or(!arguments, results);
+                self.clauses.require(&self.circuit, congruent)?;
+                tied = true;
+            }
+        }
+        Ok(tied)
+    }
+
+    fn model(&self, values: &[bool]) -> Model<'t> {
+        let constant = |term: Term<'t>| {
+            let bits = read(&self.words[&term], values);
+            self.terms.join(bits.chunks(64).map(|bits| {
+                let word = bits.iter().rev().fold(0, |word, &bit| word << 1 | u64::from(bit));
+                self.terms.constant(ApInt::new(bits.len() as u32, word))
+            }))
+        };
+        let mut model = Model::default();
+        for &variable in &self.variables {
+            model.assign(variable, constant(variable));
+        }
+        for &Application { function, argument, result } in &self.applications {
+            model.define(function, constant(argument), constant(result));
+        }
+        model
+    }
+
+    fn blast(&mut self, condition: Term<'t>) -> Result<Wire> {
+        let mut pending = vec![condition];
+        while let Some(&term) = pending.last() {
+            if self.words.contains_key(&term) {
+                pending.pop();
+                continue;
+            }
+            let waiting = pending.len();
+            pending.extend(term.node().operands().filter(|it| !self.words.contains_key(it)));
+            if pending.len() == waiting {
+                self.terms.budget.charge(u64::from(6 + term.width() / 2))?;
+                let word = self.word(term)?;
+                self.words.insert(term, word);
+            }
+        }
+        Ok(self.words[&condition][0])
+    }
+
+    /// The wires of a term whose operands have theirs.
+    fn word(&mut self, term: Term<'t>) -> Result<Vec<Wire>> {
+        let Self { circuit, words, .. } = self;
+        let bits = 0..term.width();
+        Ok(match term.node() {
+            Node::Constant(value) => {
+                let word = |start| value.extract(start, 64.min(value.width() - start)).low_word();
+                let words: Vec<u64> = bits.clone().step_by(64).map(word).collect();
+                let is_set = |bit: u32| words[bit as usize / 64] >> (bit % 64) & 1 == 1;
+                bits.map(|bit| Wire::FALSE.negated_if(is_set(bit))).collect()
+            }
+            Node::Variable(_) => {
+                self.variables.push(term);
+                bits.map(|_| circuit.input()).collect()
+            }
+            Node::Apply(function, argument) => {
+                self.applications.push(Application { function, argument, result: term });
+                bits.map(|_| circuit.input()).collect()
+            }
+            Node::Not(x) => words[&x].iter().map(|&wire| !wire).collect(),
+            Node::Binary(operator, x, y) => circuit.operate(operator, &words[&x], &words[&y])?,
+            Node::Select(condition, x, y) => {
+                circuit.select_word(words[&condition][0], &words[&x], &words[&y])
+            }
+            Node::Extract(x, offset) => words[&x][offset as usize..][..bits.len()].to_vec(),
+            Node::Concat(high, low) => [&words[&low][..], &words[&high]].concat(),
+        })
+    }
+}
+
+fn read(word: &[Wire], values: &[bool]) -> Vec<bool> {
+    word.iter().map(|wire| values[wire.gate()] != wire.is_negated()).collect()
+}

@@ -1,0 +1,89 @@
+//! The arguments that both functions get, and how a result of the later reads in the earlier's type.
+
+use irpad_ir::{GlobalId, Module, Type};
+
+use super::budget::{Reason, Result};
+use super::encode::{Shared, abi_of};
+use super::memory::{Bits, Provenance, Reach};
+use super::scalar::{Lanes, Scalar};
+use super::shape::{Cell, Kind, Shape};
+use crate::carrier::Carrier;
+
+pub struct Signature<'t> {
+    pub earlier_arguments: Vec<Lanes<'t>>,
+    pub later_arguments: Vec<Lanes<'t>>,
+    pub result: Option<Carrier>,
+}
+
+impl<'t> Signature<'t> {
+    pub fn new(shared: &mut Shared<'t>, before: GlobalId, after: GlobalId) -> Result<Self> {
+        let (earlier, later) = (shared.earlier, shared.later);
+        let (old, new) = (earlier.signature(before), later.signature(after));
+        if (old.params.len(), old.varargs) != (new.params.len(), new.varargs)
+            || abi_of(earlier, before) != abi_of(later, after)
+        {
+            return Err(mismatch());
+        }
+        let (mut earlier_arguments, mut later_arguments) = (Vec::new(), Vec::new());
+        for (&old, &new) in old.params.iter().zip(&new.params) {
+            let (shape, carrier) =
+                (Shape::of(earlier, old)?, carrier((earlier, old), (later, new))?);
+            shared.terms.budget.charge(10 * shape.lane_count() as u64)?;
+            let lanes: Lanes = shape.lanes().map(|cell| argument(shared, cell)).collect();
+            later_arguments.push(carrier.map_or_else(|| lanes.clone(), |it| pack(it, &lanes)));
+            earlier_arguments.push(lanes);
+        }
+        let result = carrier((earlier, old.result), (later, new.result))?;
+        Ok(Self { earlier_arguments, later_arguments, result })
+    }
+}
+
+/// The lanes that carry `lanes`. Their padding may be anything.
+pub fn pack<'t>(carrier: Carrier, lanes: &[Scalar<'t>]) -> Lanes<'t> {
+    let chunks = |lane: &Scalar<'t>| {
+        let padding = carrier.chunks_per_lane() * carrier.chunk - carrier.width;
+        let padding = (padding > 0).then(|| lane.bits.terms.variable(padding));
+        let padded = lane.bits.terms.join([lane.bits].into_iter().chain(padding));
+        let chunk = |index| Scalar::defined(padded.extract(index * carrier.chunk, carrier.chunk));
+        let mut chunks: Lanes = (0..carrier.chunks_per_lane())
+            .map(|index| chunk(index).poisoned_if(lane.poison))
+            .collect();
+        carrier.reorder(&mut chunks);
+        chunks
+    };
+    lanes.iter().flat_map(chunks).collect()
+}
+
+pub fn unpack<'t>(carrier: Carrier, members: &[Scalar<'t>]) -> Lanes<'t> {
+    let lane = |chunks: &[Scalar<'t>]| {
+        let mut chunks = chunks.to_vec();
+        carrier.reorder(&mut chunks);
+        Bits::of_lanes(&chunks, false).extract(0, carrier.width).to_lanes(carrier.width, false)
+    };
+    members.chunks(carrier.chunks_per_lane() as usize).flat_map(lane).collect()
+}
+
+/// `None` if the types are alike.
+fn carrier(before: (&Module, Type), after: (&Module, Type)) -> Result<Option<Carrier>> {
+    if Shape::of(before.0, before.1)? == Shape::of(after.0, after.1)? {
+        return Ok(None);
+    }
+    Carrier::between(before, after).map(Some).ok_or_else(mismatch)
+}
+
+fn mismatch() -> Reason {
+    Reason("the signatures of the two functions do not correspond".into())
+}
+
+/// Any value or poison, but not undef.
+fn argument<'t>(shared: &mut Shared<'t>, cell: Cell) -> Scalar<'t> {
+    let terms = shared.terms;
+    let (bits, poison) = (terms.variable(cell.width), terms.variable(1));
+    let Kind::Pointer { space } = cell.kind else {
+        return Scalar::defined(bits).poisoned_if(poison);
+    };
+    let object = Provenance::any(Reach::Caller, |width| terms.variable(width));
+    // The variable is the offset, since that is what bounds and aliasing are about.
+    let address = shared.objects.extent(object, space, cell.width).base + bits;
+    Scalar::pointer(address, object).poisoned_if(poison)
+}
