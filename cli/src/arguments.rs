@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
-use irpad_engine::{LLVM_VERSIONS, Request, link, pipeline_of_flags};
+use irpad_engine::{LLVM_VERSIONS, Launch, Request, link, pipeline_of_flags};
 
 /// Read, verify and transform LLVM IR without LLVM.
 #[derive(Parser)]
@@ -16,6 +16,9 @@ pub enum Command {
     Opt(Opt),
     /// List the passes, their options and where each comes from
     Passes,
+    /// Run a function or an OpenCL kernel in the interpreter
+    #[command(after_help = PASS_FLAGS_HELP)]
+    Run(Run),
     /// Make a link that opens the input and the passes in the page
     #[command(after_help = PASS_FLAGS_HELP)]
     Link(Link),
@@ -70,6 +73,31 @@ pub struct Opt {
     /// Read typed pointers as 'ptr'
     #[arg(long)]
     pub opaque_pointers: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub input: Input,
+    /// The function to run [default: main, else the only kernel, else the only function]
+    #[arg(long = "fn", value_name = "NAME")]
+    pub function: Option<String>,
+    /// How many work-items run a kernel, as N or X,Y,Z [default: one group]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    pub global_size: Vec<u32>,
+    /// How many of them make a group [default: all]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    pub local_size: Vec<u32>,
+    /// Print each instruction's value to standard error
+    #[arg(long)]
+    pub trace: bool,
+    /// Stop after this many steps
+    #[arg(long, value_name = "N", default_value_t = Launch::default().budget)]
+    pub budget: u64,
+    /// An IR constant for each parameter, such as 42 or '<i32 1, i32 2>'; for a pointer, the
+    /// buffer's contents, such as '[4 x i64] zeroinitializer'; for main, the words of argv
+    #[arg(last = true, value_name = "ARG")]
+    pub arguments: Vec<String>,
 }
 
 #[derive(Args)]

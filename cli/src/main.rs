@@ -6,6 +6,7 @@ mod links;
 mod opt;
 mod passes;
 mod render;
+mod run;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,8 @@ enum Failure {
     /// The pipeline is wrong. The diagnostics have been shown.
     BadPipeline,
     Message(String),
+    /// All has been said, and this is the exit status.
+    Status(u8),
     /// Whoever read our output has had enough.
     PipeClosed,
 }
@@ -26,6 +29,7 @@ fn main() -> ExitCode {
     let outcome = match arguments::parse() {
         Command::Opt(arguments) => opt::run(arguments),
         Command::Passes => passes::run(),
+        Command::Run(arguments) => run::run(arguments),
         Command::Link(arguments) => links::make(arguments),
         Command::Open(arguments) => links::open(arguments),
     };
@@ -33,6 +37,7 @@ fn main() -> ExitCode {
         Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
         Err(Failure::Rejected) => ExitCode::from(1),
         Err(Failure::BadPipeline) => ExitCode::from(2),
+        Err(Failure::Status(status)) => ExitCode::from(status),
         Err(Failure::Message(message)) => {
             render::error(&message);
             ExitCode::from(1)

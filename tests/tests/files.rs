@@ -77,7 +77,7 @@ fn runs(path: &Path) -> Vec<(String, Output)> {
     let run = |line: &str| {
         let command =
             if line.contains("%s") { line.replace("%s", name) } else { format!("{line} {name}") };
-        let arguments = command.split_whitespace().map(|argument| argument.replace('\'', ""));
+        let arguments = words(&command);
         let output = irpad().args(arguments).current_dir(path.parent().unwrap()).output().unwrap();
         (command, output)
     };
@@ -85,4 +85,18 @@ fn runs(path: &Path) -> Vec<(String, Output)> {
         source.lines().filter_map(|line| line.strip_prefix("; RUN: irpad ")).map(run).collect();
     assert!(!runs.is_empty(), "the file has no '; RUN: irpad' line");
     runs
+}
+
+/// Splits at spaces, other than between single quotes.
+fn words(command: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let is_break = |character| {
+        is_quoted ^= character == '\'';
+        character == ' ' && !is_quoted
+    };
+    command
+        .split(is_break)
+        .filter(|word| !word.is_empty())
+        .map(|word| word.replace('\'', ""))
+        .collect()
 }

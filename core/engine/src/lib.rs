@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod flags;
+mod interpret;
 pub mod link;
 mod locate;
 mod report;
@@ -11,6 +12,7 @@ mod run_line;
 
 pub use catalogue::{PassInfo, PassOption, passes};
 pub use flags::pipeline_of_flags;
+pub use interpret::{Buffer, Ending, Execution, Launch, Traced, interpret};
 pub use report::{Diagnostic, Finding, Location, Note, Report, Severity, Step, Subject};
 pub use request::{Pointers, Print, Request};
 pub use run::run;

@@ -5,6 +5,7 @@
 mod bytes;
 mod carrier;
 mod check;
+mod host;
 mod machine;
 mod memory;
 mod prove;
@@ -14,6 +15,7 @@ mod value;
 mod world;
 
 pub use check::{InputObject, Inputs};
+pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::{Limits, Machine, Progress, Thread};
 pub use prove::{Proof, prove};
 pub use show::show;

@@ -23,6 +23,13 @@ pub struct Stop {
     pub stack: Vec<(GlobalId, Inst)>,
 }
 
+/// For what goes wrong while no function is running.
+impl From<Box<Reason>> for Stop {
+    fn from(reason: Box<Reason>) -> Self {
+        Self { reason: *reason, stack: Vec::new() }
+    }
+}
+
 /// Boxed, so that the results of the hot paths stay small.
 pub type Outcome<T> = Result<T, Box<Reason>>;
 

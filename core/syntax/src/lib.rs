@@ -3,6 +3,7 @@
 //! The lexer makes tokens, and the nom grammar builds IR from them directly. Reading resolves
 //! names and checks what it takes to give each value a type; the rest is up to the verifier.
 
+mod constant;
 mod cursor;
 mod fence;
 mod foreign;
@@ -15,6 +16,7 @@ use std::cell::RefCell;
 
 use irpad_ir::{Diagnostic, Module, Pointers, Span};
 
+pub use constant::parse_constant;
 use cursor::{Cursor, Reader};
 use lexer::Lexer;
 use state::{Evidence, State};

@@ -5,7 +5,7 @@ use irpad_ir::{Access, Align, ApInt, BinaryOp, Body, Flags, Inst, IntPredicate, 
 
 use super::floats::{Extremum, extremum};
 use super::{Frame, Machine};
-use crate::bytes::{decode, encode, width};
+use crate::bytes::{decode, encode, has_members, width};
 use crate::memory::Storage;
 use crate::stop::{Outcome, undefined, unsupported};
 use crate::world::Choice;
@@ -19,6 +19,9 @@ impl Machine<'_> {
         let (module, pointer, size) =
             (self.module, self.address(address, access.align)?, self.size_of(ty)?);
         self.spend(size / BYTES_PER_STEP)?;
+        if has_members(module, ty) {
+            self.pay_for(ty)?;
+        }
         let bytes = self.memory.read(pointer, size, access.volatile)?;
         let value = decode(module, ty, bytes)?;
         // Reading a pointer as anything else is a `ptrtoint`.

@@ -9,9 +9,6 @@ use crate::memory::Storage;
 use crate::stop::{Outcome, undefined, unsupported};
 use crate::world::{Call, Reply, World};
 
-/// What a frame costs of the run's memory, beside its values.
-const FRAME_BYTES: u64 = 16;
-
 impl<'m> Machine<'m> {
     pub(super) fn call(
         &mut self,
@@ -61,6 +58,7 @@ impl<'m> Machine<'m> {
             Reply::Pause(value) => (value, Some(Progress::Paused(inst))),
         };
         self.resume(thread, callee, value, world)?;
+        thread.paused_at = progress.is_some().then_some(inst);
         Ok(progress)
     }
 
@@ -74,7 +72,8 @@ impl<'m> Machine<'m> {
         let body = module.body(function).expect("a defined function");
         let (block, count) = (body.entry(), body.inst_ids().count());
         self.spend(count as u64 / 64)?;
-        self.memory.reserve(frame_bytes(count))?;
+        let bytes = self.frame_bytes(function, body);
+        self.memory.reserve(bytes)?;
         let inst = body.insts(block).next().expect("a terminator");
         let values = vec![Val::Poison; count];
         let is_outermost = thread.frames.is_empty();
@@ -128,7 +127,8 @@ impl<'m> Machine<'m> {
             .iter()
             .chain(&frame.argument_areas)
             .for_each(|&object| self.memory.free(object));
-        self.memory.release(frame_bytes(frame.values.len()));
+        let bytes = self.frame_bytes(function, frame.body);
+        self.memory.release(bytes);
         if is_outermost {
             let ty = self.module.signature(function).result;
             value = self.returned(function, AttrList::default(), ty, value)?;
@@ -146,7 +146,7 @@ impl<'m> Machine<'m> {
         value: Val,
         world: &mut dyn World,
     ) -> Outcome<()> {
-        let Thread { frames, operands } = thread;
+        let Thread { frames, operands, .. } = thread;
         let frame = frames.last_mut().expect("a caller");
         let (body, inst) = (frame.body, frame.inst);
         let call = self.module.call(body, inst).expect("a call");
@@ -232,8 +232,4 @@ impl<'m> Machine<'m> {
         let list = self.module.global(function).as_function().map(|function| function.attributes);
         &self.module.attributes[list.unwrap_or_default()]
     }
-}
-
-fn frame_bytes(values: usize) -> u64 {
-    FRAME_BYTES + 4 * values as u64
 }

@@ -1,9 +1,11 @@
 //! Constants, and the objects of globals. Each is made when it is first needed.
 
-use irpad_ir::{Align, ApInt, Const, ConstKind, Constant, GlobalId, GlobalKind, InstData};
+use irpad_ir::{
+    Align, ApInt, Const, ConstKind, Constant, GlobalId, GlobalKind, InstData, Linkage, Printer,
+};
 
 use super::Machine;
-use crate::bytes::{encode, filled, has_members, width};
+use crate::bytes::{encode, filled, width};
 use crate::memory::Storage;
 use crate::stop::{Outcome, unsupported};
 use crate::{Byte, ObjectId, Pointer, Val};
@@ -82,6 +84,7 @@ impl Machine<'_> {
         }
         let module = self.module;
         let Constant { ty, kind } = &module.constants[constant];
+        self.reserve_value(*ty)?;
         let parts =
             kind.operands().iter().map(|&part| self.evaluate(part)).collect::<Outcome<Vec<_>>>()?;
         let value = match kind {
@@ -112,9 +115,6 @@ impl Machine<'_> {
             ConstKind::PtrAuth(_) => return unsupported("signed pointers"),
             ConstKind::InlineAsm(_) => return unsupported("inline assembly"),
         };
-        if has_members(module, *ty) {
-            self.memory.reserve(module.store_size(*ty).unwrap_or(0))?;
-        }
         Ok(self.constants[constant].insert(value).clone())
     }
 
@@ -131,6 +131,13 @@ impl Machine<'_> {
         let global = module.global(id);
         let pointer_bits = module.data_layout().pointer_bits(global.address_space);
         let pointer = match &global.kind {
+            _ if self.is_whole_program && global.linkage == Linkage::ExternWeak => Pointer::NULL,
+            GlobalKind::Variable(variable)
+                if self.is_whole_program && variable.initializer.is_none() =>
+            {
+                let name = Printer::new(module).global_text(id);
+                return unsupported(format!("the variable '{name}', which is only declared"));
+            }
             GlobalKind::Variable(variable) => {
                 let size = module.alloc_size(global.value_type).unwrap_or(0);
                 let align = global

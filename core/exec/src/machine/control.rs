@@ -76,7 +76,7 @@ impl Machine<'_> {
     }
 
     /// The function or block that a value is the address of.
-    pub(super) fn code_at(&self, address: &Val) -> Option<Storage> {
+    pub fn code_at(&self, address: &Val) -> Option<Storage> {
         let Val::Pointer(pointer) = address else { return None };
         let object = self.memory.object(self.memory.provenance(*pointer)?)?;
         (object.address == pointer.address).then_some(object.storage)

@@ -7,6 +7,7 @@ mod calls;
 mod compute;
 mod constants;
 mod control;
+mod costs;
 pub(crate) mod floats;
 mod integers;
 mod intrinsics;
@@ -20,6 +21,10 @@ use crate::memory::Memory;
 use crate::stop::{Outcome, Reason, Stop, unsupported};
 use crate::world::{Choices, World};
 use crate::{ObjectId, Pointer, Val};
+pub use floats::{
+    class_mask, convert, convert_rounding, float_class, from_int, order, supported, to_whole,
+};
+pub use intrinsics::{Application, limit, to_int_saturating};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -37,6 +42,8 @@ pub struct Machine<'m> {
     pub steps_left: u64,
     /// Whether to tell the world of each value that is computed.
     pub observed: bool,
+    /// Whether nothing is linked to the module, so that a variable that it only declares is not there.
+    pub is_whole_program: bool,
     /// The address of each global that has been needed so far. One that is set before the run
     /// keeps the object, and the contents, that it was given.
     pub globals: IdMap<GlobalId, Option<Pointer>>,
@@ -47,6 +54,8 @@ pub struct Machine<'m> {
     intrinsics: IdMap<GlobalId, Option<Option<Intrinsic>>>,
     /// Whether each alloca that has run waits for a `llvm.lifetime.start`.
     starts_dead: FxHashMap<(GlobalId, Inst), bool>,
+    frame_sizes: IdMap<GlobalId, Option<u64>>,
+    weights: IdMap<Type, Option<u64>>,
     alias_depth: u32,
 }
 
@@ -55,6 +64,8 @@ pub struct Thread<'m> {
     frames: Vec<Frame<'m>>,
     /// Kept from instruction to instruction for its memory.
     operands: Vec<Val>,
+    /// The call that it is paused after.
+    paused_at: Option<Inst>,
 }
 
 struct Frame<'m> {
@@ -85,18 +96,21 @@ impl<'m> Machine<'m> {
             choices: Choices::default(),
             steps_left: limits.steps,
             observed: false,
+            is_whole_program: false,
             globals: IdMap::default(),
             uninitialised: Vec::new(),
             constants: IdMap::default(),
             intrinsics: IdMap::default(),
             starts_dead: FxHashMap::default(),
+            frame_sizes: IdMap::default(),
+            weights: IdMap::default(),
             alias_depth: 0,
         }
     }
 
     /// A thread that is about to run a defined function.
     pub fn start(&mut self, function: GlobalId, arguments: Vec<Val>) -> Result<Thread<'m>, Stop> {
-        let mut thread = Thread { frames: Vec::new(), operands: Vec::new() };
+        let mut thread = Thread { frames: Vec::new(), operands: Vec::new(), paused_at: None };
         match self.enter(&mut thread, function, arguments) {
             Ok(()) => Ok(thread),
             Err(reason) => Err(thread.stop(*reason)),
@@ -108,6 +122,7 @@ impl<'m> Machine<'m> {
         thread: &mut Thread<'m>,
         world: &mut dyn World,
     ) -> Result<Progress, Stop> {
+        thread.paused_at = None;
         loop {
             match self.step(thread, world) {
                 Ok(None) => {}
@@ -130,7 +145,7 @@ impl<'m> Machine<'m> {
         world: &mut dyn World,
     ) -> Outcome<Option<Progress>> {
         self.spend(1)?;
-        let Thread { frames, operands } = thread;
+        let Thread { frames, operands, .. } = thread;
         let frame = frames.last_mut().expect("a thread that has not returned");
         let (body, inst) = (frame.body, frame.inst);
         let data = body.data(inst);
@@ -174,12 +189,16 @@ impl<'m> Machine<'m> {
 
     #[inline]
     fn operand(&mut self, frame: &Frame, operand: Value) -> Outcome<Val> {
-        Ok(match operand {
+        let value = match operand {
             Value::Inst(inst) => frame.values[inst.index()].clone(),
             Value::Param(index) => frame.arguments[index as usize].clone(),
-            Value::Const(constant) => return self.constant(constant),
-            Value::Block(_) | Value::Wrapper(_) => Val::void(),
-        })
+            Value::Const(constant) => self.constant(constant)?,
+            Value::Block(_) | Value::Wrapper(_) => return Ok(Val::void()),
+        };
+        if let Val::List(_) = value {
+            self.pay_for(self.module.type_of(frame.body, operand))?;
+        }
+        Ok(value)
     }
 
     /// Gives the running instruction its value, and moves on to the next in the block.
@@ -200,10 +219,16 @@ impl<'m> Machine<'m> {
 }
 
 impl Thread<'_> {
-    fn stop(&self, reason: Reason) -> Stop {
-        Stop {
-            reason,
-            stack: self.frames.iter().rev().map(|frame| (frame.function, frame.inst)).collect(),
-        }
+    /// The instruction that is running or has paused, and then the calls that led to it.
+    pub fn calls(&self) -> impl Iterator<Item = (GlobalId, Inst)> {
+        let mut paused_at = self.paused_at;
+        self.frames
+            .iter()
+            .rev()
+            .map(move |frame| (frame.function, paused_at.take().unwrap_or(frame.inst)))
+    }
+
+    pub fn stop(&self, reason: Reason) -> Stop {
+        Stop { reason, stack: self.calls().collect() }
     }
 }

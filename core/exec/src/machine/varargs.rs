@@ -93,7 +93,7 @@ impl Machine<'_> {
     }
 
     /// The `va_arg` instruction.
-    pub fn next_argument(&mut self, ty: Type, list: &Val) -> Outcome<Val> {
+    pub(super) fn next_argument(&mut self, ty: Type, list: &Val) -> Outcome<Val> {
         let list = self.address(list, Align::ONE)?;
         let has_registers = self.has_register_area(list)?;
         let mut cursor = self.cursor_at_start(has_registers);

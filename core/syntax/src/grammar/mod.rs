@@ -18,7 +18,7 @@ mod types;
 mod use_lists;
 mod values;
 
-use irpad_ir::{Comdat, ComdatKind, DataLayout};
+use irpad_ir::{Comdat, ComdatKind, Const, DataLayout, Type};
 use nom::Parser;
 use nom::branch::alt;
 use nom::sequence::preceded;
@@ -35,6 +35,17 @@ pub fn items(mut i: Cursor) {
             Err(error) => recovery::after_item(i, error),
         };
     }
+}
+
+/// Reads a whole text as a constant of type `ty`, or else as one with its type before it.
+pub fn lone_constant(start: Cursor, ty: Option<Type>) -> Option<Const> {
+    let read =
+        ty.map_or_else(|| constants::typed_constant(start), |ty| constants::constant(start, ty));
+    let whole = read.and_then(|(i, constant)| match i.kind() {
+        Kind::End => Ok(constant),
+        _ => i.expected("the end of the constant"),
+    });
+    whole.map_err(|error| recovery::report(start, error)).ok()
 }
 
 fn item(i: Cursor) -> Step<()> {

@@ -82,7 +82,7 @@ fn skip<'a>(start: Cursor<'a>, failed: Cursor<'a>, resumes: impl Fn(Cursor) -> b
 }
 
 /// Reports the mistake, unless that has been done, and gives the place where it was made.
-fn report(start: Cursor, error: Err<Mistake>) -> Cursor {
+pub fn report(start: Cursor, error: Err<Mistake>) -> Cursor {
     let (Err::Error(mistake) | Err::Failure(mistake)) = error else { return start };
     let at = start.at(mistake);
     if let Some(expected) = mistake.expected {

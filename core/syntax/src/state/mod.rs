@@ -6,6 +6,7 @@ mod implied;
 mod scope;
 mod symbols;
 mod upgrade;
+mod within;
 
 use irpad_ir::attributes::Attribute;
 use irpad_ir::metadata::NodeId;

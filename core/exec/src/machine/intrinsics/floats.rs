@@ -19,7 +19,7 @@ use crate::world::Choice;
 /// What an intrinsic does to one lane.
 #[derive(Clone, Copy)]
 enum Operation {
-    Inexact(fn(f64, f64) -> f64),
+    Inexact(fn(&[f64]) -> f64),
     Whole(Round),
     WholeInteger(Round),
     Extreme(Extremum),
@@ -32,23 +32,23 @@ enum Operation {
 fn operation(intrinsic: Intrinsic) -> Option<Operation> {
     use Operation::*;
     Some(match intrinsic {
-        Sin => Inexact(|x, _| libm::sin(x)),
-        Cos => Inexact(|x, _| libm::cos(x)),
-        Tan => Inexact(|x, _| libm::tan(x)),
-        Asin => Inexact(|x, _| libm::asin(x)),
-        Acos => Inexact(|x, _| libm::acos(x)),
-        Atan => Inexact(|x, _| libm::atan(x)),
-        Atan2 => Inexact(libm::atan2),
-        Sinh => Inexact(|x, _| libm::sinh(x)),
-        Cosh => Inexact(|x, _| libm::cosh(x)),
-        Tanh => Inexact(|x, _| libm::tanh(x)),
-        Exp => Inexact(|x, _| libm::exp(x)),
-        Exp2 => Inexact(|x, _| libm::exp2(x)),
-        Exp10 => Inexact(|x, _| libm::exp10(x)),
-        Log => Inexact(|x, _| libm::log(x)),
-        Log2 => Inexact(|x, _| libm::log2(x)),
-        Log10 => Inexact(|x, _| libm::log10(x)),
-        Pow => Inexact(libm::pow),
+        Sin => Inexact(|x| libm::sin(x[0])),
+        Cos => Inexact(|x| libm::cos(x[0])),
+        Tan => Inexact(|x| libm::tan(x[0])),
+        Asin => Inexact(|x| libm::asin(x[0])),
+        Acos => Inexact(|x| libm::acos(x[0])),
+        Atan => Inexact(|x| libm::atan(x[0])),
+        Atan2 => Inexact(|x| libm::atan2(x[0], x[1])),
+        Sinh => Inexact(|x| libm::sinh(x[0])),
+        Cosh => Inexact(|x| libm::cosh(x[0])),
+        Tanh => Inexact(|x| libm::tanh(x[0])),
+        Exp => Inexact(|x| libm::exp(x[0])),
+        Exp2 => Inexact(|x| libm::exp2(x[0])),
+        Exp10 => Inexact(|x| libm::exp10(x[0])),
+        Log => Inexact(|x| libm::log(x[0])),
+        Log2 => Inexact(|x| libm::log2(x[0])),
+        Log10 => Inexact(|x| libm::log10(x[0])),
+        Pow => Inexact(|x| libm::pow(x[0], x[1])),
         Floor => Whole(Round::TowardNegative),
         Ceil => Whole(Round::TowardPositive),
         Trunc => Whole(Round::TowardZero),
@@ -104,12 +104,12 @@ impl Machine<'_> {
         &mut self,
         kind: FloatKind,
         operands: &[ApInt],
-        function: impl Fn(f64, f64) -> f64,
+        function: impl Fn(&[f64]) -> f64,
     ) -> Outcome<ApInt> {
         self.choices.note(Choice::Rounding);
         self.spend(8)?;
-        let [x, y] = [0, operands.len() - 1].map(|index| to_f64(kind, &operands[index]));
-        Ok(self.noting_nan(kind, from_f64(at_most_double(kind)?, function(x, y))))
+        let doubles: Vec<f64> = operands.iter().map(|bits| to_f64(kind, bits)).collect();
+        Ok(self.noting_nan(kind, from_f64(at_most_double(kind)?, function(&doubles))))
     }
 
     fn one_result(
@@ -225,8 +225,8 @@ impl Machine<'_> {
             _ => {
                 let x = std::slice::from_ref(x);
                 (
-                    self.inexact(kind, x, |x, _| libm::sin(x))?,
-                    self.inexact(kind, x, |x, _| libm::cos(x))?,
+                    self.inexact(kind, x, |x| libm::sin(x[0]))?,
+                    self.inexact(kind, x, |x| libm::cos(x[0]))?,
                 )
             }
         };

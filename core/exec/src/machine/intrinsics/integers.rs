@@ -2,6 +2,7 @@
 
 use irpad_ir::Intrinsic::{self, *};
 use irpad_ir::{ApInt, BinaryOp, Flags, scalar};
+use num_bigint::BigInt;
 
 use super::{Application, pair, unzipped};
 use crate::Val;
@@ -61,9 +62,8 @@ impl Machine<'_> {
         let (width, scale) = (bits[0].width(), bits[2].low_word() as u32);
         let [a, b] =
             [&bits[0], &bits[1]].map(|it| if signed { it.to_signed() } else { it.to_unsigned() });
-        let one = ApInt::new(2, 1).to_unsigned();
         let (numerator, denominator) =
-            if divides { (a << scale, b) } else { (a * b, one << scale) };
+            if divides { (a << scale, b) } else { (a * b, BigInt::from(1) << scale) };
         let mut exact = &numerator / &denominator;
         if &exact * &denominator != numerator {
             self.choices.note(Choice::Rounding);
@@ -80,7 +80,7 @@ impl Machine<'_> {
     }
 }
 
-pub(super) fn function(intrinsic: Intrinsic) -> Option<Function> {
+fn function(intrinsic: Intrinsic) -> Option<Function> {
     Some(match intrinsic {
         Abs => |x, width| {
             let is_poison = is_set(x, 1) && x[0] == ApInt::signed_min(width);

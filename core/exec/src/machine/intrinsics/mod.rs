@@ -12,6 +12,8 @@ use super::{Frame, Machine};
 use crate::Val;
 use crate::stop::Outcome;
 use crate::world::Call;
+pub use floats::to_int_saturating;
+pub use integers::limit;
 
 /// An intrinsic that only computes, applied to values.
 #[derive(Clone, Copy)]

@@ -1,0 +1,110 @@
+//! What [`interpret`](crate::interpret) takes and gives.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, Location};
+
+/// Which function to run, and on what. Start from [`Launch::default`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Launch {
+    /// By default `main`, else the only kernel, else the only function.
+    pub function: Option<String>,
+    /// An IR constant for each parameter; for a pointer, the buffer's contents with their type.
+    /// For C's `main`, the words of `argv` after the first.
+    pub arguments: Vec<String>,
+    /// A kernel's work-items in up to three dimensions. By default, one group.
+    pub global_size: Vec<u32>,
+    /// The work-items of each group. By default, all of them.
+    pub local_size: Vec<u32>,
+    /// Fill in [`Execution::trace`].
+    pub trace: bool,
+    /// The most steps. An instruction is one, and more if it handles many bytes or lanes.
+    pub budget: u64,
+    /// The most bytes that the program's objects, frames and output may take. irpad needs about
+    /// eight times as many.
+    pub memory: u64,
+}
+
+impl Default for Launch {
+    fn default() -> Self {
+        Self {
+            function: None,
+            arguments: Vec::new(),
+            global_size: Vec::new(),
+            local_size: Vec::new(),
+            trace: false,
+            budget: 2_000_000_000,
+            memory: 64 << 20,
+        }
+    }
+}
+
+/// What a run did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Execution {
+    pub ending: Ending,
+    /// Those of reading and of the passes, and then why the run stopped, with the calls that led
+    /// there as notes.
+    pub diagnostics: Vec<Diagnostic>,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// What the function returned, as an IR constant with its type.
+    pub result: Option<String>,
+    /// The buffers after the function returned, other than a kernel's local ones.
+    pub buffers: Vec<Buffer>,
+    /// Each value that was computed, in order. A warning says if it was cut short.
+    pub trace: Vec<Traced>,
+    /// How much of the budget was used.
+    pub steps: u64,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Ending {
+    /// Nothing ran: the source or the pipeline is invalid, or a pass failed.
+    #[default]
+    Rejected,
+    /// Nothing ran: the launch does not suit the module.
+    BadLaunch,
+    Returned,
+    /// `main` returned this status, or `exit` was called with it.
+    Exited(i32),
+    /// The program called `abort`, or trapped.
+    Aborted,
+    UndefinedBehaviour,
+    /// The program needs something that the interpreter lacks, such as an external function.
+    Unsupported,
+    OutOfSteps,
+    OutOfMemory,
+}
+
+/// What a pointer argument points at.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Buffer {
+    /// The parameter, as in `%out`.
+    pub name: String,
+    /// An IR constant with its type.
+    pub contents: String,
+}
+
+/// One value of one instruction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Traced {
+    /// The instruction in the source, or the one that a pass made it from.
+    pub location: Location,
+    /// As in `%sum`.
+    pub name: String,
+    /// An IR constant with its type.
+    pub value: String,
+    /// In a kernel, the global id.
+    pub work_item: Option<[u64; 3]>,
+}

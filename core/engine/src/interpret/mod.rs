@@ -1,0 +1,140 @@
+//! Runs a function in the interpreter.
+
+mod data;
+mod entry;
+
+use irpad_exec::{Limits, Reason, Stop, execute};
+use irpad_ir::{GlobalId, Inst, Module, Printer};
+use rustc_hash::FxHashMap;
+
+use crate::locate::Locator;
+use crate::run::Run;
+use crate::{Diagnostic, Location, Note, Request, Severity, Subject};
+pub use data::{Buffer, Ending, Execution, Launch, Traced};
+
+/// How many of the calls that led to a stop are shown.
+const MOST_CALLS: usize = 8;
+
+/// Reads `source`, runs the pipeline of `request` on it, and interprets the result.
+pub fn interpret(source: &[u8], request: &Request, launch: &Launch) -> Execution {
+    let mut run = Run::new(source, request);
+    let modules = run.transform(false, &|| 0.0);
+    let Run { mut source, report, .. } = run;
+    let mut diagnostics = report.diagnostics;
+    let Some(modules) = modules.filter(|_| report.steps.iter().all(|step| !step.failed)) else {
+        return Execution { diagnostics, ..Execution::default() };
+    };
+    let mut module = modules.result;
+    let (function, entry) = match entry::prepare(&mut module, launch) {
+        Ok(prepared) => prepared,
+        Err(message) => {
+            diagnostics.push(unlocated(Severity::Error, message));
+            return Execution { ending: Ending::BadLaunch, diagnostics, ..Execution::default() };
+        }
+    };
+
+    let limits = Limits { steps: launch.budget, bytes: launch.memory };
+    let done = execute(&module, function, &entry, limits, launch.trace);
+    if done.is_trace_cut {
+        diagnostics.push(unlocated(
+            Severity::Warning,
+            format!("the trace ends after {} values", done.trace.len()),
+        ));
+    }
+    let (ending, message) =
+        done.stop.as_ref().map_or((Ending::Returned, None), |stop| describe(&stop.reason, launch));
+    if let (Some(stop), Some(mut message)) = (&done.stop, message) {
+        if let Some([x, y, z]) = done.work_item {
+            message += &format!(", in work-item ({x}, {y}, {z})");
+        }
+        diagnostics.push(with_stack(&module, stop, message, &mut source));
+    }
+    Execution {
+        ending,
+        diagnostics,
+        stdout: done.stdout,
+        stderr: done.stderr,
+        result: done.result,
+        buffers: done
+            .buffers
+            .into_iter()
+            .map(|(name, contents)| Buffer { name, contents })
+            .collect(),
+        trace: located_trace(&module, done.trace, &mut source),
+        steps: done.steps,
+    }
+}
+
+fn describe(reason: &Reason, launch: &Launch) -> (Ending, Option<String>) {
+    let (ending, message) = match reason {
+        Reason::Exit(status) => return (Ending::Exited(*status), None),
+        Reason::Abort => (Ending::Aborted, "the program aborted".to_owned()),
+        Reason::Undefined(why) => {
+            (Ending::UndefinedBehaviour, format!("undefined behaviour: {why}"))
+        }
+        Reason::Unsupported(what) => {
+            (Ending::Unsupported, format!("the interpreter does not support {what}"))
+        }
+        Reason::OutOfSteps => {
+            (Ending::OutOfSteps, format!("the budget of {} steps ran out", launch.budget))
+        }
+        Reason::OutOfMemory => {
+            (Ending::OutOfMemory, "the run reached the interpreter's limit on memory".to_owned())
+        }
+    };
+    (ending, Some(message))
+}
+
+fn with_stack(module: &Module, stop: &Stop, message: String, source: &mut Locator) -> Diagnostic {
+    let mut printer = Printer::new(module);
+    let location = stop.stack.first().map(|&place| locate(module, place, source));
+    let call = |pair: &[(GlobalId, Inst)]| {
+        let [callee, caller] = [pair[0].0, pair[1].0].map(|id| printer.global_text(id));
+        Note {
+            message: format!("'{callee}' was called here, in '{caller}'"),
+            location: locate(module, pair[1], source),
+        }
+    };
+    let mut notes: Vec<_> = stop.stack.windows(2).take(MOST_CALLS).map(call).collect();
+    if let (Some(last), hidden @ 1..) =
+        (notes.last_mut(), stop.stack.len().saturating_sub(MOST_CALLS + 1))
+    {
+        last.message += &format!("; the calls that led here are left out ({hidden})");
+    }
+    Diagnostic { location, notes, ..unlocated(Severity::Error, message) }
+}
+
+fn located_trace(
+    module: &Module,
+    trace: Vec<irpad_exec::Traced>,
+    source: &mut Locator,
+) -> Vec<Traced> {
+    let (mut printer, mut known) = (Printer::new(module), FxHashMap::default());
+    let located = |irpad_exec::Traced { function, inst, value, work_item }| {
+        let describe = || {
+            (locate(module, (function, inst), source), printer.value_text(function, inst.into()))
+        };
+        let (location, name) = known.entry((function, inst)).or_insert_with(describe).clone();
+        Traced { location, name, value, work_item }
+    };
+    trace.into_iter().map(located).collect()
+}
+
+fn locate(module: &Module, (function, inst): (GlobalId, Inst), source: &mut Locator) -> Location {
+    let body = module.body(function).expect("a function that ran");
+    source.locate(body.origin(inst).span.range())
+}
+
+fn unlocated(severity: Severity, message: String) -> Diagnostic {
+    Diagnostic {
+        severity,
+        message,
+        subject: Subject::Source,
+        location: None,
+        output_location: None,
+        notes: Vec::new(),
+        help: None,
+        step: None,
+        finding: None,
+    }
+}

@@ -1,0 +1,160 @@
+//! One whole run: its arguments going in, and its results coming out.
+
+use irpad_ir::{Access, Align, Const, GlobalId, Inst, Module, Type, Value};
+
+use super::Host;
+use super::opencl::{LOCAL_SPACE, Range};
+use crate::bytes::width;
+use crate::machine::{Limits, Machine};
+use crate::memory::Storage;
+use crate::stop::{Outcome, Reason, Stop};
+use crate::{Pointer, Val};
+
+/// That of OpenCL's widest type, so that any access may assume it.
+const BUFFER_ALIGN: u64 = 128;
+
+/// How a function is run.
+pub enum Entry {
+    /// As C's `main`, with this `argv`. Its result is the exit status.
+    Main(Vec<String>),
+    /// Once, with an argument for each parameter.
+    Function(Vec<Argument>),
+    /// Once for each work-item.
+    Kernel(Vec<Argument>, Range),
+}
+
+#[derive(Clone, Copy)]
+pub enum Argument {
+    /// Of the parameter's type.
+    Value(Const),
+    /// What the parameter points at.
+    Buffer(Const),
+}
+
+pub struct Execution {
+    /// `None` if the function returned. `main` ends with [`Reason::Exit`].
+    pub stop: Option<Stop>,
+    /// The global id of the work-item that stopped.
+    pub work_item: Option<[u64; 3]>,
+    /// As an IR constant.
+    pub result: Option<String>,
+    /// The name of each buffer's parameter, and the contents after the function returned.
+    pub buffers: Vec<(String, String)>,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub trace: Vec<Traced>,
+    pub is_trace_cut: bool,
+    pub steps: u64,
+}
+
+pub struct Traced {
+    pub function: GlobalId,
+    pub inst: Inst,
+    /// As an IR constant.
+    pub value: String,
+    pub work_item: Option<[u64; 3]>,
+}
+
+#[derive(Default)]
+struct Results {
+    result: Option<String>,
+    buffers: Vec<(String, String)>,
+}
+
+/// Runs a defined function of a valid module, between the module's constructors and destructors.
+pub fn execute(
+    module: &Module,
+    function: GlobalId,
+    entry: &Entry,
+    limits: Limits,
+    traces: bool,
+) -> Execution {
+    let mut machine = Machine::new(module, limits);
+    (machine.observed, machine.is_whole_program) = (traces, true);
+    let mut host = Host::new(&machine);
+    let mut results = Results::default();
+    let ending = host.start_program(&mut machine).and_then(|()| {
+        results = host.run_entry(&mut machine, function, entry)?;
+        Ok(())
+    });
+    let stop = match ending.err() {
+        stop @ (None | Some(Stop { reason: Reason::Exit(_), .. })) if !host.has_quit => {
+            host.end_program(&mut machine).err().or(stop)
+        }
+        stop => stop,
+    };
+    Execution {
+        stop,
+        work_item: host.work_item.map(|item| item.global_id()),
+        result: results.result,
+        buffers: results.buffers,
+        stdout: host.streams.stdout,
+        stderr: host.streams.stderr,
+        trace: host.trace,
+        is_trace_cut: host.is_trace_cut,
+        steps: limits.steps - machine.steps_left,
+    }
+}
+
+impl<'m> Host<'m> {
+    fn run_entry(
+        &mut self,
+        machine: &mut Machine<'m>,
+        function: GlobalId,
+        entry: &Entry,
+    ) -> Result<Results, Stop> {
+        let (arguments, range) = match entry {
+            Entry::Main(words) => {
+                return Err(self.run_main(machine, function, words).unwrap_or_else(|stop| stop));
+            }
+            Entry::Function(arguments) => (arguments, None),
+            Entry::Kernel(arguments, range) => (arguments, Some(*range)),
+        };
+        let (module, mut results) = (machine.module, Results::default());
+        let signature = module.signature(function);
+        let (mut values, mut buffers, mut local_buffers) = (Vec::new(), Vec::new(), Vec::new());
+        for ((index, &argument), &ty) in (0..).zip(arguments).zip(&signature.params) {
+            values.push(match argument {
+                Argument::Value(constant) => machine.constant(constant)?,
+                Argument::Buffer(contents) => {
+                    let buffer = new_buffer(machine, ty, contents)?;
+                    let name = self.printer.value_text(function, Value::Param(index));
+                    self.buffer_names.extend(buffer.object.map(|object| (object, name.clone())));
+                    if range.is_some() && module.types.address_space(ty) == Some(LOCAL_SPACE) {
+                        local_buffers.push(buffer);
+                    } else {
+                        buffers.push((name, module.constants[contents].ty, buffer));
+                    }
+                    Val::Pointer(buffer)
+                }
+            });
+        }
+        if let Some(range) = range {
+            self.run_kernel(machine, function, &values, range, local_buffers)?;
+        } else {
+            let value = self.run_function(machine, function, values)?;
+            results.result = (signature.result != Type::VOID)
+                .then(|| self.show(machine, signature.result, &value));
+        }
+        for (name, ty, buffer) in buffers {
+            let contents = machine.load(ty, &Val::Pointer(buffer), Access::plain(Align::ONE))?;
+            results.buffers.push((name, self.show(machine, ty, &contents)));
+        }
+        Ok(results)
+    }
+}
+
+fn new_buffer(machine: &mut Machine, pointer_type: Type, contents: Const) -> Outcome<Pointer> {
+    let module = machine.module;
+    let ty = module.constants[contents].ty;
+    let size = module.alloc_size(ty).unwrap_or(0);
+    let buffer = machine.memory.allocate(
+        Storage::Input,
+        size,
+        Align::covering(BUFFER_ALIGN),
+        width(module, pointer_type),
+    )?;
+    let value = machine.constant(contents)?;
+    machine.store(ty, &value, &Val::Pointer(buffer), Access::plain(Align::ONE))?;
+    Ok(buffer)
+}

@@ -1,0 +1,150 @@
+//! The floating-point functions of C and OpenCL, on scalars and vectors.
+
+use std::f64::consts::PI;
+
+use irpad_ir::Intrinsic::{self, *};
+use irpad_ir::{Flags, FloatKind, Type};
+
+use super::arguments::misdeclared;
+use crate::Val;
+use crate::machine::{Application, Machine};
+use crate::stop::Outcome;
+use crate::world::Call;
+
+#[derive(Clone, Copy)]
+pub enum Function {
+    /// The intrinsic of the same meaning.
+    Like(Intrinsic),
+    /// Computed in doubles, and then rounded.
+    Formula(fn(&[f64]) -> f64),
+}
+use Function::{Formula, Like};
+
+/// The functions that both languages have, with their numbers of arguments.
+pub fn common(name: &str) -> Option<(usize, Function)> {
+    Some(match name {
+        "fabs" | "sqrt" | "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh"
+        | "tanh" | "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" | "floor" | "ceil"
+        | "trunc" | "rint" | "nearbyint" | "round" | "roundeven" | "lrint" | "llrint"
+        | "lround" | "llround" => (1, namesake(name)?),
+        "pow" | "atan2" | "copysign" | "ldexp" => (2, namesake(name)?),
+        "fma" => (3, Like(Fma)),
+        "fmin" => (2, Like(Minnum)),
+        "fmax" => (2, Like(Maxnum)),
+        "scalbn" => (2, Like(Ldexp)),
+        "cbrt" => (1, Formula(|x| libm::cbrt(x[0]))),
+        "expm1" => (1, Formula(|x| libm::expm1(x[0]))),
+        "log1p" => (1, Formula(|x| libm::log1p(x[0]))),
+        "asinh" => (1, Formula(|x| libm::asinh(x[0]))),
+        "acosh" => (1, Formula(|x| libm::acosh(x[0]))),
+        "atanh" => (1, Formula(|x| libm::atanh(x[0]))),
+        "erf" => (1, Formula(|x| libm::erf(x[0]))),
+        "erfc" => (1, Formula(|x| libm::erfc(x[0]))),
+        "tgamma" => (1, Formula(|x| libm::tgamma(x[0]))),
+        "lgamma" => (1, Formula(|x| libm::lgamma(x[0]))),
+        "hypot" => (2, Formula(|x| libm::hypot(x[0], x[1]))),
+        "fmod" => (2, Formula(|x| libm::fmod(x[0], x[1]))),
+        "remainder" => (2, Formula(|x| libm::remainder(x[0], x[1]))),
+        "fdim" => (2, Formula(|x| libm::fdim(x[0], x[1]))),
+        _ => return None,
+    })
+}
+
+pub fn opencl(name: &str) -> Option<(usize, Function)> {
+    let name = name.strip_prefix("native_").or(name.strip_prefix("half_")).unwrap_or(name);
+    Some(match name {
+        "mad" => (3, Like(Fmuladd)),
+        "powr" => (2, Like(Pow)),
+        "pown" => (2, Like(Powi)),
+        "min" | "fmin_common" => (2, Like(Minnum)),
+        "max" | "fmax_common" => (2, Like(Maxnum)),
+        "rsqrt" => (1, Formula(|x| 1.0 / libm::sqrt(x[0]))),
+        "recip" => (1, Formula(|x| 1.0 / x[0])),
+        "divide" => (2, Formula(|x| x[0] / x[1])),
+        "degrees" => (1, Formula(|x| x[0] * (180.0 / PI))),
+        "radians" => (1, Formula(|x| x[0] * (PI / 180.0))),
+        "sign" => (
+            1,
+            Formula(|x| {
+                if x[0].is_nan() {
+                    0.0
+                } else if x[0] == 0.0 {
+                    x[0]
+                } else {
+                    x[0].signum()
+                }
+            }),
+        ),
+        "step" => (2, Formula(|x| if x[1] < x[0] { 0.0 } else { 1.0 })),
+        "clamp" | "fclamp" => (3, Formula(|x| libm::fmin(libm::fmax(x[0], x[1]), x[2]))),
+        "mix" => (3, Formula(|x| x[0] + (x[1] - x[0]) * x[2])),
+        "smoothstep" => (
+            3,
+            Formula(|x| {
+                let t = ((x[2] - x[0]) / (x[1] - x[0])).clamp(0.0, 1.0);
+                t * t * (3.0 - 2.0 * t)
+            }),
+        ),
+        _ => return common(name),
+    })
+}
+
+fn namesake(name: &str) -> Option<Function> {
+    Intrinsic::from_name(format!("llvm.{name}").as_bytes()).map(Like)
+}
+
+impl Machine<'_> {
+    pub(super) fn c_maths_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
+        let found = common(name).or_else(|| common(name.strip_suffix(['f', 'l'])?));
+        found.map(|function| self.maths(function, call)).transpose()
+    }
+
+    pub(super) fn maths(
+        &mut self,
+        (count, function): (usize, Function),
+        call: &Call,
+    ) -> Outcome<Val> {
+        let (types, first) = (&self.module.types, call.argument(0)?.1);
+        let kind = self.float_kind_of(first)?;
+        let takes_integer = matches!(function, Like(Ldexp | Powi));
+        let gives_integer = matches!(function, Like(Lrint | Llrint | Lround | Llround));
+        let suits = |ty: Type, is_integer: bool| match is_integer {
+            true => types.int_width(types.scalar(ty)).is_some(),
+            false => types.scalar(ty) == types.scalar(first),
+        };
+        if call.arguments.len() != count
+            || !suits(call.result_type, gives_integer)
+            || !call.argument_types[1..].iter().all(|&ty| suits(ty, takes_integer))
+        {
+            return misdeclared();
+        }
+        match function {
+            Formula(formula) => self.formula(kind, call.arguments, formula),
+            Like(intrinsic) => {
+                let (arguments, result) = (call.arguments, call.result_type);
+                let application =
+                    Application { intrinsic, flags: Flags::empty(), arguments, first, result };
+                Ok(self.apply(application)?.expect("the tables name only known intrinsics"))
+            }
+        }
+    }
+
+    /// Lane by lane.
+    pub(super) fn formula(
+        &mut self,
+        kind: FloatKind,
+        arguments: &[Val],
+        formula: impl Fn(&[f64]) -> f64,
+    ) -> Outcome<Val> {
+        self.each_lane(arguments, &mut |machine, lanes| match machine.integers(lanes)? {
+            Some(bits) => machine.inexact(kind, &bits, &formula).map(Val::Bits),
+            None => Ok(Val::Poison),
+        })
+    }
+
+    /// Of a float, or of a vector's lanes.
+    pub(super) fn float_kind_of(&self, ty: Type) -> Outcome<FloatKind> {
+        let types = &self.module.types;
+        types.float_kind(types.scalar(ty)).map_or_else(misdeclared, Ok)
+    }
+}

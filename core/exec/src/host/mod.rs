@@ -1,0 +1,110 @@
+//! The world in which `irpad run` runs a function: a C library, an OpenCL device and a trace.
+
+mod arguments;
+mod digits;
+mod launch;
+mod library;
+mod maths;
+mod opencl;
+mod printf;
+mod program;
+mod streams;
+
+use irpad_ir::{GlobalId, Inst, Printer, Type};
+
+use crate::machine::Machine;
+use crate::memory::Storage;
+use crate::stop::{Outcome, unsupported};
+use crate::world::{Call, Reply, World};
+use crate::{ObjectId, Val, show};
+pub use launch::{Argument, Entry, Execution, Traced, execute};
+pub use opencl::Range;
+use opencl::WorkItem;
+use streams::Streams;
+
+/// Where a trace is cut off.
+const MOST_TRACED_VALUES: usize = 100_000;
+const MOST_TRACED_BYTES: usize = 1 << 24;
+
+struct Host<'m> {
+    streams: Streams,
+    /// The one that is running, if the function is a kernel.
+    work_item: Option<WorkItem>,
+    /// What `atexit` has been given, with the arguments for each.
+    at_exit: Vec<(Val, Vec<Val>)>,
+    /// The program has called `_exit`, so nothing more runs.
+    has_quit: bool,
+    printer: Printer<'m>,
+    /// The objects of pointer arguments, with the names of their parameters.
+    buffer_names: Vec<(ObjectId, String)>,
+    trace: Vec<Traced>,
+    traced_bytes: usize,
+    is_trace_cut: bool,
+}
+
+impl World for Host<'_> {
+    fn call(&mut self, machine: &mut Machine, call: &Call) -> Outcome<Reply> {
+        let module = machine.module;
+        let name = std::str::from_utf8(module.global_name(call.callee)).unwrap_or_default();
+        self.has_quit = matches!(name, "_exit" | "_Exit");
+        let value = if let Some(reply) = self.opencl_call(machine, name, call)? {
+            return Ok(reply);
+        } else if let Some(value) = self.streams.call(machine, name, call)? {
+            value
+        } else if let Some(value) = machine.library_call(call)? {
+            value
+        } else if let "atexit" | "__cxa_atexit" = name {
+            machine.memory.reserve(16)?;
+            let arguments = call.arguments.iter().skip(1).take(1).cloned().collect();
+            self.at_exit.push((call.argument(0)?.0.clone(), arguments));
+            call.giving(module, 0)
+        } else {
+            let name = self.printer.global_text(call.callee);
+            return unsupported(format!(
+                "a call of '{name}', which has no body and is not built in"
+            ));
+        };
+        call.checked(module, value).map(Reply::Return)
+    }
+
+    fn computed(&mut self, machine: &Machine, function: GlobalId, inst: Inst, value: &Val) {
+        self.is_trace_cut =
+            self.trace.len() >= MOST_TRACED_VALUES || self.traced_bytes >= MOST_TRACED_BYTES;
+        if let Some(body) = machine.module.body(function).filter(|_| !self.is_trace_cut) {
+            let value = self.show(machine, body.ty(inst), value);
+            self.traced_bytes += value.len();
+            let work_item = self.work_item.map(|item| item.global_id());
+            self.trace.push(Traced { function, inst, value, work_item });
+        }
+    }
+}
+
+impl<'m> Host<'m> {
+    fn new(machine: &Machine<'m>) -> Self {
+        Self {
+            streams: Streams::default(),
+            work_item: None,
+            at_exit: Vec::new(),
+            has_quit: false,
+            printer: Printer::new(machine.module),
+            buffer_names: Vec::new(),
+            trace: Vec::new(),
+            traced_bytes: 0,
+            is_trace_cut: false,
+        }
+    }
+
+    fn show(&mut self, machine: &Machine, ty: Type, value: &Val) -> String {
+        let printer = std::cell::RefCell::new(&mut self.printer);
+        show(machine.module, ty, value, &|id| {
+            let object = machine.memory.object(id)?;
+            let name = match object.storage {
+                Storage::Global(global) | Storage::Function(global) => {
+                    printer.borrow_mut().global_text(global)
+                }
+                _ => self.buffer_names.iter().find(|(buffer, _)| *buffer == id)?.1.clone(),
+            };
+            Some((name, object.address))
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! An OpenCL device: work-items, and the built-in functions.
+
+mod memory;
+mod names;
+mod numbers;
+mod range;
+mod vectors;
+
+use super::printf::format;
+use super::{Host, maths};
+use crate::Val;
+use crate::machine::Machine;
+use crate::stop::Outcome;
+use crate::world::{Call, Reply};
+use names::Builtin;
+pub use range::{LOCAL_SPACE, Range, WorkItem};
+
+impl Host<'_> {
+    /// Outside a kernel, the caller is the only work-item.
+    pub(super) fn opencl_call(
+        &mut self,
+        machine: &mut Machine,
+        symbol: &str,
+        call: &Call,
+    ) -> Outcome<Option<Reply>> {
+        let (module, builtin) = (machine.module, Builtin::of(symbol));
+        let value = match builtin.name {
+            "barrier" | "work_group_barrier" | "__spirv_ControlBarrier" => {
+                return call.checked(module, Val::void()).map(|value| Some(Reply::Pause(value)));
+            }
+            "mem_fence"
+            | "read_mem_fence"
+            | "write_mem_fence"
+            | "atomic_work_item_fence"
+            | "__spirv_MemoryBarrier"
+            | "prefetch" => Some(Val::void()),
+            // OpenCL's gives 0 for success.
+            "printf" if builtin.is_mangled || self.work_item.is_some() => {
+                let text = format(machine, call, 0)?;
+                self.streams.print(machine, &text)?;
+                Some(call.giving(module, 0))
+            }
+            name => match self.work_item.unwrap_or_default().query(name) {
+                Some(answer) => Some(call.giving(module, answer.in_dimension(call)? as i64)),
+                None if builtin.is_mangled => machine.builtin(builtin, call)?,
+                None => None,
+            },
+        };
+        value.map(|value| call.checked(module, value).map(Reply::Return)).transpose()
+    }
+}
+
+impl Machine<'_> {
+    fn builtin(&mut self, builtin: Builtin, call: &Call) -> Outcome<Option<Val>> {
+        let families = [
+            Self::memory_builtin,
+            Self::conversion,
+            Self::relation,
+            Self::vector_builtin,
+            Self::integer_builtin,
+        ];
+        for family in families {
+            if let Some(value) = family(self, builtin, call)? {
+                return Ok(Some(value));
+            }
+        }
+        maths::opencl(builtin.name).map(|function| self.maths(function, call)).transpose()
+    }
+}
