@@ -131,7 +131,7 @@ fn argument(module: &mut Module, ty: Type, text: &str) -> Result<Argument, Strin
         Ok(constant) if module.constants[constant].ty == ty => verified(module, constant).map(Argument::Value),
         Ok(_) => Err(format!("expected a constant of type '{}'", module.type_text(ty))),
         // The reading that got further is the one that was meant.
-        Err(typed) if typed.span.start > bare.span.start => Err(typed.message),
+        Err(typed) if typed.span.end > bare.span.end => Err(typed.message),
         Err(_) if is_pointer && !text.starts_with('@') => {
             Err("a pointer needs its buffer's contents with their type, such as '[4 x i32] zeroinitializer'".to_owned())
         }

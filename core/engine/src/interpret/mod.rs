@@ -41,6 +41,14 @@ pub fn interpret(source: &[u8], request: &Request, launch: &Launch) -> Execution
             format!("the trace ends after {} values", done.trace.len()),
         ));
     }
+    if let Some(place) = done.first_misaligned {
+        let message = "undefined behaviour: an address is not as aligned as this says";
+        diagnostics.push(Diagnostic {
+            location: Some(locate(&module, place, &mut source)),
+            help: Some("the target's processors allow it, so the program was run on".to_owned()),
+            ..unlocated(Severity::Warning, message.to_owned())
+        });
+    }
     let (ending, message) =
         done.stop.as_ref().map_or((Ending::Returned, None), |stop| describe(&stop.reason, launch));
     if let (Some(stop), Some(mut message)) = (&done.stop, message) {
@@ -88,17 +96,17 @@ fn describe(reason: &Reason, launch: &Launch) -> (Ending, Option<String>) {
 fn with_stack(module: &Module, stop: &Stop, message: String, source: &mut Locator) -> Diagnostic {
     let mut printer = Printer::new(module);
     let location = stop.stack.first().map(|&place| locate(module, place, source));
-    let call = |pair: &[(GlobalId, Inst)]| {
-        let [callee, caller] = [pair[0].0, pair[1].0].map(|id| printer.global_text(id));
-        Note {
-            message: format!("'{callee}' was called here, in '{caller}'"),
-            location: locate(module, pair[1], source),
-        }
+    let calls: Vec<_> = stop.stack.windows(2).map(|pair| (pair[0].0, pair[1])).collect();
+    let note = |same: &[(GlobalId, (GlobalId, Inst))]| {
+        let (callee, place) = same[0];
+        let [callee, caller] = [callee, place.0].map(|id| printer.global_text(id));
+        let times = if same.len() > 1 { format!(", {} times", same.len()) } else { String::new() };
+        let message = format!("'{callee}' was called here, in '{caller}'{times}");
+        Note { message, location: locate(module, place, source) }
     };
-    let mut notes: Vec<_> = stop.stack.windows(2).take(MOST_CALLS).map(call).collect();
-    if let (Some(last), hidden @ 1..) =
-        (notes.last_mut(), stop.stack.len().saturating_sub(MOST_CALLS + 1))
-    {
+    let mut runs = calls.chunk_by(PartialEq::eq);
+    let mut notes: Vec<_> = runs.by_ref().take(MOST_CALLS).map(note).collect();
+    if let (Some(last), hidden @ 1..) = (notes.last_mut(), runs.flatten().count()) {
         last.message += &format!("; the calls that led here are left out ({hidden})");
     }
     Diagnostic { location, notes, ..unlocated(Severity::Error, message) }

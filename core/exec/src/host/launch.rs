@@ -36,6 +36,8 @@ pub struct Execution {
     pub stop: Option<Stop>,
     /// The global id of the work-item that stopped.
     pub work_item: Option<[u64; 3]>,
+    /// Where a program first claimed an alignment that an address lacks, if it was run on.
+    pub first_misaligned: Option<(GlobalId, Inst)>,
     /// As an IR constant.
     pub result: Option<String>,
     /// The name of each buffer's parameter, and the contents after the function returned.
@@ -71,6 +73,7 @@ pub fn execute(
 ) -> Execution {
     let mut machine = Machine::new(module, limits);
     (machine.observed, machine.is_whole_program) = (traces, true);
+    machine.forgives_misalignment = matches!(entry, Entry::Main(_)) && allows_misalignment(module);
     let mut host = Host::new(&machine);
     let mut results = Results::default();
     let ending = host.start_program(&mut machine).and_then(|()| {
@@ -86,6 +89,7 @@ pub fn execute(
     Execution {
         stop,
         work_item: host.work_item.map(|item| item.global_id()),
+        first_misaligned: machine.first_misaligned,
         result: results.result,
         buffers: results.buffers,
         stdout: host.streams.stdout,
@@ -94,6 +98,13 @@ pub fn execute(
         is_trace_cut: host.is_trace_cut,
         steps: limits.steps - machine.steps_left,
     }
+}
+
+/// C programs for these processors take the addresses of packed members freely, and clang then
+/// claims too much for them. To stop there would leave many a working program unrunnable.
+fn allows_misalignment(module: &Module) -> bool {
+    let triple = module.header().triple.map(|name| module.names.lossy(name)).unwrap_or_default();
+    ["x86_64", "i386", "i686", "aarch64", "arm64"].iter().any(|arch| triple.starts_with(arch))
 }
 
 impl<'m> Host<'m> {

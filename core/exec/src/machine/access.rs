@@ -76,13 +76,24 @@ impl Machine<'_> {
     #[inline]
     pub fn address(&mut self, value: &Val, align: Align) -> Outcome<Pointer> {
         match value {
-            Val::Pointer(pointer) if pointer.address & (align.bytes() - 1) == 0 => Ok(*pointer),
+            Val::Pointer(pointer) if self.passes_as_aligned(*pointer, align.bytes()) => {
+                Ok(*pointer)
+            }
             Val::Pointer(_) => {
                 undefined(format!("its address is not aligned to {} bytes", align.bytes()))
             }
             Val::Poison => undefined("its address is poison"),
             _ => undefined("its address is undef"),
         }
+    }
+
+    #[inline]
+    pub(super) fn passes_as_aligned(&mut self, pointer: Pointer, bytes: u64) -> bool {
+        let is_aligned = pointer.address & bytes.wrapping_sub(1) == 0;
+        if !is_aligned && self.forgives_misalignment {
+            self.first_misaligned = self.first_misaligned.or(self.running);
+        }
+        is_aligned || self.forgives_misalignment
     }
 
     /// Notes that the program has seen where an object is.

@@ -44,6 +44,11 @@ pub struct Machine<'m> {
     pub observed: bool,
     /// Whether nothing is linked to the module, so that a variable that it only declares is not there.
     pub is_whole_program: bool,
+    /// Whether to go on when an address lacks the alignment that is claimed for it.
+    pub forgives_misalignment: bool,
+    /// The first instruction for which that was done.
+    pub first_misaligned: Option<(GlobalId, Inst)>,
+    running: Option<(GlobalId, Inst)>,
     /// The address of each global that has been needed so far. One that is set before the run
     /// keeps the object, and the contents, that it was given.
     pub globals: IdMap<GlobalId, Option<Pointer>>,
@@ -96,6 +101,9 @@ impl<'m> Machine<'m> {
             choices: Choices::default(),
             steps_left: limits.steps,
             observed: false,
+            forgives_misalignment: false,
+            first_misaligned: None,
+            running: None,
             is_whole_program: false,
             globals: IdMap::default(),
             uninitialised: Vec::new(),
@@ -148,6 +156,7 @@ impl<'m> Machine<'m> {
         let Thread { frames, operands, .. } = thread;
         let frame = frames.last_mut().expect("a thread that has not returned");
         let (body, inst) = (frame.body, frame.inst);
+        self.running = Some((frame.function, inst));
         let data = body.data(inst);
         let value = match data.op {
             Op::Br | Op::Switch | Op::IndirectBr | Op::Unreachable => {

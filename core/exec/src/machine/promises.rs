@@ -142,7 +142,7 @@ impl Machine<'_> {
             }
             (Promise::NonNull, Val::Pointer(pointer)) => pointer.address != 0,
             (Promise::Aligned(bytes), Val::Pointer(pointer)) => {
-                pointer.address.is_multiple_of(*bytes)
+                self.passes_as_aligned(*pointer, *bytes)
             }
             (Promise::InRanges(ranges), Val::Bits(bits)) => {
                 ranges.iter().any(|[low, high]| bits.sub(low).cmp_unsigned(&high.sub(low)).is_lt())
