@@ -11,6 +11,7 @@ mod costs;
 pub(crate) mod floats;
 mod integers;
 mod intrinsics;
+mod plain;
 mod promises;
 mod varargs;
 
@@ -131,8 +132,11 @@ impl<'m> Machine<'m> {
         world: &mut dyn World,
     ) -> Result<Progress, Stop> {
         thread.paused_at = None;
+        let mut phis = Vec::new();
         loop {
-            match self.step(thread, world) {
+            let frame = thread.frames.last_mut().expect("a thread that has not returned");
+            let ran = if self.observed { Ok(()) } else { self.run_plain(frame, &mut phis) };
+            match ran.and_then(|()| self.step(thread, world)) {
                 Ok(None) => {}
                 Ok(Some(progress)) => return Ok(progress),
                 Err(reason) => return Err(thread.stop(*reason)),
@@ -196,7 +200,7 @@ impl<'m> Machine<'m> {
         Ok(None)
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, frame: &Frame, operand: Value) -> Outcome<Val> {
         let value = match operand {
             Value::Inst(inst) => frame.values[inst.index()].clone(),
@@ -218,7 +222,7 @@ impl<'m> Machine<'m> {
         frame.inst = frame.body.following(inst).next().unwrap_or(inst);
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, frame: &mut Frame, inst: Inst, value: Val, world: &mut dyn World) {
         if self.observed && frame.body.ty(inst) != Type::VOID {
             world.computed(self, frame.function, inst, &value);

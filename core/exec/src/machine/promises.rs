@@ -1,6 +1,6 @@
 //! What attributes and metadata promise of a value. A broken promise gives poison or is undefined.
 
-use irpad_ir::attributes::{AttrKind, AttrSet, Key, Payload};
+use irpad_ir::attributes::{AttrKind, AttrSet, Attribute, Key, Payload};
 use irpad_ir::metadata::{Attachments, Metadata};
 use irpad_ir::{ApInt, Body, Inst, Type};
 
@@ -31,9 +31,17 @@ impl Machine<'_> {
         ty: Type,
         value: Val,
     ) -> Outcome<Val> {
-        if sets == [AttrSet::EMPTY; N] {
-            return Ok(value);
-        }
+        // Most arguments are defined numbers, of which most attributes ask no more.
+        let is_kept = |&set: &AttrSet| {
+            let limits =
+                |it: &Attribute| matches!(it.payload, Payload::Range(..) | Payload::Arguments(_));
+            set == AttrSet::EMPTY
+                || matches!(value, Val::Bits(_)) && !self.module.attributes[set].iter().any(limits)
+        };
+        if sets.iter().all(is_kept) { Ok(value) } else { self.keep_attributes(&sets, ty, value) }
+    }
+
+    fn keep_attributes(&mut self, sets: &[AttrSet], ty: Type, value: Val) -> Outcome<Val> {
         let module = self.module;
         let by_value = sets.iter().any(|&set| module.attributes.has(set, AttrKind::ByVal));
         let all = sets.iter().flat_map(|&set| &module.attributes[set]).filter_map(|attribute| {
