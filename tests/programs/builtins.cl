@@ -30,6 +30,7 @@ kernel void builtins(global int *out, global float *floats) {
   printf("%g %g %g %v3hlg\n", dot(f, f), length((float2)(3, f.w)), rsqrt(f.w), cross(f.xyz, (float3)(0, 0, 1)));
   float whole, fraction = modf(f.x, &whole);
   printf("%g %g %g\n", whole, fraction, pown(f.w, 3));
+  printf("%a %g %g\n", fract(f.x * 1e-20f, &whole), powr(f.w, 0.5f), powr(f.x, 2.0f));
   vstore_half_rtz(2049.5f * one, 0, (global half *)(floats + 4));
   vstore2((float2)(vload_half(0, (global half *)(floats + 4)), 1), 2, floats);
 }

@@ -43,7 +43,7 @@ pub enum Choice {
     Address,
     /// Fast-math flags, `!fpmath` or an inexact function allowed another result.
     Rounding,
-    /// `llvm.objectsize` or `llvm.is.constant` answered, and an optimiser may know better.
+    /// `llvm.objectsize`, `strcmp` or their like answered, and an optimiser may answer otherwise.
     Knowledge,
 }
 

@@ -3,7 +3,7 @@
 use irpad_ir::{ApInt, FloatKind};
 use num_bigint::BigInt;
 
-use crate::machine::convert;
+use crate::machine::floats::convert;
 
 /// A finite float without its sign: `mantissa` times two to the power of `exponent`.
 pub struct Magnitude {

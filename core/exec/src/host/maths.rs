@@ -54,7 +54,16 @@ pub fn opencl(name: &str) -> Option<(usize, Function)> {
     let name = name.strip_prefix("native_").or(name.strip_prefix("half_")).unwrap_or(name);
     Some(match name {
         "mad" => (3, Like(Fmuladd)),
-        "powr" => (2, Like(Pow)),
+        "powr" => (
+            2,
+            Formula(|x| {
+                if (x[1] * libm::log2(x[0])).is_nan() {
+                    f64::NAN
+                } else {
+                    libm::pow(x[0].abs(), x[1])
+                }
+            }),
+        ),
         "pown" => (2, Like(Powi)),
         "min" | "fmin_common" => (2, Like(Minnum)),
         "max" | "fmax_common" => (2, Like(Maxnum)),

@@ -5,7 +5,8 @@ use irpad_ir::{Access, Align, ApInt, FloatKind, Type};
 use super::digits::Magnitude;
 use crate::Val;
 use crate::bytes::width;
-use crate::machine::{Machine, supported};
+use crate::machine::Machine;
+use crate::machine::floats::supported;
 use crate::stop::{Outcome, Reason, undefined, unsupported};
 use crate::world::Call;
 

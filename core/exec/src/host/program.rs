@@ -154,7 +154,10 @@ impl Machine<'_> {
     pub(super) fn set_variable(&mut self, variable: GlobalId, value: &Val) -> Outcome<()> {
         let (module, pointer) = (self.module, self.define_variable(variable)?);
         let ty = module.global(variable).value_type;
-        let object = pointer.object.and_then(|id| self.memory.object_mut(id)).expect("a variable");
+        // A weak one that was used before it had a value stays null.
+        let Some(object) = pointer.object.and_then(|id| self.memory.object_mut(id)) else {
+            return Ok(());
+        };
         encode(module, ty, value, &mut object.bytes[..module.store_size(ty).unwrap_or(0) as usize])
     }
 

@@ -140,10 +140,14 @@ impl Machine<'_> {
             }
             GlobalKind::Variable(variable) => {
                 let size = module.alloc_size(global.value_type).unwrap_or(0);
-                let align = global
-                    .align
-                    .or(module.preferred_align(global.value_type))
-                    .unwrap_or(Align::ONE);
+                // LLVM gives a large variable 16 bytes, and its passes count on that.
+                let is_large = size > 16 && variable.initializer.is_some();
+                let preferred = module.preferred_align(global.value_type).unwrap_or(Align::ONE);
+                let align = global.align.unwrap_or(preferred.max(Align::covering(if is_large {
+                    16
+                } else {
+                    1
+                })));
                 let pointer =
                     self.memory.allocate(Storage::Global(id), size, align, pointer_bits)?;
                 self.spend(size / 16)?;

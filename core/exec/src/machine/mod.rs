@@ -22,9 +22,6 @@ use crate::memory::Memory;
 use crate::stop::{Outcome, Reason, Stop, unsupported};
 use crate::world::{Choices, World};
 use crate::{ObjectId, Pointer, Val};
-pub use floats::{
-    class_mask, convert, convert_rounding, float_class, from_int, order, supported, to_whole,
-};
 pub use intrinsics::{Application, limit, to_int_saturating};
 
 #[derive(Clone, Copy, Debug)]
@@ -208,7 +205,7 @@ impl<'m> Machine<'m> {
             Value::Const(constant) => self.constant(constant)?,
             Value::Block(_) | Value::Wrapper(_) => return Ok(Val::void()),
         };
-        if let Val::List(_) = value {
+        if !matches!(&value, Val::Bits(bits) if bits.width() <= 128) {
             self.pay_for(self.module.type_of(frame.body, operand))?;
         }
         Ok(value)

@@ -8,7 +8,8 @@ use super::numbers::rounding;
 use crate::Val;
 use crate::bytes::{filled, has_members, width};
 use crate::host::arguments::misdeclared;
-use crate::machine::{Machine, convert_rounding};
+use crate::machine::Machine;
+use crate::machine::floats::convert_rounding;
 use crate::stop::{Outcome, undefined};
 use crate::world::Call;
 
@@ -25,7 +26,11 @@ impl Machine<'_> {
         if let Some(form) = name.strip_prefix("vload") {
             return self.vector_load(form, call).map(Some);
         }
-        name.strip_prefix("vstore").map(|form| self.vector_store(form, call)).transpose()
+        // SPIR-V's `vstore_half_r` takes its rounding as one more argument.
+        name.strip_prefix("vstore")
+            .filter(|_| call.arguments.len() == 3)
+            .map(|form| self.vector_store(form, call))
+            .transpose()
     }
 
     /// OpenCL's names are in lower case. SPIR-V's are not, and have their operands last.

@@ -10,10 +10,10 @@ use super::names::Builtin;
 use crate::Val;
 use crate::bytes::width;
 use crate::host::arguments::misdeclared;
-use crate::machine::{
-    Machine, class_mask, convert_rounding, float_class, from_int, limit, order, to_int_saturating,
-    to_whole,
+use crate::machine::floats::{
+    class_mask, convert_rounding, float_class, from_int, order, to_whole,
 };
+use crate::machine::{Machine, limit, to_int_saturating};
 use crate::stop::Outcome;
 use crate::world::Call;
 

@@ -7,6 +7,7 @@ use crate::Val;
 use crate::bytes::filled;
 use crate::host::arguments::misdeclared;
 use crate::machine::Machine;
+use crate::machine::floats::{from_f64, to_f64};
 use crate::stop::Outcome;
 use crate::world::Call;
 
@@ -37,6 +38,14 @@ fn pairs(both: &[f64]) -> impl Iterator<Item = (f64, f64)> {
 
 fn length(lanes: impl Iterator<Item = f64>) -> f64 {
     lanes.fold(0.0, libm::hypot)
+}
+
+fn fraction(x: f64, most: f64) -> f64 {
+    if x == 0.0 || x.is_infinite() {
+        0.0_f64.copysign(x)
+    } else {
+        (x - libm::floor(x)).clamp(0.0, most)
+    }
 }
 
 impl Machine<'_> {
@@ -86,6 +95,11 @@ impl Machine<'_> {
                 })?
             }
             "sincos" => self.with_second_result(call, libm::sin, libm::cos)?,
+            "fract" => {
+                let kind = self.float_kind_of(call.argument(0)?.1)?;
+                let below_one = to_f64(kind, &from_f64(kind, 1.0).sub(&ApInt::new(kind.bits(), 1)));
+                self.with_second_result(call, |x| fraction(x, below_one), libm::floor)?
+            }
             "modf" => self.with_second_result(call, |x| libm::modf(x).0, libm::trunc)?,
             name => match geometry(name) {
                 Some(function) => self.geometry(function, call)?,
@@ -111,7 +125,7 @@ impl Machine<'_> {
     fn with_second_result(
         &mut self,
         call: &Call,
-        first: fn(f64) -> f64,
+        first: impl Fn(f64) -> f64,
         second: fn(f64) -> f64,
     ) -> Outcome<Val> {
         let (ty, address) = (call.argument(0)?.1, Val::Pointer(call.pointer(1)?));
