@@ -35,6 +35,15 @@ fn main() {
         }
         trials.push(Trial::test(format!("builtins.cl {level}"), move || kernel_is_right(level)));
     }
+    for target in
+        ["i386-linux", "wasm32", "armv7-linux", "riscv64", "arm64-apple-macos", "x86_64-windows"]
+    {
+        let test = move || {
+            let source = compiled("variadic.c", &["-target", target]);
+            printed(&fed(irpad().arg("run"), &source), "1 2.5 1099511627776 6 x\n")
+        };
+        trials.push(Trial::test(format!("variadic.c {target}"), test));
+    }
     let has_tools = [LLI, CLANG].iter().all(|path| Path::new(path).exists());
     let trials = trials.into_iter().map(|trial| trial.with_ignored_flag(!has_tools)).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

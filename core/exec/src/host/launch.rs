@@ -73,7 +73,8 @@ pub fn execute(
 ) -> Execution {
     let mut machine = Machine::new(module, limits);
     (machine.observed, machine.is_whole_program) = (traces, true);
-    machine.forgives_misalignment = matches!(entry, Entry::Main(_)) && allows_misalignment(module);
+    machine.forgives_misalignment =
+        matches!(entry, Entry::Main(_)) && allows_misalignment(&machine.triple());
     let mut host = Host::new(&machine);
     let mut results = Results::default();
     let ending = host.start_program(&mut machine).and_then(|()| {
@@ -102,8 +103,7 @@ pub fn execute(
 
 /// C programs for these processors take the addresses of packed members freely, and clang then
 /// claims too much for them. To stop there would leave many a working program unrunnable.
-fn allows_misalignment(module: &Module) -> bool {
-    let triple = module.header().triple.map(|name| module.names.lossy(name)).unwrap_or_default();
+fn allows_misalignment(triple: &str) -> bool {
     ["x86_64", "i386", "i686", "aarch64", "arm64"].iter().any(|arch| triple.starts_with(arch))
 }
 

@@ -72,6 +72,8 @@ impl Machine<'_> {
         lhs: &ApInt,
         rhs: &ApInt,
     ) -> Outcome<ApInt> {
+        // A remainder takes a subtraction for each bit of the quotient.
+        self.spend(if op == BinaryOp::FRem { kind.bits().into() } else { 0 })?;
         let result = arithmetic(op, supported(Some(kind))?, lhs, rhs);
         Ok(self.noting_nan(kind, result))
     }

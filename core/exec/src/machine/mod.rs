@@ -15,6 +15,8 @@ mod plain;
 mod promises;
 mod varargs;
 
+use std::borrow::Cow;
+
 use irpad_ir::{Block, Body, Const, GlobalId, Id, IdMap, Inst, Intrinsic, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -139,6 +141,11 @@ impl<'m> Machine<'m> {
                 Err(reason) => return Err(thread.stop(*reason)),
             }
         }
+    }
+
+    /// Empty if the module names no target.
+    pub fn triple(&self) -> Cow<'m, str> {
+        self.module.header().triple.map(|name| self.module.names.lossy(name)).unwrap_or_default()
     }
 
     #[inline]

@@ -41,7 +41,8 @@ impl Machine<'_> {
             let Some((body, call)) = call else { break };
             let set = module.attributes[call.site.attributes].param(index);
             let held = match module.attributes.get(set, AttrKind::ByVal) {
-                Some(Payload::Type(held)) => Some(held),
+                // WebAssembly passes the pointer.
+                Some(Payload::Type(held)) if !self.triple().starts_with("wasm") => Some(held),
                 _ => None,
             };
             let ty = held.unwrap_or(module.type_of(body, call.arguments[index]));
@@ -119,10 +120,9 @@ impl Machine<'_> {
 
     /// Without a triple, the room that the program has made for the list tells its form.
     fn has_register_area(&self, list: Pointer) -> Outcome<bool> {
-        let module = self.module;
-        let triple =
-            module.header().triple.map(|name| module.names.lossy(name)).unwrap_or_default();
-        if OTHER_FORMS.iter().any(|arch| triple.starts_with(arch)) && !triple.contains("apple") {
+        let triple = self.triple();
+        let is_other = OTHER_FORMS.iter().any(|arch| triple.starts_with(arch));
+        if is_other && !triple.contains("apple") || triple.ends_with("x32") {
             return unsupported(format!("variable arguments on '{triple}'"));
         }
         let may_be_x86_64 =
