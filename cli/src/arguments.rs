@@ -19,6 +19,9 @@ pub enum Command {
     /// Run a function or an OpenCL kernel in the interpreter
     #[command(after_help = PASS_FLAGS_HELP)]
     Run(Run),
+    /// Check that later code refines earlier: each pass, two files, or @src and @tgt
+    #[command(after_help = PASS_FLAGS_HELP)]
+    Check(Check),
     /// Make a link that opens the input and the passes in the page
     #[command(after_help = PASS_FLAGS_HELP)]
     Link(Link),
@@ -98,6 +101,20 @@ pub struct Run {
     /// buffer's contents, such as '[4 x i64] zeroinitializer'; for main, the words of argv
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub input: Input,
+    /// The later code, to check against FILE
+    pub after: Option<PathBuf>,
+    /// Print the verdicts as a JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// The steps that the whole check may take
+    #[arg(long, value_name = "N", default_value_t = irpad_engine::CHECK_BUDGET)]
+    pub budget: u64,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The `irpad` command: arguments, files and the terminal. The compiler is in `irpad-engine`.
 
 mod arguments;
+mod check;
 mod files;
 mod links;
 mod opt;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         Command::Opt(arguments) => opt::run(arguments),
         Command::Passes => passes::run(),
         Command::Run(arguments) => run::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
         Command::Link(arguments) => links::make(arguments),
         Command::Open(arguments) => links::open(arguments),
     };

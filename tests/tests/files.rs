@@ -1,6 +1,7 @@
 //! Runs the `; RUN: irpad ...` lines of each `files/**/NAME.ll`, and compares what they print with
 //! `NAME.out`. The file is passed where `%s` stands, or last. `BLESS=1` rewrites the `.out` files.
 //!
+//! A line that runs transforms with `opt` goes through `irpad check` too, and its verdict is recorded.
 //! Where LLVM is installed, it must also accept every module that is printed.
 
 use std::io::Write;
@@ -8,6 +9,7 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
+use irpad_engine::PassInfo;
 use irpad_tests::{files_folder, ir_files, irpad};
 use libtest_mimic::{Arguments, Failed, Trial};
 use similar::TextDiff;
@@ -15,6 +17,19 @@ use similar::TextDiff;
 /// Where Debian puts them.
 const OLD_ASSEMBLER: &str = "/usr/lib/llvm-14/bin/llvm-as";
 const NEW_ASSEMBLER: &str = "/usr/lib/llvm-22/bin/llvm-as";
+
+/// Small, to keep the tests quick.
+const CHECK_BUDGET: &str = "--budget=2000000";
+/// The flags of `opt` that `check` does not take.
+const OPT_ONLY: [&str; 7] = [
+    "S",
+    "verify-each",
+    "print-changed",
+    "time-passes",
+    "disable-output",
+    "typed-pointers",
+    "opaque-pointers",
+];
 
 fn main() {
     let has_llvm = [OLD_ASSEMBLER, NEW_ASSEMBLER].iter().all(|path| Path::new(path).exists());
@@ -37,7 +52,8 @@ fn matches_expectation(path: &Path) -> Result<(), Failed> {
             [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         let status = output.status.code().expect("irpad exits by itself");
         assert!(!stderr.contains("panicked"), "{stderr}");
-        format!("$ irpad {command}\n{stdout}{stderr}[exit {status}]\n")
+        let verdict = verdict_line(path, &command).unwrap_or_default();
+        format!("$ irpad {command}\n{stdout}{stderr}[exit {status}]\n{verdict}")
     });
     let actual = transcripts.collect::<Vec<_>>().join("\n");
     let expected_path = path.with_extension("out");
@@ -49,6 +65,27 @@ fn matches_expectation(path: &Path) -> Result<(), Failed> {
         return Ok(());
     }
     Err(TextDiff::from_lines(&expected, &actual).unified_diff().header("expected", "actual").into())
+}
+
+/// What the checker says of the passes of an `opt` command, unless they only verify.
+fn verdict_line(path: &Path, command: &str) -> Option<String> {
+    let mut arguments = words(command.strip_prefix("opt ")?);
+    arguments.retain(|word| !OPT_ONLY.contains(&word.trim_start_matches('-')));
+    let is_transform = |pass: &PassInfo| {
+        !pass.name.ends_with("verify")
+            && arguments.iter().any(|word| word.starts_with('-') && word.contains(&*pass.name))
+    };
+    irpad_engine::passes().iter().any(is_transform).then_some(())?;
+    let output = irpad()
+        .args(["check", CHECK_BUDGET])
+        .args(arguments)
+        .current_dir(path.parent()?)
+        .output()
+        .unwrap();
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(!stderr.contains("panicked"), "{stderr}");
+    Some(format!("[{}]\n", stdout.lines().last().unwrap_or("no verdict")))
 }
 
 fn llvm_accepts(path: &Path) -> Result<(), Failed> {

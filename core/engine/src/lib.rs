@@ -1,6 +1,7 @@
 //! The facade of irpad: a plain-data request in, a plain-data report out.
 
 mod catalogue;
+mod check;
 mod flags;
 mod interpret;
 pub mod link;
@@ -11,6 +12,10 @@ mod run;
 mod run_line;
 
 pub use catalogue::{PassInfo, PassOption, passes};
+pub use check::{
+    CHECK_BUDGET, CheckReport, Counterexample, FunctionCheck, StepCheck, Verdict, check,
+    check_against,
+};
 pub use flags::pipeline_of_flags;
 pub use interpret::{Buffer, Ending, Execution, Launch, Traced, interpret};
 pub use report::{Diagnostic, Finding, Location, Note, Report, Severity, Step, Subject};

@@ -52,6 +52,8 @@ pub enum Severity {
 #[non_exhaustive]
 pub enum Subject {
     Source,
+    /// The second of two sources that are checked against each other.
+    LaterSource,
     Pipeline,
 }
 

@@ -14,10 +14,12 @@ mod stop;
 mod value;
 mod world;
 
-pub use check::{InputObject, Inputs};
+pub use check::{
+    Counterexample, Descent, FunctionCheck, InputObject, Inputs, Method, Verdict, check_modules,
+    check_pairs,
+};
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::{Limits, Machine, Progress, Thread};
-pub use prove::{Proof, prove};
 pub use show::show;
 pub use stop::{Reason, Stop};
 pub use value::{Byte, ObjectId, Partial, Pointer, Val};

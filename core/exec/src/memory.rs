@@ -32,7 +32,7 @@ pub enum Storage {
     Block(GlobalId, Block),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Object {
     pub storage: Storage,
     pub address: u64,
@@ -134,6 +134,11 @@ impl Memory {
 
     pub fn object_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
         self.objects.get_mut(&id)
+    }
+
+    /// Whether the two have the same objects, with the same contents.
+    pub fn holds_the_same(&self, other: &Self) -> bool {
+        self.objects == other.objects
     }
 
     /// Lets pointers made from integers reach the object.

@@ -149,6 +149,11 @@ impl Linkage {
     pub fn is_local(self) -> bool {
         matches!(self, Self::Private | Self::Internal)
     }
+
+    /// The linker may take another module's definition, which need not be equivalent.
+    pub fn is_interposable(self) -> bool {
+        matches!(self, Self::Weak | Self::LinkOnce | Self::Common | Self::ExternWeak)
+    }
 }
 
 keywords! {

@@ -15,6 +15,6 @@ mod strip;
 mod table;
 
 pub use driver::{Care, Step, run};
-pub use pass::{Context, Pass, PassOption};
+pub use pass::{Context, Departure, Pass, PassOption};
 pub use pipeline::{Invocation, parse_pipeline};
 pub use table::PASSES;

@@ -10,7 +10,19 @@ pub struct Pass {
     /// Where the pass comes from, and how ours differs.
     pub origin: &'static str,
     pub options: &'static [PassOption],
+    /// Set if the pass changes behaviour on purpose.
+    pub departure: Option<Departure>,
     pub run: fn(&mut Module, &mut Context),
+}
+
+/// How a pass's result is meant to differ from its input. The checker allows for it.
+#[derive(Clone, Copy, Debug)]
+pub struct Departure {
+    /// Follows the words "the pass".
+    pub why: &'static str,
+    /// The function, if all that the pass does is to add calls of it. Otherwise the checker gives
+    /// no verdict on what the pass touches.
+    pub added_calls: Option<&'static str>,
 }
 
 /// A word that may stand between a pass's angle brackets, such as `strict` or `chunk=32`.

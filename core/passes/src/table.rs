@@ -1,8 +1,8 @@
 //! Every pass. The command line, the page and the manual all draw on this table.
 
 use crate::{
-    Pass, PassOption, igc_verify, inject_printf, integers, move_static_allocas, opaque_pointers,
-    strip,
+    Departure, Pass, PassOption, igc_verify, inject_printf, integers, move_static_allocas,
+    opaque_pointers, strip,
 };
 
 pub const PASSES: &[Pass] = &[
@@ -11,6 +11,7 @@ pub const PASSES: &[Pass] = &[
         summary: "Check that the module is well formed",
         origin: "LLVM. Ours reports every error, and always runs on the input and on the result.",
         options: &[],
+        departure: None,
         run: |module, context| context.diagnostics.extend(irpad_ir::verify(module)),
     },
     Pass {
@@ -18,6 +19,7 @@ pub const PASSES: &[Pass] = &[
         summary: "Upgrade pointers, intrinsics, attributes and debug records to LLVM 22's form",
         origin: "LLVM, which does this as it reads old IR.",
         options: &[],
+        departure: None,
         run: opaque_pointers::run,
     },
     Pass {
@@ -25,6 +27,7 @@ pub const PASSES: &[Pass] = &[
         summary: "Remove debug info",
         origin: "LLVM's -strip-debug. Ours removes the declarations of llvm.dbg.* too.",
         options: &[],
+        departure: None,
         run: strip::debug,
     },
     Pass {
@@ -32,6 +35,7 @@ pub const PASSES: &[Pass] = &[
         summary: "Remove all metadata that carries no semantics",
         origin: "irpad.",
         options: &[],
+        departure: None,
         run: strip::metadata,
     },
     Pass {
@@ -43,6 +47,7 @@ pub const PASSES: &[Pass] = &[
             summary: "Also list what IGC lets through: odd integer widths, illegal results and \
                       signatures, static allocas outside the entry block",
         }],
+        departure: None,
         run: igc_verify::run,
     },
     Pass {
@@ -50,6 +55,7 @@ pub const PASSES: &[Pass] = &[
         summary: "Move allocas of constant size to the top of the entry block",
         origin: "IGC. Same output; ours warns where the move may change the program.",
         options: &[],
+        departure: None,
         run: move_static_allocas::run,
     },
     Pass {
@@ -62,6 +68,7 @@ pub const PASSES: &[Pass] = &[
             PassOption { name: "all", summary: "Loads and stores (the default)" },
             PassOption { name: "none", summary: "Add only the format strings and printf" },
         ],
+        departure: Some(Departure { why: "prints each access", added_calls: Some("printf") }),
         run: inject_printf::run,
     },
     Pass {
@@ -73,6 +80,7 @@ pub const PASSES: &[Pass] = &[
             name: "chunk=32",
             summary: "Use 32-bit chunks, so that only 64-bit addresses keep an i64",
         }],
+        departure: None,
         run: integers::expand,
     },
     Pass {
@@ -80,6 +88,7 @@ pub const PASSES: &[Pass] = &[
         summary: "Widen integers of odd widths to i8, i16, i32 or i64",
         origin: "Beignet. Ours also covers division, intrinsics, vectors and signatures.",
         options: &[],
+        departure: None,
         run: integers::promote,
     },
 ];

@@ -1,5 +1,116 @@
 //! Does the later code refine the earlier?
+//!
+//! Each pair of functions is run on seeded [`trial`]s. The earlier one is [`record`]ed, the later
+//! one is [`replay`]ed against the record, and the [`judge`] says what a mismatch shows. The
+//! [`search`] spends the budget on that and on the prover.
 
+mod carry;
+mod choices;
+mod compare;
+mod effects;
+mod ending;
+mod event;
+mod execute;
+mod exhaust;
+mod explain;
+mod generate;
 mod inputs;
+mod judge;
+mod library;
+mod pair;
+mod promises;
+mod random;
+mod record;
+mod replay;
+mod search;
+mod shrink;
+mod survey;
+mod trial;
+mod untouched;
+mod verdict;
+mod version;
+
+use irpad_ir::{GlobalId, Module};
 
 pub use inputs::{InputObject, Inputs};
+use pair::Pair;
+pub use verdict::{Counterexample, FunctionCheck, Method, Verdict};
+use version::Version;
+
+/// How the later module came from the earlier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Descent<'a> {
+    /// They were read separately.
+    Unrelated,
+    /// By a pass that should keep their meaning.
+    Step,
+    /// By a pass that adds calls of this function, and should keep the rest.
+    StepAddingCalls(&'a str),
+    /// By a pass that changes behaviour for this reason.
+    StepChanging(&'a str),
+}
+
+/// Checks each function that either module defines, in about `budget` steps in all.
+pub fn check_modules(
+    before: &Module,
+    after: &Module,
+    descent: Descent,
+    budget: u64,
+) -> Vec<FunctionCheck> {
+    let [earlier, later] = Version::both(before, after, descent != Descent::Unrelated);
+    let touched = untouched::touched_globals(&earlier, &later);
+    let defined_later = |id| earlier.partner(id).filter(|&id| after.body(id).is_some());
+    let definitions = before.definitions();
+    let count =
+        definitions.iter().filter(|&&id| touched[id] && defined_later(id).is_some()).count();
+    let share = budget / count.max(1) as u64;
+
+    let verdict = |id: GlobalId| match (defined_later(id), descent) {
+        (None, _) => Verdict::Removed { is_needed: !is_discardable(before, id) },
+        _ if !touched[id] => Verdict::Proved(Method::Unchanged),
+        (_, Descent::StepChanging(why)) => Verdict::Unknown(format!("the pass {why}")),
+        (Some(partner), _) => {
+            let added =
+                if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
+            verdict_of(Pair::new((&earlier, id), (&later, partner), added), share)
+        }
+    };
+    let kept = definitions
+        .iter()
+        .map(|&id| FunctionCheck { name: earlier.name(id).to_owned(), verdict: verdict(id) });
+    let is_new = |id: &GlobalId| later.partner(*id).is_none_or(|id| before.body(id).is_none());
+    let added = after.definitions().into_iter().filter(is_new);
+    let added =
+        added.map(|id| FunctionCheck { name: later.name(id).to_owned(), verdict: Verdict::Added });
+    kept.chain(added).collect()
+}
+
+/// Checks each `@srcX` of a module against its `@tgtX`, in about `budget` steps in all.
+pub fn check_pairs(module: &Module, budget: u64) -> Vec<FunctionCheck> {
+    let [version, _] = Version::both(module, module, true);
+    let target = |source: GlobalId| {
+        let suffix = module.global_name(source).strip_prefix(b"src")?;
+        let target = module.find_global([b"tgt", suffix].concat());
+        Some((source, target.filter(|&target| module.body(target).is_some())))
+    };
+    let pairs: Vec<_> = module.definitions().into_iter().filter_map(target).collect();
+    let share = budget / pairs.len().max(1) as u64;
+    let check = |(source, target): (GlobalId, Option<GlobalId>)| FunctionCheck {
+        name: version.name(source).to_owned(),
+        verdict: target.map_or(Verdict::Removed { is_needed: false }, |target| {
+            verdict_of(Pair::new((&version, source), (&version, target), None), share)
+        }),
+    };
+    pairs.into_iter().map(check).collect()
+}
+
+fn verdict_of(pair: Result<Pair, String>, budget: u64) -> Verdict {
+    pair.map_or_else(Verdict::Unknown, |pair| search::verdict(&pair, budget))
+}
+
+/// No other module relies on this one for the definition.
+fn is_discardable(module: &Module, id: GlobalId) -> bool {
+    use irpad_ir::Linkage::{AvailableExternally, LinkOnce, LinkOnceOdr};
+    let linkage = module.global(id).linkage;
+    linkage.is_local() || matches!(linkage, AvailableExternally | LinkOnce | LinkOnceOdr)
+}

@@ -21,6 +21,24 @@ impl Machine<'_> {
         match (op, operands) {
             (Op::Binary(op), [lhs, rhs]) if !op.is_float() => self
                 .lanewise([lhs, rhs], &|machine, [lhs, rhs]| machine.binary(op, flags, lhs, rhs)),
+            (Op::ICmp(predicate), [lhs, rhs])
+                if (predicate.is_signed() || !flags.is_empty())
+                    && types.address_space(types.scalar(first)).is_some() =>
+            {
+                // The sign of an address is the top bit of its own width.
+                let bits = width(self.module, types.scalar(first)).min(64);
+                let extended = |value: &Val| match value {
+                    Val::Pointer(pointer) => {
+                        let address =
+                            ApInt::new(bits, pointer.address).resize_signed(64).low_word();
+                        Val::Pointer(Pointer { address, ..*pointer })
+                    }
+                    other => other.clone(),
+                };
+                self.lanewise([lhs, rhs], &|machine, [lhs, rhs]| {
+                    Ok(machine.compare(predicate, flags, &extended(lhs), &extended(rhs)))
+                })
+            }
             (Op::ICmp(predicate), [lhs, rhs]) => self
                 .lanewise([lhs, rhs], &|machine, [lhs, rhs]| {
                     Ok(machine.compare(predicate, flags, lhs, rhs))

@@ -227,6 +227,10 @@ pub fn from_f64(kind: FloatKind, value: f64) -> ApInt {
     convert(FloatKind::Double, kind, &ApInt::new(64, bits))
 }
 
+pub fn is_nan(kind: FloatKind, bits: &ApInt) -> bool {
+    float_class(kind, bits) & NAN != 0
+}
+
 /// The one bit of the float's class.
 pub fn float_class(kind: FloatKind, bits: &ApInt) -> u32 {
     let magnitude = in_format!(kind, F => match decode::<F>(bits) {

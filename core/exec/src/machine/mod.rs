@@ -9,6 +9,7 @@ mod constants;
 mod control;
 mod costs;
 pub(crate) mod floats;
+mod inspect;
 mod integers;
 mod intrinsics;
 mod plain;
@@ -20,6 +21,7 @@ use std::borrow::Cow;
 use irpad_ir::{Block, Body, Const, GlobalId, Id, IdMap, Inst, Intrinsic, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::inspect::{Place, ThreadState};
 use crate::memory::Memory;
 use crate::stop::{Outcome, Reason, Stop, unsupported};
 use crate::world::{Choices, World};

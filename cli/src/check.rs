@@ -1,0 +1,102 @@
+//! `irpad check`
+
+use irpad_engine::{CheckReport, FunctionCheck, Severity, StepCheck, Subject, Verdict};
+
+use crate::arguments::Check;
+use crate::files::{self, Source};
+use crate::opt::check_pipeline;
+use crate::{Failure, render};
+
+pub fn run(arguments: Check) -> Result<(), Failure> {
+    let request = arguments.input.request();
+    if arguments.after.is_some() && !request.pipeline.is_empty() {
+        render::error("give either passes or a second file, not both");
+        return Err(Failure::Status(2));
+    }
+    check_pipeline(&request)?;
+    let source = files::read(arguments.input.file.as_deref())?;
+    let later = arguments.after.as_deref().map(|path| files::read(Some(path))).transpose()?;
+    let report = match &later {
+        Some(later) => {
+            irpad_engine::check_against(&source.bytes, &later.bytes, &request, arguments.budget)
+        }
+        None => irpad_engine::check(&source.bytes, &request, arguments.budget),
+    };
+    show_diagnostics(&report, Subject::Source, &source);
+    later.iter().for_each(|later| show_diagnostics(&report, Subject::LaterSource, later));
+
+    let lines = match arguments.json {
+        true => vec![serde_json::to_string_pretty(&report).expect("plain data")],
+        false => report_lines(&report),
+    };
+    let written = files::write(
+        None,
+        lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes(),
+    );
+    let has_error = report.diagnostics.iter().any(|it| it.severity == Severity::Error);
+    match written {
+        Err(Failure::Message(_)) => written,
+        _ if has_error || report.verdict == Some(Verdict::Differs) => Err(Failure::Status(1)),
+        _ if report.verdict == Some(Verdict::Unknown) => Err(Failure::Status(3)),
+        _ => written,
+    }
+}
+
+/// Remarks are about what a pass did, which is not the question here.
+fn show_diagnostics(report: &CheckReport, subject: Subject, source: &Source) {
+    let all = report.diagnostics.iter();
+    let shown = all.filter(|it| it.subject == subject && it.severity != Severity::Remark);
+    render::diagnostics(&shown.cloned().collect::<Vec<_>>(), &source.name, &source.bytes);
+}
+
+fn report_lines(report: &CheckReport) -> Vec<String> {
+    let mut lines: Vec<String> = report.steps.iter().flat_map(step_lines).collect();
+    let guilty = (1..).zip(&report.steps).find(|(_, step)| step.verdict == Verdict::Differs);
+    let blame = guilty.and_then(|(number, step)| {
+        Some(format!(", first at step {number}, {}", step.pass.as_ref()?))
+    });
+    lines.extend(
+        report.verdict.map(|verdict| format!("verdict: {verdict}{}", blame.unwrap_or_default())),
+    );
+    lines
+}
+
+fn step_lines(step: &StepCheck) -> Vec<String> {
+    let mut lines: Vec<String> = step.functions.iter().flat_map(function_lines).collect();
+    lines.extend(
+        (step.unchanged > 0)
+            .then(|| format!("{} unchanged", counted(step.unchanged as u64, "function"))),
+    );
+    lines.extend(step.note.iter().map(|note| format!("note: {note}")));
+    match &step.pass {
+        Some(pass) => {
+            [format!("{pass}: {}", step.verdict)].into_iter().chain(indented(lines)).collect()
+        }
+        None => lines,
+    }
+}
+
+fn function_lines(function: &FunctionCheck) -> Vec<String> {
+    let (name, reason) = (&function.name, function.reason.as_deref());
+    let head = match (function.verdict, function.inputs, reason) {
+        (Some(verdict), Some(inputs), Some(reason)) => {
+            format!("{name}: {verdict} on {} (no proof: {reason})", counted(inputs, "input"))
+        }
+        (Some(verdict), _, Some(reason)) => format!("{name}: {verdict} ({reason})"),
+        (Some(verdict), _, None) => format!("{name}: {verdict}"),
+        (None, ..) => format!("{name}: {}", reason.unwrap_or_default()),
+    };
+    let example = function.counterexample.iter().flat_map(|it| {
+        let outcomes = [format!("before: {}", it.before), format!("after:  {}", it.after)];
+        it.arguments.iter().chain(&it.memory).chain(&it.calls).cloned().chain(outcomes)
+    });
+    [head].into_iter().chain(indented(example)).collect()
+}
+
+fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("  {line}"))
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,206 @@
+//! Checks that later code refines earlier code.
+
+use irpad_exec::{self as exec, Descent, Method, check_modules, check_pairs};
+use irpad_passes::{Departure, PASSES};
+use serde::{Deserialize, Serialize};
+
+use crate::run::Run;
+use crate::{Diagnostic, Request, Subject};
+
+/// The steps that a whole check may take unless more are asked for: a few seconds at most.
+pub const CHECK_BUDGET: u64 = 20_000_000;
+
+/// How much is known of a refinement, from the weakest up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    Differs,
+    Unknown,
+    Tested,
+    Proved,
+}
+
+/// The outcome of one check.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// The weakest of all; `None` if the request was rejected.
+    pub verdict: Option<Verdict>,
+    /// One for each step of the pipeline that ran, or a single one if there was no pipeline.
+    pub steps: Vec<StepCheck>,
+    /// All that reading, verifying and the steps had to say.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A comparison of two versions of the code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct StepCheck {
+    /// The pass that made the later version, as a pipeline spells it.
+    pub pass: Option<String>,
+    /// The weakest of its functions'.
+    pub verdict: Verdict,
+    /// What the verdict leaves out, or why there are no functions to give one.
+    pub note: Option<String>,
+    /// The functions that the two versions have in different forms, or that only one has.
+    pub functions: Vec<FunctionCheck>,
+    /// How many others are the same in both, along with all that they use.
+    pub unchanged: usize,
+}
+
+/// What is known of one function.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FunctionCheck {
+    /// With its `@`.
+    pub name: String,
+    /// `None` if only one version defines it, and no other module can depend on that.
+    pub verdict: Option<Verdict>,
+    /// How it was proved, why it was not, or which version defines it.
+    pub reason: Option<String>,
+    /// The number of inputs, if it is tested.
+    pub inputs: Option<u64>,
+    /// Set if it differs.
+    pub counterexample: Option<Counterexample>,
+}
+
+/// An input on which the later code does what the earlier cannot. The texts are for people.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// Such as `%x = i32 1`.
+    pub arguments: Vec<String>,
+    /// The buffers and globals that matter, as they are at the call.
+    pub memory: Vec<String>,
+    /// What the unknown functions did.
+    pub calls: Vec<String>,
+    /// What the earlier code does, such as `returns i1 true`.
+    pub before: String,
+    /// What the later code does in its place.
+    pub after: String,
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Differs => "differs",
+            Self::Unknown => "unknown",
+            Self::Tested => "tested",
+            Self::Proved => "proved",
+        })
+    }
+}
+
+/// Checks each step of the request's pipeline, in about `budget` steps in all. Without a pipeline,
+/// checks each `@srcX` of the source against its `@tgtX`.
+pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
+    let mut run = Run::new(source, request);
+    let modules = run.transform(true, &|| 0.0);
+    let (steps, diagnostics) = (run.report.steps, run.report.diagnostics);
+    let Some(modules) = modules else { return report(Vec::new(), diagnostics) };
+    if steps.is_empty() {
+        let mut pairs = step_check(check_pairs(&modules.result, budget));
+        if pairs.functions.iter().all(|function| function.verdict.is_none()) {
+            pairs.verdict = Verdict::Unknown;
+            pairs.note = Some("there are no passes to check, and no @src and @tgt".to_owned());
+        }
+        return report(vec![pairs], diagnostics);
+    }
+    let share = budget / steps.iter().filter(|step| step.changed).count().max(1) as u64;
+    let check = |(step, versions): (&crate::Step, &[irpad_ir::Module])| {
+        let departure =
+            PASSES.iter().find(|pass| pass.name == step.pass).and_then(|pass| pass.departure);
+        let descent = match departure {
+            None => Descent::Step,
+            Some(Departure { added_calls: Some(name), .. }) => Descent::StepAddingCalls(name),
+            Some(Departure { why, .. }) => Descent::StepChanging(why),
+        };
+        let mut check = step_check(check_modules(&versions[0], &versions[1], descent, share));
+        check.pass = Some(step.text.clone());
+        if step.failed {
+            (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
+            check.note = Some("the pass left invalid IR".to_owned());
+        } else if let Some(Departure { why, added_calls: Some(name) }) = departure {
+            check.note = Some(format!("the pass {why}, so added calls of @{name} are let through"));
+        }
+        check
+    };
+    report(steps.iter().zip(modules.history.windows(2)).map(check).collect(), diagnostics)
+}
+
+/// Checks each function of `before` against its namesake in `after`, in about `budget` steps in
+/// all. The request says how to read them; its pipeline is not run.
+pub fn check_against(before: &[u8], after: &[u8], request: &Request, budget: u64) -> CheckReport {
+    let request = Request { pipeline: String::new(), ..request.clone() };
+    let mut diagnostics = Vec::new();
+    let mut read = |source, subject| {
+        let mut run = Run::new(source, &request);
+        let modules = run.transform(false, &|| 0.0);
+        diagnostics
+            .extend(run.report.diagnostics.into_iter().map(|it| Diagnostic { subject, ..it }));
+        modules.map(|modules| modules.result)
+    };
+    let modules = read(before, Subject::Source).zip(read(after, Subject::LaterSource));
+    let check = modules.map(|(before, after)| {
+        let mut check = step_check(check_modules(&before, &after, Descent::Unrelated, budget));
+        if check.unchanged == 0 && check.functions.iter().all(|function| function.verdict.is_none())
+        {
+            check.verdict = Verdict::Unknown;
+            check.note = Some("no function is defined in both".to_owned());
+        }
+        check
+    });
+    report(Vec::from_iter(check), diagnostics)
+}
+
+fn report(steps: Vec<StepCheck>, diagnostics: Vec<Diagnostic>) -> CheckReport {
+    CheckReport { verdict: steps.iter().map(|step| step.verdict).min(), steps, diagnostics }
+}
+
+fn step_check(all: Vec<exec::FunctionCheck>) -> StepCheck {
+    let count = all.len();
+    let functions: Vec<_> = all.into_iter().filter_map(function_check).collect();
+    let verdict =
+        functions.iter().filter_map(|function| function.verdict).min().unwrap_or(Verdict::Proved);
+    StepCheck { pass: None, verdict, note: None, unchanged: count - functions.len(), functions }
+}
+
+/// `None` if the function is unchanged.
+fn function_check(
+    exec::FunctionCheck { name, verdict }: exec::FunctionCheck,
+) -> Option<FunctionCheck> {
+    let (mut inputs, mut counterexample) = (None, None);
+    let (verdict, reason) = match verdict {
+        exec::Verdict::Proved(Method::Unchanged) => return None,
+        exec::Verdict::Proved(Method::Solver) => (Some(Verdict::Proved), None),
+        exec::Verdict::Proved(Method::Exhaustion(count)) => {
+            (Some(Verdict::Proved), Some(format!("every input was run, {count} in all")))
+        }
+        exec::Verdict::Tested { inputs: count, obstacle } => {
+            inputs = Some(count);
+            (Some(Verdict::Tested), Some(obstacle))
+        }
+        exec::Verdict::Unknown(why) => (Some(Verdict::Unknown), Some(why)),
+        exec::Verdict::Differs(exec::Counterexample {
+            arguments,
+            memory,
+            calls,
+            earlier,
+            later,
+        }) => {
+            counterexample =
+                Some(Counterexample { arguments, memory, calls, before: earlier, after: later });
+            (Some(Verdict::Differs), None)
+        }
+        exec::Verdict::Removed { is_needed } => (
+            is_needed.then_some(Verdict::Unknown),
+            Some("only the earlier code defines it".to_owned()),
+        ),
+        exec::Verdict::Added => (None, Some("only the later code defines it".to_owned())),
+    };
+    Some(FunctionCheck { name, verdict, reason, inputs, counterexample })
+}

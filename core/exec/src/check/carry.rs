@@ -1,0 +1,125 @@
+//! Moves values between the types of the two sides, which an integer pass may have changed.
+
+use irpad_ir::{ApInt, Module, Type, TypeKind};
+
+use crate::bytes::{decode, encode};
+use crate::carrier::Carrier;
+use crate::{Byte, Val};
+
+pub type Typed<'m> = (&'m Module, Type);
+
+/// Whether the later type can hold the values of the earlier.
+pub fn corresponds(before: Typed, after: Typed) -> bool {
+    is_same(before, after) || Carrier::between(before, after).is_some() || is_relaid(before, after)
+}
+
+/// The value as the later code gets it. The types must correspond.
+pub fn forward(value: &Val, before: Typed, after: Typed, sign_extend: bool) -> Val {
+    let Some(carrier) = Carrier::between(before, after) else {
+        return through_memory(value, before, after);
+    };
+    let count = carrier.chunks_per_lane();
+    let split = |lane: &Val| {
+        let chunk = |index: u32| {
+            let part = |bits: &ApInt| {
+                let extend = if sign_extend { ApInt::resize_signed } else { ApInt::resize };
+                extend(bits, count * carrier.chunk).extract(index * carrier.chunk, carrier.chunk)
+            };
+            planes(lane)
+                .map_or(Val::Poison, |[bits, undef]| Val::partial(part(&bits), part(&undef)))
+        };
+        let mut chunks: Vec<Val> = (0..count).map(chunk).collect();
+        carrier.reorder(&mut chunks);
+        chunks
+    };
+    shaped(value.lanes().iter().flat_map(split).collect(), after)
+}
+
+/// The later code's value as the earlier code would have it. The types must correspond.
+pub fn backward(value: &Val, before: Typed, after: Typed) -> Val {
+    let Some(carrier) = Carrier::between(before, after) else {
+        return through_memory(value, after, before);
+    };
+    let join = |chunks: &[Val]| {
+        let Some(mut chunks) = chunks.iter().map(planes).collect::<Option<Vec<_>>>() else {
+            return Val::Poison;
+        };
+        carrier.reorder(&mut chunks);
+        let plane = |which: usize| {
+            let placed = chunks.iter().zip(0..).map(|(chunk, index): (&[ApInt; 2], u32)| {
+                chunk[which].resize(carrier.width).shl(index * carrier.chunk)
+            });
+            placed.fold(ApInt::zero(carrier.width), |all, one| all.or(&one))
+        };
+        Val::partial(plane(0), plane(1))
+    };
+    shaped(value.lanes().chunks(carrier.chunks_per_lane() as usize).map(join).collect(), before)
+}
+
+/// The bits of an integer or float, and which of them are undef.
+pub fn planes(scalar: &Val) -> Option<[ApInt; 2]> {
+    match scalar {
+        Val::Bits(bits) => Some([bits.clone(), ApInt::zero(bits.width())]),
+        Val::Undef(partial) => Some([partial.bits.clone(), partial.undef.clone()]),
+        _ => None,
+    }
+}
+
+/// Pointee types and the names of structs do not matter.
+pub fn is_same((old, before): Typed, (new, after): Typed) -> bool {
+    let (before, after) = (old.types.resolve(before), new.types.resolve(after));
+    let has_same_parts = || {
+        old.types.member_count(before) == new.types.member_count(after)
+            && (old.types.parts(before).zip(new.types.parts(after)))
+                .all(|(a, b)| is_same((old, a), (new, b)))
+    };
+    match (&old.types[before], &new.types[after]) {
+        (TypeKind::Pointer { space: a, .. }, TypeKind::Pointer { space: b, .. }) => a == b,
+        (TypeKind::Struct { packed: a, .. }, TypeKind::Struct { packed: b, .. }) => {
+            a == b && has_same_parts()
+        }
+        (TypeKind::Array { .. }, TypeKind::Array { .. }) => has_same_parts(),
+        (TypeKind::Vector { .. }, TypeKind::Vector { .. }) => {
+            old.types.shape(before) == new.types.shape(after) && has_same_parts()
+        }
+        (TypeKind::Target { .. }, TypeKind::Target { .. }) => {
+            old.type_text(before) == new.type_text(after)
+        }
+        (a, b) => a == b,
+    }
+}
+
+/// An aggregate that holds an illegal integer travels as its type in memory.
+fn is_relaid((old, before): Typed, (new, after): Typed) -> bool {
+    old.types.is_aggregate(before)
+        && new.types.is_aggregate(after)
+        && old.store_size(before).is_some_and(|size| size < 1 << 20)
+        && old.store_size(before) == new.store_size(after)
+        && holds_illegal_integer(old, before)
+}
+
+fn holds_illegal_integer(module: &Module, ty: Type) -> bool {
+    match module.types[module.types.resolve(ty)] {
+        TypeKind::Int(width) => !matches!(width, 1 | 8 | 16 | 32),
+        TypeKind::Pointer { .. } => false,
+        _ => {
+            module.types.parts(module.types.resolve(ty)).any(|it| holds_illegal_integer(module, it))
+        }
+    }
+}
+
+fn through_memory(value: &Val, from: Typed, to: Typed) -> Val {
+    if is_same(from, to) {
+        return value.clone();
+    }
+    let mut bytes = vec![Byte::UNDEF; from.0.store_size(from.1).unwrap_or(0) as usize];
+    let moved = encode(from.0, from.1, value, &mut bytes).and_then(|()| decode(to.0, to.1, &bytes));
+    moved.expect("aggregates of one size, small enough to be values")
+}
+
+fn shaped(mut scalars: Vec<Val>, (module, ty): Typed) -> Val {
+    match module.types.int_width(ty) {
+        Some(_) => scalars.swap_remove(0),
+        None => scalars.into_iter().collect(),
+    }
+}

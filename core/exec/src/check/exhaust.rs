@@ -1,0 +1,91 @@
+//! Proves a refinement by running every input, where there are few.
+
+use irpad_ir::attributes::AttrKind;
+
+use super::judge::{Finding, Judge};
+use super::pair::Pair;
+use super::survey::Traits;
+use super::trial::{LAST_CALL, Trial};
+use crate::Val;
+use crate::bytes::{filled, width};
+
+/// Less than any trial costs, in steps.
+const LEAST_COST: u64 = 200;
+
+pub enum Exhaustion {
+    /// The later code refines the earlier on each of so many inputs, and there are no others.
+    Complete(u64),
+    /// The trial that did not agree.
+    Stopped(Trial, Finding),
+}
+
+/// `None` if the arguments are not all that the functions depend on, or there are too many.
+pub fn exhaust(judge: &mut Judge) -> Option<Exhaustion> {
+    let count = input_count(judge.pair).filter(|&count| count <= judge.meter.left / LEAST_COST)?;
+    let module = judge.pair.earlier.module;
+    for number in 0..count {
+        let mut rest = number;
+        let mut scalar = |ty| {
+            let (width, poison) = (width(module, ty), 1 << width(module, ty));
+            let digit = rest % (poison + 1);
+            rest /= poison + 1;
+            if digit == poison { Val::Poison } else { Val::int(width, digit) }
+        };
+        let arguments =
+            judge.pair.earlier.params().iter().map(|&ty| filled(module, ty, &mut scalar).ok());
+        let trial = Trial {
+            arguments: arguments.collect::<Option<_>>()?,
+            objects: Vec::new(),
+            call_results: Vec::new(),
+            seed: number,
+            callees_write: false,
+            last_call: LAST_CALL,
+        };
+        match judge.judge(&trial) {
+            Finding::Agrees { is_complete: true } | Finding::Undefined { is_sure: true }
+                if judge.meter.left > 0 => {}
+            finding => return Some(Exhaustion::Stopped(trial, finding)),
+        }
+    }
+    Some(Exhaustion::Complete(count))
+}
+
+/// Each scalar takes every value, and poison.
+fn input_count(pair: &Pair) -> Option<u64> {
+    let module = pair.earlier.module;
+    if !is_closed(pair) || module.signature(pair.earlier.function).varargs {
+        return None;
+    }
+    let mut count = Some(1u64);
+    for &ty in pair.earlier.params() {
+        let scalar = &mut |ty| {
+            let is_number =
+                module.types.int_width(ty).is_some() || module.types.float_kind(ty).is_some();
+            let values = 1u64.checked_shl(width(module, ty)).filter(|_| is_number);
+            count = count.zip(values).and_then(|(count, values)| count.checked_mul(values + 1));
+            Val::Poison
+        };
+        filled(module, ty, scalar).ok()?;
+    }
+    count
+}
+
+/// Nothing outside the functions has a say, and a run would show all that the later one promises.
+fn is_closed(pair: &Pair) -> bool {
+    let (earlier, later) = (&pair.earlier, &pair.later);
+    let is_self_contained = [earlier, later].iter().all(|side| {
+        let is_known = |&id: &_| {
+            side.module.body(id).is_some() && !side.module.global(id).linkage.is_interposable()
+                || side.module.intrinsic(id).is_some()
+        };
+        side.survey.reached[1..].iter().all(is_known)
+            && side.survey.unmodelled.is_none()
+            && !side.survey.traits.intersects(Traits::SYNCHRONISES | Traits::MAKES_POINTERS)
+    });
+    let unwatched = [AttrKind::Speculatable, AttrKind::NoRecurse, AttrKind::MustProgress];
+    let adds = |kind| later.claims.has(kind) && !earlier.claims.has(kind);
+    is_self_contained
+        && pair.globals.is_empty()
+        && !later.survey.traits.contains(Traits::SEPARATES_ACCESSES)
+        && !unwatched.into_iter().any(adds)
+}

@@ -1,0 +1,200 @@
+//! Puts trials and outcomes into words.
+
+use irpad_ir::{GlobalId, Module, Printer, Type, Value};
+
+use super::compare::{Mismatch, number};
+use super::event::{Answer, Event};
+use super::execute::{Ending, Run};
+use super::pair::{Pair, Side};
+use super::record::Record;
+use super::trial::{Trial, objects_in, scalars};
+use super::verdict::Counterexample;
+use crate::{Byte, ObjectId, Reason, Val, show};
+
+/// Of calls, and of runs of bytes.
+const MOST_SHOWN: usize = 48;
+
+pub fn counterexample(
+    pair: &Pair,
+    trial: &Trial,
+    record: &Record,
+    mismatch: Mismatch,
+) -> Counterexample {
+    let (side, mut printer) = (&pair.earlier, Printer::new(pair.earlier.module));
+    let argument = |((value, &ty), index)| {
+        let name = printer.value_text(side.function, Value::Param(index));
+        format!("{name} = {}", value_text(pair, trial, side.module, ty, value))
+    };
+    let arguments = trial.arguments.iter().zip(side.params()).zip(0..).map(argument).collect();
+    let values = trial.arguments.iter().chain(&record.results);
+    let held = trial
+        .objects
+        .iter()
+        .flat_map(|it| it.bytes.iter().flatten())
+        .filter_map(|byte| byte.object);
+    let mentioned: Vec<ObjectId> = values.flat_map(objects_in).chain(held).collect();
+    let object = |id: ObjectId| {
+        let (object, name) = (&trial.objects[id.index()], object_name(pair, trial, id));
+        let is_named = mentioned.contains(&id) || mismatch.later.contains(&name);
+        let bytes = object.bytes.as_ref().filter(|_| object.global.is_some() || is_named)?;
+        let access = if object.is_writable { "" } else { ", read-only" };
+        Some(format!(
+            "{name} = {} (at {:#x}{access})",
+            bytes_text(pair, trial, bytes),
+            object.address
+        ))
+    };
+    let calls = record.events.iter().filter_map(|event| event_text(pair, trial, event));
+    Counterexample {
+        arguments,
+        memory: trial.ids().filter_map(object).collect(),
+        calls: calls.take(MOST_SHOWN).collect(),
+        earlier: mismatch.earlier,
+        later: mismatch.later,
+    }
+}
+
+/// `None` if the callee did nothing but return.
+fn event_text(pair: &Pair, trial: &Trial, event: &Event) -> Option<String> {
+    let fill = |&(id, byte): &(ObjectId, u8)| {
+        format!("fills {} with {byte:02x}", object_name(pair, trial, id))
+    };
+    let answer = match &event.answer {
+        Answer::Value(value) if event.result_type != Type::VOID => Some(format!(
+            "returns {}",
+            value_text(pair, trial, pair.earlier.module, event.result_type, value)
+        )),
+        Answer::Fresh(_, size) => Some(format!("returns {size} new bytes of zeros")),
+        Answer::Halt => Some("does not return".to_owned()),
+        Answer::Value(_) | Answer::Argument(_) => None,
+    };
+    let deeds: Vec<String> = event.fills.iter().map(fill).chain(answer).collect();
+    let call = call_text(
+        pair,
+        trial,
+        &pair.earlier,
+        event.callee,
+        (&event.argument_types, &event.arguments),
+    );
+    (!deeds.is_empty()).then(|| format!("{call} {}", deeds.join(" and ")))
+}
+
+pub fn call_text(
+    pair: &Pair,
+    trial: &Trial,
+    side: &Side,
+    callee: GlobalId,
+    (types, values): (&[Type], &[Val]),
+) -> String {
+    let argument = |(&ty, value)| value_text(pair, trial, side.module, ty, value);
+    let arguments: Vec<String> = types.iter().zip(values).map(argument).collect();
+    format!("{}({})", side.version.name(callee), arguments.join(", "))
+}
+
+pub fn ending_text(pair: &Pair, trial: &Trial, side: &Side, run: &Run) -> String {
+    let stop = match &run.ending {
+        Ending::Returned(_) if side.result() == Type::VOID => return "returns".to_owned(),
+        Ending::Returned(value) => {
+            return format!(
+                "returns {}",
+                value_text(pair, trial, side.module, side.result(), value)
+            );
+        }
+        Ending::Halted => return "ends in a call that does not return".to_owned(),
+        Ending::Endless => return "loops for ever".to_owned(),
+        Ending::Stopped(stop) => stop,
+    };
+    let place = stop.stack.first().and_then(|&(function, inst)| {
+        let body = side.module.body(function)?;
+        let mut printer = Printer::new(side.module);
+        let (keyword, block) = (body.op(inst).keyword(), body.block_of(inst)?);
+        let what = match body.ty(inst) {
+            Type::VOID => {
+                format!("the {keyword} in {}", printer.value_text(function, block.into()))
+            }
+            _ => format!("the {keyword} {}", printer.value_text(function, inst.into())),
+        };
+        let is_elsewhere = function != side.function;
+        Some(if is_elsewhere {
+            format!(" at {what} of {}", side.version.name(function))
+        } else {
+            format!(" at {what}")
+        })
+    });
+    match &stop.reason {
+        Reason::Undefined(why) => format!("is undefined{}: {why}", place.unwrap_or_default()),
+        Reason::Exit(status) => format!("exits with status {status}"),
+        Reason::Abort => "aborts".to_owned(),
+        Reason::Unsupported(_) | Reason::OutOfSteps | Reason::OutOfMemory => {
+            "could not be run".to_owned()
+        }
+    }
+}
+
+pub fn value_text(pair: &Pair, trial: &Trial, module: &Module, ty: Type, value: &Val) -> String {
+    // A local may be gone by now, so a pointer to one is shown without its offset.
+    let address_in_value = |id| {
+        scalars(value).into_iter().find_map(|scalar| match scalar {
+            Val::Pointer(pointer) if pointer.object == Some(id) => Some(pointer.address),
+            _ => None,
+        })
+    };
+    show(module, ty, value, &|id| {
+        let start =
+            trial.object(id).map(|object| object.address).or_else(|| address_in_value(id))?;
+        Some((object_name(pair, trial, id), start))
+    })
+}
+
+pub fn place_text(pair: &Pair, trial: &Trial, id: ObjectId, offset: u64) -> String {
+    let name = object_name(pair, trial, id);
+    if offset == 0 { name } else { format!("{name}{:+}", offset as i64) }
+}
+
+/// In the order of their addresses, as in `[01 00*3 poison*4 &%mem2]`.
+pub fn bytes_text(pair: &Pair, trial: &Trial, bytes: &[Byte]) -> String {
+    let layout = pair.earlier.module.data_layout();
+    let is_alike =
+        |a: &Byte, b: &Byte| if a.object.is_some() { a.object == b.object } else { a == b };
+    let run_text = |run: &[Byte]| -> Vec<String> {
+        let word = match run[0] {
+            Byte { object: Some(id), .. } => {
+                let space = trial.object(id).map_or(0, |object| object.space);
+                let size = layout.pointer_bits(space).div_ceil(8).min(8) as usize;
+                let pointer = |bytes: &[Byte]| {
+                    let address = number(bytes, layout.big_endian).low_word();
+                    let start = trial
+                        .object(id)
+                        .filter(|_| bytes.len() == size)
+                        .map_or(address, |it| it.address);
+                    format!("&{}", place_text(pair, trial, id, address.wrapping_sub(start)))
+                };
+                return run.chunks(size).take(MOST_SHOWN).map(pointer).collect();
+            }
+            Byte { poison: 1.., .. } => "poison".to_owned(),
+            Byte { undef: 0xff, .. } => "undef".to_owned(),
+            Byte { bits, undef: 0, .. } => format!("{bits:02x}"),
+            Byte { bits, undef, .. } => format!("{bits:02x}|undef&{undef:02x}"),
+        };
+        if run.len() > 3 { vec![format!("{word}*{}", run.len())] } else { vec![word; run.len()] }
+    };
+    let mut words: Vec<String> =
+        bytes.chunk_by(is_alike).flat_map(run_text).take(MOST_SHOWN + 1).collect();
+    if let Some(last) = words.get_mut(MOST_SHOWN) {
+        *last = format!("... of {} bytes", bytes.len());
+    }
+    format!("[{}]", words.join(" "))
+}
+
+fn object_name(pair: &Pair, trial: &Trial, id: ObjectId) -> String {
+    match (trial.object(id), trial.global(pair, id)) {
+        (_, Some(global)) => global.name.clone(),
+        (Some(_), None) => {
+            format!(
+                "%mem{}",
+                trial.objects[..=id.index()].iter().filter(|it| it.global.is_none()).count()
+            )
+        }
+        (None, None) => "%local".to_owned(),
+    }
+}

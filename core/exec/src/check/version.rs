@@ -1,0 +1,45 @@
+//! One of the two modules, and which of its globals are which in the other.
+
+use irpad_ir::{GlobalId, IdMap, Module, Printer};
+use rustc_hash::FxHashMap;
+
+pub struct Version<'m> {
+    pub module: &'m Module,
+    names: IdMap<GlobalId, String>,
+    partners: IdMap<GlobalId, Option<GlobalId>>,
+}
+
+impl<'m> Version<'m> {
+    /// Globals correspond by name. A pass may renumber the unnamed ones, but it keeps their ids.
+    pub fn both(before: &'m Module, after: &'m Module, share_ids: bool) -> [Self; 2] {
+        let [mut earlier, mut later] = [before, after].map(Self::new);
+        let by_name: FxHashMap<_, _> =
+            after.globals().map(|id| (later.names[id].clone(), id)).collect();
+        for id in before.globals() {
+            let partner = if share_ids && before.global(id).name().is_none() {
+                Some(id).filter(|&id| after.has_global(id) && after.global(id).name().is_none())
+            } else {
+                by_name.get(earlier.name(id)).copied()
+            };
+            if let Some(partner) = partner {
+                (earlier.partners[id], later.partners[partner]) = (Some(partner), Some(id));
+            }
+        }
+        [earlier, later]
+    }
+
+    fn new(module: &'m Module) -> Self {
+        let (mut printer, mut names) = (Printer::new(module), IdMap::<_, String>::default());
+        module.globals().for_each(|id| names[id] = printer.global_text(id));
+        Self { module, names, partners: IdMap::default() }
+    }
+
+    /// With its `@`.
+    pub fn name(&self, id: GlobalId) -> &str {
+        &self.names[id]
+    }
+
+    pub fn partner(&self, id: GlobalId) -> Option<GlobalId> {
+        self.partners[id]
+    }
+}
