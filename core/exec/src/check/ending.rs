@@ -123,7 +123,7 @@ fn compare_volatile(
                 "makes a volatile store of {} at {place}{when}",
                 bytes_text(pair, trial, written)
             ),
-            false => format!("makes a volatile load of {} bytes at {place}{when}", touch.size),
+            false => format!("makes a volatile {}-byte load at {place}{when}", touch.size),
         }
     };
     let total = |all: &[VolatileAccess]| all.iter().map(|access| access.touch.size).sum::<u64>();

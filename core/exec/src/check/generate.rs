@@ -6,7 +6,7 @@ use irpad_ir::{ApInt, Module, Type};
 use super::effects::Rights;
 use super::pair::Pair;
 use super::random::{Numbers, Random};
-use super::trial::{LAST_CALL, Trial, TrialObject};
+use super::trial::{LAST_CALL, Trial, TrialObject, make_input};
 use crate::bytes::{encode, filled};
 use crate::stop::{Outcome, Reason};
 use crate::{Byte, ObjectId, Pointer, Val};
@@ -71,7 +71,7 @@ pub fn generate(pair: &Pair, constants: &[ApInt], seed: u64) -> Outcome<Trial> {
         generator.new_buffer(space, Needs::default());
     }
     // A change to an initialiser shows only in a trial that starts from the initialisers.
-    generator.fill_objects(seed % 4 == 0)?;
+    generator.fill_objects(seed.is_multiple_of(4))?;
     let is_out_of_reach = |object: &TrialObject| {
         let bits = generator.module.data_layout().pointer_bits(object.space);
         (object.address + object.size(pair)).checked_shr(bits).is_some_and(|beyond| beyond != 0)
@@ -252,8 +252,7 @@ impl Generator<'_> {
             let stored = module.store_size(ty).unwrap_or(0) as usize;
             encode(module, ty, &value, &mut bytes[start..][..stored])?;
         }
-        // Inputs are never undef, not even in their padding.
-        bytes.iter_mut().for_each(|byte| byte.undef = 0);
+        bytes.iter_mut().for_each(make_input);
         Ok(bytes)
     }
 }

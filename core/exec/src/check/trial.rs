@@ -37,7 +37,8 @@ impl Trial {
     /// `None` if the inputs put a global where it cannot be.
     pub fn from_inputs(pair: &Pair, inputs: Inputs) -> Option<Self> {
         let mut objects = Vec::new();
-        for object in inputs.objects {
+        for mut object in inputs.objects {
+            object.bytes.iter_mut().for_each(make_input);
             let is_it =
                 |global: &SharedGlobal| object.global.is_some() && global.earlier == object.global;
             objects.push(match pair.globals.iter().position(is_it) {
@@ -117,6 +118,11 @@ impl TrialObject {
         let own = || self.bytes.as_ref().map_or(0, |bytes| bytes.len() as u64);
         self.global.map_or_else(own, |index| pair.globals[index].size)
     }
+}
+
+/// A byte of the input is wholly poison or wholly defined, even if it is padding.
+pub fn make_input(byte: &mut Byte) {
+    *byte = if byte.poison == 0 { Byte { undef: 0, ..*byte } } else { Byte::POISON };
 }
 
 /// The lowest address at which the global is clear of the objects.
