@@ -66,8 +66,12 @@ test("every file but the index has a content hash", async () => {
 });
 
 test("the deepest and longest inputs work in wasm too", async ({ irpad }) => {
-  const nest = (open, core, close, depth) => open.repeat(depth) + core + close.repeat(depth);
-  const lines = (line) => Array.from({ length: 100_000 }, (_, index) => line(index)).join("\n");
+  const nest = (open: string, core: string, close: string, depth: number) =>
+    open.repeat(depth) + core + close.repeat(depth);
+  const lines = (line: (i: string, next: string) => string) =>
+    Array.from({ length: 100_000 }, (_, index) => line(String(index), String(index + 1))).join(
+      "\n",
+    );
   const source = `@first = global i8388608 -1
     @bytes = global [4000000000 x i8] zeroinitializer
     @type = external global ${nest("[1 x ", "i8", "]", 256)}
@@ -75,11 +79,11 @@ test("the deepest and longest inputs work in wasm too", async ({ irpad }) => {
     declare void @nested(${nest("void (", "", ")*", 127)})
     define void @f(i32 %x) {
       switch i32 %x, label %b0 [${lines((i) => `i32 ${i}, label %b${i}`)}]
-      ${lines((i) => `b${i}: br label %b${i + 1}`)}
+      ${lines((i, next) => `b${i}: br label %b${next}`)}
       b100000: ret void
     }
     !named = !{!0}
-    ${lines((i) => `!${i} = !{!${i + 1}}`)}
+    ${lines((i, next) => `!${i} = !{!${next}}`)}
     !100000 = ${nest("!{", "", "}", 256)}`;
   await irpad.run(source, "opaque-pointers,igc-verify");
   await expect(irpad.output).toContainText("@first = global i8388608 -1", { timeout: 60_000 });
