@@ -15,12 +15,14 @@ mod value;
 mod world;
 
 pub use check::{
-    Counterexample, Descent, FunctionCheck, InputObject, Inputs, Method, Verdict, check_modules,
-    check_pairs,
+    Counterexample, Descent, FunctionCheck, Method, Verdict, check_modules, check_pairs,
 };
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
-pub use machine::{Limits, Machine, Progress, Thread};
-pub use show::show;
+pub use machine::Limits;
 pub use stop::{Reason, Stop};
-pub use value::{Byte, ObjectId, Partial, Pointer, Val};
-pub use world::{Call, Choice, Reply, World};
+
+use check::{InputObject, Inputs};
+use machine::{Machine, Progress, Thread};
+use show::show;
+use value::{Byte, ObjectId, Pointer, Val};
+use world::{Call, Choice, Reply, World};

@@ -52,7 +52,7 @@ impl<'m> Host<'m> {
         let mut thread = machine.start(main, arguments)?;
         let reason = loop {
             match machine.run(&mut thread, self)? {
-                Progress::Paused(_) => {}
+                Progress::Paused => {}
                 Progress::Returned(Val::Bits(status)) => {
                     break Reason::Exit(status.low_word() as i32);
                 }

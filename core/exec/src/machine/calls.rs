@@ -55,7 +55,7 @@ impl<'m> Machine<'m> {
         }
         let (value, progress) = match world.call(self, &call)? {
             Reply::Return(value) => (value, None),
-            Reply::Pause(value) => (value, Some(Progress::Paused(inst))),
+            Reply::Pause(value) => (value, Some(Progress::Paused)),
         };
         self.resume(thread, callee, value, world)?;
         thread.paused_at = progress.is_some().then_some(inst);

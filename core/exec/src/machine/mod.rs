@@ -91,8 +91,8 @@ struct Frame<'m> {
 
 pub enum Progress {
     Returned(Val),
-    /// The world paused the thread at this call. It can be run on.
-    Paused(Inst),
+    /// The world paused the thread. It can be run on.
+    Paused,
 }
 
 impl<'m> Machine<'m> {

@@ -141,7 +141,7 @@ impl<'m> Host<'m> {
             self.switch_to(machine, kernel, item)?;
             let mut thread = machine.start(kernel.function, kernel.arguments.to_vec())?;
             match machine.run(&mut thread, self)? {
-                Progress::Paused(_) => waiting.push((item, thread)),
+                Progress::Paused => waiting.push((item, thread)),
                 Progress::Returned(_) => has_any_returned = true,
             }
         }
@@ -157,7 +157,7 @@ impl<'m> Host<'m> {
             for (item, mut thread) in std::mem::take(&mut waiting) {
                 self.switch_to(machine, kernel, item)?;
                 match machine.run(&mut thread, self)? {
-                    Progress::Paused(_) => waiting.push((item, thread)),
+                    Progress::Paused => waiting.push((item, thread)),
                     Progress::Returned(_) => has_any_returned = true,
                 }
             }
