@@ -4,6 +4,7 @@
 @g = global i8 0
 @format = private constant [3 x i8] c"%d\00"
 @line = private constant [2 x i8] c"\0A\00"
+@string = private constant [3 x i8] c"%s\00"
 
 declare void @effect(i8)
 declare void @update(ptr)
@@ -11,6 +12,8 @@ declare i8 @pure(i8) memory(none) nounwind willreturn
 declare i8 @peek() memory(read) nounwind willreturn
 declare i32 @printf(ptr, ...)
 declare i32 @putchar(i32)
+declare i32 @sprintf(ptr, ptr, ...)
+declare ptr @strcpy(ptr, ptr)
 declare ptr @malloc(i64)
 declare void @free(ptr)
 
@@ -156,4 +159,14 @@ define i8 @src_heap(i8 %x) {
 
 define i8 @tgt_heap(i8 %x) {
   ret i8 %x
+}
+
+define void @src_library_may_be_undefined(ptr %to, ptr %from) {
+  %n = call i32 (ptr, ptr, ...) @sprintf(ptr %to, ptr @string, ptr %from)
+  ret void
+}
+
+define void @tgt_library_may_be_undefined(ptr %to, ptr %from) {
+  %r = call ptr @strcpy(ptr %to, ptr %from)
+  ret void
 }

@@ -1,8 +1,9 @@
 //! Moves values between the types of the two sides, which an integer pass may have changed.
 
 use irpad_ir::{ApInt, Module, Type, TypeKind};
+use rustc_hash::FxHashSet;
 
-use crate::bytes::{decode, encode};
+use crate::bytes::{decode, encode, filled, has_members};
 use crate::carrier::Carrier;
 use crate::{Byte, Val};
 
@@ -67,45 +68,50 @@ pub fn planes(scalar: &Val) -> Option<[ApInt; 2]> {
 
 /// Pointee types and the names of structs do not matter.
 pub fn is_same((old, before): Typed, (new, after): Typed) -> bool {
-    let (before, after) = (old.types.resolve(before), new.types.resolve(after));
-    let has_same_parts = || {
-        old.types.member_count(before) == new.types.member_count(after)
-            && (old.types.parts(before).zip(new.types.parts(after)))
-                .all(|(a, b)| is_same((old, a), (new, b)))
-    };
-    match (&old.types[before], &new.types[after]) {
-        (TypeKind::Pointer { space: a, .. }, TypeKind::Pointer { space: b, .. }) => a == b,
-        (TypeKind::Struct { packed: a, .. }, TypeKind::Struct { packed: b, .. }) => {
-            a == b && has_same_parts()
+    // Types share their parts, so a walk that forgot them could take exponential time.
+    let (mut next, mut pending, mut seen) =
+        (Some((before, after)), Vec::new(), FxHashSet::default());
+    while let Some((before, after)) = next {
+        let (before, after) = (old.types.resolve(before), new.types.resolve(after));
+        let is_alike = match (&old.types[before], &new.types[after]) {
+            (TypeKind::Pointer { space: a, .. }, TypeKind::Pointer { space: b, .. }) => a == b,
+            (TypeKind::Struct { packed: a, .. }, TypeKind::Struct { packed: b, .. }) => a == b,
+            (TypeKind::Array { .. }, TypeKind::Array { .. }) => true,
+            (TypeKind::Vector { .. }, TypeKind::Vector { .. }) => {
+                old.types.shape(before) == new.types.shape(after)
+            }
+            (TypeKind::Target { .. }, TypeKind::Target { .. }) => {
+                old.type_text(before) == new.type_text(after)
+            }
+            (a, b) => a == b,
+        };
+        if !is_alike || old.types.member_count(before) != new.types.member_count(after) {
+            return false;
         }
-        (TypeKind::Array { .. }, TypeKind::Array { .. }) => has_same_parts(),
-        (TypeKind::Vector { .. }, TypeKind::Vector { .. }) => {
-            old.types.shape(before) == new.types.shape(after) && has_same_parts()
+        if has_members(old, before) {
+            let parts = old.types.parts(before).zip(new.types.parts(after));
+            pending.extend(parts.filter(|&parts| seen.insert(parts)));
         }
-        (TypeKind::Target { .. }, TypeKind::Target { .. }) => {
-            old.type_text(before) == new.type_text(after)
-        }
-        (a, b) => a == b,
+        next = pending.pop();
     }
+    true
 }
 
 /// An aggregate that holds an illegal integer travels as its type in memory.
 fn is_relaid((old, before): Typed, (new, after): Typed) -> bool {
+    let mut holds_illegal_integer = false;
+    let inspect = &mut |ty| {
+        holds_illegal_integer |=
+            old.types.int_width(ty).is_some_and(|width| !matches!(width, 1 | 8 | 16 | 32));
+        Val::Poison
+    };
     old.types.is_aggregate(before)
         && new.types.is_aggregate(after)
         && old.store_size(before).is_some_and(|size| size < 1 << 20)
         && old.store_size(before) == new.store_size(after)
-        && holds_illegal_integer(old, before)
-}
-
-fn holds_illegal_integer(module: &Module, ty: Type) -> bool {
-    match module.types[module.types.resolve(ty)] {
-        TypeKind::Int(width) => !matches!(width, 1 | 8 | 16 | 32),
-        TypeKind::Pointer { .. } => false,
-        _ => {
-            module.types.parts(module.types.resolve(ty)).any(|it| holds_illegal_integer(module, it))
-        }
-    }
+        && filled(new, after, &mut |_| Val::Poison).is_ok()
+        && filled(old, before, inspect).is_ok()
+        && holds_illegal_integer
 }
 
 fn through_memory(value: &Val, from: Typed, to: Typed) -> Val {

@@ -38,6 +38,12 @@ pub fn compare_endings(
     };
     match later.reason() {
         Some(Reason::Unsupported(_) | Reason::OutOfSteps | Reason::OutOfMemory) => return Ok(()),
+        // The library call that it stands for was not run, and may be just as undefined.
+        Some(Reason::Undefined(_))
+            if missed.iter().any(|it| it.is_library) && later.stopped_in_a_call() =>
+        {
+            return fail(Flaw::Doubtful(LIBRARY));
+        }
         Some(Reason::Undefined(_)) => return fail(Flaw::Certain),
         _ => {}
     }

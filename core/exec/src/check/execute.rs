@@ -149,6 +149,12 @@ impl Run<'_> {
         self.machine.memory.log.as_deref().unwrap_or_default()
     }
 
+    pub fn stopped_in_a_call(&self) -> bool {
+        let Ending::Stopped(stop) = &self.ending else { return false };
+        let op = |&(function, inst)| Some(self.machine.module.body(function)?.op(inst));
+        stop.stack.first().and_then(op).is_some_and(|op| op.call_site().is_some())
+    }
+
     pub fn reason(&self) -> Option<&Reason> {
         if let Ending::Stopped(stop) = &self.ending { Some(&stop.reason) } else { None }
     }

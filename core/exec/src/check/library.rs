@@ -48,6 +48,7 @@ pub fn prints_its_numbers(name: &[u8]) -> bool {
 pub fn run(machine: &mut Machine, call: &Call) -> Outcome<Option<Val>> {
     let name = machine.module.global_name(call.callee);
     if let (b"free", [Val::Pointer(pointer)]) = (name, call.arguments)
+        && pointer.address != 0
         && let Some(id) = machine.memory.provenance(*pointer)
         && let Some(object) = machine.memory.object(id).filter(|it| it.storage == Storage::Input)
     {

@@ -215,6 +215,10 @@ impl Recorder<'_> {
             self.doubt
                 .get_or_insert_with(|| format!("the earlier code calls {name} as another type"));
         }
+        let is_suspect = |it: &Val| !it.is_defined() || *it == Val::Pointer(Pointer::NULL);
+        if event.is_library && call.arguments.iter().any(is_suspect) {
+            self.doubt.get_or_insert_with(|| format!("{name} may be undefined on poison or null"));
+        }
         if event.is_library && body.is_some_and(|body| body.is_used(Value::Inst(call.inst))) {
             self.doubt.get_or_insert_with(|| format!("what {name} returns is not modelled"));
         }

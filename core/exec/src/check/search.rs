@@ -122,7 +122,7 @@ impl Search<'_> {
                     continue;
                 }
             };
-            self.judge.meter.spend(trial.cost(pair));
+            self.judge.meter.spend(trial.cost());
             // With no room to spare, any access that only the later code makes is undefined.
             if seed % 4 == 3 && !trial.objects.is_empty() {
                 let record = self.judge.record(&trial, Choosing::Script(&[]));
@@ -166,11 +166,12 @@ impl Search<'_> {
         self.judge.meter.spend(kept);
         self.judge.is_thorough = true;
         let outcome = exhaust(&mut self.judge);
-        if let Some(Exhaustion::Stopped(trial, finding @ Finding::Differs(_))) = outcome {
-            return self.tally(trial, finding).map(|()| None);
-        }
         self.judge.is_thorough = false;
         self.judge.meter.left += kept;
-        Ok(if let Some(Exhaustion::Complete(count)) = outcome { Some(count) } else { None })
+        match outcome {
+            Some(Exhaustion::Complete(count)) => Ok(Some(count)),
+            Some(Exhaustion::Stopped(trial, finding)) => self.tally(trial, finding).map(|()| None),
+            None => Ok(None),
+        }
     }
 }

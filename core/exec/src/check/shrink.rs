@@ -88,7 +88,7 @@ impl<'a> Shrinker<'_, 'a> {
         }
         let mut trial = self.trial.clone();
         change(&mut trial);
-        self.judge.meter.spend(trial.cost(self.judge.pair) / 8);
+        self.judge.meter.spend(trial.cost() / 8);
         if trial != self.trial
             && let Finding::Differs(mismatch) = self.judge.judge(&trial)
         {

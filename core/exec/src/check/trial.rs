@@ -2,7 +2,7 @@
 
 use super::Inputs;
 use super::pair::{Pair, SharedGlobal};
-use crate::{Byte, ObjectId, Val};
+use crate::{Byte, ObjectId, Pointer, Val};
 
 /// A callee that may end the program has done so by this call, so that endless loops are compared.
 pub const LAST_CALL: usize = 100;
@@ -59,6 +59,12 @@ impl Trial {
             }
         }
         let Inputs { arguments, call_results, .. } = inputs;
+        // Optimisers take a pointer that equals null for null, whatever it was computed from.
+        let plain_null = &mut |scalar: &Val| match scalar {
+            Val::Pointer(pointer) if pointer.address == 0 => Val::Pointer(Pointer::NULL),
+            other => other.clone(),
+        };
+        let arguments = arguments.iter().map(|value| map_scalars(value, plain_null)).collect();
         Some(Self {
             arguments,
             objects,
@@ -70,9 +76,8 @@ impl Trial {
     }
 
     /// About what it takes to make the trial, in steps.
-    pub fn cost(&self, pair: &Pair) -> u64 {
-        let module = pair.earlier.module;
-        let arguments = pair.earlier.params().iter().filter_map(|&ty| module.store_size(ty));
+    pub fn cost(&self) -> u64 {
+        let arguments = self.arguments.iter().map(weight);
         let sizes = self.objects.iter().filter_map(|object| object.bytes.as_ref().map(Vec::len));
         20 + arguments.chain(sizes.map(|size| size.min(256) as u64 + size as u64 / 8)).sum::<u64>()
     }
@@ -138,6 +143,14 @@ fn free_address(pair: &Pair, objects: &[TrialObject], global: &SharedGlobal) -> 
             end.checked_add(1)?.checked_next_multiple_of(global.align)
         }
     })
+}
+
+fn weight(value: &Val) -> u64 {
+    match value {
+        Val::List(members) => 1 + members.iter().map(weight).sum::<u64>(),
+        Val::Bits(bits) => bits.width().div_ceil(8).into(),
+        _ => 8,
+    }
 }
 
 /// The scalars of a value, in order.

@@ -47,15 +47,16 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Member by member, since a large array need not fit in one value. Padding stays zero.
+    /// Member by member, since a large array need not fit in one value. Padding stays zero,
+    /// except that of a member which is undef or poison.
     fn write_constant(&mut self, object: ObjectId, offset: u64, constant: Const) -> Outcome<()> {
         let module = self.module;
         let Constant { ty, kind } = &module.constants[constant];
         let size = module.store_size(*ty).unwrap_or(0) as usize;
         let bytes = match kind {
             ConstKind::Zero => return Ok(()),
-            ConstKind::Undef => vec![Byte::UNDEF; size],
-            ConstKind::Poison => vec![Byte::POISON; size],
+            ConstKind::Undef => vec![Byte::UNDEF; module.alloc_size(*ty).unwrap_or(0) as usize],
+            ConstKind::Poison => vec![Byte::POISON; module.alloc_size(*ty).unwrap_or(0) as usize],
             ConstKind::Bytes(bytes) => bytes.iter().copied().map(Byte::from).collect(),
             ConstKind::Aggregate(members) if module.types.is_aggregate(*ty) => {
                 let layout = module.struct_layout(*ty);
@@ -73,7 +74,7 @@ impl Machine<'_> {
             }
         };
         if let Some(object) = self.memory.object_mut(object) {
-            object.bytes[offset as usize..][..size].copy_from_slice(&bytes);
+            object.bytes[offset as usize..][..bytes.len()].copy_from_slice(&bytes);
         }
         Ok(())
     }
