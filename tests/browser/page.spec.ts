@@ -10,6 +10,8 @@ const examples = [
   { title: "Tracing memory accesses", output: "@printf(", verdict: "Valid IR, no Gen findings" },
 ];
 
+const miscompiles = ["A wrong comparison", "A shift by zero", "A lost phi", "A hoisted alloca"];
+
 test.beforeEach(({ irpad }) => irpad.open());
 
 test("the page opens on an i128 kernel, expanded and verified", async ({ irpad }) => {
@@ -20,11 +22,16 @@ test("the page opens on an i128 kernel, expanded and verified", async ({ irpad }
 });
 
 test("every example shows what it promises", async ({ irpad, page }) => {
-  await expect(page.locator("#examples strong")).toHaveText(examples.map(({ title }) => title));
+  const titles = [...examples.map(({ title }) => title), ...miscompiles];
+  await expect(page.locator("#examples strong")).toHaveText(titles);
   for (const { title, output, verdict } of examples) {
     await irpad.chooseExample(title);
     await expect(irpad.output).toContainText(output);
     await expect(irpad.verdict).toHaveText(verdict);
+  }
+  for (const title of miscompiles) {
+    await irpad.chooseExample(title);
+    await expect(irpad.checks).toHaveText(/^differs.*before.*after/s);
   }
 });
 

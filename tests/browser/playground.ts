@@ -9,6 +9,8 @@ export class Playground {
   readonly pipeline: Locator;
   readonly verdict: Locator;
   readonly messages: Locator;
+  readonly checks: Locator;
+  readonly steps: Locator;
   readonly notice: Locator;
 
   constructor(
@@ -21,6 +23,8 @@ export class Playground {
     this.pipeline = page.getByRole("textbox", { name: "Pipeline" });
     this.verdict = page.getByRole("status", { name: "Verdict" });
     this.messages = page.getByRole("region", { name: "Messages" }).getByRole("listitem");
+    this.checks = page.getByRole("table", { name: "Checks" }).getByRole("row");
+    this.steps = page.getByRole("list", { name: "Steps" }).getByRole("listitem");
     this.notice = page.getByRole("status", { name: "Notice" });
   }
 

@@ -7,8 +7,8 @@ const WORKER_SCRIPT = "**/worker-*.js";
 
 /** Runs in the worker, ahead of the engine, and misbehaves as the input's function name says. */
 function misbehave() {
-  addEventListener("message", (event: MessageEvent<{ source: string }>) => {
-    const { source } = event.data;
+  addEventListener("message", (event: MessageEvent<{ draft: { source: string } }>) => {
+    const { source } = event.data.draft;
     if (source.includes("@crash")) {
       event.stopImmediatePropagation();
       throw new RangeError("out of stack");
@@ -70,7 +70,8 @@ test("a hung worker is replaced, with a message", async ({ irpad, page }) => {
 
   await irpad.paste(emptyFunction("after"));
   await expect(irpad.output).toContainText("@after");
-  await expect.poll(() => page.workers().length).toBe(1);
+  // The new one, and the checker's.
+  await expect.poll(() => page.workers().length).toBe(2);
 });
 
 test("a crashed worker is replaced, with a message", async ({ irpad, page }) => {

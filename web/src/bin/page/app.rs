@@ -6,9 +6,11 @@ use gloo::utils::window;
 use irpad_engine::{Diagnostic, Location, PAGE_INPUT_LIMIT, PassInfo, Report, Subject};
 use irpad_web::draft::Draft;
 use irpad_web::outcome::Outcome;
+use irpad_web::protocol::{Answer, Task};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use crate::checks::Checks;
 use crate::editor::Editors;
 use crate::examples::{EXAMPLES, Example};
 use crate::notice::Notice;
@@ -33,6 +35,7 @@ pub enum Message {
     Run,
     Save,
     Runner(runner::Event),
+    Checker(runner::Event),
     CopyLink,
     Notify(Option<Notice>),
     GoTo(Subject, Location),
@@ -57,10 +60,12 @@ pub struct App {
     pub status: Status,
     /// The draft has changed since `status` was set.
     pub busy: bool,
+    pub checks: Checks,
     pub notice: Option<Notice>,
     /// The source is no longer as an example or a link had it.
     typed_in: bool,
     runner: Runner,
+    checker: Runner,
     pending_run: Option<Timeout>,
     pending_save: Option<Timeout>,
     _listeners: [EventListener; 2],
@@ -84,9 +89,11 @@ impl Component for App {
             passes: Vec::new(),
             status: Status::Loading,
             busy: true,
+            checks: Checks::Unneeded,
             notice: None,
             typed_in: false,
-            runner: Runner::new(link.callback(Message::Runner)),
+            runner: Runner::new(Task::Run, link.callback(Message::Runner)),
+            checker: Runner::new(Task::Check, link.callback(Message::Checker)),
             pending_run: None,
             pending_save: None,
             // `popstate` also fires for all that `hashchange` does.
@@ -131,9 +138,21 @@ impl Component for App {
             Message::Save => self.save(),
             Message::Runner(event) => match self.runner.handle(event) {
                 Some(Update::Passes(passes)) => self.passes = passes,
-                Some(Update::Finished(outcome)) => self.settle(Status::Finished(outcome)),
+                Some(Update::Finished(Answer::Ran(outcome))) => {
+                    self.check(&outcome.report);
+                    self.settle(Status::Finished(outcome));
+                }
                 Some(Update::Failed(failure)) => self.settle(Status::Failed(failure)),
-                None => return false,
+                _ => return false,
+            },
+            Message::Checker(event) => match self.checker.handle(event) {
+                Some(Update::Finished(Answer::Checked(report))) => {
+                    self.checks = Checks::Done(report)
+                }
+                Some(Update::Failed(_)) if matches!(self.checks, Checks::Pending) => {
+                    self.checks = Checks::Failed
+                }
+                _ => return false,
             },
             Message::CopyLink => self.copy_link(context),
             Message::Notify(notice) => self.notice = notice,
@@ -199,6 +218,7 @@ impl App {
         let length = self.editors.input.length();
         let delay = (length / CHARACTERS_PER_DELAY_MS).min(LONGEST_DELAY_MS) as u32;
         self.runner.cancel();
+        self.forget_checks();
         self.busy = true;
         self.notice = None;
         self.pending_run = after(delay, Message::Run);
@@ -207,6 +227,7 @@ impl App {
 
     fn run(&mut self) {
         self.pending_run = None;
+        self.forget_checks();
         self.busy = true;
         match self.draft() {
             Some(draft) => self.runner.submit(draft),
@@ -215,6 +236,25 @@ impl App {
                 self.settle(Status::TooLarge);
             }
         }
+    }
+
+    /// Checks the steps that changed something, or without a pipeline `@src` against `@tgt`.
+    fn check(&mut self, report: &Report) {
+        let Some(output) = &report.output else { return };
+        let is_pair =
+            report.steps.is_empty() && output.contains(" @src") && output.contains(" @tgt");
+        if (is_pair || report.steps.iter().any(|step| step.changed))
+            && let Some(draft) = self.draft()
+        {
+            self.checker.submit(draft);
+            self.checks = Checks::Pending;
+        }
+    }
+
+    /// A verdict must never stand beside code that it is not about.
+    fn forget_checks(&mut self) {
+        self.checker.cancel();
+        self.checks = Checks::Unneeded;
     }
 
     fn settle(&mut self, status: Status) {

@@ -10,7 +10,7 @@ pub struct Example {
 }
 
 /// The page opens on the first.
-pub static EXAMPLES: [Example; 4] = [
+pub static EXAMPLES: [Example; 8] = [
     Example {
         title: "128-bit arithmetic",
         summary: "An i128 kernel in 64-bit chunks, carries and comparisons included.",
@@ -34,6 +34,30 @@ pub static EXAMPLES: [Example; 4] = [
         summary: "A printf of the address and type before each load and store.",
         pipeline: "inject-printf<all>,igc-verify",
         source: include_str!("../../../../www/examples/inject-printf.ll"),
+    },
+    Example {
+        title: "A wrong comparison",
+        summary: "Beignet's icmp ne, and an input on which it fails.",
+        pipeline: "",
+        source: include_str!("../../../../www/examples/check/icmp-ne.ll"),
+    },
+    Example {
+        title: "A shift by zero",
+        summary: "Beignet's shl by 0 gives poison.",
+        pipeline: "",
+        source: include_str!("../../../../www/examples/check/shl-by-zero.ll"),
+    },
+    Example {
+        title: "A lost phi",
+        summary: "Beignet loses the upper bits of an i192 in a loop.",
+        pipeline: "",
+        source: include_str!("../../../../www/examples/check/lost-phi.ll"),
+    },
+    Example {
+        title: "A hoisted alloca",
+        summary: "Iterations that compare addresses see that they share a slot.",
+        pipeline: "",
+        source: include_str!("../../../../www/examples/check/hoisted-alloca.ll"),
     },
 ];
 

@@ -1,6 +1,7 @@
 //! The page. `app` holds the state, `view` draws it, and `runner` has the worker compute it.
 
 mod app;
+mod checks;
 mod editor;
 mod examples;
 mod history;

@@ -24,7 +24,7 @@ pub fn panel(app: &App, link: &Scope<App>) -> Html {
                 <span class="verdict" role="status" aria-label="Verdict">{ summary }</span>
                 <span class="working">{ "Working…" }</span>
             </header>
-            <ul>{ rows }</ul>
+            <div class="rows"><ul>{ rows }</ul>{ app.checks.table() }</div>
         </section>
     }
 }

@@ -1,4 +1,4 @@
-//! Runs drafts in the worker, one at a time, and replaces a worker that is slow, hung or dead.
+//! Runs drafts in a worker, one at a time, and replaces a worker that is slow, hung or dead.
 //!
 //! The runner's own events go out through a callback and come back to [`Runner::handle`], so it
 //! shares no state with its listeners and timers.
@@ -7,8 +7,7 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use irpad_engine::PassInfo;
 use irpad_web::draft::Draft;
-use irpad_web::outcome::Outcome;
-use irpad_web::protocol::Reply;
+use irpad_web::protocol::{Answer, Job, Reply, Task};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
@@ -20,6 +19,8 @@ const GRACE_MS: u32 = 200;
 const STARTUP_SECONDS: u32 = 60;
 /// A run counts as hung after this long, and a second more for each megabyte of input.
 const RUN_SECONDS: u32 = 10;
+/// A check's budget is in steps, which a slow machine must have time for.
+const CHECK_SECONDS: u32 = 120;
 
 pub enum Event {
     Replied(Reply),
@@ -31,7 +32,7 @@ pub enum Event {
 /// What the page needs to hear of.
 pub enum Update {
     Passes(Vec<PassInfo>),
-    Finished(Outcome),
+    Finished(Answer),
     Failed(Failure),
 }
 
@@ -51,6 +52,7 @@ enum Phase {
 }
 
 pub struct Runner {
+    task: Task,
     events: Callback<Event>,
     /// `None` after a failure to start, until the next submission tries again.
     worker: Option<Connection>,
@@ -61,8 +63,8 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(events: Callback<Event>) -> Self {
-        Self { events, worker: None, phase: Phase::Idle, deadline: None, waiting: None }
+    pub fn new(task: Task, events: Callback<Event>) -> Self {
+        Self { task, events, worker: None, phase: Phase::Idle, deadline: None, waiting: None }
     }
 
     /// Runs `draft` in place of anything submitted before.
@@ -90,10 +92,10 @@ impl Runner {
                 self.start_waiting_run();
                 Some(Update::Passes(passes))
             }
-            Event::Replied(Reply::Done(outcome)) => {
+            Event::Replied(Reply::Done(answer)) => {
                 let wanted = self.phase == Phase::Running;
                 self.start_waiting_run();
-                wanted.then_some(Update::Finished(outcome))
+                wanted.then_some(Update::Finished(answer))
             }
             Event::Replied(Reply::Panicked(reason)) | Event::Crashed(reason) => {
                 self.fail(Failure::Crashed(reason))
@@ -126,8 +128,9 @@ impl Runner {
     fn start_waiting_run(&mut self) {
         (self.phase, self.deadline) = (Phase::Idle, None);
         let (Some(draft), Some(worker)) = (self.waiting.take(), &self.worker) else { return };
-        let sent = worker.send(&draft);
-        let seconds = RUN_SECONDS + (draft.source.len() >> 20) as u32;
+        let base = if self.task == Task::Run { RUN_SECONDS } else { CHECK_SECONDS };
+        let seconds = base + (draft.source.len() >> 20) as u32;
+        let sent = worker.send(&Job { task: self.task, draft });
         self.enter(Phase::Running, seconds * 1000, Event::TimedOut { seconds });
         if sent.is_err() {
             self.events.emit(Event::Crashed("the input could not be sent to it".into()));
@@ -158,8 +161,8 @@ impl Connection {
         Some(Self { worker, _listeners })
     }
 
-    fn send(&self, draft: &Draft) -> Result<(), JsValue> {
-        self.worker.post_message(&serde_wasm_bindgen::to_value(draft)?)
+    fn send(&self, job: &Job) -> Result<(), JsValue> {
+        self.worker.post_message(&serde_wasm_bindgen::to_value(job)?)
     }
 }
 

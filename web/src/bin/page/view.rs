@@ -92,13 +92,14 @@ fn input_pane(app: &App, report: Option<&Report>, link: &Scope<App>) -> Html {
 
 fn output_pane(app: &App, report: Option<&Report>) -> Html {
     let stale = report.is_none_or(|report| report.output.is_none());
-    let steps = report.iter().flat_map(|report| &report.steps);
+    let steps = report.iter().flat_map(|report| &report.steps).enumerate();
+    let steps = steps.map(|(index, it)| step(it, it.changed.then(|| app.checks.badge(index))));
     html! {
         <section class={classes!("pane", stale.then_some("stale"))} aria-label="Output">
             <header>
                 <h2>{ "Output" }</h2>
                 if !stale {
-                    <ol class="steps" aria-label="Steps">{ for steps.map(step) }</ol>
+                    <ol class="steps" aria-label="Steps">{ for steps }</ol>
                 } else if app.editors.output.length() > 0 {
                     <span>{ "from the last run that worked" }</span>
                 }
@@ -108,7 +109,7 @@ fn output_pane(app: &App, report: Option<&Report>) -> Html {
     }
 }
 
-fn step(step: &Step) -> Html {
+fn step(step: &Step, verdict: Option<Html>) -> Html {
     let result = match step {
         Step { failed: true, .. } => "failed",
         Step { changed: true, .. } => "changed",
@@ -116,7 +117,7 @@ fn step(step: &Step) -> Html {
     };
     html! {
         <li class={result} title={format!("{} ms", step.milliseconds.ceil() as u32)}>
-            <code>{ &step.text }</code>{ " " }{ result }
+            <code>{ &step.text }</code>{ " " }{ result }{ verdict }
         </li>
     }
 }

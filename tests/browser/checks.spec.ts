@@ -1,0 +1,32 @@
+import { expect, test } from "./fixtures";
+import { emptyFunction } from "./playground";
+
+const pair = (later: string) => `define i8 @src(i8 %x) {
+  %r = mul i8 %x, 2
+  ret i8 %r
+}
+define i8 @tgt(i8 %x) {
+  %r = ${later}
+  ret i8 %r
+}`;
+
+test.beforeEach(({ irpad }) => irpad.open());
+
+test("a step that changed something gets a verdict", async ({ irpad }) => {
+  await expect(irpad.steps).toHaveText([/changed, proved$/, /unchanged$/]);
+  await expect(irpad.checks).toHaveText(/^proved@saturating_sum after expand-large-integers/);
+});
+
+test("without a pipeline, @src is checked against @tgt", async ({ irpad }) => {
+  await irpad.run(pair("shl i8 %x, 1"), "");
+  await expect(irpad.checks).toHaveText(/^proved/);
+
+  await irpad.run(pair("shl nuw i8 %x, 1"), "");
+  await expect(irpad.checks).toHaveText(/^differs.*%x = i8 -1.*i8 -2.*poison/s);
+});
+
+test("a verdict goes with the text that it was about", async ({ irpad }) => {
+  await expect(irpad.checks).toHaveCount(1);
+  await irpad.run(emptyFunction("f"), "verify");
+  await expect(irpad.checks).toHaveCount(0);
+});
