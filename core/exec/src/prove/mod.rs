@@ -81,6 +81,7 @@ fn attempt(
 
     let (facts, is_defined) = (shared.facts()?, !earlier.undefined);
     let runs_on = earlier.runs_on | later.runs_on;
+    // `is_defined` goes with each part, so that it cancels an equal `later.undefined` at once.
     let differs = (is_defined & later.undefined)
         | (is_defined & !refinement::refines(&shared, &earlier, &later)?);
     let is_bounded = search(&shared, facts, is_defined & runs_on)?.is_none();

@@ -59,6 +59,7 @@ fn event_refines<'t>(
 }
 
 fn memory_refines<'t>(old: Glimpse<'t>, new: Glimpse<'t>) -> Term<'t> {
+    // Stated apart, so that each is seen to hold at once where nothing has changed.
     old.is_alive.implies(new.is_alive) & old.is_alive.implies(old.byte.is_refined_by(new.byte))
 }
 

@@ -47,7 +47,9 @@ impl Shape {
         if ty == Type::VOID {
             return Ok(Self::default());
         }
-        let Some(size) = module.store_size(ty) else { return unmodelled("types without a size") };
+        let Some(size) = module.store_size(ty) else {
+            return unmodelled("metadata, tokens or opaque types as values");
+        };
         if size > MAX_BITS / 8 {
             return unmodelled(format!("values of more than {} bytes", MAX_BITS / 8));
         }

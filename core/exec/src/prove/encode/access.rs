@@ -103,7 +103,7 @@ impl<'t> Encoder<'_, 't> {
         arguments: &[Typed<'t>],
     ) -> Result<()> {
         let [destination, source, length, is_volatile] = arguments else {
-            return unmodelled(format!("this form of `llvm.{}`", intrinsic.name()));
+            return unmodelled(format!("`llvm.{}` with an alignment argument", intrinsic.name()));
         };
         if !is_volatile.lanes[0].bits.is_never() {
             return unmodelled("volatile accesses");

@@ -211,7 +211,7 @@ impl<'t> Encoder<'_, 't> {
             (RETURNS, callee.has(AttrKind::NoReturn)),
             (UNWINDS, promised(AttrKind::NoUnwind)),
             (EXITS, must_end),
-            (SPINS, must_end || promised(AttrKind::MustProgress)),
+            (SPINS, must_end || callee.has(AttrKind::MustProgress)),
         ];
         let is_forbidden = self.terms.any(forbidden.iter().filter(|it| it.1).map(|it| is(it.0)));
         let returns = match forbidden.map(|it| it.1) {

@@ -3,8 +3,8 @@
 use irpad_ir::{Const, GlobalId, GlobalKind, Linkage, Module};
 use rustc_hash::FxHashSet;
 
-use super::{Encoder, refusal};
-use crate::prove::budget::{Result, unmodelled};
+use super::Encoder;
+use crate::prove::budget::{Reason, Result, unmodelled};
 use crate::prove::memory::{Bytes, Identity, Provenance, Reach};
 use crate::prove::scalar::Scalar;
 use crate::prove::shape::pointer_width;
@@ -62,8 +62,7 @@ impl<'t> Encoder<'_, 't> {
             && let Some(variable) = global.as_variable()
             && let Some(initializer) = variable.initializer
             && variable.constant
-            && !variable.externally_initialized
-            && !is_interposable(global.linkage)
+            && traits(self.module, id)?.is_final
         {
             self.globals.pending.push((id, provenance, initializer));
         }
@@ -79,10 +78,7 @@ impl<'t> Encoder<'_, 't> {
             let later =
                 self.shared.objects.listed[index].contents.get_or_insert_with(|| own.clone());
             if !own.iter().zip(later).all(|(own, later)| own.is_refined_by(*later).is_always()) {
-                return Err(refusal(format!(
-                    "the constant {} has changed",
-                    label(self.module, id)
-                )));
+                return Err(Reason(format!("the constant {} has changed", label(self.module, id))));
             }
         }
         Ok(())
@@ -112,7 +108,7 @@ impl<'t> Encoder<'_, 't> {
         if let Some((id, old)) = earlier.zip(old) {
             let align = if old.is_final { old.align.max(traits.align) } else { old.align };
             if traits != (Traits { align, ..old }) {
-                return Err(refusal(format!("{} has changed", label(self.shared.earlier, id))));
+                return Err(Reason(format!("{} has changed", label(self.shared.earlier, id))));
             }
         }
         let width = pointer_width(self.module, traits.space)?;
@@ -164,7 +160,9 @@ fn traits(module: &Module, id: GlobalId) -> Result<Traits> {
             size: module.alloc_size(global.value_type).unwrap_or(0),
             align: global.align.or(module.abi_align(global.value_type)).map_or(1, |it| it.bytes()),
             is_writable: !variable.constant,
-            is_final: variable.initializer.is_some() && !is_interposable(global.linkage),
+            is_final: variable.initializer.is_some()
+                && !variable.externally_initialized
+                && !is_interposable(global.linkage),
         }),
     }
 }

@@ -15,11 +15,12 @@ use crate::prove::shape::Kind;
 use crate::prove::term::Term;
 
 /// Metadata that changes nothing that can be observed in a run that ends.
-const HINTS: [&str; 8] = [
+const HINTS: [&str; 9] = [
     "DIAssignID",
     "annotation",
     "heapallocsite",
     "llvm.loop",
+    "nontemporal",
     "nosanitize",
     "prof",
     "srcloc",

@@ -19,9 +19,12 @@ impl<'t> Encoder<'_, 't> {
         match intrinsic {
             I::Donothing => return Ok(Vec::new()),
             I::SsaCopy | I::Expect | I::ExpectWithProbability => {
-                return Ok(arguments[0].lanes.clone());
+                return self.with_fast_math(data, arguments[0].lanes.clone());
             }
-            I::VectorReverse => return Ok(arguments[0].lanes.iter().rev().copied().collect()),
+            I::VectorReverse => {
+                return self
+                    .with_fast_math(data, arguments[0].lanes.iter().rev().copied().collect());
+            }
             I::Bswap | I::Bitreverse => {
                 let unit = if intrinsic == I::Bswap { 8 } else { 1 };
                 return self

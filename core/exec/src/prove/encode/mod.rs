@@ -30,7 +30,7 @@ use rustc_hash::FxHashMap;
 pub use attributes::{abi_of, null_is_valid};
 pub use external::{Call, RETURNS};
 
-use super::budget::{Reason, Result, unmodelled};
+use super::budget::{Result, unmodelled};
 use super::choices::{Choices, Side};
 use super::memory::{Bytes, History, Moment, Objects, Place, Provenance, Reach};
 use super::scalar::{Lanes, Scalar};
@@ -269,8 +269,4 @@ impl<'t> Encoder<'_, 't> {
     fn has_promised(&self, kind: AttrKind) -> bool {
         self.stack.iter().any(|activation| activation.attributes.has(kind))
     }
-}
-
-fn refusal(text: impl Into<String>) -> Reason {
-    Reason(text.into())
 }

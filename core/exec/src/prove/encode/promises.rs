@@ -4,11 +4,11 @@
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Body, Inst, Intrinsic, Op, Value};
 
+use super::Encoder;
 use super::attributes::{Access, Attributed, Effects, Position, Role, role};
 use super::external::BROKEN_BY_CALLS;
 use super::usage::{Root, Usage, intrinsic_access, roots};
-use super::{Encoder, refusal};
-use crate::prove::budget::Result;
+use crate::prove::budget::{Reason, Result};
 use crate::prove::choices::Side;
 
 impl Encoder<'_, '_> {
@@ -28,7 +28,7 @@ impl Encoder<'_, '_> {
             };
             if !is_kept && self.side == Side::Later {
                 let promise = kind.keyword();
-                return Err(refusal(format!(
+                return Err(Reason(format!(
                     "the prover cannot show that `{promise}` holds in the later code"
                 )));
             }

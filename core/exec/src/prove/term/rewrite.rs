@@ -23,7 +23,9 @@ impl<'t> Substitution<'t> {
     }
 
     pub fn apply(&mut self, term: Term<'t>) -> Result<Term<'t>> {
-        rewrite(term, &mut self.0, Term::rebuilt)
+        let step =
+            |term: Term<'t>, node| if node == term.node() { term } else { term.rebuilt(node) };
+        rewrite(term, &mut self.0, step)
     }
 }
 
@@ -96,7 +98,6 @@ fn rewrite<'t>(
 impl Term<'_> {
     fn rebuilt(self, node: Node<Self>) -> Self {
         match node {
-            _ if node == self.node() => self,
             Node::Constant(_) | Node::Variable(_) | Node::Apply(..) => {
                 self.terms.intern(node, self.width())
             }
