@@ -32,6 +32,11 @@ impl Budget {
         self.limit.saturating_sub(self.spent.get())
     }
 
+    /// Gives up all but this share of the whole.
+    pub fn keep_one_in(&self, parts: u64) {
+        self.spend(self.left().saturating_sub(self.limit / parts));
+    }
+
     pub fn check(&self) -> Result<()> {
         match self.left() {
             0 => Err(Reason(format!("the prover's budget of {} steps ran out", self.limit))),

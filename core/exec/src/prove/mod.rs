@@ -8,6 +8,7 @@
 mod budget;
 mod choices;
 mod encode;
+mod float;
 mod memory;
 mod refinement;
 mod sat;
@@ -31,6 +32,8 @@ use witness::Witness;
 
 /// How often a loop whose exit depends on the inputs is unrolled, in one attempt after another.
 const UNROLLINGS: [u32; 3] = [4, 16, 64];
+/// Further than this, it is worth solving only if that can end in a proof.
+const DEEPEST_SEARCH: u32 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof {
@@ -49,17 +52,20 @@ pub fn prove(before: (&Module, GlobalId), after: (&Module, GlobalId), budget: u6
     if before.0.data_layout().text() != after.0.data_layout().text() {
         return Proof::Unknown("the two modules have different data layouts".into());
     }
-    let (mut budget, mut unrolled) = (Budget::new(budget), None);
+    let (mut budget, mut reasons) = (Budget::new(budget), Vec::new());
     for unrolling in UNROLLINGS {
         let terms = Terms::new(budget);
         match attempt(&terms, before, after, unrolling) {
             Ok(Some(proof)) => return proof,
-            Ok(None) => (budget, unrolled) = (terms.budget, Some(unrolling)),
-            Err(Reason(reason)) if unrolled.is_none() => return Proof::Unknown(reason),
-            Err(_) => break,
+            Ok(None) => reasons = vec![format!("a loop may go round more than {unrolling} times")],
+            Err(Reason(reason)) => {
+                reasons.push(reason);
+                break;
+            }
         }
+        budget = terms.budget;
     }
-    Proof::Unknown(format!("a loop may go round more than {} times", unrolled.unwrap_or_default()))
+    Proof::Unknown(reasons.join(", and "))
 }
 
 /// `None` if a loop may go round more often than `unrolling`, and no difference shows before.
@@ -85,6 +91,9 @@ fn attempt(
     let differs = (is_defined & later.undefined)
         | (is_defined & !refinement::refines(&shared, &earlier, &later)?);
     let is_bounded = search(&shared, facts, is_defined & runs_on)?.is_none();
+    if !is_bounded && unrolling > DEEPEST_SEARCH {
+        return Ok(None);
+    }
     let failure = if is_bounded { differs | (is_defined & runs_on) } else { differs & !runs_on };
     Ok(match search(&shared, facts, failure)? {
         None => is_bounded.then_some(Proof::Proved),

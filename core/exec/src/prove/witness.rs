@@ -30,10 +30,11 @@ struct Reader<'a, 't> {
 }
 
 impl<'t> Witness<'_, 't> {
-    /// Asks the solver for ever tamer models, for as long as the budget lasts.
+    /// Asks the solver for ever tamer models, on a part of the budget.
     pub fn inputs(&self, finding: Finding<'t>) -> Result<Inputs> {
         let Finding { model, mut solver, mut choices } = finding;
         let mut inputs = self.read(model, &mut choices)?;
+        self.shared.terms.budget.keep_one_in(4);
         let mut granted = self.shared.terms.bool(true);
         for wish in self.wishes().into_iter().filter(|wish| !wish.is_always()) {
             let mut attempt = || -> Result<()> {

@@ -136,3 +136,15 @@ define i32 @folds.proved() {
 define i32 @folds.suspect() {
   ret i32 -11
 }
+
+define float @largest() {
+  %r = call float @llvm.maxnum.f32(float -1.0, float -2.0)
+  ret float %r
+}
+define float @largest.proved() {
+  ret float -1.0
+}
+define float @largest.suspect() {
+  %r = call float @llvm.minnum.f32(float -1.0, float -2.0)
+  ret float %r
+}

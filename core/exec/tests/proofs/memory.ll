@@ -341,3 +341,22 @@ define i1 @coexist.unknown() {
   %r = icmp eq i64 %x, %y
   ret i1 %r
 }
+
+define i8 @generic(i64 %i) {
+  %p = alloca [4 x i8]
+  %q = getelementptr i8, ptr %p, i64 %i
+  %cast = addrspacecast ptr %q to ptr addrspace(4)
+  store i8 1, ptr addrspace(4) %cast
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @generic.proved(i64 %i) {
+  %p = alloca [4 x i8]
+  %q = getelementptr i8, ptr %p, i64 %i
+  %cast = addrspacecast ptr %q to ptr addrspace(4)
+  store i8 1, ptr addrspace(4) %cast
+  ret i8 1
+}
+define i8 @generic.suspect(i64 %i) {
+  ret i8 2
+}

@@ -8,6 +8,7 @@ use irpad_ir::{
 use super::{Encoder, Typed};
 use crate::machine::floats as concrete;
 use crate::prove::budget::{Result, unmodelled};
+use crate::prove::float::Float;
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::{Cell, Kind};
 use crate::prove::term::Term;
@@ -15,74 +16,38 @@ use crate::prove::term::Term;
 /// The flags that allow other results than IEEE 754's.
 const INEXACT: Flags = Flags::REASSOC.union(Flags::ARCP).union(Flags::CONTRACT).union(Flags::AFN);
 
-#[derive(Clone, Copy)]
-pub struct Float<'t> {
-    bits: Term<'t>,
-    kind: FloatKind,
-}
+const CORRECTLY_ROUNDED: [&str; 11] = [
+    "ceil",
+    "floor",
+    "fma",
+    "maximum",
+    "minimum",
+    "nearbyint",
+    "rint",
+    "round",
+    "roundeven",
+    "sqrt",
+    "trunc",
+];
 
-impl<'t> Float<'t> {
-    pub fn new(bits: Term<'t>, kind: FloatKind) -> Result<Self> {
-        match kind {
-            FloatKind::X86Fp80 | FloatKind::PpcFp128 => unmodelled(format!("`{}`", kind.keyword())),
-            _ => Ok(Self { bits, kind }),
-        }
-    }
-
-    /// Whether it is in one of the classes that `llvm.is.fpclass` has bits for.
-    pub fn is_in(self, classes: u32) -> Term<'t> {
-        let (is_tiny, is_quiet) = (self.exponent().is_zero(), self.fraction().sign());
-        let is_normal = !is_tiny & !(!self.exponent()).is_zero();
-        let sizes = [self.is_zero(), is_tiny & !self.is_zero(), is_normal, self.is_infinite()];
-        let negative = sizes.into_iter().rev().map(|size| size & self.bits.sign());
-        let positive = sizes.into_iter().map(|size| size & !self.bits.sign());
-        let nans = [self.is_nan() & !is_quiet, self.is_nan() & is_quiet];
-        let all = nans.into_iter().chain(negative).chain(positive).enumerate();
-        self.bits.terms.any(all.filter(|(bit, _)| classes >> bit & 1 == 1).map(|class| class.1))
-    }
-
-    fn fraction(self) -> Term<'t> {
-        self.bits.extract(0, self.kind.fraction_bits())
-    }
-
-    fn exponent(self) -> Term<'t> {
-        let start = self.kind.fraction_bits();
-        self.bits.extract(start, self.kind.bits() - 1 - start)
-    }
-
-    fn magnitude(self) -> Term<'t> {
-        self.bits.extract(0, self.kind.bits() - 1)
-    }
-
-    fn with_sign(self, sign: Term<'t>) -> Term<'t> {
-        sign.terms.join([self.magnitude(), sign])
-    }
-
-    fn is_nan(self) -> Term<'t> {
-        (!self.exponent()).is_zero() & !self.fraction().is_zero()
-    }
-
-    fn is_infinite(self) -> Term<'t> {
-        (!self.exponent()).is_zero() & self.fraction().is_zero()
-    }
-
-    fn is_zero(self) -> Term<'t> {
-        self.magnitude().is_zero()
-    }
-
-    fn compare(self, predicate: FloatPredicate, other: Self) -> Term<'t> {
-        let rank = |x: Self| x.bits.sign().select(!x.bits, x.bits.sign_flipped());
-        let is_ordered = !self.is_nan() & !other.is_nan();
-        let is_equal = self.bits.equals(other.bits) | (self.is_zero() & other.is_zero());
-        let is_less = |x, y| is_ordered & !is_equal & rank(x).below(rank(y));
-        // A predicate's number has a bit for each outcome.
-        let outcomes =
-            [is_ordered & is_equal, is_less(other, self), is_less(self, other), !is_ordered];
-        let listed =
-            outcomes.into_iter().enumerate().filter(|(bit, _)| predicate as u8 >> bit & 1 == 1);
-        self.bits.terms.any(listed.map(|outcome| outcome.1))
-    }
-}
+/// These may have several right results, or are as precise as the library happens to be.
+const LOOSE: [&str; 15] = [
+    "cos",
+    "exp",
+    "exp10",
+    "exp2",
+    "fmuladd",
+    "log",
+    "log10",
+    "log2",
+    "maximumnum",
+    "maxnum",
+    "minimumnum",
+    "minnum",
+    "pow",
+    "sin",
+    "tan",
+];
 
 impl<'t> Encoder<'_, 't> {
     pub(super) fn float_operation(
@@ -144,37 +109,23 @@ impl<'t> Encoder<'_, 't> {
                     Ok(Scalar::defined(x[0].is_in(classes)))
                 })
             }
-            I::Sqrt
-            | I::Fma
-            | I::Floor
-            | I::Ceil
-            | I::Trunc
-            | I::Rint
-            | I::Nearbyint
-            | I::Round
-            | I::Roundeven
-            | I::Minimum
-            | I::Maximum => self.each_float_lane(data, arguments, |this, x| {
-                this.arithmetic(name, flags, x, x[0].kind, None).map(Scalar::defined)
-            }),
-            // These have several right results, or are as precise as the library happens to be.
-            I::Fmuladd
-            | I::Minnum
-            | I::Maxnum
-            | I::Minimumnum
-            | I::Maximumnum
-            | I::Sin
-            | I::Cos
-            | I::Tan
-            | I::Exp
-            | I::Exp2
-            | I::Exp10
-            | I::Log
-            | I::Log2
-            | I::Log10
-            | I::Pow => self.each_float_lane(data, arguments, |this, x| {
+            _ if CORRECTLY_ROUNDED.contains(&name) => {
+                self.each_float_lane(data, arguments, |this, x| {
+                    this.arithmetic(name, flags, x, x[0].kind, None).map(Scalar::defined)
+                })
+            }
+            _ if LOOSE.contains(&name) => self.each_float_lane(data, arguments, |this, x| {
                 let loose = this.inexact(name, flags, x, x[0].kind);
-                Ok(Scalar::defined(loose.unwrap_or_else(|| uninterpreted(name, x, x[0].kind))))
+                let loose = loose.unwrap_or_else(|| uninterpreted(name, x, x[0].kind));
+                let picks = |first| {
+                    x[0].compare(FloatPredicate::One, x[1])
+                        .select(x[0].compare(first, x[1]).select(x[0].bits, x[1].bits), loose)
+                };
+                Ok(Scalar::defined(match intrinsic {
+                    I::Minnum | I::Minimumnum => picks(FloatPredicate::Olt),
+                    I::Maxnum | I::Maximumnum => picks(FloatPredicate::Ogt),
+                    _ => loose,
+                }))
             }),
             _ => unmodelled(format!("`llvm.{name}`")),
         }

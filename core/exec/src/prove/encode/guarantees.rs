@@ -6,10 +6,10 @@ use irpad_ir::{Align, ApInt, Body, Bundle, Inst, Op, Type};
 
 use super::access::is_aligned;
 use super::attributes::{Attributed, Position};
-use super::floats::Float;
 use super::{Encoder, Typed};
 use crate::machine::floats::class_mask;
 use crate::prove::budget::Result;
+use crate::prove::float::Float;
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::Kind;
 use crate::prove::term::Term;

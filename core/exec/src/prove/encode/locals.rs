@@ -1,7 +1,7 @@
 //! Allocas and their lifetimes.
 //!
-//! An alloca that callees can see is paired with one of the other function, and is then the same
-//! object: the earlier function chooses the address that the later one got.
+//! An alloca is paired with one of the other function where possible, and is then the same object:
+//! the earlier function chooses the address that the later one got.
 
 use irpad_ir::{Align, Body, Inst, Op, Value};
 use rustc_hash::FxHashSet;
@@ -77,7 +77,7 @@ impl<'t> Encoder<'_, 't> {
     pub(super) fn allocate(&mut self, body: &Body, local: &Local) -> Result<Scalar<'t>> {
         let is_shared = local.usage.is_captured || local.usage.is_passed;
         let is_lasting = self.stack.len() == 1 && !local.usage.is_started;
-        let partner = if is_shared { self.partner(body, local) } else { None };
+        let partner = self.partner(body, local, is_shared);
         let Object { provenance, extent, .. } = *match partner {
             Some(index) => &mut self.shared.objects.listed[index],
             None => self.shared.objects.add(
@@ -158,13 +158,14 @@ impl<'t> Encoder<'_, 't> {
     }
 
     /// Claims the later function's object of the same name, or else one whose name is new.
-    fn partner(&mut self, body: &Body, local: &Local) -> Option<usize> {
+    fn partner(&mut self, body: &Body, local: &Local, is_shared: bool) -> Option<usize> {
+        self.terms.budget.spend(self.locals.inherited as u64);
         let inherited = &self.shared.objects.listed[..self.locals.inherited];
         let candidates = inherited.iter().enumerate().filter_map(|(index, object)| {
             let Identity::Local { name, is_paired: false, .. } = &object.identity else {
                 return None;
             };
-            let suits = object.provenance.is_private().is_never()
+            let suits = object.provenance.is_private().is_never() == is_shared
                 && (object.extent.space, object.least_size) == (local.space, local.size)
                 && object.align >= local.align.bytes();
             suits.then_some((index, &name[..]))

@@ -262,8 +262,8 @@ fn after_call<'t>(
 
 /// Any byte without undef bits.
 fn unknown_byte<'t>(name: &str, key: &[Term<'t>], reach: Reach) -> Bytes<'t> {
-    let apply = |part, width| key[0].terms.apply(&format!("{name} {part}"), key, width);
-    let (value, poison) = (apply("value", 8), apply("poison", 8));
-    let object = Provenance::any(reach, |width| apply("object", width));
-    Bytes::new(Bits { value, undef: value.like(0), poison }, |_| object.only_if(apply("kind", 1)))
+    let all = key[0].terms.apply(name, key, 16 + Provenance::WIDTH);
+    let (value, poison) = (all.extract(0, 8), all.extract(8, 8));
+    let object = Provenance::any(reach, |width| all.extract(16, width));
+    Bytes::new(Bits { value, undef: value.like(0), poison }, |_| object.only_if(all.sign()))
 }
