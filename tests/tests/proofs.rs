@@ -88,7 +88,9 @@ fn memory_and_external_calls() {
           store i128 %y, ptr %q
           ret void
         }";
-    assert_proved(source, "expand-large-integers");
+    for ty in ["i128", "i83"] {
+        assert_proved(&source.replace("i128", ty), "expand-large-integers");
+    }
 }
 
 #[test]

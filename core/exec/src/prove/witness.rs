@@ -81,7 +81,7 @@ impl<'t> Witness<'_, 't> {
             };
             (is_input(x) & is_input(y) & !x.equals(y)).implies(wide(here).avoids(wide(there)))
         });
-        let bytes = shared.history.initial_reads.iter().map(|(_, byte)| byte.bits.poison.is_zero());
+        let poisons = shared.history.initial_reads.iter().map(|(_, byte)| byte.bits.poison);
         let results = self.behaviour.calls.iter().map(|call| &call.result);
         vec![
             sized(SIZES[0]),
@@ -97,8 +97,9 @@ impl<'t> Witness<'_, 't> {
                     .chain(results)
                     .flatten()
                     .map(|lane| !lane.poison)
-                    .chain(bytes),
+                    .chain(poisons.clone().map(Term::is_zero)),
             ),
+            terms.all(poisons.map(|mask| mask.is_zero() | (!mask).is_zero())),
             sized(SIZES[1]),
         ]
     }

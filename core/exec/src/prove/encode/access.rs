@@ -149,7 +149,7 @@ impl<'t> Encoder<'_, 't> {
             let padding = bits.extract(cell.bits(), padding);
             let is_known =
                 self.terms.apply(&format!("padding {}", cell.bits()), &[padding.value], 1);
-            let is_proper = (!padding.undef).is_zero() | is_known;
+            let is_proper = padding.poison.is_zero() & ((!padding.undef).is_zero() | is_known);
             lanes.iter_mut().for_each(|lane| lane.poison |= !is_proper);
         }
         if let Kind::Pointer { space } = cell.kind {
