@@ -360,3 +360,24 @@ define i8 @generic.proved(i64 %i) {
 define i8 @generic.suspect(i64 %i) {
   ret i8 2
 }
+
+define i32 @either(i1 %c, ptr dereferenceable(8) %p, ptr dereferenceable(8) %q) {
+  %chosen = select i1 %c, ptr %p, ptr %q
+  %second = getelementptr inbounds i32, ptr %chosen, i64 1
+  %r = load i32, ptr %second, align 1
+  ret i32 %r
+}
+define i32 @either.proved(i1 %c, ptr dereferenceable(8) %p, ptr dereferenceable(8) %q) {
+  %p.second = getelementptr i32, ptr %p, i64 1
+  %q.second = getelementptr i32, ptr %q, i64 1
+  %x = load i32, ptr %p.second, align 1
+  %y = load i32, ptr %q.second, align 1
+  %r = select i1 %c, i32 %x, i32 %y
+  ret i32 %r
+}
+define i32 @either.suspect(i1 %c, ptr dereferenceable(8) %p, ptr dereferenceable(8) %q) {
+  %chosen = select i1 %c, ptr %q, ptr %p
+  %second = getelementptr inbounds i32, ptr %chosen, i64 1
+  %r = load i32, ptr %second, align 1
+  ret i32 %r
+}

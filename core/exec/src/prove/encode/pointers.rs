@@ -10,7 +10,9 @@ use crate::prove::choices::Side;
 use crate::prove::memory::{Extent, Provenance, Reach};
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::Kind;
-use crate::prove::term::Term;
+use crate::prove::term::{Node, Term};
+
+const MOST_NESTED_CASES: u32 = 3;
 
 /// What one index of a `getelementptr` adds to the address.
 #[derive(Clone, Copy)]
@@ -26,7 +28,27 @@ impl<'t> Encoder<'_, 't> {
     }
 
     pub(super) fn extent(&mut self, pointer: Scalar<'t>, space: u32) -> Extent<'t> {
-        self.shared.objects.extent(pointer.provenance, space, pointer.bits.width())
+        self.extent_by_cases(pointer.bits, pointer.provenance, space, MOST_NESTED_CASES)
+    }
+
+    /// For a `phi` or `select` of pointers, the base is written so that the offset from it comes
+    /// out as a selection of their offsets, and not as a difference of addresses.
+    fn extent_by_cases(
+        &mut self,
+        address: Term<'t>,
+        object: Provenance<'t>,
+        space: u32,
+        depth: u32,
+    ) -> Extent<'t> {
+        if let (1.., Node::Select(condition, first, second)) = (depth, object.0.node())
+            && let Some([a, b]) = address.split_on(condition)
+        {
+            let x = self.extent_by_cases(a, Provenance(first), space, depth - 1);
+            let y = self.extent_by_cases(b, Provenance(second), space, depth - 1);
+            let base = address - condition.select(a - x.base, b - y.base);
+            return Extent { space, base, size: condition.select(x.size, y.size) };
+        }
+        self.shared.objects.extent(object, space, address.width())
     }
 
     /// What a pointer that was made from an integer may access: some object that is not private,

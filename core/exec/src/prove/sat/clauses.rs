@@ -9,6 +9,7 @@ use crate::prove::budget::{Budget, Result};
 
 const VARIABLE_STEPS: u64 = 8;
 const CLAUSE_STEPS: u64 = 3;
+const DECISION_STEPS: u64 = 3;
 const CONFLICT_STEPS: u64 = 30;
 
 pub struct Clauses {
@@ -86,11 +87,15 @@ impl Clauses {
 
     fn run(&mut self, budget: &Budget, assumed: Lit, decisions: u64) -> (lbool, u64) {
         *self.solver.cb_mut() = Meter { decisions_left: Cell::new(decisions), learning_steps: 0 };
-        let before = self.solver.num_propagations();
+        let before = self.searching_steps();
         let answer = self.solver.solve_limited(&[assumed]);
-        let steps = self.solver.num_propagations() - before + self.solver.cb().learning_steps;
+        let steps = self.searching_steps() - before + self.solver.cb().learning_steps;
         budget.spend(steps);
         (answer, steps)
+    }
+
+    fn searching_steps(&self) -> u64 {
+        self.solver.num_propagations() + DECISION_STEPS * self.solver.num_decisions()
     }
 
     fn encode(&mut self, circuit: &Circuit, root: Wire) -> Result<Lit> {

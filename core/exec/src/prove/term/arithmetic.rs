@@ -8,7 +8,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use irpad_ir::ApInt;
 use rustc_hash::FxHashMap;
 
-use super::{Id, Operator, Term};
+use super::{Id, Node, Operator, Term};
 
 /// A longer sum is taken as it is.
 const MOST_ADDENDS: usize = 8;
@@ -126,6 +126,16 @@ impl Term<'_> {
     pub fn distance_from(self, other: Self) -> Option<ApInt> {
         let (x, y) = (self.linear(), other.linear());
         (x.addends == y.addends).then(|| x.constant.sub(&y.constant))
+    }
+
+    /// Its values if `condition` holds and if not, where it is a sum with a selection on that.
+    pub fn split_on(self, condition: Self) -> Option<[Self; 2]> {
+        self.linear().addends.into_iter().find_map(|(id, factor)| {
+            let addend = self.terms.term(id);
+            let Node::Select(own, x, y) = addend.node() else { return None };
+            let with = |arm: Self| self + (arm - addend) * self.terms.constant(factor.clone());
+            (own == condition).then(|| [x, y].map(with))
+        })
     }
 
     fn shift_by(self, operator: Operator, amount: u32) -> Self {
