@@ -19,6 +19,7 @@ pub use check::{
 };
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::Limits;
+pub use prove::{Proof, prove};
 pub use stop::{Reason, Stop};
 
 use check::{InputObject, Inputs};

@@ -1,7 +1,5 @@
 //! Hands the gates that matter to batsat, and runs it within the budget.
 
-use std::cell::Cell;
-
 use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, lbool};
 
 use super::gates::{Circuit, Gate, Wire};
@@ -11,6 +9,8 @@ const VARIABLE_STEPS: u64 = 8;
 const CLAUSE_STEPS: u64 = 3;
 const DECISION_STEPS: u64 = 3;
 const CONFLICT_STEPS: u64 = 30;
+/// The conflicts that are allowed before anything is known of their cost.
+const FIRST_SLICE: u64 = 50;
 
 pub struct Clauses {
     solver: batsat::Solver<Meter>,
@@ -18,21 +18,22 @@ pub struct Clauses {
     literals: Vec<Option<Lit>>,
 }
 
-/// Stops the solver after so many decisions. It cannot see propagations, which are what takes the
+/// Stops the solver after so many conflicts. It cannot see propagations, which are what takes the
 /// time, so the solver runs in slices and is charged after each.
 #[derive(Default)]
 struct Meter {
-    decisions_left: Cell<u64>,
+    conflicts_left: u64,
     learning_steps: u64,
 }
 
 impl Callbacks for Meter {
     fn on_new_clause(&mut self, clause: &[Lit], _: ClauseKind) {
+        self.conflicts_left = self.conflicts_left.saturating_sub(1);
         self.learning_steps += CONFLICT_STEPS + clause.len() as u64;
     }
 
     fn stop(&self) -> bool {
-        self.decisions_left.replace(self.decisions_left.get().saturating_sub(1)) == 0
+        self.conflicts_left == 0
     }
 }
 
@@ -51,17 +52,15 @@ impl Clauses {
     /// Whether all that is required can hold while `assumed` does.
     pub fn solve(&mut self, circuit: &Circuit, assumed: Wire) -> Result<bool> {
         let assumed = self.encode(circuit, assumed)?;
-        // Enough to assign every variable, or a slice could never find a model.
-        let shortest = 2 * u64::from(self.solver.num_vars()) + 100;
-        let mut decisions = shortest;
+        let mut conflicts = FIRST_SLICE;
         loop {
-            let (answer, steps) = self.run(circuit.budget, assumed, decisions);
+            let (answer, steps) = self.run(circuit.budget, assumed, conflicts);
             if answer != lbool::UNDEF {
                 return Ok(answer == lbool::TRUE);
             }
             circuit.budget.check()?;
-            let affordable = circuit.budget.left().saturating_mul(decisions) / steps.max(1);
-            decisions = (affordable / 2).clamp(100, 2 * decisions.max(shortest));
+            let affordable = circuit.budget.left().saturating_mul(conflicts) / steps.max(1);
+            conflicts = (affordable / 2).clamp(FIRST_SLICE, 3 * conflicts);
         }
     }
 
@@ -85,8 +84,8 @@ impl Clauses {
         values
     }
 
-    fn run(&mut self, budget: &Budget, assumed: Lit, decisions: u64) -> (lbool, u64) {
-        *self.solver.cb_mut() = Meter { decisions_left: Cell::new(decisions), learning_steps: 0 };
+    fn run(&mut self, budget: &Budget, assumed: Lit, conflicts: u64) -> (lbool, u64) {
+        *self.solver.cb_mut() = Meter { conflicts_left: conflicts, learning_steps: 0 };
         let before = self.searching_steps();
         let answer = self.solver.solve_limited(&[assumed]);
         let steps = self.searching_steps() - before + self.solver.cb().learning_steps;
