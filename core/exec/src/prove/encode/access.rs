@@ -126,12 +126,13 @@ impl<'t> Encoder<'_, 't> {
         Ok(())
     }
 
-    /// The bits that pad a value to whole bytes are undef.
+    /// The bits that pad a value to whole bytes are undef, or poison if all of it is.
     pub(super) fn bytes_of(&self, cell: Cell, lanes: &[Scalar<'t>]) -> Bytes<'t> {
         let big_endian = self.module.data_layout().big_endian;
         let mut bits = Bits::of_lanes(lanes, big_endian);
         if let padding @ 1.. = 8 * cell.bytes() - cell.bits() {
-            bits = Bits::join(&[bits, Bits::undef(self.terms, padding)]);
+            let poison = self.terms.all(lanes.iter().map(|lane| lane.poison)).spread(padding);
+            bits = Bits::join(&[bits, Bits { poison, ..Bits::undef(self.terms, padding) }]);
         }
         Bytes::new(bits.in_byte_order(big_endian), |byte| match cell.kind {
             Kind::Pointer { .. } => lanes[(8 * byte / cell.width) as usize].provenance,
