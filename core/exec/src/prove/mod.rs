@@ -17,6 +17,8 @@ mod search;
 mod shape;
 mod signature;
 mod term;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 use irpad_ir::{GlobalId, Module};

@@ -1,8 +1,12 @@
-//! Pairs of functions with the prover's answer. In `proofs/`, each of `@f.proved`, `@f.suspect` and
+//! Pairs of functions with the prover's answer. In `pairs/`, each of `@f.proved`, `@f.suspect` and
 //! `@f.unknown`, with any further suffix, is a later version of `@f`.
 
-use irpad_exec::{Proof, Val, prove};
+mod interpreter;
+
 use irpad_ir::Module;
+
+use super::{Proof, prove};
+use crate::value::Val;
 
 const BUDGET: u64 = 10_000_000;
 
@@ -42,7 +46,7 @@ macro_rules! files {
     ($($name:ident),*) => {$(
         #[test]
         fn $name() {
-            check(include_str!(concat!("proofs/", stringify!($name), ".ll")));
+            check(include_str!(concat!("pairs/", stringify!($name), ".ll")));
         }
     )*};
 }

@@ -1,27 +1,23 @@
 //! The prover and the interpreter were written apart. On small integers, they must agree on the
 //! result of every operation for all operands.
 
-use irpad_exec::{Call, Limits, Machine, Progress, Proof, Reason, Reply, Val, World, prove};
 use irpad_ir::Module;
+
+use super::{BUDGET, parsed};
+use crate::machine::{Limits, Machine, Progress};
+use crate::prove::{Proof, prove};
+use crate::stop::Outcome;
+use crate::value::Val;
+use crate::world::{Call, Reply, World};
 
 const WIDTH: u32 = 3;
 
 struct NoCalls;
 
 impl World for NoCalls {
-    fn call(&mut self, _: &mut Machine, _: &Call) -> Result<Reply, Box<Reason>> {
+    fn call(&mut self, _: &mut Machine, _: &Call) -> Outcome<Reply> {
         panic!("an external call")
     }
-}
-
-fn parsed(text: &str) -> Module {
-    let parsed = irpad_syntax::parse(text.as_bytes(), Default::default());
-    assert!(
-        !parsed.diagnostics.iter().any(|it| it.is_error()),
-        "{text}\n{:#?}",
-        parsed.diagnostics
-    );
-    parsed.module.expect("a module")
 }
 
 /// The terminator that ends a function as the interpreter ended this one.
@@ -52,8 +48,8 @@ fn check(result: &str, code: &str) {
     let table =
         parsed(&format!("{head} {{\n{both}\nswitch i8 %both, label %case0 [{cases}]\n{blocks}}}"));
     let (direct, table) = ((&direct, direct.definitions()[0]), (&table, table.definitions()[0]));
-    assert_eq!(prove(direct, table, 10_000_000), Proof::Proved, "{code}");
-    assert_eq!(prove(table, direct, 10_000_000), Proof::Proved, "{code}");
+    assert_eq!(prove(direct, table, BUDGET), Proof::Proved, "{code}");
+    assert_eq!(prove(table, direct, BUDGET), Proof::Proved, "{code}");
 }
 
 #[test]
