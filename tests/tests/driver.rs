@@ -3,14 +3,7 @@
 use irpad_ir::{Entity, Module};
 use irpad_passes::{Care, Context, Invocation, Pass, parse_pipeline};
 
-static REMOVES_TERMINATORS: Pass = Pass {
-    name: "broken",
-    summary: "",
-    origin: "",
-    options: &[],
-    departure: None,
-    run: remove_terminators,
-};
+static REMOVES_TERMINATORS: Pass = Pass::new("broken", remove_terminators);
 
 fn remove_terminators(module: &mut Module, _: &mut Context) {
     for function in module.definitions() {

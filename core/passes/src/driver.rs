@@ -6,6 +6,7 @@ use crate::{Context, Invocation};
 
 /// How much the driver does between steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Care {
     /// Keep no snapshots, and verify only the last result. A failure spoils the module.
     AtTheEnd,

@@ -4,6 +4,7 @@ use irpad_ir::{Diagnostic, Module};
 
 /// One row of the pass table.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Pass {
     pub name: &'static str,
     pub summary: &'static str,
@@ -15,8 +16,16 @@ pub struct Pass {
     pub run: fn(&mut Module, &mut Context),
 }
 
+impl Pass {
+    /// A pass of one's own, for the driver to run. It has no options and no description.
+    pub const fn new(name: &'static str, run: fn(&mut Module, &mut Context)) -> Self {
+        Self { name, summary: "", origin: "", options: &[], departure: None, run }
+    }
+}
+
 /// How a pass's result is meant to differ from its input. The checker allows for it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Departure {
     /// Follows the words "the pass".
     pub why: &'static str,
@@ -27,6 +36,7 @@ pub struct Departure {
 
 /// A word that may stand between a pass's angle brackets, such as `strict` or `chunk=32`.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct PassOption {
     pub name: &'static str,
     pub summary: &'static str,
