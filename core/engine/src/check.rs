@@ -124,7 +124,7 @@ pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
         if step.failed {
             (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
             check.note = Some("the pass left invalid IR".to_owned());
-        } else if let Some(Departure { why, added_calls: Some(name) }) = departure {
+        } else if let Some(Departure { why, added_calls: Some(name), .. }) = departure {
             check.note = Some(format!("the pass {why}, so added calls of @{name} are let through"));
         }
         check
