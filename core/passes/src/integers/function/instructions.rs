@@ -15,6 +15,7 @@ impl Rewriter<'_> {
         let gives_int = self.rewrites(ty) && !self.kept.result(inst);
         let takes_int = operands.first().is_some_and(|&first| self.is_rewritten(first));
         match (op, &operands[..]) {
+            (Op::Phi, _) if self.kept.whole(inst) => {}
             _ if self.kept.whole(inst) => self.change_in_place(inst, op),
             (Op::Phi, _) => self.begin_phi(inst),
             (Op::Binary(op), &[x, y]) if gives_int => {
@@ -149,7 +150,15 @@ impl Rewriter<'_> {
         for (index, (value, from)) in incoming.into_iter().enumerate() {
             let edge = self.math.b.terminator(from).expect("a predecessor has a terminator");
             self.math.b.move_before(edge);
-            if let Some(phis) = &phis {
+            if self.kept.whole(phi) {
+                if self.math.b.op(edge).is_exception_pad() {
+                    self.move_above_pads(edge);
+                }
+                let restored = self.restored(value);
+                if restored != value {
+                    self.math.b.set_operand(phi, 2 * index, restored);
+                }
+            } else if let Some(phis) = &phis {
                 let x = self.int(value);
                 self.math.add_incoming(phis, &x, from);
             } else if let lowered = self.lowered(value)

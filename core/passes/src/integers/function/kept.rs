@@ -90,10 +90,12 @@ impl Kept {
         editor: &Editor,
         lowering: &mut Lowering,
         order: &[Inst],
+        reserved_phis: &[Inst],
         context: &mut Context,
     ) -> Self {
         let has_funclets = editor.all_insts().any(|inst| is_funclet_pad(editor.op(inst)));
         let mut finder = Finder { editor, lowering, has_funclets, kept: Self::default() };
+        reserved_phis.iter().for_each(|&phi| finder.keep_whole(phi));
         for &inst in order {
             if let Some(why) = finder.examine(inst).and_then(Reason::warning) {
                 let op = editor.op(inst).keyword();

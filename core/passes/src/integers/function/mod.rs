@@ -37,9 +37,10 @@ pub fn rewrite(
 ) {
     let mut editor = module.edit(function);
     prepare::unfold_constants(&mut editor, lowering);
+    let reserved = prepare::reserve_phis_for_pads(&mut editor, lowering);
     let mut order = definitions_first(&editor);
     order.retain(|&inst| kept::is_concerned(&editor, lowering, inst));
-    let kept = Kept::find(&editor, lowering, &order, context);
+    let kept = Kept::find(&editor, lowering, &order, &reserved, context);
     prepare::split_result_edges(&mut editor, lowering, &kept, &order);
 
     let (first_new, start) = (editor.next_inst(), editor.start_of(editor.entry()));

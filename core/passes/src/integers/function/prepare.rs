@@ -96,3 +96,35 @@ pub fn split_result_edges(editor: &mut Editor, lowering: &Lowering, kept: &Kept,
         }
     }
 }
+
+/// Nothing may stand between a phi of a `catchswitch` block and a pad that takes it, so the pad
+/// gets a phi that keeps its type. Gives back those phis.
+pub fn reserve_phis_for_pads(editor: &mut Editor, lowering: &Lowering) -> Vec<Inst> {
+    let is_pad = |editor: &Editor, inst| editor.op(inst).is_exception_pad();
+    let mut takers: Vec<Inst> = editor.all_insts().filter(|&inst| is_pad(editor, inst)).collect();
+    let (mut reserved, mut copies) = (Vec::new(), FxHashMap::default());
+    while let Some(taker) = takers.pop() {
+        for index in 0..editor.operands(taker).len() {
+            let Value::Inst(phi) = editor.operands(taker)[index] else { continue };
+            let exit = editor.block_of(phi).and_then(|block| editor.terminator(block));
+            if editor.op(phi) != Op::Phi
+                || !lowering.affects(editor.ty(phi))
+                || !exit.is_some_and(|exit| is_pad(editor, exit))
+            {
+                continue;
+            }
+            let own = *copies.entry(phi).or_insert_with(|| {
+                let is_shared = editor.uses(phi.into()).any(|used| !is_pad(editor, used.user));
+                let (data, operands) = (editor.data(phi), editor.operands(phi).to_vec());
+                let own = if is_shared { editor.before(phi).insert(data, &operands) } else { phi };
+                reserved.push(own);
+                takers.push(own);
+                own
+            });
+            if own != phi {
+                editor.set_operand(taker, index, own.into());
+            }
+        }
+    }
+    reserved
+}
