@@ -22,6 +22,11 @@ pub fn files_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("files")
 }
 
+/// The examples of the pass table.
+pub fn examples_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../core/passes/examples")
+}
+
 /// Every `.ll` file in a folder and below it, in sorted order.
 pub fn ir_files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).expect("a folder");

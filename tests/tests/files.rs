@@ -1,16 +1,17 @@
-//! Runs the `; RUN: irpad ...` lines of each `files/**/NAME.ll`, and compares what they print with
-//! `NAME.out`. The file is passed where `%s` stands, or last. `BLESS=1` rewrites the `.out` files.
+//! Runs the `; RUN: irpad ...` lines of each `files/**/NAME.ll` and of the pass table's examples,
+//! and compares what they print with `NAME.out`. The file is passed where `%s` stands, or last.
+//! `BLESS=1` rewrites the `.out` files.
 //!
 //! A line that runs transforms with `opt` goes through `irpad check` too, and its verdict is recorded.
 //! Where LLVM is installed, it must also accept every module that is printed.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
 use irpad_engine::PassInfo;
-use irpad_tests::{files_folder, ir_files, irpad};
+use irpad_tests::{examples_folder, files_folder, ir_files, irpad};
 use libtest_mimic::{Arguments, Failed, Trial};
 use similar::TextDiff;
 
@@ -33,8 +34,13 @@ const OPT_ONLY: [&str; 7] = [
 
 fn main() {
     let has_llvm = [OLD_ASSEMBLER, NEW_ASSEMBLER].iter().all(|path| Path::new(path).exists());
-    let trials = ir_files(&files_folder()).into_iter().flat_map(|path| {
-        let name = path.strip_prefix(files_folder()).unwrap().display().to_string();
+    let named = |folder: PathBuf, prefix: &'static str| {
+        ir_files(&folder).into_iter().map(move |path| {
+            (format!("{prefix}{}", path.strip_prefix(&folder).unwrap().display()), path)
+        })
+    };
+    let files = named(files_folder(), "").chain(named(examples_folder(), "examples/"));
+    let trials = files.flat_map(|(name, path)| {
         let copy = path.clone();
         [
             Trial::test(&name, move || matches_expectation(&path)),
@@ -72,10 +78,12 @@ fn verdict_line(path: &Path, command: &str) -> Option<String> {
     let mut arguments = words(command.strip_prefix("opt ")?);
     arguments.retain(|word| !OPT_ONLY.contains(&word.trim_start_matches('-')));
     let is_transform = |pass: &PassInfo| {
-        !pass.name.ends_with("verify")
-            && arguments.iter().any(|word| word.starts_with('-') && word.contains(&*pass.name))
+        !matches!(pass.group.as_str(), "Verify" | "Analyse")
+            && pass.aliases.iter().chain([&pass.name]).any(|name| {
+                arguments.iter().any(|word| word.starts_with('-') && word.contains(name))
+            })
     };
-    irpad_engine::passes().iter().any(is_transform).then_some(())?;
+    irpad_engine::passes().iter().chain(&irpad_engine::presets()).any(is_transform).then_some(())?;
     let output = irpad()
         .args(["check", CHECK_BUDGET])
         .args(arguments)

@@ -1,19 +1,33 @@
 //! The pass table as plain data.
 
-use irpad_passes::PASSES;
+use irpad_passes::{PASSES, PRESETS, Pass, Preset, parse_pipeline};
 use serde::{Deserialize, Serialize};
 
+use crate::run_line::offered_pipeline;
+
+/// A pass or a preset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PassInfo {
     pub name: String,
+    /// Other names that a pipeline may use.
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    /// A heading to list it under.
+    #[serde(default)]
+    pub group: String,
     pub summary: String,
-    /// Where the pass comes from, and how ours differs.
+    /// Where the pass comes from, and how ours differs. Empty for a preset.
     pub origin: String,
     pub options: Vec<PassOption>,
+    /// The passes that a preset stands for.
+    #[serde(default)]
+    pub steps: Vec<String>,
+    #[serde(default)]
+    pub examples: Vec<Example>,
 }
 
-/// A word that may stand between a pass's angle brackets.
+/// A word that may stand between a pass's angle brackets. In `name=N`, `N` is any number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PassOption {
@@ -21,17 +35,63 @@ pub struct PassOption {
     pub summary: String,
 }
 
+/// A small module that shows what a pass does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Example {
+    pub pipeline: String,
+    /// What to look at.
+    pub summary: String,
+    pub source: String,
+}
+
 /// Every pass that a pipeline can name.
 pub fn passes() -> Vec<PassInfo> {
+    let info = |pass: &Pass| PassInfo {
+        name: pass.name.to_owned(),
+        aliases: pass.aliases.iter().map(|&alias| alias.to_owned()).collect(),
+        group: format!("{:?}", pass.group),
+        summary: pass.summary.to_owned(),
+        origin: pass.origin.to_owned(),
+        options: options(pass.options),
+        steps: Vec::new(),
+        examples: examples(pass.examples),
+    };
+    PASSES.iter().map(info).collect()
+}
+
+/// Every name that a pipeline can use for a run of passes.
+pub fn presets() -> Vec<PassInfo> {
+    let info = |preset: &Preset| PassInfo {
+        name: preset.name.to_owned(),
+        aliases: Vec::new(),
+        group: "Presets".to_owned(),
+        summary: preset.summary.to_owned(),
+        origin: String::new(),
+        options: options(preset.options),
+        steps: parse_pipeline(preset.name).iter().flatten().map(ToString::to_string).collect(),
+        examples: examples(preset.examples),
+    };
+    PRESETS.iter().map(info).collect()
+}
+
+fn options(options: &[irpad_passes::PassOption]) -> Vec<PassOption> {
     let option = |option: &irpad_passes::PassOption| PassOption {
         name: option.name.to_owned(),
         summary: option.summary.to_owned(),
     };
-    let info = |pass: &irpad_passes::Pass| PassInfo {
-        name: pass.name.to_owned(),
-        summary: pass.summary.to_owned(),
-        origin: pass.origin.to_owned(),
-        options: pass.options.iter().map(option).collect(),
+    options.iter().map(option).collect()
+}
+
+fn examples(files: &[&str]) -> Vec<Example> {
+    let example = |file: &&str| {
+        let source = file.split_once('\n').map_or("", |(_run_line, rest)| rest);
+        let comment: Vec<&str> = source.lines().map_while(|line| line.strip_prefix("; ")).collect();
+        Example {
+            pipeline: offered_pipeline(file.as_bytes()).unwrap_or_default(),
+            summary: comment.join(" "),
+            source: source.to_owned(),
+        }
     };
-    PASSES.iter().map(info).collect()
+    files.iter().map(example).collect()
 }

@@ -11,7 +11,7 @@ mod request;
 mod run;
 mod run_line;
 
-pub use catalogue::{PassInfo, PassOption, passes};
+pub use catalogue::{Example, PassInfo, PassOption, passes, presets};
 pub use check::{
     CHECK_BUDGET, CheckReport, Counterexample, FunctionCheck, StepCheck, Verdict, check,
     check_against,

@@ -2,7 +2,7 @@
 
 use irpad_ir::{Diagnostic, Module, verify};
 
-use crate::{Context, Invocation};
+use crate::{Context, Graph, Invocation, Listing};
 
 /// How much the driver does between steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct Step {
     pub failed: bool,
     pub milliseconds: f64,
     pub diagnostics: Vec<Diagnostic>,
+    pub listings: Vec<Listing>,
+    pub graphs: Vec<Graph>,
     /// The module after the step, with [`Care::EachStep`].
     pub snapshot: Option<Module>,
 }
@@ -73,6 +75,8 @@ fn run_one(module: &mut Module, invocation: &Invocation, clock: &dyn Fn() -> f64
         changed: module.revision() != revision,
         failed: false,
         diagnostics: context.diagnostics,
+        listings: context.listings,
+        graphs: context.graphs,
         snapshot: None,
     }
 }

@@ -16,7 +16,22 @@ use irpad_ir::{
     Span, Type, UnnamedAddr, Value, Variable,
 };
 
-use crate::Context;
+use crate::{Context, Departure, Group, Pass, PassOption};
+
+pub const PASS: Pass = Pass {
+    group: Group::Lower,
+    summary: "Print the address and type of each load and store",
+    origin: "IGC. Same output; ours defaults to all accesses, not none.",
+    options: &[
+        PassOption { name: "loads", summary: "Only loads" },
+        PassOption { name: "stores", summary: "Only stores" },
+        PassOption { name: "all", summary: "Loads and stores (the default)" },
+        PassOption { name: "none", summary: "Add only the format strings and printf" },
+    ],
+    departure: Some(Departure { why: "prints each access", added_calls: Some("printf") }),
+    examples: &[],
+    ..Pass::new("inject-printf", run)
+};
 
 const FORMAT: &str = "Pointer: %p, Type: %s\n";
 /// OpenCL's constant memory, where `printf` expects its format.
@@ -28,7 +43,7 @@ struct Printf {
     format: GlobalId,
 }
 
-pub fn run(module: &mut Module, context: &mut Context) {
+fn run(module: &mut Module, context: &mut Context) {
     let all = context.has_no_options() || context.has_option("all");
     let (loads, stores) = (all || context.has_option("loads"), all || context.has_option("stores"));
     for function in module.definitions() {

@@ -3,18 +3,52 @@
 //! A pass takes a valid module and leaves a valid one. What it does not understand it leaves
 //! alone, with a warning where the user would otherwise be surprised.
 
+/// The text of `examples/NAME.ll`, for [`Pass::examples`].
+macro_rules! example {
+    ($name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/", $name, ".ll"))
+    };
+}
+
+mod analysis;
+mod clean_intrinsics;
+mod cleanup_eh_selectors;
+mod codegenprepare;
+mod dce;
+mod decompose_gla;
+mod dot_cfg;
 mod driver;
+mod dse;
+mod exhibit;
+mod expand_constant_expr;
+mod gvn;
 mod igc_verify;
 mod inject_printf;
+mod inline;
+mod instcombine;
 mod integers;
+mod load_store_opt;
+mod lower_switch;
+mod mem2reg;
 mod move_static_allocas;
 mod opaque_pointers;
 mod pass;
 mod pipeline;
+mod print;
+mod printf_parser;
+mod remove_gep;
+mod scalarize;
+mod sccp;
+mod simplify;
+mod simplifycfg;
+mod sroa;
 mod strip;
 mod table;
+mod transform;
+mod verify;
 
 pub use driver::{Care, Step, run};
-pub use pass::{Context, Departure, Pass, PassOption};
+pub use exhibit::{Edge, Graph, Line, Listing, Node};
+pub use pass::{Context, Departure, Group, Pass, PassOption, Preset};
 pub use pipeline::{Invocation, parse_pipeline};
-pub use table::PASSES;
+pub use table::{PASSES, PRESETS};

@@ -15,9 +15,17 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::Context;
+use crate::{Context, Group, Pass};
 
-pub fn run(module: &mut Module, context: &mut Context) {
+pub const PASS: Pass = Pass {
+    group: Group::Lower,
+    summary: "Move allocas of constant size to the top of the entry block",
+    origin: "IGC. Same output; ours warns where the move may change the program.",
+    examples: &[],
+    ..Pass::new("igc-move-static-allocas", run)
+};
+
+fn run(module: &mut Module, context: &mut Context) {
     for function in module.definitions() {
         let mut editor = module.edit(function);
         let allocas: Vec<Inst> =

@@ -2,15 +2,24 @@
 
 use irpad_ir::{Diagnostic, Module};
 
+use crate::{Graph, Listing};
+
 /// One row of the pass table.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Pass {
     pub name: &'static str,
+    /// Other names that a pipeline may use.
+    pub aliases: &'static [&'static str],
+    pub group: Group,
     pub summary: &'static str,
     /// Where the pass comes from, and how ours differs.
     pub origin: &'static str,
     pub options: &'static [PassOption],
+    /// It means nothing without one of its options.
+    pub needs_option: bool,
+    /// IR files that are also tests. Each has a `; RUN:` line, then a comment on what to look at.
+    pub examples: &'static [&'static str],
     /// Set if the pass changes behaviour on purpose.
     pub departure: Option<Departure>,
     pub run: fn(&mut Module, &mut Context),
@@ -19,8 +28,43 @@ pub struct Pass {
 impl Pass {
     /// A pass of one's own, for the driver to run. It has no options and no description.
     pub const fn new(name: &'static str, run: fn(&mut Module, &mut Context)) -> Self {
-        Self { name, summary: "", origin: "", options: &[], departure: None, run }
+        Self {
+            name,
+            aliases: &[],
+            group: Group::Optimise,
+            summary: "",
+            origin: "",
+            options: &[],
+            needs_option: false,
+            examples: &[],
+            departure: None,
+            run,
+        }
     }
+}
+
+/// What a pass is for. Lists of passes are divided by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Group {
+    Verify,
+    Optimise,
+    Lower,
+    Analyse,
+    Prepare,
+}
+
+/// A name for a pipeline, whose passes run as steps of their own.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Preset {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub steps: &'static str,
+    /// Handed on to each step that takes them.
+    pub options: &'static [PassOption],
+    /// As [`Pass::examples`].
+    pub examples: &'static [&'static str],
 }
 
 /// How a pass's result is meant to differ from its input. The checker allows for it.
@@ -34,7 +78,8 @@ pub struct Departure {
     pub added_calls: Option<&'static str>,
 }
 
-/// A word that may stand between a pass's angle brackets, such as `strict` or `chunk=32`.
+/// A word that may stand between a pass's angle brackets, such as `strict` or `chunk=32`. A name
+/// that ends in `=N` takes any number in place of the `N`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct PassOption {
@@ -46,11 +91,23 @@ pub struct PassOption {
 pub struct Context<'a> {
     options: &'a [&'static str],
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) listings: Vec<Listing>,
+    pub(crate) graphs: Vec<Graph>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(options: &'a [&'static str]) -> Self {
-        Self { options, diagnostics: Vec::new() }
+        Self { options, diagnostics: Vec::new(), listings: Vec::new(), graphs: Vec::new() }
+    }
+
+    pub(crate) fn options(&self) -> &'a [&'static str] {
+        self.options
+    }
+
+    /// The number in the last option `name=N`.
+    pub(crate) fn number(&self, name: &str) -> Option<u32> {
+        let number = |option: &&str| option.strip_prefix(name)?.strip_prefix('=')?.parse().ok();
+        self.options.iter().rev().find_map(number)
     }
 
     pub fn has_option(&self, name: &str) -> bool {
@@ -63,5 +120,13 @@ impl<'a> Context<'a> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    pub(crate) fn list(&mut self, listing: Listing) {
+        self.listings.push(listing);
+    }
+
+    pub(crate) fn draw(&mut self, graph: Graph) {
+        self.graphs.push(graph);
     }
 }

@@ -1,10 +1,12 @@
 //! Reads pipeline text: `a,b<x;y>`, and the `function(...)` wrappers that opt needs.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use irpad_ir::{Diagnostic, Span, closest_match};
 
-use crate::{PASSES, Pass};
+use crate::{PASSES, PRESETS, Pass, PassOption, Preset};
 
 /// opt's pass managers. Our passes all run on the module, so these only group.
 const WRAPPERS: [&str; 5] = ["module", "cgscc", "function", "loop", "loop-mssa"];
@@ -51,7 +53,10 @@ impl<'a> Reader<'a> {
                 open_wrappers.push(span);
             } else if !name.is_empty() {
                 let options = self.options();
-                steps.extend(self.invocation(name, span, &options));
+                match PRESETS.iter().find(|preset| preset.name == name) {
+                    Some(preset) => steps.extend(self.preset_steps(preset, &options)),
+                    None => steps.extend(self.invocation(name, span, &options)),
+                }
             } else if !open_wrappers.is_empty() && self.eat(')') {
                 open_wrappers.pop();
             } else if !self.eat(',') {
@@ -85,26 +90,44 @@ impl<'a> Reader<'a> {
     }
 
     fn invocation(&mut self, name: &str, span: Span, given: &[(&str, Span)]) -> Option<Invocation> {
-        let Some(pass) = PASSES.iter().find(|pass| pass.name == name) else {
+        let is_named = |pass: &&Pass| pass.name == name || pass.aliases.contains(&name);
+        let Some(pass) = PASSES.iter().find(is_named) else {
             let error = Diagnostic::error(span, format!("unknown pass '{name}'"));
             self.errors.push(error.with_suggestion(similar_pass(name)));
             return None;
         };
-        let known: Vec<&str> = pass.options.iter().map(|option| option.name).collect();
-        let mut options = Vec::new();
-        for &(option, span) in given {
-            if let Some(&option) = known.iter().find(|&&known| known == option) {
-                options.push(option);
-                continue;
-            }
-            let help = match known.as_slice() {
-                [] => "it takes no options".to_owned(),
-                _ => format!("its options are: {}", known.join(", ")),
-            };
-            let error = Diagnostic::error(span, format!("{name} has no option '{option}'"));
-            self.errors.push(error.with_help(help));
+        if pass.needs_option && given.is_empty() {
+            let error = Diagnostic::error(span, format!("{name} needs an option"));
+            self.errors.push(error.with_help(list_of(pass.options)));
         }
-        Some(Invocation { pass, options })
+        Some(Invocation { pass, options: self.accepted(name, pass.options, given) })
+    }
+
+    /// A preset's options go to each of its passes that takes them.
+    fn preset_steps(&mut self, preset: &Preset, given: &[(&str, Span)]) -> Vec<Invocation> {
+        let options = self.accepted(preset.name, preset.options, given);
+        let mut steps = parse_pipeline(preset.steps).expect("a valid preset");
+        for step in &mut steps {
+            let taken = options.iter().filter_map(|option| recognise(step.pass.options, option));
+            step.options.extend(taken);
+        }
+        steps
+    }
+
+    fn accepted(
+        &mut self,
+        name: &str,
+        known: &[PassOption],
+        given: &[(&str, Span)],
+    ) -> Vec<&'static str> {
+        let accept = |&(option, span): &(&str, Span)| {
+            recognise(known, option).or_else(|| {
+                let error = Diagnostic::error(span, format!("{name} has no option '{option}'"));
+                self.errors.push(error.with_help(list_of(known)));
+                None
+            })
+        };
+        given.iter().filter_map(accept).collect()
     }
 
     fn word(&mut self) -> (&'a str, Span) {
@@ -133,9 +156,36 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn recognise(known: &[PassOption], given: &str) -> Option<&'static str> {
+    known.iter().find_map(|option| match option.name.strip_suffix("=N") {
+        Some(key) => {
+            let number: u32 = given.strip_prefix(key)?.strip_prefix('=')?.parse().ok()?;
+            Some(keep_for_ever(format!("{key}={number}")))
+        }
+        None => (option.name == given).then_some(option.name),
+    })
+}
+
+/// An [`Invocation`]'s options are static, so each distinct one with a number is leaked, once.
+fn keep_for_ever(option: String) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let option = kept.get(option.as_str()).copied().unwrap_or_else(|| option.leak());
+    kept.insert(option);
+    option
+}
+
+fn list_of(options: &[PassOption]) -> String {
+    let names: Vec<&str> = options.iter().map(|option| option.name).collect();
+    match names.as_slice() {
+        [] => "it takes no options".to_owned(),
+        _ => format!("its options are: {}", names.join(", ")),
+    }
+}
+
 /// A pass that `name` is a slip for, or a part of.
 fn similar_pass(name: &str) -> Option<&'static str> {
-    let names = || PASSES.iter().map(|pass| pass.name);
+    let names = || PASSES.iter().map(|pass| pass.name).chain(PRESETS.iter().map(|set| set.name));
     let lowercase = name.trim_start_matches('-').to_lowercase();
     closest_match(&lowercase, names()).or_else(|| names().find(|pass| pass.contains(&lowercase)))
 }
@@ -162,7 +212,16 @@ mod tests {
             (" verify , inject-printf< loads ; stores >,", "verify,inject-printf<loads;stores>"),
             ("module(function<eager-inv>(verify),igc-verify<>)", "verify,igc-verify"),
             ("igc-verfy", "[igc-verfy] unknown pass 'igc-verfy'; did you mean 'igc-verify'?"),
-            ("printf", "[printf] unknown pass 'printf'; did you mean 'inject-printf'?"),
+            ("inject", "[inject] unknown pass 'inject'; did you mean 'inject-printf'?"),
+            ("constprop,inline<threshold=07>", "sccp,inline<threshold=7>"),
+            (
+                "inline<threshold=x>",
+                "[threshold=x] inline has no option 'threshold=x'; its options are: threshold=N",
+            ),
+            (
+                "beignet<strict>",
+                "[strict] beignet has no option 'strict'; its options are: basic-aa, dyck-aa, no-aa",
+            ),
             ("igc-verify<lax>", "[lax] igc-verify has no option 'lax'; its options are: strict"),
             ("verify)", "[)] expected a pass, found ')'; -"),
             ("verify;é", "[;] expected a pass, found ';'; -"),

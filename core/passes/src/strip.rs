@@ -9,7 +9,23 @@
 use irpad_ir::Module;
 use irpad_ir::metadata::{Attachment, Metadata, NamedMetadata, Node, NodeId, NodeKind};
 
-use crate::Context;
+use crate::{Context, Group, Pass};
+
+pub const DEBUG: Pass = Pass {
+    group: Group::Prepare,
+    summary: "Remove debug info",
+    origin: "LLVM's -strip-debug. Ours removes the declarations of llvm.dbg.* too.",
+    examples: &[],
+    ..Pass::new("strip-debug", debug)
+};
+
+pub const METADATA: Pass = Pass {
+    group: Group::Prepare,
+    summary: "Remove all metadata that carries no semantics",
+    origin: "irpad.",
+    examples: &[],
+    ..Pass::new("strip-metadata", metadata)
+};
 
 /// Attachments that promise something of a value, an access or a symbol.
 const MEANINGFUL_KINDS: &str = "range nonnull noundef nofpclass align dereferenceable \
@@ -24,7 +40,7 @@ const MEANINGFUL_LISTS: &str = "llvm.module.flags llvm.linker.options llvm.depen
 
 const DEBUG_FLAGS: [&[u8]; 3] = [b"Debug Info Version", b"Dwarf Version", b"CodeView"];
 
-pub fn debug(module: &mut Module, _: &mut Context) {
+fn debug(module: &mut Module, _: &mut Context) {
     let all: Vec<_> = module.globals().collect();
     all.iter().for_each(|&id| module.strip_debug_info(id));
     for id in all {
@@ -36,7 +52,7 @@ pub fn debug(module: &mut Module, _: &mut Context) {
     cut_links_to_debug_nodes(module);
 }
 
-pub fn metadata(module: &mut Module, context: &mut Context) {
+fn metadata(module: &mut Module, context: &mut Context) {
     debug(module, context);
     retain_attachments(module, |module, found| {
         is_among(MEANINGFUL_KINDS, &module.names[found.kind])

@@ -18,11 +18,24 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::Context;
 use crate::move_static_allocas::is_static_alloca;
+use crate::{Context, Group, Pass, PassOption};
 use faults::{Fault, Faults};
 
-pub fn run(module: &mut Module, context: &mut Context) {
+pub const PASS: Pass = Pass {
+    group: Group::Verify,
+    summary: "List the opcodes, intrinsics and types that Intel's GPU compiler refuses",
+    origin: "IGC. Same verdict; ours goes on after a function's first violation.",
+    options: &[PassOption {
+        name: "strict",
+        summary: "Also list what IGC lets through: odd integer widths, illegal results and \
+                  signatures, static allocas outside the entry block",
+    }],
+    examples: &[],
+    ..Pass::new("igc-verify", run)
+};
+
+fn run(module: &mut Module, context: &mut Context) {
     let module = &*module;
     let known = rules::INTRINSICS.iter().filter(|(since, _)| *since <= module.dialect().newest);
     let mut verifier = Verifier {

@@ -25,17 +25,38 @@ mod tidy;
 
 use irpad_ir::Module;
 
-use crate::Context;
+use crate::{Context, Group, Pass, PassOption};
 use arithmetic::Dividers;
 use lowering::Lowering;
 use target::{Goal, Target};
 
-pub fn expand(module: &mut Module, context: &mut Context) {
+pub const EXPAND: Pass = Pass {
+    group: Group::Lower,
+    summary: "Split integers wider than 64 bits into 64-bit chunks",
+    origin: "Beignet. Same names for the chunks; ours covers every operation, signatures and \
+             memory, and warns where it must leave one.",
+    options: &[PassOption {
+        name: "chunk=32",
+        summary: "Use 32-bit chunks, so that only 64-bit addresses keep an i64",
+    }],
+    examples: &[],
+    ..Pass::new("expand-large-integers", expand)
+};
+
+pub const PROMOTE: Pass = Pass {
+    group: Group::Lower,
+    summary: "Widen integers of odd widths to i8, i16, i32 or i64",
+    origin: "Beignet. Ours also covers division, intrinsics, vectors and signatures.",
+    examples: &[],
+    ..Pass::new("promote-integers", promote)
+};
+
+fn expand(module: &mut Module, context: &mut Context) {
     let chunk = if context.has_option("chunk=32") { 32 } else { 64 };
     legalise(module, context, Target { goal: Goal::Expand, chunk });
 }
 
-pub fn promote(module: &mut Module, context: &mut Context) {
+fn promote(module: &mut Module, context: &mut Context) {
     legalise(module, context, Target { goal: Goal::Promote, chunk: 64 });
 }
 

@@ -19,9 +19,17 @@ use irpad_ir::{
     TypeKind, scalar, verify,
 };
 
-use crate::Context;
+use crate::{Context, Group, Pass};
 
-pub fn run(module: &mut Module, context: &mut Context) {
+pub const PASS: Pass = Pass {
+    group: Group::Prepare,
+    summary: "Upgrade pointers, intrinsics, attributes and debug records to LLVM 22's form",
+    origin: "LLVM, which does this as it reads old IR.",
+    examples: &[],
+    ..Pass::new("opaque-pointers", run)
+};
+
+fn run(module: &mut Module, context: &mut Context) {
     let mut draft = module.clone();
     attributes::name_pointees(&mut draft);
     draft.set_dialect(Dialect { pointers: module.dialect().pointers, ..Dialect::NEWEST });

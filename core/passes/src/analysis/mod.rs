@@ -1,0 +1,5 @@
+//! What passes can ask about a function. Nothing here changes one.
+
+pub mod alias;
+pub mod known_bits;
+pub mod loops;

@@ -1,0 +1,14 @@
+use irpad_ir::Module;
+
+use crate::{Context, Group, Pass};
+
+pub const PASS: Pass = Pass {
+    group: Group::Optimise,
+    summary: "",
+    origin: "",
+    options: crate::analysis::alias::OPTIONS,
+    examples: &[],
+    ..Pass::new("load-store-opt", run)
+};
+
+fn run(_: &mut Module, _: &mut Context) {}

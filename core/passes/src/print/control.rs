@@ -1,0 +1,7 @@
+use irpad_ir::Module;
+
+use crate::Context;
+
+pub fn dominators(_: &Module, _: &mut Context) {}
+
+pub fn loops(_: &Module, _: &mut Context) {}

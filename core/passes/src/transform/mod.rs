@@ -1,0 +1,7 @@
+//! The edits that several passes make.
+
+pub mod cfg;
+pub mod dead;
+pub mod expressions;
+pub mod merge;
+pub mod ssa;
