@@ -9,6 +9,8 @@ pub struct DomTree {
     numbers: IdMap<Block, Option<u32>>,
     /// By that number.
     nodes: Vec<Node>,
+    /// The number of the node at each place.
+    by_place: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -18,11 +20,12 @@ struct Node {
     /// The nodes that it dominates have places `place..place + size`.
     place: u32,
     size: u32,
+    depth: u32,
 }
 
 impl DomTree {
     pub fn of(body: &Body) -> Self {
-        let mut tree = Self { numbers: IdMap::default(), nodes: Vec::new() };
+        let mut tree = Self { numbers: IdMap::default(), nodes: Vec::new(), by_place: Vec::new() };
         tree.number_depth_first(body);
         let semi = tree.semidominators(body);
         for (number, &semi) in semi.iter().enumerate().skip(1) {
@@ -52,6 +55,30 @@ impl DomTree {
         self.node(upper).is_some_and(|upper| lower.place.wrapping_sub(upper.place) < upper.size)
     }
 
+    /// The blocks that `block` immediately dominates.
+    pub fn children(&self, block: Block) -> impl Iterator<Item = Block> {
+        let mut places = self.node(block).map_or(0..0, |it| it.place + 1..it.place + it.size);
+        std::iter::from_fn(move || {
+            let child = self.node_at(places.clone().next()?);
+            places.start += child.size;
+            Some(child.block)
+        })
+    }
+
+    /// The reachable blocks, each directly followed by all that it dominates.
+    pub fn preorder(&self) -> impl DoubleEndedIterator<Item = Block> {
+        (0..self.nodes.len() as u32).map(|place| self.node_at(place).block)
+    }
+
+    /// How many other blocks dominate it; 0 for an unreachable one.
+    pub fn depth(&self, block: Block) -> u32 {
+        self.node(block).map_or(0, |node| node.depth)
+    }
+
+    fn node_at(&self, place: u32) -> &Node {
+        &self.nodes[self.by_place[place as usize] as usize]
+    }
+
     fn node(&self, block: Block) -> Option<&Node> {
         Some(&self.nodes[self.numbers[block]? as usize])
     }
@@ -63,7 +90,7 @@ impl DomTree {
             if self.numbers[block].is_none() {
                 let number = self.nodes.len() as u32;
                 self.numbers[block] = Some(number);
-                self.nodes.push(Node { block, dominator: parent, place: 0, size: 1 });
+                self.nodes.push(Node { block, dominator: parent, place: 0, size: 1, depth: 0 });
                 stack.extend(body.successors(block).rev().map(|successor| (successor, number)));
             }
         }
@@ -102,10 +129,15 @@ impl DomTree {
             self.nodes[dominator as usize].size += size;
         }
         let mut next_free = vec![1; self.nodes.len()];
-        for (number, node) in self.nodes.iter_mut().enumerate().skip(1) {
-            node.place = next_free[node.dominator as usize];
-            next_free[node.dominator as usize] += node.size;
+        self.by_place = vec![0; self.nodes.len()];
+        for number in 1..self.nodes.len() {
+            let dominator = self.nodes[number].dominator as usize;
+            let depth = self.nodes[dominator].depth + 1;
+            let node = &mut self.nodes[number];
+            (node.place, node.depth) = (next_free[dominator], depth);
+            next_free[dominator] += node.size;
             next_free[number] = node.place + 1;
+            self.by_place[node.place as usize] = number as u32;
         }
     }
 }
@@ -172,6 +204,9 @@ mod tests {
             let tree = DomTree::of(&body);
             for upper in body.blocks() {
                 let reached = reachable_without(&body, upper);
+                let below = |&block: &Block| tree.immediate_dominator(block) == Some(upper);
+                assert!(tree.children(upper).eq(tree.preorder().filter(below)));
+                assert!(tree.children(upper).all(|it| tree.depth(it) == tree.depth(upper) + 1));
                 for lower in body.blocks() {
                     assert_eq!(tree.dominates(upper, lower), !reached.contains(&lower));
                 }

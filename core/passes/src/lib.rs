@@ -52,3 +52,5 @@ pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use pass::{Context, Departure, Group, Pass, PassOption, Preset};
 pub use pipeline::{Invocation, parse_pipeline};
 pub use table::{PASSES, PRESETS};
+
+use pass::{has_attribute, optimisable};

@@ -58,6 +58,12 @@ impl Body {
             .filter(|&inst| !self.op(inst).is_debug())
     }
 
+    /// The instructions before `inst` in its block, nearest first.
+    pub fn preceding(&self, inst: Inst) -> impl Iterator<Item = Inst> {
+        successors(self.insts[inst].previous, |&inst| self.insts[inst].previous)
+            .filter(|&inst| !self.op(inst).is_debug())
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
         self.insts(block).take_while(|&inst| self.op(inst) == Op::Phi)
     }
@@ -127,6 +133,22 @@ impl Body {
         }
         let entry = &mut self.blocks[block];
         (entry.placed, entry.previous, entry.next) = (true, previous, next);
+    }
+
+    /// Takes a block out of the function, with its instructions still in it.
+    pub fn unplace_block(&mut self, block: Block) {
+        debug_assert!(self.has_block(block));
+        let entry = &mut self.blocks[block];
+        entry.placed = false;
+        let (previous, next) = (entry.previous.take(), entry.next.take());
+        match previous {
+            Some(previous) => self.blocks[previous].next = next,
+            None => self.first_block = next,
+        }
+        match next {
+            Some(next) => self.blocks[next].previous = previous,
+            None => self.last_block = previous,
+        }
     }
 
     /// Takes `inst` out of its block.
