@@ -17,6 +17,7 @@ mod diagnostic;
 mod dialect;
 mod dominators;
 mod edit;
+mod effects;
 mod flags;
 mod float;
 mod global;
@@ -42,6 +43,7 @@ pub use diagnostic::{Diagnostic, Finding, Severity, Span, closest_match};
 pub use dialect::{Dialect, Feature, Pointers};
 pub use dominators::{DomTree, reverse_post_order};
 pub use edit::{Builder, Editor, Operand};
+pub use effects::{Effects, ModRef};
 pub use flags::Flags;
 pub use float::FloatKind;
 pub use global::{
@@ -49,7 +51,7 @@ pub use global::{
     ThreadLocal, UnnamedAddr, Variable, Visibility,
 };
 pub use int::ApInt;
-pub use intrinsics::Intrinsic;
+pub use intrinsics::{Intrinsic, LifetimeMarker, MemoryIntrinsic};
 pub use layout::{Align, DataLayout, StructLayout};
 pub use module::{Header, Module};
 pub use names::{Label, Name, Names};

@@ -9,8 +9,8 @@ use crate::attributes::Attributes;
 use crate::metadata::MetadataGraph;
 use crate::{
     Body, CallSite, CallSiteId, Comdat, Const, Constant, DataLayout, Dialect, Function, Global,
-    GlobalId, GlobalKind, IdMap, IndexPath, Interner, Name, Names, Signature, Span, Type, TypeKind,
-    Types, Value,
+    GlobalId, GlobalKind, IdMap, IndexPath, Interner, Intrinsic, Name, Names, Signature, Span, Type,
+    TypeKind, Types, Value,
 };
 
 /// Cloning a module is cheap, and is how a snapshot is taken.
@@ -51,6 +51,8 @@ struct Globals {
     order: Vec<GlobalId>,
     present: IdMap<GlobalId, bool>,
     by_name: FxHashMap<Name, GlobalId>,
+    /// What each name stands for. Finding that is a search, and passes ask it of every call.
+    intrinsics: IdMap<GlobalId, Option<Intrinsic>>,
 }
 
 impl Module {
@@ -198,6 +200,7 @@ impl Module {
         if let Some(old) = globals.all[id].name.take() {
             globals.by_name.remove(&old);
         }
+        globals.intrinsics[id] = None;
         let Some(wanted) = name else { return };
         let mut name = wanted;
         for number in 1.. {
@@ -206,9 +209,15 @@ impl Module {
             }
             name = self.names.with_suffix(wanted, &format!(".{number}"));
         }
+        let intrinsic = Intrinsic::from_name(&self.names[name]);
         let globals = self.globals_mut();
         globals.all[id].name = Some(name);
         globals.by_name.insert(name, id);
+        globals.intrinsics[id] = intrinsic;
+    }
+
+    pub(crate) fn named_intrinsic(&self, id: GlobalId) -> Option<Intrinsic> {
+        self.globals.intrinsics[id]
     }
 
     /// Removes a global that nothing refers to any more.

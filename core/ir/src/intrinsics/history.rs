@@ -3,7 +3,7 @@
 use super::Intrinsic::{self, *};
 
 /// Stands for any release before 14. irpad reads these forms and never writes them.
-const ANCIENT: u32 = 0;
+pub const ANCIENT: u32 = 0;
 
 /// Each with the last release that declares it so, oldest first for one intrinsic.
 #[rustfmt::skip]

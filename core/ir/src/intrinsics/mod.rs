@@ -15,6 +15,7 @@ macro_rules! intrinsics {
     };
 }
 
+mod calls;
 mod declare;
 mod form;
 mod history;
@@ -24,12 +25,13 @@ mod tests;
 
 use std::sync::OnceLock;
 
+pub use calls::{LifetimeMarker, MemoryIntrinsic};
 pub use table::Intrinsic;
 
 use crate::attributes::AttrKind;
 use crate::{Dialect, GlobalId, Module, Signature, Type, Types};
 use form::Form;
-use history::OLD_FORMS;
+use history::{ANCIENT, OLD_FORMS};
 use table::ROWS;
 
 pub struct Row {
@@ -90,6 +92,20 @@ impl Intrinsic {
         })
     }
 
+    /// Its function attributes, as the newest release has them.
+    pub(crate) fn attributes(self) -> &'static [AttrKind] {
+        &self.form_in(u32::MAX).attributes
+    }
+
+    /// The attributes at `index` of the newest form that has `params` parameters.
+    pub(crate) fn param_attributes(self, params: usize, index: usize) -> &'static [AttrKind] {
+        let mut forms = self.forms().iter().rev();
+        let form = forms.find(|(until, form)| *until != ANCIENT && form.params.len() == params);
+        // The oldest forms list none, and have their pointers where the newest has them.
+        let form = form.map_or_else(|| self.form_in(u32::MAX), |(_, form)| form);
+        form.params.get(index).map_or(&[], |param| &param.attributes)
+    }
+
     /// Its signature for a message, such as `T (T, i1), with T an integer type`.
     pub(crate) fn signature_text(self, dialect: Dialect) -> String {
         self.form_in(dialect.version).describe(dialect.is_typed())
@@ -116,6 +132,6 @@ impl Module {
     /// The intrinsic that a function is named for. It may have a signature of an older release.
     pub fn intrinsic(&self, id: GlobalId) -> Option<Intrinsic> {
         self.global(id).as_function()?;
-        Intrinsic::from_name(self.global_name(id))
+        self.named_intrinsic(id)
     }
 }
