@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
-use irpad_engine::{LLVM_VERSIONS, Launch, Request, link, pipeline_of_flags};
+use irpad_engine::{LLVM_VERSIONS, Launch, Request, VALUED_PASS_FLAGS, link, pipeline_of_flags};
 
 /// Read, verify and transform LLVM IR without LLVM.
 #[derive(Parser)]
@@ -15,7 +15,7 @@ pub enum Command {
     #[command(after_help = PASS_FLAGS_HELP)]
     Opt(Opt),
     /// List the passes, their options and where each comes from
-    Passes,
+    Passes(Passes),
     /// Run a function or an OpenCL kernel in the interpreter
     #[command(after_help = PASS_FLAGS_HELP)]
     Run(Run),
@@ -30,7 +30,8 @@ pub enum Command {
 }
 
 const PASS_FLAGS_HELP: &str = "As with opt and igc_opt, a long option may have one dash, a pass may \
-    be a flag of its own (-igc-verify), and -regkey InjectPrintfFlag=N sets inject-printf's option.";
+    be a flag of its own (-igc-verify), and -aa-pipeline=LIST, -inline-threshold=N and \
+    -regkey InjectPrintfFlag=N set the options of the passes that take them.";
 
 /// What to read, and what to do with it.
 #[derive(Args)]
@@ -76,6 +77,12 @@ pub struct Opt {
     /// Read typed pointers as 'ptr'
     #[arg(long)]
     pub opaque_pointers: bool,
+}
+
+#[derive(Args)]
+pub struct Passes {
+    /// Show only this pass or preset, with an example before and after it
+    pub name: Option<String>,
 }
 
 #[derive(Args)]
@@ -181,8 +188,7 @@ fn translate(arguments: Vec<OsString>) -> Result<Vec<OsString>, String> {
             translated.extend(value(option.get_action().takes_values()).cloned());
         } else {
             pass_flags.push(text);
-            pass_flags
-                .extend(value(matches!(name, "passes" | "p" | "regkey")).and_then(|v| v.to_str()));
+            pass_flags.extend(value(VALUED_PASS_FLAGS.contains(&name)).and_then(|v| v.to_str()));
         }
     }
     translated.insert(2, format!("--passes={}", pipeline_of_flags(&pass_flags)?).into());

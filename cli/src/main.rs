@@ -29,7 +29,7 @@ enum Failure {
 fn main() -> ExitCode {
     let outcome = match arguments::parse() {
         Command::Opt(arguments) => opt::run(arguments),
-        Command::Passes => passes::run(),
+        Command::Passes(arguments) => passes::run(arguments),
         Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Link(arguments) => links::make(arguments),

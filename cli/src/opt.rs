@@ -1,6 +1,7 @@
 //! `irpad opt`
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Instant;
 
 use irpad_engine::{Pointers, Report, Request, Severity, Subject};
@@ -22,7 +23,8 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     let clock = || start.elapsed().as_secs_f64() * 1000.0;
     let report = irpad_engine::run(&source.bytes, &request, &clock);
     // Standard error may be closed too, and there is then nobody to tell.
-    let _ = print_changes(&report);
+    let _ = print_changes(&report).and_then(|()| print_listings(&report));
+    write_graphs(&report)?;
     render::diagnostics(&report.diagnostics, &source.name, &source.bytes);
     if arguments.time_passes {
         let _ = print_times(&report);
@@ -61,6 +63,23 @@ fn print_changes(report: &Report) -> io::Result<()> {
             step.text
         ),
     })
+}
+
+fn print_listings(report: &Report) -> io::Result<()> {
+    let mut log = io::BufWriter::new(io::stderr().lock());
+    let mut listings = report.steps.iter().flat_map(|step| &step.listings);
+    listings.try_for_each(|listing| write!(log, "{listing}"))
+}
+
+/// Into the current folder, as opt does.
+fn write_graphs(report: &Report) -> Result<(), Failure> {
+    for graph in report.steps.iter().flat_map(|step| &step.graphs) {
+        if let Some(name) = &graph.file_name {
+            let _ = writeln!(io::stderr(), "Writing '{name}'...");
+            files::write(Some(Path::new(name)), graph.to_dot().as_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 fn print_times(report: &Report) -> io::Result<()> {

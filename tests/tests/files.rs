@@ -123,13 +123,30 @@ fn runs(path: &Path) -> Vec<(String, Output)> {
         let command =
             if line.contains("%s") { line.replace("%s", name) } else { format!("{line} {name}") };
         let arguments = words(&command);
-        let output = irpad().args(arguments).current_dir(path.parent().unwrap()).output().unwrap();
+        let folder = path.parent().unwrap();
+        let output = match command.contains("dot-cfg") {
+            true => run_keeping_graphs(&arguments, path),
+            false => irpad().args(arguments).current_dir(folder).output().unwrap(),
+        };
         (command, output)
     };
     let runs: Vec<_> =
         source.lines().filter_map(|line| line.strip_prefix("; RUN: irpad ")).map(run).collect();
     assert!(!runs.is_empty(), "the file has no '; RUN: irpad' line");
     runs
+}
+
+/// Runs in a scratch folder, and adds the graphs that it wrote there to its standard error.
+fn run_keeping_graphs(arguments: &[String], input: &Path) -> Output {
+    let scratch = tempfile::tempdir().unwrap();
+    fs::copy(input, scratch.path().join(input.file_name().unwrap())).unwrap();
+    let mut output = irpad().args(arguments).current_dir(&scratch).output().unwrap();
+    let mut files: Vec<_> = fs::read_dir(&scratch).unwrap().map(|it| it.unwrap().path()).collect();
+    files.sort();
+    for graph in files.iter().filter(|file| file.extension().is_some_and(|it| it == "dot")) {
+        output.stderr.extend(fs::read(graph).unwrap());
+    }
+    output
 }
 
 /// Splits at spaces, other than between single quotes.

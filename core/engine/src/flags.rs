@@ -1,13 +1,21 @@
 //! The ways in which the command lines of opt and igc_opt name passes.
 
+use irpad_passes::{PASSES, PRESETS};
+
+/// The flags that [`pipeline_of_flags`] reads with a value, which may be the next argument.
+pub const VALUED_PASS_FLAGS: &[&str] =
+    &["passes", "p", "regkey", "aa-pipeline", "inline-threshold"];
+
 const PRINTF_KEY: &str = "InjectPrintfFlag=";
 /// The options of `inject-printf`, by the value of its key.
 const PRINTF_OPTIONS: [&str; 4] = ["none", "loads", "stores", "all"];
 
-/// The pipeline that `-passes=LIST`, `-name` and `-regkey KEY=VALUE` arguments stand for, in order.
-/// Registry keys that no pass of ours reads are passed over.
+/// The pipeline that `-passes=LIST`, `-name`, `-regkey KEY=VALUE`, `-aa-pipeline=LIST` and
+/// `-inline-threshold=N` arguments stand for, in order. The last three become options of the passes
+/// that take them. Registry keys that no pass of ours reads are passed over.
 pub fn pipeline_of_flags(arguments: &[&str]) -> Result<String, String> {
-    let (mut passes, mut printf_option) = (Vec::new(), None);
+    let mut passes = Vec::new();
+    let (mut printf, mut aliasing, mut threshold) = (None, None, None);
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         let flag = argument.trim_start_matches('-');
@@ -20,25 +28,48 @@ pub fn pipeline_of_flags(arguments: &[&str]) -> Result<String, String> {
         };
         match name {
             "passes" | "p" => passes.push(value()?),
-            "regkey" => {
-                for number in value()?.split(',').filter_map(|key| key.strip_prefix(PRINTF_KEY)) {
-                    let option = number.parse().ok().and_then(|n: usize| PRINTF_OPTIONS.get(n));
-                    printf_option = Some(option.ok_or(format!("{PRINTF_KEY} takes 0, 1, 2 or 3"))?);
-                }
-            }
+            "regkey" => printf = printf_option(value()?)?.or(printf),
+            "aa-pipeline" => aliasing = Some(alias_options(value()?)?),
+            "inline-threshold" => threshold = Some(format!("threshold={}", value()?)),
             _ => passes.push(flag),
         }
     }
-    let with_option = |pass: &str| match printf_option {
-        Some(option) if pass == "inject-printf" => format!("{pass}<{option}>"),
-        _ => pass.to_owned(),
+    let with_options = |step: &str| {
+        let name = step.rsplit('(').next().unwrap_or(step).trim_end_matches(')');
+        let options = match name {
+            "inject-printf" => printf,
+            "inline" => threshold.as_deref(),
+            _ => aliasing.as_deref().filter(|_| asks_alias_analysis(name)),
+        };
+        let Some(options) = options else { return step.to_owned() };
+        let (start, closing) = step.split_at(step.trim_end_matches(')').len());
+        format!("{start}<{options}>{closing}")
     };
-    Ok(passes
-        .iter()
-        .flat_map(|list| list.split(','))
-        .map(with_option)
-        .collect::<Vec<_>>()
-        .join(","))
+    let steps = passes.iter().flat_map(|list| list.split(','));
+    Ok(steps.map(with_options).collect::<Vec<_>>().join(","))
+}
+
+fn printf_option(keys: &str) -> Result<Option<&'static str>, String> {
+    let number = keys.rsplit(',').find_map(|key| key.strip_prefix(PRINTF_KEY));
+    let option = |number: &str| number.parse().ok().and_then(|n: usize| PRINTF_OPTIONS.get(n));
+    let wrong = || format!("{PRINTF_KEY} takes 0, 1, 2 or 3");
+    number.map(|number| option(number).copied().ok_or_else(wrong)).transpose()
+}
+
+fn alias_options(list: &str) -> Result<String, String> {
+    let option = |name| match name {
+        "" => Ok("no-aa"),
+        "default" => Ok("basic-aa"),
+        "basic-aa" | "dyck-aa" => Ok(name),
+        _ => Err(format!("unknown alias analysis '{name}'; there are basic-aa and dyck-aa")),
+    };
+    Ok(list.split(',').map(option).collect::<Result<Vec<_>, _>>()?.join(";"))
+}
+
+fn asks_alias_analysis(name: &str) -> bool {
+    let passes = PASSES.iter().map(|pass| (pass.name, pass.options));
+    let mut all = passes.chain(PRESETS.iter().map(|preset| (preset.name, preset.options)));
+    all.any(|(known, options)| known == name && options.iter().any(|it| it.name == "no-aa"))
 }
 
 #[cfg(test)]
@@ -52,6 +83,18 @@ mod tests {
             ("--inject-printf -regkey A=1,InjectPrintfFlag=2", Ok("inject-printf<stores>")),
             ("-regkey=InjectPrintfFlag=0 -p inject-printf,a", Ok("inject-printf<none>,a")),
             ("-regkey InjectPrintfFlag=4", Err("InjectPrintfFlag= takes 0, 1, 2 or 3")),
+            (
+                "-aa-pipeline=basic-aa,dyck-aa -p function(gvn),dce,beignet",
+                Ok("function(gvn<basic-aa;dyck-aa>),dce,beignet<basic-aa;dyck-aa>"),
+            ),
+            (
+                "-dse -aa-pipeline= -inline -inline-threshold 5",
+                Ok("dse<no-aa>,inline<threshold=5>"),
+            ),
+            (
+                "-aa-pipeline=tbaa",
+                Err("unknown alias analysis 'tbaa'; there are basic-aa and dyck-aa"),
+            ),
             ("-passes", Err("'-passes' needs a value")),
         ];
         for (line, expected) in cases {

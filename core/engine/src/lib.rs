@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod check;
+mod exhibit;
 mod flags;
 mod interpret;
 pub mod link;
@@ -16,7 +17,8 @@ pub use check::{
     CHECK_BUDGET, CheckReport, Counterexample, FunctionCheck, StepCheck, Verdict, check,
     check_against,
 };
-pub use flags::pipeline_of_flags;
+pub use exhibit::{Edge, Graph, Line, Listing, Node};
+pub use flags::{VALUED_PASS_FLAGS, pipeline_of_flags};
 pub use interpret::{Buffer, Ending, Execution, Launch, Traced, interpret};
 pub use report::{Diagnostic, Finding, Location, Note, Report, Severity, Step, Subject};
 pub use request::{Pointers, Print, Request};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Graph, Listing};
+
 /// The outcome of one request.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,6 +36,11 @@ pub struct Step {
     pub milliseconds: f64,
     /// The module after a step that changed it, if the request asked for changes.
     pub output: Option<String>,
+    /// What a step that prints an analysis found.
+    #[serde(default)]
+    pub listings: Vec<Listing>,
+    #[serde(default)]
+    pub graphs: Vec<Graph>,
 }
 
 /// How much a diagnostic matters.

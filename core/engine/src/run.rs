@@ -1,14 +1,14 @@
 //! Reads, verifies, transforms and prints.
 
 use irpad_ir::{self as ir, Entity, Module, Span};
-use irpad_passes::{Care, Invocation, PASSES, parse_pipeline};
+use irpad_passes::{Care, Invocation, parse_pipeline};
 use rustc_hash::FxHashMap;
 
 use crate::locate::Locator;
 use crate::run_line::offered_pipeline;
 use crate::{
-    Diagnostic, Finding, INPUT_LIMIT, LLVM_VERSIONS, Note, Pointers, Report, Request, Severity,
-    Step, Subject,
+    Diagnostic, Finding, Graph, INPUT_LIMIT, LLVM_VERSIONS, Listing, Note, Pointers, Report,
+    Request, Severity, Step, Subject,
 };
 
 /// Runs `request` on `source`. `clock` gives milliseconds since any fixed moment.
@@ -125,13 +125,16 @@ impl<'a> Run<'a> {
     fn add_steps(&mut self, pipeline: &[Invocation], steps: Vec<irpad_passes::Step>) {
         for (index, (invocation, mut step)) in pipeline.iter().zip(steps).enumerate() {
             // A pass is no remedy for what it has left behind already.
-            let has_run = |name| pipeline[..index].iter().any(|earlier| earlier.pass.name == name);
+            let has_run = |name| {
+                pipeline[..index]
+                    .iter()
+                    .any(|earlier| earlier.to_string() == name || earlier.pass.name == name)
+            };
             for finding in step.diagnostics.iter_mut().filter_map(|found| found.finding.as_mut()) {
-                finding.removed_by.take_if(|&mut name| {
-                    has_run(name) || PASSES.iter().all(|pass| pass.name != name)
-                });
+                finding.removed_by.take_if(|&mut name| has_run(name));
             }
             self.add(step.diagnostics, Some(index));
+            let source = &mut self.source;
             self.report.steps.push(Step {
                 pass: invocation.pass.name.to_owned(),
                 text: invocation.to_string(),
@@ -139,6 +142,8 @@ impl<'a> Run<'a> {
                 failed: step.failed,
                 milliseconds: step.milliseconds,
                 output: None,
+                listings: step.listings.into_iter().map(|it| Listing::locate(it, source)).collect(),
+                graphs: step.graphs.into_iter().map(|it| Graph::locate(it, source)).collect(),
             });
         }
     }

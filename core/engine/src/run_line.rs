@@ -3,7 +3,7 @@
 use irpad_passes::PASSES;
 use memchr::memmem;
 
-use crate::pipeline_of_flags;
+use crate::{VALUED_PASS_FLAGS, pipeline_of_flags};
 
 /// That of the first command to run opt, igc_opt or `irpad opt` with any passes.
 pub fn offered_pipeline(source: &[u8]) -> Option<String> {
@@ -31,13 +31,22 @@ fn pipeline_of(command: &str) -> Option<String> {
         let name = word.strip_prefix('-').map(|flag| flag.trim_start_matches('-'));
         match name.map(|name| name.split_once('=').map_or((name, true), |(name, _)| (name, false)))
         {
-            Some(("passes" | "p" | "regkey", true)) => flags.extend([word, words.next()?]),
-            Some(("passes" | "p" | "regkey", false)) => flags.push(word),
-            Some((name, _)) if PASSES.iter().any(|pass| pass.name == name) => flags.push(word),
+            // A test that names an analysis which we lack is still worth offering.
+            Some(("aa-pipeline", _)) if pipeline_of_flags(&[word]).is_err() => {}
+            Some((name, true)) if VALUED_PASS_FLAGS.contains(&name) => {
+                flags.extend([word, words.next()?]);
+            }
+            Some((name, _)) if VALUED_PASS_FLAGS.contains(&name) || is_pass(name) => {
+                flags.push(word);
+            }
             _ => {}
         }
     }
     pipeline_of_flags(&flags).ok().filter(|pipeline| !pipeline.is_empty())
+}
+
+fn is_pass(name: &str) -> bool {
+    PASSES.iter().any(|pass| pass.name == name || pass.aliases.contains(&name))
 }
 
 #[cfg(test)]

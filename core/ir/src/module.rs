@@ -9,8 +9,8 @@ use crate::attributes::Attributes;
 use crate::metadata::MetadataGraph;
 use crate::{
     Body, CallSite, CallSiteId, Comdat, Const, Constant, DataLayout, Dialect, Function, Global,
-    GlobalId, GlobalKind, IdMap, IndexPath, Interner, Intrinsic, Name, Names, Signature, Span, Type,
-    TypeKind, Types, Value,
+    GlobalId, GlobalKind, IdMap, IndexPath, Interner, Intrinsic, Name, Names, Signature, Span,
+    Type, TypeKind, Types, Value,
 };
 
 /// Cloning a module is cheap, and is how a snapshot is taken.

@@ -40,8 +40,8 @@ pub const PRESETS: &[Preset] = &[
     Preset {
         name: "beignet",
         summary: "Beignet's pipeline, from clang's output to what its Gen back end reads",
-        steps: "inline<threshold=20000>,sroa,load-store-opt,sccp,mem2reg,gvn,printf-parser,\
-                expand-constant-expr,scalarize,expand-large-integers,instcombine,sccp,\
+        steps: "inline,sroa,load-store-opt,constprop,mem2reg,gvn,printf-parser,\
+                expand-constant-expr,scalarize,expand-large-integers,instcombine,constprop,\
                 expand-constant-expr,promote-integers,remove-gep,dce,simplifycfg,lower-switch,\
                 scalarize",
         options: crate::analysis::alias::OPTIONS,

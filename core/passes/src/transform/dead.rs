@@ -1,1 +1,48 @@
+//! Removes instructions whose results and effects nobody needs.
 
+use irpad_ir::{CastOp, Editor, IdMap, Inst, Op, Value};
+
+/// Whether `inst` is still in its block, and could go without a trace.
+pub fn is_dead(f: &Editor, inst: Inst) -> bool {
+    !f.is_used(inst.into())
+        && f.block_of(inst).is_some()
+        && f.module.effects(f, inst).is_removable()
+}
+
+/// Removes `value` if it is dead, and then the operands that die with it.
+pub fn remove_if_dead(f: &mut Editor, value: Value) -> bool {
+    let Some(first) = value.as_inst().filter(|&inst| is_dead(f, inst)) else { return false };
+    let mut candidates = vec![first];
+    while let Some(inst) = candidates.pop() {
+        if is_dead(f, inst) {
+            candidates.extend(f.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+            remove_keeping_debug_info(f, inst);
+        }
+    }
+    true
+}
+
+/// Removes all that no effect depends on, so also cycles through phis.
+pub fn remove_dead(f: &mut Editor) -> bool {
+    let (mut needed, mut removable): (Vec<Inst>, Vec<Inst>) =
+        f.all_insts().partition(|&inst| !f.module.effects(f, inst).is_removable());
+    let mut is_live = IdMap::<Inst, bool>::default();
+    while let Some(inst) = needed.pop() {
+        if !std::mem::replace(&mut is_live[inst], true) {
+            needed.extend(f.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+        }
+    }
+    removable.retain(|&inst| !is_live[inst]);
+    removable.iter().rev().for_each(|&inst| remove_keeping_debug_info(f, inst));
+    !removable.is_empty()
+}
+
+/// A debugger can read the same bits from before a bitcast. Other values it loses.
+fn remove_keeping_debug_info(f: &mut Editor, inst: Inst) {
+    if let (Op::Cast(CastOp::Bitcast), &[source]) = (f.op(inst), f.operands(inst)) {
+        for mention in f.mentions(inst.into()).collect::<Vec<_>>() {
+            f.set_operand(mention.user, mention.index, source);
+        }
+    }
+    f.remove(inst);
+}
