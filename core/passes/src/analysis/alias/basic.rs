@@ -1,0 +1,117 @@
+//! basic-aa: what the definitions of two pointers say. Pointers into objects that are apart do not
+//! alias. Pointers from one base are compared by offset, for each choice of a phi or a select.
+
+use irpad_ir::{Editor, Inst, Op, Value};
+
+use super::address::Address;
+use super::escape::Escapes;
+use super::objects::{Objects, are_apart, is_nowhere, is_too_small};
+use super::{Alias, Location, Moment};
+
+/// How many choices of phis and selects one question follows.
+const FUEL: u32 = 24;
+
+pub fn alias(f: &Editor, escapes: &Escapes, a: Location, b: Location, moment: Moment) -> Alias {
+    let mut question = Question { f, escapes, sizes: [a.size, b.size], fuel: FUEL };
+    if let Some(answer) = question.by_objects(a.pointer, b.pointer) {
+        return answer;
+    }
+    match (Address::of(f, a.pointer), Address::of(f, b.pointer)) {
+        (Some(a), Some(b)) => question.by_addresses([a, b], moment),
+        _ => Alias::May,
+    }
+}
+
+struct Question<'a> {
+    f: &'a Editor<'a>,
+    escapes: &'a Escapes,
+    sizes: [Option<u64>; 2],
+    fuel: u32,
+}
+
+impl Question<'_> {
+    /// `None` if the answer depends on their offsets.
+    fn by_objects(&self, a: Value, b: Value) -> Option<Alias> {
+        let f = self.f;
+        let (ours, theirs) = (Objects::of(f, a), Objects::of(f, b));
+        let mut answer = Alias::No;
+        for (a, b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
+            if a == b {
+                return self.sizes.contains(&None).then_some(Alias::May);
+            }
+            let is_apart = are_apart(f, self.escapes, a, b)
+                || is_nowhere(f, a)
+                || is_nowhere(f, b)
+                || is_too_small(f, a, self.sizes[1])
+                || is_too_small(f, b, self.sizes[0]);
+            if !is_apart {
+                answer = Alias::May;
+            }
+        }
+        Some(answer)
+    }
+
+    fn by_addresses(&mut self, sides: [Address; 2], moment: Moment) -> Alias {
+        let (f, [a, b]) = (self.f, &sides);
+        if a.base == b.base && moment.agrees_on(f, a.base) {
+            return match (a.minus(f, b, moment), self.sizes) {
+                (Some(distance), [Some(size), Some(other)]) => distance.overlap(f, size, other),
+                _ => Alias::May,
+            };
+        }
+        let is_merge = |inst: &Inst| matches!(f.op(*inst), Op::Phi | Op::Select);
+        let merges = [a, b].map(|side| side.base.as_inst().filter(is_merge));
+        let (side, merge) = match merges {
+            [Some(merge), _] => (0, merge),
+            [_, Some(merge)] => (1, merge),
+            _ => return Alias::May,
+        };
+        let twin =
+            merges[1].filter(|&it| side == 0 && self.choose_alike(merge, it, &sides, moment));
+        // What comes into a phi may be from an earlier iteration than the other side.
+        let is_phi = f.op(merge) == Op::Phi;
+        let moment = if is_phi && twin.is_none() { Moment::AnyIteration } else { moment };
+        let places =
+            (usize::from(!is_phi)..f.operands(merge).len()).step_by(1 + usize::from(is_phi));
+        let mut answer = None;
+        for place in places {
+            let mut chosen = sides;
+            chosen[side] = sides[side].rebased(f, f.operands(merge)[place], moment);
+            if let Some(twin) = twin {
+                chosen[1] = sides[1].rebased(f, f.operands(twin)[place], moment);
+            }
+            answer = match (answer.unwrap_or(Alias::May), self.for_choice(chosen, moment)) {
+                (_, Alias::May) => return Alias::May,
+                (so_far, this) if so_far == this || answer.is_none() => Some(this),
+                (Alias::No, _) | (_, Alias::No) => return Alias::May,
+                _ => Some(Alias::Partial),
+            };
+        }
+        answer.unwrap_or(Alias::May)
+    }
+
+    fn for_choice(&mut self, sides: [Address; 2], moment: Moment) -> Alias {
+        let Some(fuel) = self.fuel.checked_sub(1) else { return Alias::May };
+        self.fuel = fuel;
+        let answer = self.by_objects(sides[0].base, sides[1].base);
+        answer.unwrap_or_else(|| self.by_addresses(sides, moment))
+    }
+
+    /// Whether two phis or selects always take the operand at the same place.
+    fn choose_alike(&self, a: Inst, b: Inst, sides: &[Address; 2], moment: Moment) -> bool {
+        let f = self.f;
+        match (f.op(a), f.op(b), f.operands(a), f.operands(b)) {
+            (Op::Select, Op::Select, &[ours, ..], &[theirs, ..]) => {
+                ours == theirs && moment.agrees_on(f, ours)
+            }
+            (Op::Phi, Op::Phi, ours, theirs) => {
+                moment == Moment::SameIteration
+                    && f.block_of(a) == f.block_of(b)
+                    && sides.iter().all(Address::is_constant_offset)
+                    && ours.len() <= 2 * FUEL as usize
+                    && ours.iter().skip(1).step_by(2).eq(theirs.iter().skip(1).step_by(2))
+            }
+            _ => false,
+        }
+    }
+}
