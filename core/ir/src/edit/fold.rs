@@ -8,7 +8,7 @@ const INSERTIONS: usize = 256;
 
 impl Editor<'_> {
     /// A value that refines `op` on these operands.
-    pub(super) fn fold(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+    pub fn fold(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         if matches!(op, Op::Cast(_)) && self.type_of(operands[0]) == ty {
             return Some(operands[0]);
         }

@@ -137,6 +137,19 @@ impl DataLayout {
         self.pointer(space).index_bits
     }
 
+    /// Whether the pointers of a space are just their bits, so that one survives a trip through
+    /// an integer.
+    pub fn is_integral(&self, space: u32) -> bool {
+        let is_space = |number: &str| number.parse().unwrap_or(0) == space;
+        !self.text.split('-').any(|item| match item.split_at_checked(2) {
+            Some(("ni", spaces)) => spaces.split(':').skip(1).any(is_space),
+            Some(("pu" | "pe", rest)) => {
+                rest.trim_start_matches(['u', 'e']).split([':', '(']).next().is_some_and(is_space)
+            }
+            _ => false,
+        })
+    }
+
     fn pointer(&self, space: u32) -> PointerLayout {
         let place = self.pointers.binary_search_by_key(&space, |entry| entry.0);
         self.pointers[place.unwrap_or(0)].1

@@ -4,3 +4,4 @@ pub mod alias;
 pub mod known_bits;
 pub mod loops;
 pub mod pointer;
+pub mod range;

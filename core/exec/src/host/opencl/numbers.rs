@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use irpad_ir::scalar::float::Round;
 use irpad_ir::{ApInt, FloatKind};
 use num_bigint::BigInt;
-use rustc_apfloat::Round;
 
 use super::names::Builtin;
 use crate::Val;

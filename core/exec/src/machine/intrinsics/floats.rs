@@ -1,8 +1,8 @@
 //! The floating-point intrinsics. The inexact ones are computed as doubles.
 
 use irpad_ir::Intrinsic::{self, *};
+use irpad_ir::scalar::float::Round;
 use irpad_ir::{ApInt, BinaryOp, FloatKind, Type};
-use rustc_apfloat::Round;
 
 use super::integers::limit;
 use super::{Application, pair, unzipped};

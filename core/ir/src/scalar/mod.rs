@@ -1,4 +1,6 @@
-//! What integer operations compute. Constant folding and execution share these definitions.
+//! What operations on numbers compute. Constant folding and execution share these definitions.
+
+pub mod float;
 
 use crate::{ApInt, BinaryOp, CastOp, IntPredicate};
 

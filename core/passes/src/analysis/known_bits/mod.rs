@@ -1,0 +1,213 @@
+//! What the instructions behind an integer say about its bits.
+//!
+//! Every answer holds for each lane of a vector, and unless the value is poison.
+
+mod bits;
+mod poison;
+
+pub use bits::{KnownBits, high_bits, low_bits};
+use irpad_ir::Intrinsic;
+use irpad_ir::{ApInt, BinaryOp, CastOp, ConstKind, Editor, Flags, Inst, InstData, Op, Value};
+pub use poison::{is_never_poison, is_never_undef_or_poison};
+
+/// How many instructions to look through. It also ends the cycles of unreachable code.
+const DEPTH: u32 = 6;
+/// Wider integers are not worth their arithmetic.
+pub const WIDEST: u32 = 1024;
+/// The most operands of a phi that is looked through.
+const PHI_OPERANDS: usize = 16;
+
+/// `value` is an integer or a vector of them.
+pub fn known_bits(f: &Editor, value: Value) -> KnownBits {
+    bits_within(f, value, DEPTH)
+}
+
+/// The bits of an integer operation, which need not be an instruction yet.
+pub fn known_result_bits(f: &Editor, data: InstData, operands: &[Value]) -> KnownBits {
+    result_bits(f, data, operands, DEPTH)
+}
+
+/// At least this many of the top bits are equal.
+pub fn sign_bits(f: &Editor, value: Value) -> u32 {
+    sign_bits_within(f, value, DEPTH)
+}
+
+pub fn is_non_zero(f: &Editor, value: Value) -> bool {
+    !known_bits(f, value).ones.is_zero() || keeps_a_bit(f, value, DEPTH)
+}
+
+/// The intrinsic that an operation calls, with its arguments.
+pub fn called_intrinsic<'a>(
+    f: &Editor,
+    op: Op,
+    operands: &'a [Value],
+) -> Option<(Intrinsic, &'a [Value])> {
+    let Op::Call(site) = op else { return None };
+    let (site, callee) = (&f.module.call_sites[site], f.module.as_global(operands[0].as_const()?)?);
+    let is_plain = site.bundles.is_empty() && f.module.global(callee).value_type == site.signature;
+    Some((f.module.intrinsic(callee).filter(|_| is_plain)?, &operands[1..]))
+}
+
+fn bits_within(f: &Editor, value: Value, depth: u32) -> KnownBits {
+    match value {
+        Value::Const(constant) => {
+            let exactly = |constant| f.module.int_or_splat(constant).map(KnownBits::exactly);
+            let known = match &f.module.constants[constant].kind {
+                ConstKind::Aggregate(lanes) => {
+                    let lanes = lanes.iter().map(|&lane| exactly(lane));
+                    lanes.reduce(|a, b| Some(a?.either(&b?))).flatten()
+                }
+                _ => exactly(constant),
+            };
+            known.unwrap_or_else(|| KnownBits::unknown(f.lane_width(value)))
+        }
+        Value::Inst(inst) if depth > 0 => match f.op(inst) {
+            Op::Phi => phi_bits(f, inst, depth - 1),
+            _ => result_bits(f, f.data(inst), f.operands(inst), depth - 1),
+        },
+        _ => KnownBits::unknown(f.lane_width(value)),
+    }
+}
+
+fn phi_bits(f: &Editor, phi: Inst, depth: u32) -> KnownBits {
+    let unknown = KnownBits::unknown(f.lane_width(phi.into()));
+    if f.operands(phi).len() > PHI_OPERANDS {
+        return unknown;
+    }
+    let others = f.incoming(phi).filter(|&(value, _)| value != phi.into());
+    // A phi fans out, so each of its values gets only a glance.
+    let each = others.map(|(value, _)| bits_within(f, value, depth.min(1)));
+    each.reduce(|a, b| a.either(&b)).unwrap_or(unknown)
+}
+
+fn result_bits(f: &Editor, data: InstData, operands: &[Value], depth: u32) -> KnownBits {
+    let types = &f.module.types;
+    let width = types.int_width(types.scalar(data.ty)).expect("an integer");
+    let bits = |value| bits_within(f, value, depth);
+    match (data.op, operands) {
+        _ if width > WIDEST => KnownBits::unknown(width),
+        (Op::Binary(op), &[lhs, rhs]) => binary_bits(op, data.flags, &bits(lhs), &bits(rhs)),
+        (Op::Cast(CastOp::Trunc | CastOp::ZExt), &[source]) => bits(source).resize(width),
+        (Op::Cast(CastOp::SExt), &[source]) => bits(source).map(|set| set.resize_signed(width)),
+        (Op::Select, &[_, a, b]) | (Op::InsertElement, &[a, b, _]) => match bits(b) {
+            known if known.is_unknown() => known,
+            known => known.either(&bits(a)),
+        },
+        (Op::ExtractElement, &[vector, _]) => bits(vector),
+        (op, _) => match called_intrinsic(f, op, operands) {
+            Some((Intrinsic::Ctpop | Intrinsic::Ctlz | Intrinsic::Cttz, _)) => {
+                KnownBits::with_zeros(low_bits(width, width.ilog2() + 1).not())
+            }
+            Some((Intrinsic::Umin, &[a, b])) => {
+                let (a, b) = (bits(a), bits(b));
+                let top = high_bits(width, a.leading_zeros().max(b.leading_zeros()));
+                a.either(&b).and(&KnownBits::with_zeros(top))
+            }
+            Some((Intrinsic::Umax | Intrinsic::Smin | Intrinsic::Smax, &[a, b])) => {
+                bits(a).either(&bits(b))
+            }
+            _ => KnownBits::unknown(width),
+        },
+    }
+}
+
+fn binary_bits(op: BinaryOp, flags: Flags, a: &KnownBits, b: &KnownBits) -> KnownBits {
+    use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
+    let width = a.width();
+    let top_zeros = |count| KnownBits::with_zeros(high_bits(width, count));
+    let least_amount = || b.ones.to_u64().map_or(width, |least| least.min(width.into()) as u32);
+    let amount = || b.constant().map(|_| least_amount()).filter(|&amount| amount < width);
+    let both_non_negative = a.is_non_negative() && b.is_non_negative();
+    match op {
+        And => a.and(b),
+        Or => a.or(b),
+        Xor => a.xor(b),
+        Add | Mul => {
+            let mut known = if op == Add { a.add(b) } else { a.mul(b) };
+            if flags.contains(Flags::NSW) && both_non_negative && !known.is_negative() {
+                known.zeros = known.zeros.or(&ApInt::signed_min(width));
+            }
+            known
+        }
+        Sub => a.sub(b),
+        Shl => match amount() {
+            Some(amount) => a.shl(amount),
+            None => KnownBits::with_zeros(low_bits(width, a.trailing_zeros() + least_amount())),
+        },
+        LShr | AShr if op == LShr || a.is_non_negative() => match amount() {
+            Some(amount) => a.lshr(amount),
+            None => top_zeros(a.leading_zeros() + least_amount()),
+        },
+        AShr => match amount() {
+            Some(amount) => a.map(|set| set.ashr(amount)),
+            None => top_zeros(a.ones.not().leading_zeros()).not(),
+        },
+        UDiv | SDiv if op == UDiv || both_non_negative => {
+            let quotient = a.possible().udiv_rem(&b.ones).map(|(most, _)| most.leading_zeros());
+            top_zeros(quotient.unwrap_or_else(|| a.leading_zeros()))
+        }
+        URem | SRem => {
+            // Taking away multiples of the divisor leaves the bits below its lowest.
+            let low = low_bits(width, b.trailing_zeros());
+            let below_divisor = b.possible().sub(&ApInt::new(width, 1)).leading_zeros();
+            let top = if op == URem || both_non_negative {
+                a.leading_zeros().max(below_divisor)
+            } else {
+                a.leading_zeros()
+            };
+            let top = high_bits(width, top);
+            KnownBits { zeros: a.zeros.and(&low).or(&top), ones: a.ones.and(&low).and(&top.not()) }
+        }
+        _ => KnownBits::unknown(width),
+    }
+}
+
+fn sign_bits_within(f: &Editor, value: Value, depth: u32) -> u32 {
+    use BinaryOp::{AShr, Add, And, Mul, Or, SDiv, SRem, Shl, Sub, Xor};
+    let width = f.lane_width(value);
+    let signs = |value| sign_bits_within(f, value, depth - 1);
+    let fewer = |a, b| match signs(b) {
+        1 => 1,
+        count => count.min(signs(a)),
+    };
+    let counted = match f.definition(value).filter(|_| depth > 0) {
+        Some((Op::Cast(CastOp::SExt), &[source])) => {
+            return signs(source) + width - f.lane_width(source);
+        }
+        Some((Op::Cast(CastOp::Trunc), &[source])) => {
+            signs(source).saturating_sub(f.lane_width(source) - width)
+        }
+        Some((Op::Binary(AShr), &[source, amount])) => {
+            (signs(source) + f.shift_amount(amount).unwrap_or(0)).min(width)
+        }
+        Some((Op::Binary(Shl), &[source, amount])) => {
+            f.shift_amount(amount).map_or(1, |amount| signs(source).saturating_sub(amount))
+        }
+        Some((Op::Binary(And | Or | Xor), &[a, b]) | (Op::Select, &[_, a, b])) => fewer(a, b),
+        Some((Op::Binary(Add | Sub), &[a, b])) => fewer(a, b) - 1,
+        Some((Op::Binary(Mul), &[a, b])) => (signs(a) + signs(b)).saturating_sub(width + 1),
+        Some((Op::Binary(SDiv), &[dividend, _])) => signs(dividend) - 1,
+        Some((Op::Binary(SRem), &[dividend, divisor])) => signs(dividend).max(signs(divisor)),
+        _ => 1,
+    };
+    if counted == width { width } else { counted.max(bits_within(f, value, depth).sign_bits()) }
+}
+
+/// Whether `value` comes from one that is not zero by steps that cannot lose its last bit.
+fn keeps_a_bit(f: &Editor, value: Value, depth: u32) -> bool {
+    use BinaryOp::{AShr, Add, LShr, Mul, Or, Shl};
+    let Some(inst) = value.as_inst().filter(|_| depth > 0) else {
+        return f.int_or_splat(value).is_some_and(|int| !int.is_zero());
+    };
+    let (flags, keeps) = (f.flags(inst), |value| keeps_a_bit(f, value, depth - 1));
+    let loses_nothing = flags.intersects(Flags::NUW | Flags::NSW | Flags::EXACT);
+    match (f.op(inst), f.operands(inst)) {
+        (Op::Cast(CastOp::ZExt | CastOp::SExt), &[source]) => keeps(source),
+        (Op::Binary(Shl | LShr | AShr), &[source, _]) => loses_nothing && keeps(source),
+        (Op::Binary(Or), &[a, b]) => keeps(b) || keeps(a),
+        (Op::Binary(Add), &[a, b]) => flags.contains(Flags::NUW) && (keeps(b) || keeps(a)),
+        (Op::Binary(Mul), &[a, b]) => loses_nothing && keeps(b) && keeps(a),
+        (Op::Select, &[_, a, b]) => keeps(b) && keeps(a),
+        _ => false,
+    }
+}

@@ -1,0 +1,150 @@
+//! Addresses: `getelementptr`, casts to and from pointers, and comparisons.
+
+use irpad_ir::attributes::AttrKind;
+use irpad_ir::{
+    Align, ApInt, CastOp, Const, Editor, Flags, Global, GlobalKind, InstData, IntPredicate,
+    Linkage, Module, Op, Type, UnnamedAddr, Value, scalar,
+};
+
+use super::compare::follows;
+use super::patterns::{is_undef, is_zero, undef};
+use crate::analysis::pointer::{
+    Operation, decompose, index_bits, is_dereferenceable, object_size, value_attribute,
+};
+
+/// How deep a constant expression that is made here may nest.
+const DEEPEST: u32 = 6;
+
+pub fn gep(f: &mut Editor, data: InstData, source: Type, operands: &[Value]) -> Option<Value> {
+    let (&base, indices) = operands.split_first()?;
+    let stays = indices.iter().all(|&index| is_zero(f, index))
+        || indices.len() == 1 && f.module.alloc_size(source) == Some(0);
+    if stays && f.type_of(base) == data.ty {
+        return Some(base);
+    }
+    if is_undef(f, base) {
+        return Some(undef(f, data.ty));
+    }
+    if base.as_const().is_none() || indices.iter().any(|&index| f.as_int(index).is_none()) {
+        return None;
+    }
+    let constants: Vec<Const> = operands.iter().filter_map(|operand| operand.as_const()).collect();
+    let address = expression(f.module, data, &constants)?;
+    Some(byte_address(f, address).unwrap_or(address).into())
+}
+
+/// One spelling for all addresses at the same offset from a global, where pointers are opaque.
+fn byte_address(f: &mut Editor, address: Const) -> Option<Const> {
+    let (base, offset) = decompose(f, address.into());
+    let (bits, ty) = (index_bits(f, base)?, f.type_of(base));
+    let global = global(f, base).filter(|_| !f.module.dialect().is_typed())?;
+    if offset == 0 {
+        return base.as_const();
+    }
+    let size =
+        f.module.alloc_size(global.value_type).filter(|_| global.linkage != Linkage::ExternWeak);
+    let is_inside = size.is_some_and(|size| u64::try_from(offset).is_ok_and(|it| it <= size));
+    let flags = if is_inside { Flags::INBOUNDS } else { Flags::empty() };
+    let operands = [base.as_const()?, f.module.const_int(ApInt::from_i64(bits, offset))];
+    Some(f.module.const_expr(Op::Gep { source: Type::I8 }, flags, ty, &operands))
+}
+
+/// A cast from or to a pointer.
+pub fn cast(f: &mut Editor, ty: Type, op: CastOp, value: Value) -> Option<Value> {
+    let inner = Operation::of(f, value).and_then(|it| Some((it.op, it.operand(0)?)));
+    let value = match (op, inner) {
+        (CastOp::PtrToInt, Some((Op::Cast(CastOp::IntToPtr), number)))
+            if f.type_of(number) == ty =>
+        {
+            let (types, layout) = (&f.module.types, f.module.data_layout());
+            let space = types.address_space(types.scalar(f.type_of(value)))?;
+            let survives =
+                f.lane_width(number) <= layout.pointer_bits(space) && layout.is_integral(space);
+            return survives.then_some(number);
+        }
+        (CastOp::Bitcast, Some((Op::Cast(CastOp::Bitcast), source))) => source,
+        _ => value,
+    };
+    expression(f.module, InstData::new(Op::Cast(op), ty), &[value.as_const()?]).map(Value::Const)
+}
+
+fn expression(module: &mut Module, data: InstData, operands: &[Const]) -> Option<Const> {
+    let fits = !module.types.is_vector(data.ty) && is_shallow(module, operands[0], DEEPEST - 1);
+    fits.then(|| module.const_expr(data.op, data.flags, data.ty, operands))
+}
+
+fn is_shallow(module: &Module, constant: Const, depth: u32) -> bool {
+    let parts = module.constants[constant].kind.operands();
+    parts.iter().all(|&part| depth > 0 && is_shallow(module, part, depth - 1))
+}
+
+/// The outcome of a comparison of two pointers.
+pub fn compare(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option<bool> {
+    let ((a, from_a), (b, from_b)) = (decompose(f, x), decompose(f, y));
+    let known = if a == b {
+        let is_inside = |offset: i64| object_size(f, a).is_some_and(|size| offset as u64 <= size);
+        if !predicate.is_signed() && is_inside(from_a) && is_inside(from_b) {
+            let [from_a, from_b] = [from_a, from_b].map(|offset| ApInt::from_i64(64, offset));
+            return Some(scalar::compare(predicate, &from_a, &from_b));
+        }
+        if from_a == from_b { IntPredicate::Eq } else { IntPredicate::Ne }
+    } else if is_zero(f, y) || is_zero(f, x) {
+        let (order, other) =
+            if is_zero(f, y) { (IntPredicate::Ugt, x) } else { (IntPredicate::Ult, y) };
+        is_never_null(f, other).then_some(order)?
+    } else {
+        let may_merge = |object| {
+            global(f, object).is_some_and(|it| it.unnamed_addr == Some(UnnamedAddr::Global))
+        };
+        let are_globals = global(f, a).is_some() && global(f, b).is_some();
+        let are_apart = has_own_address(f, x) && has_own_address(f, y);
+        (are_apart && !(are_globals && (may_merge(a) || may_merge(b))))
+            .then_some(IntPredicate::Ne)?
+    };
+    follows(known, predicate)
+}
+
+fn global<'f>(f: &'f Editor, value: Value) -> Option<&'f Global> {
+    Some(f.module.global(f.module.as_global(value.as_const()?)?))
+}
+
+/// Whether `pointer` is a function, or points at a byte of a variable that is there throughout.
+fn has_own_address(f: &Editor, pointer: Value) -> bool {
+    let (base, offset) = decompose(f, pointer);
+    let is_whole_object = match (base, global(f, base)) {
+        (_, Some(global)) if global.linkage.is_interposable() => false,
+        (_, Some(Global { kind: GlobalKind::Function(_), .. })) => return offset == 0,
+        (_, Some(_)) => true,
+        (Value::Inst(inst), _) => f.block_of(inst) == Some(f.entry()),
+        _ => false,
+    };
+    is_whole_object && is_dereferenceable(f, pointer, 1, Align::ONE)
+}
+
+fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
+    // Elsewhere an object may lie at address zero.
+    let null_is_nowhere = f.module.types.address_space(f.type_of(pointer)) == Some(0)
+        && !crate::has_attribute(f.module, f.function(), AttrKind::NullPointerIsValid);
+    for _ in 0..DEEPEST {
+        if value_attribute(f, pointer, AttrKind::NonNull).is_some() {
+            return true;
+        }
+        if !null_is_nowhere {
+            return false;
+        }
+        if let Some(global) = global(f, pointer) {
+            let (metadata, names) = (&f.module.metadata, &f.module.names);
+            return matches!(global.kind, GlobalKind::Variable(_) | GlobalKind::Function(_))
+                && global.linkage != Linkage::ExternWeak
+                && metadata.attached(names, global.attachments, "absolute_symbol").is_none();
+        }
+        let step = Operation::of(f, pointer).filter(|it| match it.op {
+            Op::Gep { .. } => it.flags.contains(Flags::INBOUNDS),
+            op => op == Op::Cast(CastOp::Bitcast),
+        });
+        let Some(base) = step.and_then(|it| it.operand(0)) else { break };
+        pointer = base;
+    }
+    matches!(f.definition(pointer), Some((Op::Alloca { .. }, _)))
+        || is_dereferenceable(f, pointer, 1, Align::ONE)
+}
