@@ -47,6 +47,7 @@ mod table;
 mod transform;
 mod verify;
 
+pub use dot_cfg::control_flow_graph;
 pub use driver::{Care, Step, run};
 pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use pass::{Context, Departure, Group, Pass, PassOption, Preset};

@@ -2,6 +2,7 @@
 
 pub mod cfg;
 pub mod dead;
+pub mod edges;
 pub mod expressions;
 pub mod merge;
 pub mod ssa;
