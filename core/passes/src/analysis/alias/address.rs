@@ -170,12 +170,7 @@ impl Address {
     /// A number that divides the sum of the terms. Only a power of two survives wrapping.
     fn period(&self) -> u64 {
         let scales = self.terms[..self.count].iter().map(|term| term.scale.unsigned_abs());
-        let divisor = scales.fold(0, |mut a, mut b| {
-            while b != 0 {
-                (a, b) = (b, a % b);
-            }
-            a
-        });
+        let divisor = scales.fold(0, gcd);
         if self.exact { divisor } else { 1 << divisor.trailing_zeros().min(self.bits - 1) }
     }
 
@@ -210,6 +205,13 @@ impl Term {
             None => (0, (1 << bits) - 1),
         })
     }
+}
+
+pub fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
 }
 
 fn width(f: &Editor, value: Value) -> Option<u32> {

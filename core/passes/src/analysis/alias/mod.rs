@@ -5,6 +5,7 @@
 
 mod address;
 mod basic;
+pub mod dyck;
 mod escape;
 mod mod_ref;
 mod objects;
@@ -12,6 +13,7 @@ mod objects;
 use irpad_ir::{ConstKind, Editor, Inst, Module, Op, Value};
 
 use crate::{Context, PassOption};
+use dyck::Dyck;
 use escape::Escapes;
 pub use irpad_ir::ModRef;
 
@@ -68,15 +70,22 @@ pub enum Moment {
 pub struct AliasAnalysis {
     asks_basic: bool,
     escapes: Escapes,
+    dyck: Option<Dyck>,
 }
 
 impl AliasAnalysis {
     /// The analyses that the [`OPTIONS`] of the running pass name.
-    pub fn new(_module: &Module, context: &Context) -> Self {
+    pub fn new(module: &Module, context: &Context) -> Self {
         let asks_dyck = context.has_option("dyck-aa");
         let asks_basic =
             context.has_option("basic-aa") || !(asks_dyck || context.has_option("no-aa"));
-        Self { asks_basic, escapes: Escapes::default() }
+        let dyck = asks_dyck.then(|| Dyck::of(module));
+        Self { asks_basic, escapes: Escapes::default(), dyck }
+    }
+
+    /// basic-aa alone.
+    pub fn basic() -> Self {
+        Self { asks_basic: true, escapes: Escapes::default(), dyck: None }
     }
 
     /// Within one iteration of any loop around them.
@@ -91,7 +100,11 @@ impl AliasAnalysis {
         if a == b && a.size.is_some() && moment.agrees_on(f, a.pointer) {
             return Alias::Must;
         }
-        if self.asks_basic { basic::alias(f, &self.escapes, a, b, moment) } else { Alias::May }
+        let local = self.asks_basic.then(|| basic::alias(f, &self.escapes, a, b, moment));
+        match (local.unwrap_or(Alias::May), &self.dyck) {
+            (Alias::May, Some(dyck)) => dyck.alias(f, a, b),
+            (answer, _) => answer,
+        }
     }
 
     /// Whether a pointer into `object` may reach memory, an integer, a callee that keeps it or the
@@ -104,7 +117,7 @@ impl AliasAnalysis {
 
 impl Moment {
     /// Whether `value` is the same on both sides.
-    fn agrees_on(self, f: &Editor, value: Value) -> bool {
+    pub fn agrees_on(self, f: &Editor, value: Value) -> bool {
         match value {
             Value::Inst(inst) => self == Self::SameIteration || f.block_of(inst) == Some(f.entry()),
             Value::Const(constant) => f.module.constants[constant].kind != ConstKind::Undef,

@@ -1,49 +1,16 @@
 //! Where a pointer points: its base, its offset from that, and the object that it lies in.
 
 mod extent;
+mod operation;
 
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{
-    CastOp, Const, ConstKind, Editor, Flags, GlobalKind, Intrinsic, Op, Type, TypeKind, Value,
-};
+use irpad_ir::{CastOp, Editor, GlobalKind, Intrinsic, Op, Value};
 
 pub use extent::{is_dereferenceable, known_alignment, object_size, value_attribute};
+pub use operation::Operation;
 
 /// How many instructions a walk from a pointer to its base passes. Unreachable code has cycles.
 pub const MOST_STEPS: usize = 48;
-
-/// An instruction or a constant expression.
-#[derive(Clone, Copy)]
-pub struct Operation<'a> {
-    pub op: Op,
-    pub flags: Flags,
-    values: &'a [Value],
-    constants: &'a [Const],
-}
-
-impl<'a> Operation<'a> {
-    pub fn of(f: &'a Editor, value: Value) -> Option<Self> {
-        match value {
-            Value::Inst(inst) => {
-                let (data, values) = (f.data(inst), f.operands(inst));
-                Some(Self { op: data.op, flags: data.flags, values, constants: &[] })
-            }
-            Value::Const(constant) => match &f.module.constants[constant].kind {
-                ConstKind::Expr(expr) => {
-                    let constants = &expr.operands;
-                    Some(Self { op: expr.op, flags: expr.flags, values: &[], constants })
-                }
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    /// `None` past the last, and so for any operand of a removed instruction.
-    pub fn operand(self, index: usize) -> Option<Value> {
-        self.values.get(index).copied().or_else(|| self.constants.get(index).map(|&it| it.into()))
-    }
-}
 
 /// What a `getelementptr` adds to its base, in bytes and modulo the index width.
 pub struct GepOffsets {
@@ -70,38 +37,8 @@ pub fn walk_gep(
     scaled: &mut dyn FnMut(Value, i64) -> Option<()>,
 ) -> Option<(Value, i64)> {
     let operation = Operation::of(f, gep)?;
-    let Op::Gep { source } = operation.op else { return None };
-    let module = &*f.module;
     let bits = index_bits(f, gep)?;
-    let (mut ty, mut constant): (Type, i64) = (source, 0);
-    for (place, index) in (1..).map_while(|place| Some((place, operation.operand(place)?))) {
-        if place > 1 {
-            if module.types.fields(ty).is_some() {
-                let field = f.as_int(index)?.to_u64()?;
-                let offset = *module.struct_layout(ty)?.offsets.get(field as usize)?;
-                constant = constant.wrapping_add(offset as i64);
-                ty = module.types.member(ty, field)?;
-                continue;
-            }
-            let is_vector = matches!(module.types[ty], TypeKind::Vector { .. });
-            ty = module.types.member(ty, 0)?;
-            // Lanes are packed, and need not lie where the elements of an array would.
-            if is_vector && module.bit_size(ty)? != module.alloc_size(ty)?.checked_mul(8)? {
-                return None;
-            }
-        }
-        match f.as_int(index) {
-            Some(int) if int.is_zero() => {}
-            Some(int) => {
-                let count = int.to_i64().unwrap_or(int.low_word() as i64);
-                constant = constant.wrapping_add(count.wrapping_mul(module.alloc_size(ty)? as i64));
-            }
-            None => match module.alloc_size(ty)? {
-                0 => {}
-                stride => scaled(index, stride as i64)?,
-            },
-        }
-    }
+    let constant = operation.gep_offset(f.module, scaled)?;
     Some((operation.operand(0)?, wrap(constant, bits)))
 }
 

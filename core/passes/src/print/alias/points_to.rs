@@ -1,0 +1,160 @@
+//! dyck-aa's points-to graph: a node for each cell, with the pointers that have it.
+
+use irpad_ir::{Module, Printer, Span, Value};
+use rustc_hash::FxHashMap;
+
+use super::{left_out, line};
+use crate::analysis::alias::dyck::{Cell, Dyck, Reach};
+use crate::{Context, Edge, Graph, Listing, Node};
+
+/// Of cells that pointers have. Those that are only held in memory come on top.
+const MOST_NODES: usize = 200;
+/// In one label.
+const MOST_NAMES: usize = 8;
+/// A longer period only says that addresses wrap around.
+const LONGEST_SHOWN_PERIOD: i64 = 1 << 30;
+
+struct Drawing<'a> {
+    dyck: &'a Dyck,
+    places: FxHashMap<Cell, usize>,
+    nodes: Vec<Members>,
+    /// How many pointers found no room.
+    dropped: usize,
+}
+
+struct Members {
+    cell: Cell,
+    names: Vec<String>,
+    spans: Vec<Span>,
+}
+
+pub fn show(module: &Module, dyck: &Dyck, context: &mut Context) {
+    let mut drawing = Drawing { dyck, places: FxHashMap::default(), nodes: Vec::new(), dropped: 0 };
+    drawing.add_pointers(module);
+    let edges = drawing.connect();
+    let mut lines = Vec::new();
+    let mut nodes = Vec::new();
+    for (place, members) in drawing.nodes.iter().enumerate() {
+        let words = drawing.words(members);
+        lines.push(line(0, format!("#{place}: {}", words.join(", ")), members.spans.clone()));
+        for edge in edges.iter().filter(|edge| edge.from == place) {
+            let spans = drawing.nodes[edge.to].spans.clone();
+            lines.push(line(1, format!("{} -> #{}", edge.label, edge.to), spans));
+        }
+        nodes.push(Node { label: words.join("\n"), spans: members.spans.clone() });
+    }
+    let mut title = "points-to graph".to_owned();
+    if drawing.dropped > 0 {
+        lines.push(left_out(drawing.dropped, "pointer"));
+        title += " (in part)";
+    }
+    context.list(Listing { title: title.clone(), lines });
+    context.draw(Graph { title, file_name: None, nodes, edges });
+}
+
+impl Drawing<'_> {
+    fn add_pointers(&mut self, module: &Module) {
+        let mut printer = Printer::new(module);
+        let mut functions = Vec::new();
+        for id in module.globals() {
+            if module.global(id).as_function().is_some() {
+                functions.push(id);
+            } else {
+                self.add(self.dyck.global_cell(id), module.global(id).span, &mut || {
+                    printer.global_text(id)
+                });
+            }
+        }
+        for (id, body) in module.bodies() {
+            let params = body.params().map(|param| (param, module.global(id).span));
+            let insts = body.all_insts().map(|inst| (Value::Inst(inst), body.origin(inst).span));
+            for (value, span) in params.chain(insts) {
+                let mut name =
+                    || format!("{} in {}", printer.value_text(id, value), printer.global_text(id));
+                self.add(self.dyck.cell(id, value), span, &mut name);
+            }
+        }
+        self.add_targets();
+        // A function is of interest only where a pointer leads to it.
+        for id in functions {
+            let cell = self.dyck.global_cell(id).map(|cell| self.dyck.classes.find(cell).0);
+            let cell = cell.filter(|cell| self.places.contains_key(cell));
+            self.add(cell, module.global(id).span, &mut || printer.global_text(id));
+        }
+    }
+
+    fn add(&mut self, cell: Option<Cell>, span: Span, name: &mut dyn FnMut() -> String) {
+        let Some(cell) = cell else { return };
+        let Some(place) = self.place(cell, MOST_NODES) else { return self.dropped += 1 };
+        let members = &mut self.nodes[place];
+        members.spans.push(span);
+        members.names.extend((members.names.len() < MOST_NAMES).then(name));
+    }
+
+    /// Adds the fields that hold pointers, and what those point to.
+    fn add_targets(&mut self) {
+        let mut next = 0;
+        while let Some(&Members { cell, .. }) = self.nodes.get(next) {
+            for field in &self.dyck.classes.find(cell).1.fields {
+                if let Some(target) = field.target {
+                    self.place(Cell { offset: field.offset, ..cell }, 2 * MOST_NODES);
+                    self.place(target, 2 * MOST_NODES);
+                }
+            }
+            next += 1;
+        }
+    }
+
+    /// The node of `cell`, which is made if there are fewer than `most`.
+    fn place(&mut self, cell: Cell, most: usize) -> Option<usize> {
+        let cell = self.dyck.classes.find(cell).0;
+        if self.nodes.len() < most && !self.places.contains_key(&cell) {
+            self.places.insert(cell, self.nodes.len());
+            self.nodes.push(Members { cell, names: Vec::new(), spans: Vec::new() });
+        }
+        self.places.get(&cell).copied()
+    }
+
+    /// A field edge from the first node of a class to each other, and the dereference edges.
+    fn connect(&self) -> Vec<Edge> {
+        let mut edges = Vec::new();
+        let mut firsts = FxHashMap::default();
+        for (place, &Members { cell, .. }) in self.nodes.iter().enumerate() {
+            let class = self.dyck.classes.find(cell).1;
+            let (first, start) = *firsts.entry(cell.class).or_insert((place, cell.offset));
+            if first != place {
+                let mut distance = class.reduce(cell.offset - start);
+                if class.period > LONGEST_SHOWN_PERIOD && distance > class.period / 2 {
+                    distance -= class.period;
+                }
+                edges.push(Edge { from: first, to: place, label: format!("{distance:+}") });
+            }
+            let field = class.fields.iter().find(|field| field.offset == cell.offset);
+            let target = field.and_then(|field| field.target);
+            let to = target.and_then(|target| self.places.get(&self.dyck.classes.find(target).0));
+            edges.extend(to.map(|&to| Edge { from: place, to, label: "*".into() }));
+        }
+        edges
+    }
+
+    fn words(&self, members: &Members) -> Vec<String> {
+        let class = self.dyck.classes.find(members.cell).1;
+        let mut words = members.names.clone();
+        match members.spans.len() - words.len() {
+            0 if words.is_empty() => words.push("(no name)".into()),
+            0 => {}
+            more => words.push(format!("and {more} more")),
+        }
+        match class.period {
+            1 => words.push("(any offset)".into()),
+            period @ 2..=LONGEST_SHOWN_PERIOD => words.push(format!("(every {period} bytes)")),
+            _ => {}
+        }
+        match class.reach {
+            Reach::Private => {}
+            Reach::Escaped => words.push("(escapes)".into()),
+            Reach::Unknown => words.push("(anything that escapes)".into()),
+        }
+        words
+    }
+}
