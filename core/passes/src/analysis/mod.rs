@@ -3,5 +3,6 @@
 pub mod alias;
 pub mod known_bits;
 pub mod loops;
+pub mod memory;
 pub mod pointer;
 pub mod range;

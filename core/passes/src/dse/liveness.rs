@@ -1,0 +1,259 @@
+//! Follows the bytes of one write forwards, along every path, until they are read or gone.
+
+use std::ops::Range;
+
+use irpad_ir::attributes::AttrKind;
+use irpad_ir::{Block, CastOp, DomTree, Editor, Inst, Op, Use, Value};
+use rustc_hash::FxHashMap;
+
+use super::accesses::{Access, Accesses, Extent, Read};
+use crate::analysis::alias::{Alias, AliasAnalysis, Location, Moment};
+use crate::analysis::memory::{Fuel, is_fixed_before, is_plain_access};
+use crate::analysis::pointer::value_attribute;
+
+pub struct Fate {
+    /// The offsets between which bytes may be read, if any may.
+    pub needed: Option<Range<u64>>,
+    pub killer: Option<Killer>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Killer {
+    Write(Inst),
+    /// A `free` or the end of a lifetime.
+    End(Inst),
+}
+
+/// A set of the equal parts that a write is cut into: single bytes, unless it is long.
+type Parts = u128;
+
+/// The write that is being followed.
+struct Subject {
+    inst: Inst,
+    extent: Extent,
+    part_size: u64,
+    all: Parts,
+    /// Nobody can read it once the function is left.
+    is_local: bool,
+}
+
+pub struct Liveness<'a> {
+    dominators: &'a DomTree,
+    aliases: &'a AliasAnalysis,
+    fuel: Fuel,
+    is_write_only: FxHashMap<Value, bool>,
+    /// The parts that have entered a block, within the write's iteration or not.
+    seen: FxHashMap<(Block, bool), Parts>,
+    paths: Vec<(Block, Option<usize>, Parts, Moment)>,
+}
+
+impl<'a> Liveness<'a> {
+    pub fn new(dominators: &'a DomTree, aliases: &'a AliasAnalysis) -> Self {
+        let (fuel, is_write_only, seen, paths) = Default::default();
+        Self { dominators, aliases, fuel, is_write_only, seen, paths }
+    }
+
+    /// `None` if the write must stay as it is.
+    pub fn fate(
+        &mut self,
+        f: &Editor,
+        accesses: &Accesses,
+        number: usize,
+        extent: Extent,
+    ) -> Option<Fate> {
+        let subject = self.subject(f, accesses[number].inst, extent);
+        let object = extent.object;
+        let mut is_write_only =
+            || *self.is_write_only.entry(object).or_insert_with(|| is_only_written(f, object));
+        if extent.location.size == Some(0) || subject.is_local && is_write_only() {
+            return Some(Fate { needed: None, killer: None });
+        }
+        let (needed, killer) = self.walk(f, accesses, accesses.next(number), &subject)?;
+        // An endless loop overwrites nothing.
+        (subject.is_local || killer.is_some())
+            .then(|| Fate { needed: subject.hull(needed), killer })
+    }
+
+    fn subject(&self, f: &Editor, inst: Inst, extent: Extent) -> Subject {
+        let object = extent.object;
+        let is_local = match f.definition(object) {
+            Some((Op::Alloca { .. }, _)) => true,
+            Some(_) => !self.aliases.escapes(f, object),
+            None => value_attribute(f, object, AttrKind::ByVal).is_some(),
+        };
+        let size = extent.location.size.unwrap_or(1).max(1);
+        let part_size = size.div_ceil(Parts::BITS.into()).next_power_of_two();
+        Subject { inst, extent, part_size, all: parts(0..size.div_ceil(part_size)), is_local }
+    }
+
+    /// The parts that may be read, and the first thing found to end some of the others.
+    fn walk(
+        &mut self,
+        f: &Editor,
+        accesses: &Accesses,
+        start: Option<usize>,
+        subject: &Subject,
+    ) -> Option<(Parts, Option<Killer>)> {
+        let home = f.block_of(subject.inst)?;
+        let can_shorten = !matches!(f.op(subject.inst), Op::Store(_));
+        let (mut needed, mut killer) = (0, None);
+        self.fuel.start_walk();
+        self.seen.clear();
+        self.paths.clear();
+        self.paths.push((home, start, subject.all, Moment::SameIteration));
+        while let Some((block, mut next, mut live, moment)) = self.paths.pop() {
+            while let Some(number) = next.filter(|_| live & !needed != 0) {
+                self.fuel.step()?;
+                let access = &accesses[number];
+                needed |= live & self.parts_read(f, access, subject, moment);
+                if needed == subject.all || needed != 0 && !can_shorten {
+                    return None;
+                }
+                let killed = live & self.parts_killed(f, access, subject, moment);
+                if killed != 0 && access.inst != subject.inst {
+                    let is_write = access.is_optional;
+                    killer.get_or_insert(if is_write { Killer::Write } else { Killer::End }(
+                        access.inst,
+                    ));
+                }
+                (live, next) = (live & !killed, accesses.next(number));
+            }
+            for target in f.successors(block).take_while(|_| live & !needed != 0) {
+                self.fuel.step()?;
+                let is_same = moment == Moment::SameIteration
+                    && !(self.dominators.dominates(target, home) && self.moves(f, subject, target));
+                let seen = self.seen.entry((target, is_same)).or_default();
+                let moment = if is_same { Moment::SameIteration } else { Moment::AnyIteration };
+                if live & !*seen != 0 {
+                    self.paths.push((target, accesses.first(target), live & !*seen, moment));
+                    *seen |= live;
+                }
+            }
+        }
+        Some((needed, killer))
+    }
+
+    /// Whether the write's operands may name other bytes once `header` is entered again.
+    fn moves(&self, f: &Editor, subject: &Subject, header: Block) -> bool {
+        let mut operands = subject.extent.length.into_iter().chain([subject.extent.base]);
+        operands.any(|operand| !is_fixed_before(f, self.dominators, operand, header))
+    }
+
+    fn parts_read(&self, f: &Editor, access: &Access, subject: &Subject, moment: Moment) -> Parts {
+        let location = subject.extent.location;
+        if f.block_of(access.inst).is_none() || subject.is_ended_by(f, access, moment) {
+            return 0;
+        }
+        let is_read = match &access.read {
+            _ if access.may_leave && !subject.is_local => true,
+            Read::Nothing => false,
+            Read::Only(read) => match subject.overlap(f, read, moment) {
+                Some(bytes) => return subject.touched_by(bytes),
+                None => self.aliases.alias_at(f, read.location, location, moment) != Alias::No,
+            },
+            Read::Unknown => self.aliases.mod_ref_at(f, access.inst, location, moment).reads(),
+        };
+        if is_read { subject.all } else { 0 }
+    }
+
+    fn parts_killed(&self, f: &Editor, access: &Access, subject: &Subject, at: Moment) -> Parts {
+        if subject.is_ended_by(f, access, at) {
+            return subject.all;
+        }
+        let own = &subject.extent;
+        let Some(write) = &access.write else { return 0 };
+        if let Some(bytes) = subject.overlap(f, write, at) {
+            return subject.covered_by(bytes);
+        }
+        let starts_alike = || {
+            let [a, b] = [own, write].map(|it| Location { size: Some(1), ..it.location });
+            self.aliases.alias_at(f, a, b, at) == Alias::Must
+        };
+        let is_as_long = match own.location.size {
+            Some(size) => write.location.size >= Some(size),
+            None => {
+                own.length.is_some() && own.length == write.length && at == Moment::SameIteration
+            }
+        };
+        let covers = write.object == own.object
+            && (is_stable(f, own.object, at) && write.is_whole_object(f)
+                || is_as_long && starts_alike());
+        if covers { subject.all } else { 0 }
+    }
+}
+
+impl Subject {
+    fn is_ended_by(&self, f: &Editor, access: &Access, moment: Moment) -> bool {
+        access.ends == Some(self.extent.object) && is_stable(f, self.extent.object, moment)
+    }
+
+    /// Which of its bytes `other` has too, if that is known exactly.
+    fn overlap(&self, f: &Editor, other: &Extent, moment: Moment) -> Option<Range<u64>> {
+        let own = &self.extent;
+        if own.base != other.base || !is_stable(f, own.base, moment) {
+            return None;
+        }
+        let start = i128::from(other.offset) - i128::from(own.offset);
+        let (size, end) = (own.location.size?, start + i128::from(other.location.size?));
+        let clamp = |offset: i128| offset.clamp(0, size.into()) as u64;
+        Some(clamp(start)..clamp(end))
+    }
+
+    fn touched_by(&self, bytes: Range<u64>) -> Parts {
+        if bytes.is_empty() {
+            return 0;
+        }
+        parts(bytes.start / self.part_size..bytes.end.div_ceil(self.part_size))
+    }
+
+    fn covered_by(&self, bytes: Range<u64>) -> Parts {
+        // The last part may be a short one.
+        let is_to_end = Some(bytes.end) == self.extent.location.size;
+        let end =
+            if is_to_end { bytes.end.div_ceil(self.part_size) } else { bytes.end / self.part_size };
+        parts(bytes.start.div_ceil(self.part_size)..end)
+    }
+
+    fn hull(&self, set: Parts) -> Option<Range<u64>> {
+        let offset = |part: u32| self.part_size.saturating_mul(part.into());
+        (set != 0).then(|| offset(set.trailing_zeros())..offset(Parts::BITS - set.leading_zeros()))
+    }
+}
+
+fn parts(range: Range<u64>) -> Parts {
+    if range.is_empty() {
+        return 0;
+    }
+    Parts::MAX >> (u64::from(Parts::BITS) - (range.end - range.start)) << range.start
+}
+
+/// Whether the address of `object` serves for nothing but writes. This holds at any distance,
+/// where a walk would give up.
+fn is_only_written(f: &Editor, object: Value) -> bool {
+    let mut addresses = vec![object];
+    while let Some(address) = addresses.pop() {
+        for Use { user, index } in f.uses(address) {
+            let is_written = match f.op(user) {
+                Op::Gep { .. } | Op::Cast(CastOp::Bitcast) => {
+                    addresses.push(user.into());
+                    true
+                }
+                op @ Op::Store(_) => index == 1 && is_plain_access(op),
+                _ => {
+                    f.module.lifetime_marker(f, user).is_some()
+                        || index == 1 && f.module.memory_intrinsic(f, user).is_some()
+                }
+            };
+            if !is_written {
+                return false;
+            }
+        }
+    }
+    true
+}
+
+/// Whether `value` is still what it was at the write.
+fn is_stable(f: &Editor, value: Value, moment: Moment) -> bool {
+    moment == Moment::SameIteration
+        || value.as_inst().is_none_or(|inst| f.block_of(inst) == Some(f.entry()))
+}
