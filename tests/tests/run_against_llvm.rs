@@ -44,6 +44,12 @@ fn main() {
         };
         trials.push(Trial::test(format!("variadic.c {target}"), test));
     }
+    for name in ["floats", "vectors", "private-arrays", "structs", "switch", "wide-integers"] {
+        for version in ["CL1.2", "CL2.0"] {
+            let test = move || lowering_keeps_results(&format!("kernels/{name}.cl"), version);
+            trials.push(Trial::test(format!("{name}.cl {version} lowered for Gen"), test));
+        }
+    }
     let has_tools = [LLI, CLANG].iter().all(|path| Path::new(path).exists());
     let trials = trials.into_iter().map(|trial| trial.with_ignored_flag(!has_tools)).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
@@ -64,6 +70,27 @@ fn kernel_is_right(level: &str) -> Result<(), Failed> {
     let arguments = ["run", "--global-size=4", "--", "[4 x i32] zeroinitializer", floats];
     let expected = std::fs::read_to_string(program("builtins.out"))?;
     printed(&fed(irpad().args(arguments), &source), &expected)
+}
+
+/// The kernel's first line gives its arguments.
+fn lowering_keeps_results(name: &str, version: &str) -> Result<(), Failed> {
+    let flags = format!("-target spir64 -O0 -Xclang -disable-O0-optnone -cl-std={version}");
+    let source = compiled(name, &Vec::from_iter(flags.split(' ')));
+    let text = std::fs::read_to_string(program(name))?;
+    let line = text.lines().next().and_then(|line| line.strip_prefix("// ARGUMENTS: "));
+    let arguments = Vec::from_iter(line.ok_or("no arguments")?.split(" | "));
+    let run = |ir: &str| fed(irpad().args(["run", "--global-size=4", "--"]).args(&arguments), ir);
+    let expected = run(&source);
+    assert!(expected.status.success(), "{}", String::from_utf8_lossy(&expected.stderr));
+    // At -O0 clang marks every function noinline, so the second form tries the inliner.
+    for source in [source.clone(), source.replace(" noinline ", " ")] {
+        let passes = "-passes=beignet,gen-legalize,igc-verify<strict>";
+        let lowered = fed(irpad().args(["opt", passes]), &source);
+        assert!(lowered.status.success(), "{}", String::from_utf8_lossy(&lowered.stderr));
+        let actual = run(&String::from_utf8(lowered.stdout)?);
+        printed(&actual, &String::from_utf8_lossy(&expected.stdout))?;
+    }
+    Ok(())
 }
 
 fn printed(output: &Output, expected: &str) -> Result<(), Failed> {

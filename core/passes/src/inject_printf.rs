@@ -29,7 +29,7 @@ pub const PASS: Pass = Pass {
         PassOption { name: "none", summary: "Add only the format strings and printf" },
     ],
     departure: Some(Departure { why: "prints each access", added_calls: Some("printf") }),
-    examples: &[],
+    examples: &[example!("inject-printf")],
     ..Pass::new("inject-printf", run)
 };
 

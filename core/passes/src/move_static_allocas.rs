@@ -21,7 +21,7 @@ pub const PASS: Pass = Pass {
     group: Group::Lower,
     summary: "Move allocas of constant size to the top of the entry block",
     origin: "IGC. Same output; ours warns where the move may change the program.",
-    examples: &[],
+    examples: &[example!("igc-move-static-allocas")],
     ..Pass::new("igc-move-static-allocas", run)
 };
 

@@ -216,7 +216,7 @@ mod tests {
             ("constprop,inline<threshold=07>", "sccp,inline<threshold=7>"),
             (
                 "inline<threshold=x>",
-                "[threshold=x] inline has no option 'threshold=x'; its options are: threshold=N",
+                "[threshold=x] inline has no option 'threshold=x'; its options are: threshold=N, remarks",
             ),
             (
                 "beignet<strict>",

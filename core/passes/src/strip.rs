@@ -15,7 +15,7 @@ pub const DEBUG: Pass = Pass {
     group: Group::Prepare,
     summary: "Remove debug info",
     origin: "LLVM's -strip-debug. Ours removes the declarations of llvm.dbg.* too.",
-    examples: &[],
+    examples: &[example!("strip-debug")],
     ..Pass::new("strip-debug", debug)
 };
 
@@ -23,7 +23,7 @@ pub const METADATA: Pass = Pass {
     group: Group::Prepare,
     summary: "Remove all metadata that carries no semantics",
     origin: "irpad.",
-    examples: &[],
+    examples: &[example!("strip-metadata")],
     ..Pass::new("strip-metadata", metadata)
 };
 

@@ -45,7 +45,7 @@ pub const PRESETS: &[Preset] = &[
                 expand-constant-expr,promote-integers,remove-gep,dce,simplifycfg,lower-switch,\
                 scalarize",
         options: crate::analysis::alias::OPTIONS,
-        examples: &[],
+        examples: &[example!("beignet")],
     },
     Preset {
         name: "gen-legalize",
@@ -53,6 +53,6 @@ pub const PRESETS: &[Preset] = &[
         steps: "igc-move-static-allocas,clean-intrinsics<gen>,scalarize<illegal>,\
                 expand-large-integers,promote-integers",
         options: &[],
-        examples: &[],
+        examples: &[example!("gen-legalize")],
     },
 ];

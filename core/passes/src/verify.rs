@@ -8,7 +8,7 @@ pub const PASS: Pass = Pass {
     group: Group::Verify,
     summary: "Check that the module is well formed",
     origin: "LLVM. Ours reports every error, and always runs on the input and on the result.",
-    examples: &[],
+    examples: &[example!("verify")],
     ..Pass::new("verify", run)
 };
 

@@ -39,7 +39,7 @@ pub const EXPAND: Pass = Pass {
         name: "chunk=32",
         summary: "Use 32-bit chunks, so that only 64-bit addresses keep an i64",
     }],
-    examples: &[],
+    examples: &[example!("expand-large-integers")],
     ..Pass::new("expand-large-integers", expand)
 };
 
@@ -47,7 +47,7 @@ pub const PROMOTE: Pass = Pass {
     group: Group::Lower,
     summary: "Widen integers of odd widths to i8, i16, i32 or i64",
     origin: "Beignet. Ours also covers division, intrinsics, vectors and signatures.",
-    examples: &[],
+    examples: &[example!("promote-integers")],
     ..Pass::new("promote-integers", promote)
 };
 

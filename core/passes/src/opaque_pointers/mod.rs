@@ -25,7 +25,7 @@ pub const PASS: Pass = Pass {
     group: Group::Prepare,
     summary: "Upgrade pointers, intrinsics, attributes and debug records to LLVM 22's form",
     origin: "LLVM, which does this as it reads old IR.",
-    examples: &[],
+    examples: &[example!("opaque-pointers")],
     ..Pass::new("opaque-pointers", run)
 };
 

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use irpad_ir::{
-    Block, ConstKind, Editor, IdMap, Inst, InstData, Op, Position, Type, Use, Value,
+    Block, Const, ConstKind, Editor, IdMap, Inst, InstData, Module, Op, Position, Type, Use, Value,
     reverse_post_order,
 };
 
@@ -118,18 +118,11 @@ fn only_target(f: &Editor, block: Block) -> Option<Block> {
     let terminator = f.terminator(block)?;
     match (f.op(terminator), f.operands(terminator)) {
         (Op::Br, &[_, yes, no]) if yes == no => yes.as_block(),
-        (Op::Br, &[condition, yes, no]) => {
-            if f.as_int(condition)?.is_zero() { no } else { yes }.as_block()
+        (Op::Switch, [_, default, cases @ ..]) if cases.chunks(2).all(|it| it[1] == *default) => {
+            default.as_block()
         }
-        (Op::Switch, [value, default, cases @ ..]) => {
-            let mut cases = cases.chunks_exact(2);
-            if f.as_int(*value).is_some() {
-                return cases
-                    .find(|case| case[0] == *value)
-                    .map_or(*default, |it| it[1])
-                    .as_block();
-            }
-            default.as_block().filter(|_| cases.all(|case| case[1] == *default))
+        (op @ (Op::Br | Op::Switch), operands) => {
+            target_for(f.module, op, operands, operands[0].as_const()?)
         }
         (Op::IndirectBr, [Value::Const(address), targets @ ..]) => {
             let ConstKind::BlockAddress { function, slot } = f.module.constants[*address].kind
@@ -138,6 +131,19 @@ fn only_target(f: &Editor, block: Block) -> Option<Block> {
             };
             let target = *f.addressed_blocks().get(slot as usize)?;
             (function == f.function() && targets.contains(&target.into())).then_some(target)
+        }
+        _ => None,
+    }
+}
+
+/// Where a branch or a switch with these operands goes if its condition is `condition`.
+pub fn target_for(module: &Module, op: Op, operands: &[Value], condition: Const) -> Option<Block> {
+    let is_zero = module.as_int(condition)?.is_zero();
+    match (op, operands) {
+        (Op::Br, &[_, yes, no]) => if is_zero { no } else { yes }.as_block(),
+        (Op::Switch, [_, default, cases @ ..]) => {
+            let case = cases.chunks(2).find(|case| case[0] == condition.into());
+            case.map_or(*default, |case| case[1]).as_block()
         }
         _ => None,
     }

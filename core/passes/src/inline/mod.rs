@@ -1,0 +1,153 @@
+//! `inline`: puts the bodies of small functions in place of their calls, callees first.
+//!
+//! ```llvm
+//! define internal i32 @twice(i32 %x) {
+//!   %sum = add i32 %x, %x
+//!   ret i32 %sum
+//! }                                      =>    %sum.i = add i32 %a, %a
+//! ...
+//!   %b = call i32 @twice(i32 %a)
+//! ```
+
+mod cost;
+mod graph;
+mod locations;
+mod obstacles;
+mod splice;
+mod unwind;
+
+use irpad_ir::attributes::AttrKind;
+use irpad_ir::{Body, Diagnostic, Editor, GlobalId, IdMap, Inst, Module, Severity};
+use rustc_hash::FxHashMap;
+
+use crate::transform::cfg::remove_unreachable_blocks;
+use crate::{Context, Group, Pass, PassOption, has_attribute};
+use graph::CallGraph;
+
+pub const PASS: Pass = Pass {
+    group: Group::Optimise,
+    summary: "Put the bodies of small functions in place of their calls",
+    origin: "LLVM, with its units of cost. Ours has a simpler cost model, adds no lifetime markers \
+             or alias scopes, and leaves funclets alone.",
+    options: &[
+        PassOption {
+            name: "threshold=N",
+            summary: "Inline what costs less than N, at 5 for an instruction (default 225)",
+        },
+        PassOption { name: "remarks", summary: "Say why each call is inlined or not" },
+    ],
+    examples: &[example!("inline")],
+    ..Pass::new("inline", run)
+};
+
+const DEFAULT_THRESHOLD: u32 = 225;
+/// The instructions that the pass may copy: so many, and `GROWTH` times those of the module.
+/// Nested `alwaysinline` functions can ask for exponentially many.
+const ALLOWANCE: usize = 500_000;
+const GROWTH: usize = 20;
+
+fn run(module: &mut Module, context: &mut Context) {
+    let size: usize = module.bodies().map(|(_, body)| body.all_insts().count()).sum();
+    let mut inliner = Inliner {
+        threshold: context.number("threshold").unwrap_or(DEFAULT_THRESHOLD),
+        graph: CallGraph::of(module),
+        is_finished: IdMap::default(),
+        callees: FxHashMap::default(),
+        allowance: ALLOWANCE + GROWTH * size,
+        context,
+    };
+    for function in graph::callees_first(module) {
+        inliner.inline_into(&mut module.edit(function));
+        inliner.is_finished[function] = true;
+    }
+}
+
+struct Inliner<'a, 'c> {
+    context: &'a mut Context<'c>,
+    threshold: u32,
+    graph: CallGraph,
+    is_finished: IdMap<GlobalId, bool>,
+    callees: FxHashMap<GlobalId, Result<Callee, &'static str>>,
+    allowance: usize,
+}
+
+/// A function that nothing in its body keeps from being inlined.
+struct Callee {
+    id: GlobalId,
+    body: Body,
+    size: usize,
+}
+
+impl Inliner<'_, '_> {
+    fn inline_into(&mut self, f: &mut Editor) {
+        let calls: Vec<(Inst, GlobalId)> = graph::calls(f.module, f).collect();
+        let (revision, first_message) = (f.module.revision(), self.context.diagnostics.len());
+        // Last first, so that splitting a long block moves each instruction once.
+        for &(call, callee) in calls.iter().rev() {
+            if f.block_of(call).is_none() || f.module.body(callee).is_none() {
+                continue;
+            }
+            let decision = self.decide(f, call, callee);
+            self.explain(f, call, callee, &decision);
+            if let (Ok(_), Some(Ok(callee))) = (decision, self.callees.get(&callee)) {
+                self.allowance -= callee.size;
+                splice::inline_call(f, call, callee);
+                let id = callee.id;
+                if self.graph.note_inlined(f.module, id) {
+                    self.callees.remove(&id);
+                }
+            }
+        }
+        self.context.diagnostics[first_message..].reverse();
+        if f.module.revision() != revision {
+            remove_unreachable_blocks(f);
+        }
+    }
+
+    /// Why the call should be inlined, or why not.
+    fn decide(&mut self, f: &mut Editor, call: Inst, id: GlobalId) -> Result<String, String> {
+        let is_forced = f.module.call_has(f, call, AttrKind::AlwaysInline);
+        if !self.is_finished[id] {
+            return Err("it is recursive".to_owned());
+        }
+        if let Some(obstacle) = obstacles::at_call(f, call, id, is_forced) {
+            return Err(obstacle.to_owned());
+        }
+        let callee = self.callees.entry(id).or_insert_with(|| {
+            let body = f.module.body(id).expect("a definition");
+            let size = body.all_insts_with_debug().count();
+            obstacles::in_callee(f.module, id, body).map(|()| Callee {
+                id,
+                body: body.clone(),
+                size,
+            })
+        });
+        let callee = callee.as_ref().map_err(|&obstacle| obstacle)?;
+        if callee.size > self.allowance {
+            return Err("the module has grown as much as irpad lets it".to_owned());
+        }
+        if is_forced {
+            return Ok("it is alwaysinline".to_owned());
+        }
+        let is_last = self.graph.is_last_use(id) && f.module.global(id).linkage.is_local();
+        let limit = cost::limit(f, id, self.threshold, is_last);
+        match cost::of_inlining(f, call, &callee.body, limit) {
+            Some(cost) => Ok(format!("it costs {cost}, and the limit is {limit}")),
+            None => Err(format!("it costs {limit} or more")),
+        }
+    }
+
+    fn explain(&mut self, f: &Editor, call: Inst, id: GlobalId, why: &Result<String, String>) {
+        let is_broken_promise = why.is_err() && has_attribute(f.module, id, AttrKind::AlwaysInline);
+        if !is_broken_promise && !self.context.has_option("remarks") {
+            return;
+        }
+        let name = String::from_utf8_lossy(f.module.global_name(id));
+        let message = match why {
+            Ok(why) => format!("@{name} is inlined: {why}"),
+            Err(why) => format!("@{name} is not inlined: {why}"),
+        };
+        let severity = if is_broken_promise { Severity::Warning } else { Severity::Remark };
+        self.context.report(Diagnostic::about(severity, f.function(), f, call, message));
+    }
+}
