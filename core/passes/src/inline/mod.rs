@@ -81,7 +81,7 @@ struct Callee {
 impl Inliner<'_, '_> {
     fn inline_into(&mut self, f: &mut Editor) {
         let calls: Vec<(Inst, GlobalId)> = graph::calls(f.module, f).collect();
-        let (revision, first_message) = (f.module.revision(), self.context.diagnostics.len());
+        let (first_new, first_message) = (f.next_inst(), self.context.diagnostics.len());
         // Last first, so that splitting a long block moves each instruction once.
         for &(call, callee) in calls.iter().rev() {
             if f.block_of(call).is_none() || f.module.body(callee).is_none() {
@@ -99,7 +99,8 @@ impl Inliner<'_, '_> {
             }
         }
         self.context.diagnostics[first_message..].reverse();
-        if f.module.revision() != revision {
+        if f.next_inst() != first_new && remove_unreachable_blocks(f) {
+            splice::fold_known_values(f, &f.insts_since(first_new).collect::<Vec<_>>());
             remove_unreachable_blocks(f);
         }
     }

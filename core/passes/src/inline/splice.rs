@@ -2,8 +2,8 @@
 
 use irpad_ir::attributes::{AttrKind, Payload};
 use irpad_ir::{
-    Align, Block, Body, CastOp, Editor, GlobalKind, IdMap, Inst, InstData, Intrinsic, Module, Name, Op,
-    Position, TailKind, Type, Value, reverse_post_order,
+    Align, Block, Body, CastOp, Editor, GlobalKind, IdMap, Inst, InstData, Intrinsic, Module, Name,
+    Op, Position, TailKind, Type, Value, reverse_post_order,
 };
 
 use super::Callee;
@@ -256,7 +256,7 @@ fn save_stack(f: &mut Editor, call: Inst) -> Value {
 }
 
 /// What constant arguments decide. Blocks that this cuts off are removed later.
-fn fold_known_values(f: &mut Editor, copied: &[Inst]) {
+pub fn fold_known_values(f: &mut Editor, copied: &[Inst]) {
     for &inst in copied {
         let Some(block) = f.block_of(inst) else { continue };
         if f.op(inst).is_terminator() {

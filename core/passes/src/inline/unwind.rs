@@ -14,8 +14,7 @@ pub fn landing_pad(f: &Editor, invoke: Inst) -> Option<Inst> {
 
 pub struct Handler {
     pad: Inst,
-    /// The phis of the pad's block, each with its value for the invoke.
-    phis: Vec<(Inst, Value)>,
+    phis: Vec<Inst>,
     /// The jump that stands for the invoke's normal edge. The phis name its block until the end.
     jump: Inst,
 }
@@ -25,8 +24,7 @@ impl Handler {
     pub fn take_over(f: &mut Editor, call: Inst) -> Option<Self> {
         let Op::Invoke(site) = f.op(call) else { return None };
         let (pad, block) = (landing_pad(f, call)?, f.block_of(call)?);
-        let phis = f.phis(f.block_of(pad)?);
-        let phis = phis.filter_map(|phi| Some((phi, incoming_value(f, phi, block)?))).collect();
+        let phis = f.phis(f.block_of(pad)?).collect();
         let (kept, origin) = (f.operands(call).len() - 2, f.origin(call));
         let normal = f.operands(call)[kept].as_block()?;
         f.truncate_operands(call, kept);
@@ -64,7 +62,15 @@ impl Handler {
         retain_metadata(f, call, |kind| kind != b"prof");
         f.push_operand(call, rest.into());
         f.push_operand(call, handler.into());
-        self.phis.iter().for_each(|&(phi, value)| f.add_incoming(phi, value, block));
+        for (&phi, value) in self.phis.iter().zip(self.incoming_values(f)) {
+            f.add_incoming(phi, value, block);
+        }
+    }
+
+    /// What the handler's phis took from the invoke.
+    fn incoming_values(&self, f: &Editor) -> Vec<Value> {
+        let block = f.block_at(Position::Before(self.jump));
+        self.phis.iter().filter_map(|&phi| incoming_value(f, phi, block)).collect()
     }
 
     fn add_clauses(&self, f: &mut Editor, pad: Inst, cleanup: bool) {
@@ -78,7 +84,7 @@ impl Handler {
         let Position::Before(first) = f.after(self.pad) else { unreachable!("a whole block") };
         let handler = f.block_at(Position::Before(self.pad));
         let rest = split_block(f, first, "");
-        let outer = self.phis.iter().map(|&(phi, _)| phi).chain([self.pad]);
+        let outer = self.phis.iter().copied().chain([self.pad]);
         let join = |outer: Inst| {
             let (ty, origin) = (f.ty(outer), f.origin(outer));
             let phi = f.at(Position::Before(first), origin).phi(ty);
@@ -91,7 +97,7 @@ impl Handler {
 
     fn resume_at(&self, f: &mut Editor, resume: Inst, target: Block, phis: &[Inst]) {
         let block = f.block_at(Position::Before(resume));
-        let values = self.phis.iter().map(|&(_, value)| value).chain([f.operands(resume)[0]]);
+        let values = self.incoming_values(f).into_iter().chain([f.operands(resume)[0]]);
         phis.iter().zip(values).for_each(|(&phi, value)| f.add_incoming(phi, value, block));
         f.set_operands(resume, &[target.into()]);
         f.set_data(resume, InstData::new(Op::Br, Type::VOID));

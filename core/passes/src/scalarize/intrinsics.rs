@@ -64,7 +64,8 @@ impl Splitter<'_> {
         let callee = self.b.module.declare_intrinsic(intrinsic, &overloads, span);
         let call = self.b.module.call(&self.b, inst).expect("a call");
         let signature = self.b.module.global(callee).value_type;
-        let (site, arguments) = (CallSite { signature, ..call.site.clone() }, call.arguments.to_vec());
+        let (site, arguments) =
+            (CallSite { signature, ..call.site.clone() }, call.arguments.to_vec());
         let callee = self.b.module.const_global(callee).into();
         let lanes = self.part_count(self.b.type_of(arguments[0]));
         let columns = self.columns(&arguments, lanes);
@@ -91,7 +92,9 @@ impl Splitter<'_> {
         let values: Vec<Value> = arguments.into_iter().flat_map(|it| self.values_of(it)).collect();
         let combine = |sum, &lane| {
             let next = match step {
-                Step::Binary(op) => self.b.insert(InstData::new(Op::Binary(op), data.ty), &[sum, lane]).into(),
+                Step::Binary(op) => {
+                    self.b.insert(InstData::new(Op::Binary(op), data.ty), &[sum, lane]).into()
+                }
                 Step::Call(intrinsic) => self.b.intrinsic(intrinsic, &[sum, lane]),
             };
             if let Value::Inst(new) = next {

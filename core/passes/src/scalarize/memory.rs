@@ -1,6 +1,6 @@
 //! The loads, stores and reshaping bitcasts of vectors of illegal length.
 
-use irpad_ir::{Access, FloatKind, Flags, Inst, Op, Type, Value};
+use irpad_ir::{Access, Flags, FloatKind, Inst, Op, Type, Value};
 
 use super::function::Splitter;
 use super::parts::ready;
@@ -107,7 +107,8 @@ impl Splitter<'_> {
         let Some((from, to)) = widths.map(|(from, to)| (u64::from(from), u64::from(to))) else {
             return;
         };
-        let (lane_type, int) = (self.b.module.types.scalar(ty), self.b.module.types.int(from as u32));
+        let (lane_type, int) =
+            (self.b.module.types.scalar(ty), self.b.module.types.int(from as u32));
         let mut sources = self.values_of(source);
         sources.iter_mut().for_each(|lane| *lane = self.b.bitcast(*lane, int));
         let big_endian = self.b.module.data_layout().big_endian;

@@ -147,7 +147,8 @@ impl Splitter<'_> {
 
     pub fn member(&mut self, inst: Inst) {
         let (Op::ExtractValue(path) | Op::InsertValue(path)) = self.b.op(inst) else { return };
-        let (aggregate, inserted) = (self.b.operands(inst)[0], self.b.operands(inst).get(1).copied());
+        let (aggregate, inserted) =
+            (self.b.operands(inst)[0], self.b.operands(inst).get(1).copied());
         let (module, mut ty) = (&*self.b.module, self.b.type_of(aggregate));
         // The path may go on into a member that is one part.
         let path = module.paths[path].clone();
@@ -197,7 +198,12 @@ fn may_be_undef(f: &Editor, value: Value, depth: u32) -> bool {
         }),
         Value::Inst(inst) => match f.op(inst) {
             Op::Freeze | Op::Alloca { .. } => false,
-            Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Select | Op::Gep { .. } => {
+            Op::Binary(_)
+            | Op::ICmp(_)
+            | Op::FCmp(_)
+            | Op::Cast(_)
+            | Op::Select
+            | Op::Gep { .. } => {
                 depth == 0 || f.operands(inst).iter().any(|&it| may_be_undef(f, it, depth - 1))
             }
             Op::Call(_) => module.result_attribute(f, inst, AttrKind::NoUndef).is_none(),

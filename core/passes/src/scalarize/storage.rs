@@ -49,7 +49,8 @@ impl Storage<'_> {
         }
         let storage = match module.types[module.types.resolve(ty)] {
             TypeKind::Vector { element, .. } => {
-                let (unit, bytes) = lane_bytes(module, ty).map_or((Type::I8, 1), |it| (element, it));
+                let (unit, bytes) =
+                    lane_bytes(module, ty).map_or((Type::I8, 1), |it| (element, it));
                 module.types.array(unit, size / bytes)
             }
             TypeKind::Array { element, length } => {
