@@ -23,7 +23,13 @@ pub const PASS: Pass = Pass {
         PassOption { name: "modref", summary: "What each call may read and write" },
     ],
     needs_option: true,
-    examples: &[],
+    examples: &[
+        example!("print-domtree"),
+        example!("print-loops"),
+        example!("print-basic-aa"),
+        example!("print-dyck-aa"),
+        example!("print-modref"),
+    ],
     ..Pass::new("print", run)
 };
 
