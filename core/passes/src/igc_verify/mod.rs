@@ -11,7 +11,7 @@
 mod faults;
 mod rules;
 
-pub(crate) use rules::LANES;
+pub(crate) use rules::{INTEGER_BITS, LANES};
 
 use irpad_ir::{
     Body, Diagnostic, Finding, GlobalId, Inst, Module, Op, Printer, Severity, Type, Value,

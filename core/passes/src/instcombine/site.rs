@@ -1,0 +1,288 @@
+//! What a rule sees of the function, and builds with.
+
+use std::ops::{Deref, DerefMut};
+
+use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, Value};
+
+use super::flow::Flow;
+use super::int::Int;
+use super::ops::{SELECT, TRUNC, mirrored};
+use super::worklist::Worklist;
+use crate::analysis::alias::AliasAnalysis;
+use crate::analysis::known_bits::{known_bits, sign_bits};
+use crate::igc_verify::INTEGER_BITS;
+
+pub struct Rule {
+    pub name: &'static str,
+    pub pattern: &'static str,
+    /// What replaces the root, or the root itself if the rule has changed or erased it. A rule
+    /// that declines has changed nothing.
+    pub apply: fn(&mut Site) -> Option<Value>,
+}
+
+/// A builder that stands before the instruction that rules are tried on.
+pub struct Site<'a> {
+    builder: Builder<'a>,
+    pub root: Inst,
+    pub flow: &'a Flow,
+    pub aliases: &'a AliasAnalysis,
+    worklist: &'a mut Worklist,
+    /// A bit for each instruction with a mirror image that this attempt meets: set to swap it.
+    swaps: u32,
+    /// How many of those it has met.
+    met: u32,
+}
+
+/// An operand of a result.
+#[derive(Clone, Copy)]
+pub enum Term {
+    Value(Value),
+    Int(Int),
+    Number(i64),
+}
+
+macro_rules! terms {
+    ($($from:ty => $variant:ident),*) => {$(
+        impl From<$from> for Term {
+            fn from(term: $from) -> Self {
+                Self::$variant(term.into())
+            }
+        }
+    )*};
+}
+
+terms!(Value => Value, Inst => Value, Int => Int, i32 => Number, u32 => Number, bool => Number);
+
+pub fn require(holds: bool) -> Option<()> {
+    holds.then_some(())
+}
+
+impl<'a> Deref for Site<'a> {
+    type Target = Builder<'a>;
+
+    fn deref(&self) -> &Builder<'a> {
+        &self.builder
+    }
+}
+
+impl DerefMut for Site<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.builder
+    }
+}
+
+/// Matching.
+impl<'a> Site<'a> {
+    pub fn new(builder: Builder<'a>, root: Inst, flow: &'a Flow, aliases: &'a AliasAnalysis, worklist: &'a mut Worklist) -> Self {
+        Self { builder, root, flow, aliases, worklist, swaps: 0, met: 0 }
+    }
+
+    /// Tries `rule` with the operands of what it meets in every order.
+    pub fn attempt(&mut self, rule: &Rule) -> Option<Value> {
+        let mut most = 0;
+        self.swaps = 0;
+        while self.swaps < 1 << most {
+            self.met = 0;
+            if let Some(result) = (rule.apply)(self) {
+                return Some(result);
+            }
+            most = most.max(self.met);
+            self.swaps += 1;
+        }
+        None
+    }
+
+    /// The operation and operands of `value`, if it is one of `heads`.
+    pub fn open(&mut self, value: Value, heads: &[Op]) -> Option<(Op, [Value; 3])> {
+        let (op, operands) = self.definition(value)?;
+        let (mut op, mut operands) = (op, padded(operands)?);
+        if operands[1].as_const().is_none()
+            && let Some(mirror) = mirrored(op)
+            && (heads.contains(&op) || heads.contains(&mirror))
+        {
+            if self.swaps >> self.met & 1 == 1 {
+                op = mirror;
+                operands.swap(0, 1);
+            }
+            self.met += 1;
+        }
+        heads.contains(&op).then_some((op, operands))
+    }
+
+    pub fn arguments(&self, value: Value, intrinsic: Intrinsic) -> Option<[Value; 3]> {
+        let inst = value.as_inst().filter(|&inst| matches!(self.op(inst), Op::Call(_)))?;
+        require(self.module.intrinsic_call(self, inst)? == intrinsic)?;
+        let call = self.module.call(self, inst)?;
+        padded(call.arguments).filter(|_| call.site.bundles.is_empty())
+    }
+
+    pub fn constant(&self, value: Value) -> Option<Int> {
+        Int::of(&self.int_or_splat(value)?)
+    }
+
+    pub fn is_float(&self, value: Value, number: f64) -> bool {
+        let Some(mut constant) = value.as_const() else { return false };
+        if let ConstKind::Splat(lane) = self.module.constants[constant].kind {
+            constant = lane;
+        }
+        let constant = &self.module.constants[constant];
+        let kind = self.module.types.float_kind(constant.ty).filter(|kind| kind.bits() <= 64);
+        matches!((kind, &constant.kind), (Some(kind), ConstKind::Float(bits))
+            if kind.to_double(bits.low_word()).to_bits() == number.to_bits())
+    }
+
+    pub fn used_once(&self, value: Value) -> Option<Value> {
+        value.as_inst().and_then(|_| self.uses(value).nth(1).is_none().then_some(value))
+    }
+
+    pub fn flags_of(&self, value: Value) -> Flags {
+        value.as_inst().map_or(Flags::empty(), |inst| self.flags(inst))
+    }
+
+    pub fn root_flags(&self) -> Flags {
+        self.flags(self.root)
+    }
+
+    /// The flags that both the root and `value` have.
+    pub fn shared_flags(&self, value: Value) -> Flags {
+        self.root_flags() & self.flags_of(value)
+    }
+}
+
+/// Facts.
+impl Site<'_> {
+    /// The width of an integer or of its lanes; 0 for anything else.
+    pub fn width_of(&self, value: Value) -> u32 {
+        let types = &self.module.types;
+        types.int_width(types.scalar(self.type_of(value))).unwrap_or(0)
+    }
+
+    pub fn width(&self) -> u32 {
+        self.width_of(self.root.into())
+    }
+
+    /// All ones, as wide as the root.
+    pub fn ones(&self) -> Option<Int> {
+        Int::ones(self.width())
+    }
+
+    pub fn same_type(&self, a: Value, b: Value) -> bool {
+        self.type_of(a) == self.type_of(b)
+    }
+
+    pub fn has_root_type(&self, value: Value) -> bool {
+        self.same_type(value, self.root.into())
+    }
+
+    /// Whether arithmetic may move from the type of `from` to that of `to`.
+    pub fn may_move(&self, from: Value, to: Value) -> bool {
+        let is_legal = |value| INTEGER_BITS.contains(&self.width_of(value));
+        is_legal(to) || !is_legal(from)
+    }
+
+    /// The bits that are known to be zero, and those known to be one.
+    pub fn known(&self, value: Value) -> Option<(Int, Int)> {
+        Int::ones(self.width_of(value))?;
+        let known = known_bits(self, value);
+        Some((Int::of(&known.zeros)?, Int::of(&known.ones)?))
+    }
+
+    /// The bits that may be set, which is also the greatest value.
+    pub fn possible(&self, value: Value) -> Option<Int> {
+        Some(!self.known(value)?.0)
+    }
+
+    pub fn is_non_negative(&self, value: Value) -> bool {
+        self.possible(value).is_some_and(|bits| !bits.is_negative())
+    }
+
+    /// Whether the integer `value` is the extension of its lowest `width` bits.
+    pub fn fits(&self, value: Value, width: u32, signed: bool) -> bool {
+        match signed {
+            true => sign_bits(self, value) + width > self.width_of(value),
+            false => self.possible(value).and_then(|bits| bits.narrowed(width, false)).is_some(),
+        }
+    }
+}
+
+/// Building.
+impl Site<'_> {
+    /// `term`, where a constant takes the type of `beside`.
+    pub fn value(&mut self, term: Term, beside: Value) -> Value {
+        let ty = self.type_of(beside);
+        match term {
+            Term::Value(value) => value,
+            Term::Int(int) => self.int_shaped(ty, int.to_ap_int()),
+            Term::Number(number) => self.int(ty, number),
+        }
+    }
+
+    fn values(&mut self, terms: &[Term]) -> [Value; 3] {
+        let as_value = |term: &Term| if let Term::Value(value) = term { Some(*value) } else { None };
+        let beside = terms.iter().rev().take(2).find_map(as_value).unwrap_or(self.root.into());
+        std::array::from_fn(|i| terms.get(i).map_or(beside, |&term| self.value(term, beside)))
+    }
+
+    /// Builds `op`, with those of `flags` that the module's LLVM has for it.
+    pub fn make(&mut self, op: Op, flags: Flags, terms: &[Term]) -> Value {
+        let values = self.values(terms);
+        let (ty, count) = match op {
+            Op::Cast(_) if terms.len() == 1 => (self.ty(self.root), 1),
+            Op::Cast(_) => (self.type_of(values[1]), 1),
+            Op::ICmp(_) | Op::FCmp(_) => {
+                let compared = self.type_of(values[0]);
+                (self.module.types.shaped_like(compared, Type::I1), 2)
+            }
+            _ => (self.type_of(values[usize::from(op == SELECT)]), terms.len()),
+        };
+        let next = self.next_inst();
+        let value = self.compute(op, ty, &values[..count]);
+        if value == next.into() {
+            let flags = flags & Flags::allowed_on(op, self.module.dialect().version);
+            self.set_data(next, InstData { op, flags, ty });
+        }
+        value
+    }
+
+    pub fn make_call(&mut self, intrinsic: Intrinsic, terms: &[Term]) -> Value {
+        let values = self.values(terms);
+        self.intrinsic(intrinsic, &values[..terms.len()])
+    }
+
+    /// The cast that takes `value` to the root's width: `extension`, unless it is too wide.
+    pub fn resizing(&self, extension: Op, value: Value) -> Op {
+        if self.width_of(value) > self.width() { TRUNC } else { extension }
+    }
+
+    /// Gives the root those of `flags` that its LLVM has; declines if none is new.
+    pub fn add_flags(&mut self, flags: Flags) -> Option<Inst> {
+        let (root, data) = (self.root, self.data(self.root));
+        let flags = data.flags | flags & Flags::allowed_on(data.op, self.module.dialect().version);
+        require(flags != data.flags)?;
+        self.set_data(root, InstData { flags, ..data });
+        Some(root)
+    }
+
+    pub fn change_operand(&mut self, inst: Inst, index: usize, value: Value) -> Inst {
+        self.worklist.set_operand(&mut self.builder, inst, index, value);
+        inst
+    }
+
+    pub fn erase(&mut self, inst: Inst) -> Inst {
+        self.worklist.erase(&mut self.builder, inst);
+        self.root
+    }
+
+    pub fn replace_other(&mut self, inst: Inst, value: Value) {
+        self.worklist.replace(&mut self.builder, inst, value);
+    }
+}
+
+fn padded(operands: &[Value]) -> Option<[Value; 3]> {
+    match *operands {
+        [a] => Some([a, a, a]),
+        [a, b] => Some([a, b, b]),
+        [a, b, c] => Some([a, b, c]),
+        _ => None,
+    }
+}

@@ -1,0 +1,78 @@
+//! The instructions that are yet to be looked at, and the edits that add to them.
+
+use std::collections::VecDeque;
+
+use irpad_ir::{Editor, IdMap, Inst, Op, Value};
+
+use crate::transform::dead::is_dead;
+
+#[derive(Default)]
+pub struct Worklist {
+    queue: VecDeque<Inst>,
+    is_queued: IdMap<Inst, bool>,
+    /// Values that have just lost a use.
+    released: Vec<Inst>,
+}
+
+impl Worklist {
+    pub fn push(&mut self, inst: Inst) {
+        if !std::mem::replace(&mut self.is_queued[inst], true) {
+            self.queue.push_back(inst);
+        }
+    }
+
+    /// Makes `inst` the next, so that its users see it in its final form.
+    pub fn push_front(&mut self, inst: Inst) {
+        self.is_queued[inst] = true;
+        self.queue.push_front(inst);
+    }
+
+    pub fn push_users(&mut self, f: &Editor, inst: Inst) {
+        f.uses(inst.into()).for_each(|found| self.push(found.user));
+    }
+
+    pub fn pop(&mut self) -> Option<Inst> {
+        let inst = self.queue.pop_front()?;
+        self.is_queued[inst] = false;
+        Some(inst)
+    }
+
+    pub fn set_operand(&mut self, f: &mut Editor, inst: Inst, index: usize, value: Value) {
+        let old = f.operands(inst)[index];
+        if old != value {
+            f.set_operand(inst, index, value);
+            self.released.extend(old.as_inst());
+            self.push(inst);
+        }
+    }
+
+    pub fn replace(&mut self, f: &mut Editor, inst: Inst, value: Value) {
+        self.push_users(f, inst);
+        f.replace_all(inst.into(), value);
+        self.erase(f, inst);
+    }
+
+    /// What still uses `inst` gets poison.
+    pub fn erase(&mut self, f: &mut Editor, inst: Inst) {
+        self.push_users(f, inst);
+        self.released.extend(f.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+        f.remove(inst);
+    }
+
+    /// Erases what the edits have left dead. What is left with one use may now match a `once`.
+    pub fn sweep(&mut self, f: &mut Editor) {
+        while let Some(inst) = self.released.pop() {
+            if f.block_of(inst).is_none() {
+                continue;
+            }
+            if is_dead(f, inst) {
+                self.erase(f, inst);
+            } else if f.uses(inst.into()).nth(1).is_none() {
+                self.push_users(f, inst);
+                if f.op(inst) == Op::Phi {
+                    self.push(inst);
+                }
+            }
+        }
+    }
+}

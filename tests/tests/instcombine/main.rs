@@ -1,0 +1,132 @@
+//! Holds each rule of `instcombine` to the prover.
+//!
+//! A rule's cases are random instances of its pattern, and the functions in `files/instcombine`
+//! whose names start with its own. `IRPAD_INSTANCES` asks for more instances of each pattern.
+
+mod instances;
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use irpad_exec::{Descent, Proof, Verdict, check_modules, prove};
+use irpad_ir::Module;
+use irpad_tests::{files_folder, ir_files, run};
+
+const BUDGET: u64 = 2_000_000;
+/// How many instances of a pattern may be tried for each that the rule applies to.
+const TRIES: usize = 400;
+
+/// The rules that the prover cannot model, and why. The interpreter tests them.
+const ONLY_TESTED: &[(&str, &str)] = &[
+    ("fsub_from_negative_zero", "floating-point subtraction is uninterpreted"),
+    ("fsub_negation", "floating-point subtraction is uninterpreted"),
+    ("fadd_negation", "floating-point addition is uninterpreted"),
+    ("fmul_by_minus_one", "floating-point multiplication is uninterpreted"),
+    ("float_of_negations", "floating-point multiplication is uninterpreted"),
+    ("fpext_twice", "conversions are uninterpreted"),
+    ("convert_extension", "conversions are uninterpreted"),
+    ("log2_of_half", "fast-math lets it round differently"),
+];
+
+struct Outcome {
+    before: Module,
+    after: Module,
+    output: String,
+    /// Each rule that was applied, with the line of the source that it was applied to.
+    applied: Vec<(String, usize)>,
+}
+
+fn parsed(text: &str) -> Module {
+    irpad_syntax::parse(text.as_bytes(), Default::default()).module.expect("a module")
+}
+
+fn combine(source: &str) -> Outcome {
+    let report = run(source, "instcombine<remarks>");
+    let applied = report.diagnostics.iter().map(|found| {
+        let rule = found.message.strip_prefix("applied ");
+        let rule = rule.unwrap_or_else(|| panic!("{}\n{source}", found.message));
+        (rule.to_owned(), found.location.as_ref().map_or(0, |location| location.line))
+    });
+    let applied = applied.collect();
+    let output = report.output.expect("an output");
+    Outcome { before: parsed(source), after: parsed(&output), output, applied }
+}
+
+impl Outcome {
+    fn proof(&self, function: &str) -> Proof {
+        let find = |module: &Module| module.find_global(function).expect("the function");
+        prove((&self.before, find(&self.before)), (&self.after, find(&self.after)), BUDGET)
+    }
+}
+
+/// The name and the pattern of each rule.
+fn rules() -> Vec<(String, String)> {
+    let report = run("", "instcombine<rules>");
+    let lines = report.steps[0].listings[0].lines.iter();
+    let split = |text: &str| text.split_once(": ").map(|(a, b)| (a.to_owned(), b.to_owned()));
+    lines.map(|line| split(&line.text).expect("a name and a pattern")).collect()
+}
+
+/// The rules that a function in a file is named after, is changed by, and is right with.
+fn rules_with_written_cases() -> BTreeSet<String> {
+    let mut covered = BTreeSet::new();
+    for path in ir_files(&files_folder().join("instcombine/rules")) {
+        let source = fs::read_to_string(path).expect("a file");
+        let outcome = combine(&source);
+        let verdicts = check_modules(&outcome.before, &outcome.after, Descent::Step, 50 * BUDGET);
+        let lines: Vec<&str> = source.lines().collect();
+        for (rule, line) in &outcome.applied {
+            let head = lines[..*line].iter().rfind(|line| line.starts_with("define"));
+            let function = head.and_then(|head| head.split(['@', '(']).nth(1)).expect("a name");
+            if function.split('.').next() != Some(rule) {
+                continue;
+            }
+            if ONLY_TESTED.iter().any(|(name, _)| name == rule) {
+                let check = verdicts.iter().find(|check| check.name[1..] == *function);
+                let verdict = &check.expect("a verdict").verdict;
+                assert!(matches!(verdict, Verdict::Tested { .. }), "{function}: {verdict:?}");
+            } else {
+                assert_eq!(outcome.proof(function), Proof::Proved, "{function}");
+            }
+            covered.insert(rule.clone());
+        }
+    }
+    covered
+}
+
+/// How many instances of `pattern` the rule applies to and is proved on.
+fn proved_instances(rule: &str, pattern: &str, wanted: usize, faults: &mut Vec<String>) -> usize {
+    let (mut random, mut proved) = (fastrand::Rng::with_seed(wanted as u64), 0);
+    for _ in 0..TRIES * wanted {
+        let Some(source) = instances::of(pattern, &mut random) else { continue };
+        let outcome = combine(&source);
+        if !outcome.applied.iter().any(|(applied, _)| applied == rule) {
+            continue;
+        }
+        match outcome.proof("f") {
+            Proof::Proved => proved += 1,
+            Proof::Unknown(_) => {}
+            _ => {
+                faults.push(format!("{:?}\n{source}\n{}", outcome.applied, outcome.output));
+                break;
+            }
+        }
+        if proved == wanted {
+            break;
+        }
+    }
+    proved
+}
+
+#[test]
+fn every_rule_is_applied_and_proved() {
+    let wanted = std::env::var("IRPAD_INSTANCES").map_or(8, |n| n.parse().expect("a number"));
+    let (written, mut faults) = (rules_with_written_cases(), Vec::new());
+    for (rule, pattern) in rules() {
+        let proved = proved_instances(&rule, &pattern, wanted, &mut faults);
+        if proved == 0 && !written.contains(&rule) {
+            faults.push(format!("{rule} has no case"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
