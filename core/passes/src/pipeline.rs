@@ -213,7 +213,7 @@ mod tests {
             ("module(function<eager-inv>(verify),igc-verify<>)", "verify,igc-verify"),
             ("igc-verfy", "[igc-verfy] unknown pass 'igc-verfy'; did you mean 'igc-verify'?"),
             ("inject", "[inject] unknown pass 'inject'; did you mean 'inject-printf'?"),
-            ("constprop,inline<threshold=07>", "sccp,inline<threshold=7>"),
+            ("sccp,inline<threshold=07>", "constprop,inline<threshold=7>"),
             (
                 "inline<threshold=x>",
                 "[threshold=x] inline has no option 'threshold=x'; its options are: threshold=N, remarks",

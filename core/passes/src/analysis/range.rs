@@ -71,7 +71,7 @@ impl Range {
         Some(Self { low, high })
     }
 
-    fn width(&self) -> u32 {
+    pub fn width(&self) -> u32 {
         self.low.width()
     }
 

@@ -104,7 +104,7 @@ fn byte_at(module: &mut Module, whole: Const, offset: u64) -> Option<u8> {
 }
 
 /// The last member that starts at or before `offset`, with its start.
-fn member_at(module: &Module, ty: Type, offset: u64) -> Option<(u64, u64)> {
+pub fn member_at(module: &Module, ty: Type, offset: u64) -> Option<(u64, u64)> {
     let index = match module.struct_layout(ty) {
         Some(layout) => {
             layout.offsets.partition_point(|&start| start <= offset).checked_sub(1)? as u64

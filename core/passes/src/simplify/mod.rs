@@ -23,8 +23,9 @@ mod pointers;
 mod select;
 
 pub use compare::implied;
+pub use intrinsics::checked_operation;
 use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, Value};
-pub use loads::{load_from_constant, read_constant};
+pub use loads::{load_from_constant, member_at, read_constant};
 pub use patterns::{inverse, swapped};
 use patterns::{is_poison, is_undef, poison, undef};
 

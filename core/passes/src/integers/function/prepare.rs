@@ -1,12 +1,13 @@
 //! Brings a function into a shape in which every conversion has a place to stand.
 
 use irpad_ir::{
-    Builder, Const, ConstKind, Constant, Editor, Inst, InstData, Op, Position, Use, Value,
+    Builder, Const, ConstKind, Constant, Editor, Inst, Module, Op, Position, Use, Value,
 };
 use rustc_hash::FxHashMap;
 
 use super::kept::Kept;
 use crate::integers::lowering::{Lowering, is_plain};
+use crate::transform::expressions::expand;
 
 /// Turns the constant expressions that compute on rewritten integers into instructions.
 pub fn unfold_constants(editor: &mut Editor, lowering: &mut Lowering) {
@@ -43,28 +44,17 @@ fn needs_constants(editor: &Editor, inst: Inst) -> bool {
 }
 
 fn unfold(b: &mut Builder, lowering: &mut Lowering, constant: Const) -> Value {
-    let ty = b.module.constants[constant].ty;
-    let stays = match lowering.target.rewrites(&b.module.types, ty) {
-        true => is_plain(b.module, constant),
-        false => lowering.is_literal(b.module, constant),
-    };
-    if stays {
-        return constant.into();
-    }
-    let Constant { kind, .. } = b.module.constants[constant].clone();
-    let operands: Vec<Value> =
-        kind.operands().iter().map(|&part| unfold(b, lowering, part)).collect();
-    match kind {
-        ConstKind::Expr(expr) => {
-            b.insert(InstData { op: expr.op, flags: expr.flags, ty }, &operands).into()
+    let mut stays = |module: &mut Module, part: Const| {
+        let Constant { ty, ref kind } = module.constants[part];
+        if matches!(kind, ConstKind::Splat(_)) && module.types.lanes(ty).is_none() {
+            return true;
         }
-        ConstKind::Aggregate(_) => b.assemble(ty, &operands),
-        ConstKind::Splat(_) => match b.module.types.lanes(ty) {
-            Some(lanes) => b.assemble(ty, &operands.repeat(lanes as usize)),
-            None => constant.into(),
-        },
-        _ => constant.into(),
-    }
+        match lowering.target.rewrites(&module.types, ty) {
+            true => is_plain(module, part),
+            false => lowering.is_literal(module, part),
+        }
+    };
+    expand(b, constant, &mut stays, |b, ty, parts| b.assemble(ty, parts))
 }
 
 /// The result of an `invoke` or a `callbr` exists only on its edges. Where a phi takes it straight

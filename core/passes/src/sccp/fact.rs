@@ -1,0 +1,123 @@
+//! What is known of a value: the lattice that the solver climbs.
+
+use irpad_ir::{Const, ConstKind, Editor, Type};
+
+use crate::analysis::known_bits::{WIDEST, is_never_poison};
+use crate::analysis::range::Range;
+
+/// The most fields of a struct that are followed one by one.
+const MOST_FIELDS: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Fact {
+    /// No run has been found yet that computes it.
+    #[default]
+    Unreached,
+    /// With `or_undef`, it is this constant only if we make it so.
+    Constant {
+        value: Const,
+        or_undef: bool,
+    },
+    /// Neither one number nor all.
+    Between(Range),
+    /// Of each field of a struct.
+    Fields(Box<[Fact]>),
+    Varying,
+}
+
+impl Fact {
+    pub fn of(value: Const) -> Self {
+        Self::Constant { value, or_undef: false }
+    }
+
+    pub fn of_range(f: &mut Editor, range: Range) -> Self {
+        match range.constant() {
+            Some(int) => Self::of(f.module.const_int(int.clone())),
+            None if range.is_full() => Self::Varying,
+            None => Self::Between(range),
+        }
+    }
+
+    pub fn of_fields(f: &mut Editor, ty: Type, fields: Vec<Self>) -> Self {
+        let exactly = |field: &Self| field.constant().filter(|&value| *field == Self::of(value));
+        match fields.iter().map(exactly).collect::<Option<Vec<_>>>() {
+            Some(values) => Self::of(f.module.const_aggregate(ty, &values)),
+            None if fields.iter().all(|field| *field == Self::Varying) => Self::Varying,
+            None => Self::Fields(fields.into()),
+        }
+    }
+
+    pub fn constant(&self) -> Option<Const> {
+        if let Self::Constant { value, .. } = self { Some(*value) } else { None }
+    }
+
+    /// `None` unless `ty` is an integer.
+    pub fn range(&self, f: &Editor, ty: Type) -> Option<Range> {
+        let width = f.module.types.int_width(ty).filter(|&width| width <= WIDEST)?;
+        Some(match (self, self.constant().and_then(|value| f.module.as_int(value))) {
+            (Self::Between(range), _) => range.clone(),
+            (_, Some(int)) => Range::only(int.clone()),
+            _ => Range::full(width),
+        })
+    }
+
+    /// `None` unless `ty` is a small struct.
+    pub fn fields(&self, f: &mut Editor, ty: Type) -> Option<Vec<Self>> {
+        let count = f.module.types.fields(ty).map(<[_]>::len).filter(|&it| it <= MOST_FIELDS)?;
+        match *self {
+            Self::Fields(ref fields) => Some(fields.to_vec()),
+            Self::Constant { value, or_undef } => {
+                let field = |index| f.module.const_member(value, index);
+                let fields = (0..count as u64).map(field);
+                fields.map(|value| Some(Self::Constant { value: value?, or_undef })).collect()
+            }
+            _ => Some(vec![self.clone(); count]),
+        }
+    }
+
+    pub fn is(&self, f: &Editor, kind: &ConstKind) -> bool {
+        self.constant().is_some_and(|value| f.module.constants[value].kind == *kind)
+    }
+
+    /// What holds of a value of which one or the other does.
+    pub fn join(&self, f: &mut Editor, ty: Type, other: &Self) -> Self {
+        for (a, b) in [(self, other), (other, self)] {
+            match *a {
+                _ if a == b || *b == Self::Unreached => return a.clone(),
+                Self::Varying => return Self::Varying,
+                Self::Unreached => {}
+                _ if b.is(f, &ConstKind::Poison) => return a.clone(),
+                Self::Constant { value, .. }
+                    if b.constant() == Some(value)
+                        || b.is(f, &ConstKind::Undef) && is_never_poison(f, value.into()) =>
+                {
+                    return Self::Constant { value, or_undef: true };
+                }
+                _ => {}
+            }
+        }
+        if let (Some(a), Some(b)) = (self.fields(f, ty), other.fields(f, ty)) {
+            let types = f.module.types.fields(ty).unwrap_or_default().to_vec();
+            let joined = a.iter().zip(&b).zip(types).map(|((a, b), ty)| a.join(f, ty, b)).collect();
+            return Self::of_fields(f, ty, joined);
+        }
+        // A value with a range stays in the function, where an undef could leave that range.
+        let range = |fact: &Self| match fact {
+            Self::Constant { or_undef: true, .. } => None,
+            _ => fact.range(f, ty),
+        };
+        match range(self).zip(range(other)) {
+            Some((a, b)) => Self::of_range(f, a.union(&b)),
+            None => Self::Varying,
+        }
+    }
+
+    /// Gives up the ranges, which a loop could grow one number at a time.
+    pub fn widen(&mut self) {
+        match self {
+            Self::Between(_) => *self = Self::Varying,
+            Self::Fields(fields) => fields.iter_mut().for_each(Self::widen),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What follows for an instruction from the facts about its operands.
+
+use irpad_ir::{ApInt, BinaryOp, CastOp, Const, Editor, Flags, Inst, Op};
+
+use super::fact::Fact;
+use crate::analysis::known_bits::called_intrinsic;
+use crate::analysis::range::Range;
+use crate::simplify::{checked_operation, fold_operation};
+
+/// `inst` is a computation other than a phi, and all its `operands` are reached.
+pub fn result(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Fact {
+    if operands.iter().all(|fact| fact.constant().is_some()) {
+        let constants: Vec<Const> = operands.iter().filter_map(Fact::constant).collect();
+        if let Some(value) = fold_operation(f, inst, &constants) {
+            return Fact::of(value);
+        }
+    }
+    from_partial_facts(f, inst, operands).unwrap_or(Fact::Varying)
+}
+
+fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<Fact> {
+    let ty = f.ty(inst);
+    let range =
+        |f: &Editor, index: usize| operands[index].range(f, f.type_of(f.operands(inst)[index]));
+    let result = match f.op(inst) {
+        Op::Binary(op) => range(f, 0)?.binary(op, f.flags(inst), &range(f, 1)?),
+        Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) => {
+            range(f, 0)?.cast(op, f.module.types.int_width(ty)?)
+        }
+        Op::ICmp(predicate) => truth(range(f, 0)?.compare(predicate, &range(f, 1)?)?),
+        Op::Select => {
+            return Some(match range(f, 0).as_ref().and_then(Range::constant) {
+                Some(condition) => operands[if condition.is_zero() { 2 } else { 1 }].clone(),
+                None => operands[1].join(f, ty, &operands[2]),
+            });
+        }
+        Op::ExtractValue(path) => {
+            let (&[index], whole) = (&*f.module.paths[path], f.type_of(f.operands(inst)[0])) else {
+                return None;
+            };
+            return operands[0].fields(f, whole)?.into_iter().nth(index as usize);
+        }
+        Op::InsertValue(path) => {
+            let &[index] = &*f.module.paths[path] else { return None };
+            let mut fields = operands[0].fields(f, ty)?;
+            fields[index as usize] = operands[1].clone();
+            return Some(Fact::of_fields(f, ty, fields));
+        }
+        op => {
+            let (op, signed) = checked_operation(called_intrinsic(f, op, f.operands(inst))?.0)?;
+            let (a, b) = (range(f, 1)?, range(f, 2)?);
+            let fields = [a.binary(op, Flags::empty(), &b), overflow(op, signed, &a, &b)];
+            let fields = fields.map(|range| Fact::of_range(f, range));
+            return Some(Fact::of_fields(f, ty, fields.into()));
+        }
+    };
+    Some(Fact::of_range(f, result))
+}
+
+fn truth(holds: bool) -> Range {
+    Range::only(ApInt::new(1, holds.into()))
+}
+
+/// The overflow bit: whether the result, worked out in twice the width, fits the narrow one.
+fn overflow(op: BinaryOp, signed: bool, a: &Range, b: &Range) -> Range {
+    let extension = if signed { CastOp::SExt } else { CastOp::ZExt };
+    let wide = |range: &Range| range.cast(extension, 2 * a.width());
+    let (exact, fitting) =
+        (wide(a).binary(op, Flags::empty(), &wide(b)), wide(&Range::full(a.width())));
+    match (fitting.includes(&exact), fitting.overlaps(&exact)) {
+        (false, true) => Range::full(1),
+        (fits, _) => truth(!fits),
+    }
+}
