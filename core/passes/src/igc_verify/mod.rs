@@ -18,6 +18,7 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashSet;
 
+use crate::clean_intrinsics::{Chooser, Target};
 use crate::move_static_allocas::is_static_alloca;
 use crate::{Context, Group, Pass, PassOption};
 use faults::{Fault, Faults};
@@ -35,14 +36,37 @@ pub const PASS: Pass = Pass {
     ..Pass::new("igc-verify", run)
 };
 
+const SCALARIZE: Option<&str> = Some("scalarize<illegal>");
+
 fn run(module: &mut Module, context: &mut Context) {
-    let module = &*module;
-    let known = rules::INTRINSICS.iter().filter(|(since, _)| *since <= module.dialect().newest);
+    let strict = context.has_option("strict");
+    let mut findings = findings(module, strict);
+    withdraw_remedies(&mut findings, module, strict);
+    findings.into_iter().for_each(|finding| context.report(finding));
+}
+
+/// Which vectors `scalarize<illegal>` must leave depends on their uses, so it is tried on a copy.
+fn withdraw_remedies(found: &mut [Diagnostic], module: &Module, strict: bool) {
+    let counts_lanes = |it: &Diagnostic| it.finding.is_some_and(|it| it.removed_by == SCALARIZE);
+    if !found.iter().any(counts_lanes) {
+        return;
+    }
+    let mut split = module.clone();
+    (crate::scalarize::PASS.run)(&mut split, &mut Context::new(&["illegal"]));
+    let left: FxHashSet<_> =
+        findings(&split, strict).into_iter().filter(counts_lanes).map(|it| it.span).collect();
+    for diagnostic in found.iter_mut().filter(|it| counts_lanes(it) && left.contains(&it.span)) {
+        diagnostic.finding.iter_mut().for_each(|finding| finding.removed_by = None);
+    }
+}
+
+fn findings(module: &Module, strict: bool) -> Vec<Diagnostic> {
     let mut verifier = Verifier {
         module,
-        strict: context.has_option("strict"),
+        strict,
         opcodes: rules::OPCODES.split(' ').collect(),
-        intrinsics: known.flat_map(|(_, names)| names.split(' ')).collect(),
+        intrinsics: accepted_intrinsics(module),
+        cleaner: Chooser::new(module, Target::Gen),
         faults: Faults::new(module),
         printer: Printer::new(module),
         findings: Vec::new(),
@@ -52,11 +76,18 @@ fn run(module: &mut Module, context: &mut Context) {
             verifier.global(id);
         }
         if let Some(body) = module.body(id) {
+            verifier.cleaner.enter(module, id);
             let insts = body.all_insts_with_debug();
             insts.for_each(|inst| verifier.instruction(Site { function: id, body, inst }));
         }
     }
-    verifier.findings.into_iter().for_each(|finding| context.report(finding));
+    verifier.findings
+}
+
+/// Their names, without `llvm.` and mangling.
+pub(crate) fn accepted_intrinsics(module: &Module) -> FxHashSet<&'static str> {
+    let known = rules::INTRINSICS.iter().filter(|(since, _)| *since <= module.dialect().newest);
+    known.flat_map(|(_, names)| names.split(' ')).collect()
 }
 
 struct Verifier<'m> {
@@ -64,6 +95,7 @@ struct Verifier<'m> {
     strict: bool,
     opcodes: FxHashSet<&'static str>,
     intrinsics: FxHashSet<&'static str>,
+    cleaner: Chooser,
     faults: Faults<'m>,
     printer: Printer<'m>,
     findings: Vec<Diagnostic>,
@@ -109,7 +141,9 @@ impl Verifier<'_> {
             self.module.intrinsic(callee).is_some_and(|i| self.intrinsics.contains(i.name()));
         if !listed && !self.module.global_name(callee).starts_with(rules::UNCHECKED_PREFIX) {
             let message = format!("Gen has no intrinsic '{}'", self.printer.global_text(callee));
-            self.report(site, upstream("intrinsic"), message);
+            let is_lowered = self.cleaner.lowers(self.module, site.body, site.inst);
+            let removed_by = is_lowered.then_some("clean-intrinsics<gen>");
+            self.report(site, Finding { removed_by, ..upstream("intrinsic") }, message);
         }
     }
 
@@ -125,7 +159,11 @@ impl Verifier<'_> {
                 if !matches!(fault, Fault::Integer(_)) && seen.insert((operand, fault.rule())) {
                     let subject = self.describe(site, operand);
                     let message = self.message(&subject, ty, fault);
-                    self.report(site, upstream(fault.rule()), message);
+                    self.report(
+                        site,
+                        Finding { ours: false, ..ours(fault.rule(), fault) },
+                        message,
+                    );
                     reported.push(fault);
                 }
             }
@@ -228,6 +266,7 @@ fn ours(rule: &'static str, fault: Fault) -> Finding {
     let (rule, removed_by) = match fault {
         Fault::Integer(65..) => (fault.rule(), Some("expand-large-integers")),
         Fault::Integer(_) => (fault.rule(), Some("promote-integers")),
+        Fault::Lanes(_) => (rule, SCALARIZE),
         _ => (rule, None),
     };
     Finding { rule, ours: true, removed_by }

@@ -26,9 +26,10 @@ mod tidy;
 use irpad_ir::Module;
 
 use crate::{Context, Group, Pass, PassOption};
-use arithmetic::Dividers;
+pub(crate) use arithmetic::{Arithmetic, Dividers};
 use lowering::Lowering;
 use target::{Goal, Target};
+pub(crate) use target::{MAX_LANES, MAX_WIDTH};
 
 pub const EXPAND: Pass = Pass {
     group: Group::Lower,

@@ -12,12 +12,12 @@ mod names;
 mod regroup;
 mod shift;
 
-use irpad_ir::{ApInt, BinaryOp, Builder, Inst, Type, Value};
+use irpad_ir::{ApInt, BinaryOp, Builder, Inst, MAX_INT_WIDTH, Type, Value};
 
 pub use divide::Dividers;
 pub use regroup::Bits;
 
-use super::target::{Target, lane_width};
+use super::target::{Goal, Target, lane_width};
 
 /// An integer of `width` bits as a list of chunks, lowest first. A vector of such integers is a
 /// list of vectors, each with one chunk of every lane.
@@ -69,6 +69,11 @@ pub struct Arithmetic<'a> {
 impl<'a> Arithmetic<'a> {
     pub fn new(b: Builder<'a>, target: Target, dividers: &'a mut Dividers) -> Self {
         Self { first_unnamed: b.next_inst(), b, target, dividers }
+    }
+
+    /// Arithmetic in which every integer is legal.
+    pub fn unsplit(b: Builder<'a>, dividers: &'a mut Dividers) -> Self {
+        Self::new(b, Target { goal: Goal::Expand, chunk: MAX_INT_WIDTH }, dividers)
     }
 
     /// A legal integer as its own only chunk.

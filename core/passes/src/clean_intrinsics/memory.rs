@@ -1,0 +1,99 @@
+//! Argument lists, inline copies and masked pointers.
+
+use irpad_ir::Intrinsic::{Memcpy, MemcpyInline, Memset};
+use irpad_ir::{Access, Align, CastOp, Flags, Module, Type, Value};
+
+use super::call::Call;
+use crate::analysis::pointer::{decompose, object_size};
+
+/// What a `va_list` is.
+#[derive(Clone, Copy)]
+pub enum ListForm {
+    Pointer,
+    /// A struct of this many words, each as large as a pointer.
+    Words(u32),
+    /// A 64-bit module without a triple: x86-64's three words, if there is room for them.
+    Guessed,
+}
+
+/// `None` for a target whose form is not known.
+pub fn list_form(module: &Module) -> Option<ListForm> {
+    let triple = module.header().triple.map(|name| module.names.lossy(name)).unwrap_or_default();
+    let is = |prefixes: &str| prefixes.split(' ').any(|prefix| triple.starts_with(prefix));
+    let has = |words: &str| words.split(' ').any(|word| triple.contains(word));
+    let is_64_bit = module.data_layout().pointer_bits(0) == 64;
+    Some(match () {
+        _ if triple.is_empty() && is_64_bit => ListForm::Guessed,
+        _ if triple.is_empty() || has("windows win32 mingw cygwin uefi") => ListForm::Pointer,
+        _ if is("x86_64 amd64") && is_64_bit => ListForm::Words(3),
+        _ if is("aarch64 arm64") && has("apple") => ListForm::Pointer,
+        _ if is("aarch64 arm64 s390x") => is_64_bit.then_some(ListForm::Words(4))?,
+        _ if is(
+            "i386 i486 i586 i686 arm thumb riscv wasm mips sparc loongarch powerpc64 ppc64",
+        ) || is("le32 spir nvptx amdgcn") =>
+        {
+            ListForm::Pointer
+        }
+        _ => return None,
+    })
+}
+
+pub fn va_copy(call: &mut Call) {
+    let (to, from) = (call.arguments[0], call.arguments[1]);
+    let pointer = call.module.pointer_to(Type::I8, 0);
+    let is_small =
+        |list| object_size(call, decompose(call, list).0).is_some_and(|bytes| bytes < 24);
+    let (word, count) = match list_form(call.module) {
+        Some(ListForm::Words(count)) => (Type::I64, count),
+        Some(ListForm::Guessed) if !is_small(to) && !is_small(from) => (Type::I64, 3),
+        _ => (pointer, 1),
+    };
+    let [to, from] = [(to, "vacopy.cast.dst"), (from, "vacopy.cast.src")].map(|(list, name)| {
+        let cast = call.pointer_as(list, word);
+        call.math.label(cast, name)
+    });
+    // The intrinsic promises no alignment.
+    let access = Access::plain(Align::ONE);
+    for index in 0..count {
+        let offset = call.int(Type::I64, index.into());
+        let [from, to] = [from, to].map(|list| match index {
+            0 => list,
+            _ => call.gep(word, list, &[offset], Flags::empty()),
+        });
+        let read = call.load(word, from, access).into();
+        call.math.label(read, "vacopy.read");
+        call.store(read, to, access);
+    }
+}
+
+/// Gen has no library for the plain forms to call, so they are inline too.
+pub fn not_inline(call: &mut Call) {
+    let (inst, span, arguments) = (call.inst, call.span(), call.arguments.clone());
+    let [destination, source, length] = [0, 1, 2].map(|index| call.type_of(arguments[index]));
+    let callee = match call.intrinsic {
+        MemcpyInline => call.module.declare_intrinsic(Memcpy, &[destination, source, length], span),
+        _ => call.module.declare_intrinsic(Memset, &[destination, length], span),
+    };
+    let (data, attachments) = (call.data(inst), call.attachments(inst));
+    let callee = call.module.const_global(callee).into();
+    let plain = call.insert(data, &[&[callee], &arguments[..]].concat());
+    call.set_attachments(plain, attachments);
+}
+
+/// Whether the mask of `llvm.ptrmask` covers just the bits that a `getelementptr` can change.
+pub fn is_whole_mask(module: &Module, params: &[Type]) -> bool {
+    let (types, layout) = (&module.types, module.data_layout());
+    let index_bits = types.address_space(types.scalar(params[0])).map(|it| layout.index_bits(it));
+    index_bits == types.int_width(types.scalar(params[1]))
+}
+
+/// Steps back by the bits that are cleared, so that the pointer keeps its provenance.
+pub fn masked_pointer(call: &mut Call) -> Value {
+    let (pointer, mask, ty) = (call.frozen(0), call.arguments[1], call.result);
+    let integer = call.type_of(mask);
+    let address = call.cast(CastOp::PtrToInt, pointer, integer);
+    let masked = call.and(address, mask);
+    let offset = call.sub(masked, address);
+    let moved = call.gep(Type::I8, pointer, &[offset], Flags::empty());
+    call.bitcast(moved, ty)
+}
