@@ -19,6 +19,7 @@ mod calls;
 mod declare;
 mod form;
 mod history;
+mod summaries;
 mod table;
 #[cfg(test)]
 mod tests;
