@@ -44,7 +44,7 @@ define void @escapes(i64 %address) {
   ret void
 }
 
-define void @null(i32* %p, i32 addrspace(1)* %q) {
+define void @null(i32* %p) {
   store i32 0, i32* %p
   store i32 0, i32* null
   store i32 0, i32 addrspace(1)* null

@@ -37,7 +37,6 @@ define void @small_space(ptr addrspace(1) %p) {
 ; %previous is one past the %at of the iteration before, which is this %at.
 define void @iterations(ptr %p, i1 %again) {
 entry:
-  %start = getelementptr i8, ptr %p, i64 -1
   br label %loop
 
 loop:

@@ -12,6 +12,7 @@ mod objects;
 
 use irpad_ir::{ConstKind, Editor, Inst, Module, Op, Value};
 
+use crate::analysis::pointer::fixed_store_size;
 use crate::{Context, PassOption};
 use dyck::Dyck;
 use escape::Escapes;
@@ -43,7 +44,7 @@ impl Location {
             }
             _ => return None,
         };
-        Some(Self { pointer, size: f.module.store_size(ty) })
+        Some(Self { pointer, size: fixed_store_size(f.module, ty) })
     }
 }
 

@@ -5,6 +5,7 @@ use irpad_ir::{ApInt, CallOperands, Editor, Inst, Intrinsic, Op, TailKind, Value
 
 use super::objects::{Objects, is_constant};
 use super::{Alias, AliasAnalysis, Location, ModRef, Moment};
+use crate::analysis::pointer::{fixed_alloc_size, fixed_store_size};
 
 impl AliasAnalysis {
     /// Within one iteration of any loop around them. A lifetime marker writes its object, and an
@@ -113,7 +114,7 @@ fn argument_use(f: &Editor, inst: Inst, call: CallOperands, index: usize) -> (Lo
         Some(InvariantEnd) => bytes(1),
         Some(_) => f.module.memory_intrinsic(f, inst).and_then(|_| bytes(2)),
         None => match f.module.argument_attribute(f, inst, index, AttrKind::ByVal) {
-            Some(Payload::Type(ty)) => f.module.alloc_size(ty),
+            Some(Payload::Type(ty)) => fixed_alloc_size(f.module, ty),
             _ => None,
         },
     };
@@ -126,5 +127,5 @@ fn old_atomic_target(f: &Editor, inst: Inst) -> Option<Location> {
     let &pointer = f.module.call(f, inst)?.arguments.first()?;
     let is_update = name.starts_with(b"llvm.atomic.")
         && f.module.types.address_space(f.type_of(pointer)).is_some();
-    is_update.then(|| Location { pointer, size: f.module.store_size(f.ty(inst)) })
+    is_update.then(|| Location { pointer, size: fixed_store_size(f.module, f.ty(inst)) })
 }

@@ -1,9 +1,29 @@
 //! How large and how aligned the object behind a pointer is.
 
 use irpad_ir::attributes::{AttrKind, Payload};
-use irpad_ir::{Align, Editor, Global, Linkage, Op, Type, Value};
+use irpad_ir::{Align, Editor, Global, Linkage, Module, Op, Type, TypeKind, Value};
 
 use super::decompose;
+
+/// Whether only the target knows the size of `ty`, so that the layout gives just the least. An
+/// aggregate with a size has such members only if all are.
+pub fn is_scalable(module: &Module, ty: Type) -> bool {
+    let mut firsts = std::iter::successors(Some(ty), |&ty| module.types.member(ty, 0));
+    firsts.any(|ty| {
+        matches!(
+            module.types[ty],
+            TypeKind::Vector { scalable: true, .. } | TypeKind::Target { .. }
+        )
+    })
+}
+
+pub fn fixed_store_size(module: &Module, ty: Type) -> Option<u64> {
+    module.store_size(ty).filter(|_| !is_scalable(module, ty))
+}
+
+pub fn fixed_alloc_size(module: &Module, ty: Type) -> Option<u64> {
+    module.alloc_size(ty).filter(|_| !is_scalable(module, ty))
+}
 
 /// An attribute of a parameter or of a call's result.
 pub fn value_attribute(f: &Editor, value: Value, kind: AttrKind) -> Option<Payload> {
@@ -24,12 +44,12 @@ pub fn object_size(f: &Editor, object: Value) -> Option<u64> {
         Value::Inst(inst) => {
             let Op::Alloca { allocated, .. } = f.op(inst) else { return None };
             let count = f.as_int(*f.operands(inst).first()?)?.to_u64()?;
-            f.module.alloc_size(allocated)?.checked_mul(count)
+            fixed_alloc_size(f.module, allocated)?.checked_mul(count)
         }
-        Value::Param(_) => f.module.alloc_size(typed_attribute(f, object, AttrKind::ByVal)?),
+        Value::Param(_) => fixed_alloc_size(f.module, typed_attribute(f, object, AttrKind::ByVal)?),
         _ => {
             let global = variable(f, object).filter(|global| is_final(global))?;
-            f.module.alloc_size(global.value_type)
+            fixed_alloc_size(f.module, global.value_type)
         }
     }
 }

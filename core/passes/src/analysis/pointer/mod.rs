@@ -6,7 +6,10 @@ mod operation;
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{CastOp, Editor, GlobalKind, Intrinsic, Op, Value};
 
-pub use extent::{is_dereferenceable, known_alignment, object_size, value_attribute};
+pub use extent::{
+    fixed_alloc_size, fixed_store_size, is_dereferenceable, is_scalable, known_alignment,
+    object_size, value_attribute,
+};
 pub use operation::Operation;
 
 /// How many instructions a walk from a pointer to its base passes. Unreachable code has cycles.

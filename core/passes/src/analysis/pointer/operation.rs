@@ -2,6 +2,8 @@
 
 use irpad_ir::{Body, Const, ConstKind, Editor, Flags, Inst, Module, Op, TypeKind, Value};
 
+use super::{fixed_alloc_size, is_scalable};
+
 #[derive(Clone, Copy)]
 pub struct Operation<'a> {
     pub op: Op,
@@ -53,6 +55,9 @@ impl<'a> Operation<'a> {
                 if module.types.fields(ty).is_some() {
                     let field = literal?.to_u64()?;
                     let start = *module.struct_layout(ty)?.offsets.get(field as usize)?;
+                    if start != 0 && is_scalable(module, ty) {
+                        return None;
+                    }
                     offset = offset.wrapping_add(start as i64);
                     ty = module.types.member(ty, field)?;
                     continue;
@@ -67,7 +72,7 @@ impl<'a> Operation<'a> {
             if literal.is_some_and(|int| int.is_zero()) {
                 continue;
             }
-            let stride = module.alloc_size(ty)? as i64;
+            let stride = fixed_alloc_size(module, ty)? as i64;
             if let Some(int) = literal {
                 let count = int.to_i64().unwrap_or(int.low_word() as i64);
                 offset = offset.wrapping_add(count.wrapping_mul(stride));

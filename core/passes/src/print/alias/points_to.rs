@@ -11,6 +11,7 @@ use crate::{Context, Edge, Graph, Listing, Node};
 const MOST_NODES: usize = 200;
 /// In one label.
 const MOST_NAMES: usize = 8;
+const MOST_OFFSETS: usize = 4;
 /// A longer period only says that addresses wrap around.
 const LONGEST_SHOWN_PERIOD: i64 = 1 << 30;
 
@@ -91,13 +92,12 @@ impl Drawing<'_> {
         members.names.extend((members.names.len() < MOST_NAMES).then(name));
     }
 
-    /// Adds the fields that hold pointers, and what those point to.
+    /// Adds what the pointers in memory point to.
     fn add_targets(&mut self) {
         let mut next = 0;
         while let Some(&Members { cell, .. }) = self.nodes.get(next) {
             for field in &self.dyck.classes.find(cell).1.fields {
                 if let Some(target) = field.target {
-                    self.place(Cell { offset: field.offset, ..cell }, 2 * MOST_NODES);
                     self.place(target, 2 * MOST_NODES);
                 }
             }
@@ -120,21 +120,48 @@ impl Drawing<'_> {
         let mut edges = Vec::new();
         let mut firsts = FxHashMap::default();
         for (place, &Members { cell, .. }) in self.nodes.iter().enumerate() {
-            let class = self.dyck.classes.find(cell).1;
-            let (first, start) = *firsts.entry(cell.class).or_insert((place, cell.offset));
-            if first != place {
-                let mut distance = class.reduce(cell.offset - start);
-                if class.period > LONGEST_SHOWN_PERIOD && distance > class.period / 2 {
-                    distance -= class.period;
-                }
-                edges.push(Edge { from: first, to: place, label: format!("{distance:+}") });
+            let first = *firsts.entry(cell.class).or_insert(place);
+            if first == place {
+                self.connect_fields(place, &mut edges);
+            } else {
+                let label = format!("{:+}", self.distance(self.nodes[first].cell, cell.offset));
+                edges.push(Edge { from: first, to: place, label });
             }
-            let field = class.fields.iter().find(|field| field.offset == cell.offset);
-            let target = field.and_then(|field| field.target);
-            let to = target.and_then(|target| self.places.get(&self.dyck.classes.find(target).0));
-            edges.extend(to.map(|&to| Edge { from: place, to, label: "*".into() }));
         }
         edges
+    }
+
+    /// A field that has no node is dereferenced from the first of its class.
+    fn connect_fields(&self, first: usize, edges: &mut Vec<Edge>) {
+        let start = self.nodes[first].cell;
+        let mut fields = self.dyck.classes.find(start).1.fields.clone();
+        fields.sort_unstable_by_key(|field| self.distance(start, field.offset));
+        let mut nameless: Vec<(usize, Vec<String>)> = Vec::new();
+        for field in fields {
+            let target = field.target.map(|target| self.dyck.classes.find(target).0);
+            let Some(&to) = target.and_then(|target| self.places.get(&target)) else { continue };
+            let offset = format!("{:+}", self.distance(start, field.offset));
+            if let Some(&from) = self.places.get(&Cell { offset: field.offset, ..start }) {
+                edges.push(Edge { from, to, label: "*".into() });
+            } else if let Some((_, offsets)) = nameless.iter_mut().find(|(it, _)| *it == to) {
+                offsets.push(offset);
+            } else {
+                nameless.push((to, vec![offset]));
+            }
+        }
+        for (to, mut offsets) in nameless {
+            if offsets.len() > MOST_OFFSETS {
+                offsets.splice(MOST_OFFSETS - 1.., ["...".into()]);
+            }
+            edges.push(Edge { from: first, to, label: format!("*({})", offsets.join(", ")) });
+        }
+    }
+
+    fn distance(&self, from: Cell, to: i64) -> i64 {
+        let class = self.dyck.classes.find(from).1;
+        let ahead = class.reduce(to - from.offset);
+        let is_behind = class.period > LONGEST_SHOWN_PERIOD && ahead > class.period / 2;
+        if is_behind { ahead - class.period } else { ahead }
     }
 
     fn words(&self, members: &Members) -> Vec<String> {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{Cell, Classes, MOST_BYTES, Reach};
 use super::{Dyck, key};
-use crate::analysis::pointer::Operation;
+use crate::analysis::pointer::{Operation, fixed_store_size};
 
 pub fn solve(module: &Module) -> Dyck {
     let dyck = Dyck {
@@ -98,7 +98,7 @@ impl Solver<'_> {
             (Op::Load(_), &[address]) => {
                 let (address, ty) = (self.address(address), body.ty(inst));
                 let target = self.cell(inst.into());
-                self.dyck.classes.access(address, self.module.store_size(ty), target);
+                self.dyck.classes.access(address, fixed_store_size(self.module, ty), target);
                 // Zeros in memory are not followed.
                 if self.is_null_an_address(ty) {
                     self.make_unknown(inst.into());
@@ -110,7 +110,7 @@ impl Solver<'_> {
             }
             (Op::AtomicRmw(..) | Op::CmpXchg { .. }, &[address, ref values @ ..]) => {
                 let (address, ty) = (self.address(address), self.type_of(values[0]));
-                self.dyck.classes.access(address, self.module.store_size(ty), None);
+                self.dyck.classes.access(address, fixed_store_size(self.module, ty), None);
                 values.iter().for_each(|&value| self.escape(value));
                 self.make_unknown(inst.into());
             }
@@ -172,7 +172,11 @@ impl Solver<'_> {
         if target.is_none() {
             self.escape(value);
         }
-        self.dyck.classes.access(address, self.module.store_size(self.type_of(value)), target);
+        self.dyck.classes.access(
+            address,
+            fixed_store_size(self.module, self.type_of(value)),
+            target,
+        );
     }
 
     /// `value` may end up in `cell`, where it is used as a pointer.
