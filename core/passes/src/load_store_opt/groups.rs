@@ -8,7 +8,7 @@ use crate::analysis::alias::{AliasAnalysis, Location};
 
 /// These two bound the questions that one access costs.
 const MOST_PASSED: usize = 64;
-const MOST_STORES: usize = 16;
+const MOST_MEMBERS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -61,7 +61,7 @@ pub fn find(f: &Editor, aa: &AliasAnalysis, block: Block, direction: Direction) 
             let joins = group.first_obstacle >= barred
                 && passed.len() <= MOST_PASSED
                 && groups.get(group.number).is_some_and(|group| match direction {
-                    Direction::Up => passed.iter().all(|&it| !aa.mod_ref(f, it, location).writes()),
+                    Direction::Up => can_hoist(f, aa, group, passed, location),
                     Direction::Down => can_sink(f, aa, group, passed, offset),
                 });
             if !joins {
@@ -85,6 +85,18 @@ pub fn find(f: &Editor, aa: &AliasAnalysis, block: Block, direction: Direction) 
     groups
 }
 
+/// Whether a load can pass these instructions, to stand beside the first load of the group.
+fn can_hoist(
+    f: &Editor,
+    aa: &AliasAnalysis,
+    group: &Neighbours,
+    passed: &[Inst],
+    place: Location,
+) -> bool {
+    (passed.is_empty() || group.members.len() < MOST_MEMBERS)
+        && passed.iter().all(|&it| !aa.mod_ref(f, it, place).writes())
+}
+
 /// Whether the stores so far can pass more instructions, to stand beside a store at `offset`.
 fn can_sink(
     f: &Editor,
@@ -93,7 +105,7 @@ fn can_sink(
     passed: &[Inst],
     offset: i64,
 ) -> bool {
-    group.members.len() < MOST_STORES
+    group.members.len() < MOST_MEMBERS
         && group.members.iter().all(|member| {
             let is_clear = |place| passed.iter().all(|&it| aa.mod_ref(f, it, place).is_empty());
             member.offset.abs_diff(offset) >= group.size

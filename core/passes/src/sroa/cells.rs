@@ -104,12 +104,13 @@ fn is_number(module: &Module, ty: Type) -> bool {
 
 /// Divides bytes that are only copied as the alloca's type does, with integers for the rest.
 fn fields(module: &mut Module, ty: Type, bytes: &Range<u64>) -> Option<Vec<(Range<u64>, Type)>> {
-    let mut declared = leaves(module, ty, bytes.clone(), MOST_COPIED_VALUES)?;
     // A buffer of bytes may carry pointers, which keep their provenance only in memory.
-    let buffered = declared.iter().filter(|leaf| leaf.ty == Type::I8).count() as u32;
-    if 8 * buffered >= module.data_layout().pointer_bits(0) {
+    let is_buffer =
+        module.types.fields(ty).is_none() && module.types.member(ty, 0) == Some(Type::I8);
+    if is_buffer && 8 * (bytes.end - bytes.start) >= module.data_layout().pointer_bits(0).into() {
         return None;
     }
+    let mut declared = leaves(module, ty, bytes.clone(), 8 * MOST_COPIED_VALUES)?;
     declared.retain(|leaf| leaf.ty != Type::I8 && intersection(&leaf.bytes, bytes) == leaf.bytes);
     let (mut fields, mut at) = (Vec::new(), bytes.start);
     while at < bytes.end && fields.len() < MOST_COPIED_VALUES {

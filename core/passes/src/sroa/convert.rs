@@ -63,17 +63,22 @@ pub fn extract_lanes(b: &mut Builder, vector: Value, lanes: Range<u32>) -> Value
     shuffle(b, vector, None, lanes.map(Some).collect())
 }
 
-pub fn insert_lanes(b: &mut Builder, vector: Value, part: Value, lanes: Range<u32>) -> Value {
+/// A `vector` that has `part` in these lanes, and poison in the others.
+pub fn spread_lanes(b: &mut Builder, part: Value, vector: Type, lanes: Range<u32>) -> Value {
     if lanes.len() == 1 {
-        let index = b.int(Type::I32, lanes.start.into());
-        return b.insert_element(vector, part, index);
+        let (blank, index) = (b.module.const_poison(vector), b.int(Type::I32, lanes.start.into()));
+        return b.insert_element(blank.into(), part, index);
     }
-    let count = b.module.types.lanes(b.type_of(vector)).unwrap_or(0);
-    let spread = (0..count).map(|lane| lanes.contains(&lane).then(|| lane - lanes.start));
-    let part = shuffle(b, part, None, spread.collect());
-    let blend =
-        (0..count).map(|lane| Some(if lanes.contains(&lane) { count + lane } else { lane }));
-    shuffle(b, vector, Some(part), blend.collect())
+    let count = b.module.types.lanes(vector).unwrap_or(0);
+    let mask = (0..count).map(|lane| lanes.contains(&lane).then(|| lane - lanes.start));
+    shuffle(b, part, None, mask.collect())
+}
+
+/// `old` with these lanes taken from `new`.
+pub fn blend_lanes(b: &mut Builder, old: Value, new: Value, lanes: Range<u32>) -> Value {
+    let count = b.module.types.lanes(b.type_of(old)).unwrap_or(0);
+    let mask = (0..count).map(|lane| Some(if lanes.contains(&lane) { count + lane } else { lane }));
+    shuffle(b, old, Some(new), mask.collect())
 }
 
 /// A lane of the mask that is `None` is never looked at.

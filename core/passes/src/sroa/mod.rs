@@ -15,6 +15,7 @@ mod aggregates;
 mod cells;
 mod convert;
 mod forks;
+mod home;
 mod rewrite;
 mod shape;
 mod uses;
