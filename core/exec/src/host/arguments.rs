@@ -56,7 +56,7 @@ impl Call<'_> {
     }
 }
 
-fn not_defined<T>(index: usize) -> Outcome<T> {
+pub fn not_defined<T>(index: usize) -> Outcome<T> {
     undefined(format!("its argument {} is poison or undef", index + 1))
 }
 

@@ -4,6 +4,7 @@ use irpad_ir::{Access, Align, Const, GlobalId, Inst, Module, Type, Value};
 
 use super::Host;
 use super::opencl::{LOCAL_SPACE, Range};
+use super::printf_buffer::place_strings;
 use crate::bytes::width;
 use crate::machine::{Limits, Machine};
 use crate::memory::Storage;
@@ -87,6 +88,13 @@ pub fn execute(
         }
         stop => stop,
     };
+    // What was printed before the budget ran out is still shown.
+    let steps = limits.steps - std::mem::replace(&mut machine.steps_left, limits.steps);
+    let printing = host.close_printf_buffer(&mut machine).err().map(Stop::from);
+    let stop = match stop {
+        None | Some(Stop { reason: Reason::Exit(_), .. }) => printing.or(stop),
+        stop => stop,
+    };
     Execution {
         stop,
         work_item: host.work_item.map(|item| item.global_id()),
@@ -97,7 +105,7 @@ pub fn execute(
         stderr: host.streams.stderr,
         trace: host.trace,
         is_trace_cut: host.is_trace_cut,
-        steps: limits.steps - machine.steps_left,
+        steps,
     }
 }
 
@@ -140,6 +148,7 @@ impl<'m> Host<'m> {
                 }
             });
         }
+        place_strings(machine)?;
         if let Some(range) = range {
             self.run_kernel(machine, function, &values, range, local_buffers)?;
         } else {

@@ -7,6 +7,7 @@ mod library;
 mod maths;
 mod opencl;
 mod printf;
+mod printf_buffer;
 mod program;
 mod streams;
 
@@ -20,6 +21,7 @@ use crate::{ObjectId, Val, show};
 pub use launch::{Argument, Entry, Execution, Traced, execute};
 pub use opencl::Range;
 use opencl::WorkItem;
+use printf_buffer::PrintfBuffer;
 use streams::Streams;
 
 /// Where a trace is cut off.
@@ -28,6 +30,7 @@ const MOST_TRACED_BYTES: usize = 1 << 24;
 
 struct Host<'m> {
     streams: Streams,
+    printf_buffer: Option<PrintfBuffer>,
     /// The one that is running, if the function is a kernel.
     work_item: Option<WorkItem>,
     /// What `atexit` has been given, with the arguments for each.
@@ -47,9 +50,11 @@ impl World for Host<'_> {
         let module = machine.module;
         let name = std::str::from_utf8(module.global_name(call.callee)).unwrap_or_default();
         self.has_quit = matches!(name, "_exit" | "_Exit");
-        let value = if let Some(reply) = self.opencl_call(machine, name, call)? {
+        if let Some(reply) = self.opencl_call(machine, name, call)? {
             return Ok(reply);
-        } else if let Some(value) = self.streams.call(machine, name, call)? {
+        }
+        self.print_records(machine)?;
+        let value = if let Some(value) = self.streams.call(machine, name, call)? {
             value
         } else if let Some(value) = machine.library_call(call)? {
             value
@@ -83,6 +88,7 @@ impl<'m> Host<'m> {
     fn new(machine: &Machine<'m>) -> Self {
         Self {
             streams: Streams::default(),
+            printf_buffer: None,
             work_item: None,
             at_exit: Vec::new(),
             has_quit: false,

@@ -2,13 +2,14 @@
 
 use irpad_ir::{Access, Align, ApInt, FloatKind, Type};
 
+use super::arguments::{misdeclared, not_defined};
 use super::digits::Magnitude;
-use crate::Val;
 use crate::bytes::width;
 use crate::machine::Machine;
 use crate::machine::floats::supported;
 use crate::stop::{Outcome, Reason, undefined, unsupported};
 use crate::world::Call;
+use crate::{Pointer, Val};
 
 /// The longest text that one call may make.
 const MOST_BYTES: u32 = 1 << 24;
@@ -25,15 +26,27 @@ struct Conversion<'a> {
 
 struct Formatter<'a, 'm> {
     machine: &'a mut Machine<'m>,
-    call: &'a Call<'a>,
+    arguments: &'a [Val],
+    types: &'a [Type],
     next_argument: usize,
     out: Vec<u8>,
 }
 
 /// The text for a call whose argument at `index` is the format.
-pub fn format<'a>(machine: &'a mut Machine, call: &'a Call, index: usize) -> Outcome<Vec<u8>> {
-    let format = machine.c_string(call.pointer(index)?, u64::MAX)?;
-    let mut formatter = Formatter { machine, call, next_argument: index + 1, out: Vec::new() };
+pub fn format(machine: &mut Machine, call: &Call, index: usize) -> Outcome<Vec<u8>> {
+    format_values(machine, call.pointer(index)?, call.arguments, call.argument_types, index + 1)
+}
+
+/// The text for a format that takes `arguments` from `next_argument` on.
+pub fn format_values(
+    machine: &mut Machine,
+    format: Pointer,
+    arguments: &[Val],
+    types: &[Type],
+    next_argument: usize,
+) -> Outcome<Vec<u8>> {
+    let format = machine.c_string(format, u64::MAX)?;
+    let mut formatter = Formatter { machine, arguments, types, next_argument, out: Vec::new() };
     let mut rest = &format[..];
     loop {
         formatter.out.extend(take_while(&mut rest, |byte| byte != b'%'));
@@ -45,7 +58,7 @@ pub fn format<'a>(machine: &'a mut Machine, call: &'a Call, index: usize) -> Out
     }
 }
 
-impl Formatter<'_, '_> {
+impl<'a> Formatter<'a, '_> {
     fn read_conversion<'f>(&mut self, rest: &mut &'f [u8]) -> Outcome<Conversion<'f>> {
         let mut flags = take_while(rest, |byte| b"-+ #0'".contains(&byte)).to_vec();
         let width = self.amount(rest)?;
@@ -67,8 +80,8 @@ impl Formatter<'_, '_> {
     /// Digits, or `*` for an argument.
     fn amount(&mut self, rest: &mut &[u8]) -> Outcome<i64> {
         if take(rest, b'*') {
-            let index = self.take_argument()?;
-            return Ok((self.call.bits(index)?.low_word() as i32).into());
+            let (Val::Bits(bits), _) = self.take_argument()? else { return misdeclared() };
+            return Ok((bits.low_word() as i32).into());
         }
         let digits = take_while(rest, |byte| byte.is_ascii_digit());
         Ok(digits
@@ -76,12 +89,14 @@ impl Formatter<'_, '_> {
             .fold(0, |sum, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into())))
     }
 
-    fn take_argument(&mut self) -> Outcome<usize> {
-        if self.next_argument >= self.call.arguments.len() {
-            return undefined("its format needs more arguments than it has");
-        }
+    fn take_argument(&mut self) -> Outcome<(&'a Val, Type)> {
+        let index = self.next_argument;
         self.next_argument += 1;
-        Ok(self.next_argument - 1)
+        match self.arguments.get(index) {
+            None => undefined("its format needs more arguments than it has"),
+            Some(value) if value.is_defined() => Ok((value, self.types[index])),
+            Some(_) => not_defined(index),
+        }
     }
 
     fn convert(&mut self, conversion: &Conversion) -> Outcome<()> {
@@ -92,11 +107,7 @@ impl Formatter<'_, '_> {
         if !b"diuoxXcspnfFeEgGaA".contains(&conversion.letter) {
             return undefined("its format has a conversion that C does not know");
         }
-        let (index, types) = (self.take_argument()?, &self.machine.module.types);
-        let (value, ty) = self.call.argument(index)?;
-        if !value.is_defined() {
-            return undefined(format!("its argument {} is poison or undef", index + 1));
-        }
+        let ((value, ty), types) = (self.take_argument()?, &self.machine.module.types);
         if conversion.lanes != types.lanes(ty) || types.is_aggregate(ty) {
             return unsuited(conversion);
         }

@@ -3,6 +3,7 @@
 use irpad_ir::{Access, Align, GlobalId, Type};
 
 use super::Host;
+use super::printf_buffer::PrintfBuffer;
 use crate::bytes::{encode, width};
 use crate::machine::{Machine, Progress};
 use crate::memory::Storage;
@@ -11,6 +12,7 @@ use crate::{Pointer, Val};
 
 impl<'m> Host<'m> {
     pub(super) fn start_program(&mut self, machine: &mut Machine<'m>) -> Result<(), Stop> {
+        self.printf_buffer = PrintfBuffer::of(machine)?;
         for variable in declared_variables(machine) {
             self.streams.define(machine, variable)?;
             // C++ passes its address to `__cxa_atexit`, and nothing reads it.
