@@ -52,7 +52,8 @@ impl PrintfBuffer {
             return undefined("it has the number of no format");
         };
         let module = machine.module;
-        let values = machine.load(record, &self.address(1 + self.printed), UNALIGNED)?;
+        let values =
+            machine.load(record, &self.address(1 + self.printed), Access::plain(Align::ONE))?;
         self.printed += module.store_size(record).unwrap_or(0).div_ceil(WORD_BYTES);
         let (values, types) = (values.lanes(), module.types.fields(record).unwrap_or_default());
         // With the number in the place of a fixed format, these are the arguments of the call.
@@ -65,7 +66,7 @@ impl PrintfBuffer {
     }
 
     fn word(&self, machine: &mut Machine, index: u64) -> Outcome<u64> {
-        match machine.load(Type::I32, &self.address(index), UNALIGNED)? {
+        match machine.load(Type::I32, &self.address(index), Access::plain(Align::ONE))? {
             Val::Bits(bits) => Ok(bits.low_word()),
             _ => undefined("its number is poison or undef"),
         }
@@ -75,9 +76,6 @@ impl PrintfBuffer {
         Val::Pointer(self.start.offset(word * WORD_BYTES))
     }
 }
-
-const UNALIGNED: Access =
-    Access { align: Align::ONE, volatile: false, ordering: None, scope: None };
 
 impl Host<'_> {
     /// Prints the new records. Whatever else prints calls this first, to keep the order.
@@ -116,6 +114,7 @@ impl Host<'_> {
 /// is. So `%p` prints the same before and after the lowering.
 pub fn place_strings(machine: &mut Machine) -> Outcome<()> {
     let module = machine.module;
+    // The function under any of its names, or the buffer.
     let is_printf = |name: &[u8]| name.windows(6).any(|word| word == b"printf");
     if !module.globals().any(|id| is_printf(module.global_name(id))) {
         return Ok(());

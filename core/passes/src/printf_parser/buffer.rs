@@ -35,10 +35,14 @@ impl Buffer {
     /// Goes on with what an earlier run has made.
     pub fn find(module: &mut Module, bytes: u32) -> Result<Self, Box<Diagnostic>> {
         let words = u64::from(bytes) / WORD_BYTES;
-        let mut buffer = Self { variable: None, words, entries: Vec::new(), numbers: FxHashMap::default() };
+        let mut buffer =
+            Self { variable: None, words, entries: Vec::new(), numbers: FxHashMap::default() };
         let (variable, table) = (module.find_global(BUFFER), module.find_global(TABLE));
         if let Some(taken) = variable.or(table)
-            && variable.zip(table).and_then(|(it, table)| buffer.resume(module, it, table)).is_none()
+            && variable
+                .zip(table)
+                .and_then(|(it, table)| buffer.resume(module, it, table))
+                .is_none()
         {
             let name = Printer::new(module).global_text(taken);
             let message = format!("no printf is lowered, because the name '{name}' is taken");
@@ -52,7 +56,8 @@ impl Buffer {
         self.words = module.types.member_count(module.types.member(value_type, 1)?)?;
         let table = module.global(table).as_variable()?.initializer?;
         let count = module.types.fields(module.constants[table].ty)?.len() as u64;
-        self.entries = (0..count).map(|it| module.const_member(table, it)).collect::<Option<_>>()?;
+        self.entries =
+            (0..count).map(|it| module.const_member(table, it)).collect::<Option<_>>()?;
         self.numbers = self.entries.iter().copied().zip(1..).collect();
         self.variable = Some(variable);
         (value_type == self.ty(module) && address_space == GLOBAL_SPACE).then_some(())
@@ -60,8 +65,8 @@ impl Buffer {
 
     /// The words that have been asked for, the records, and the spill area.
     fn ty(&self, module: &mut Module) -> Type {
-        let [records, spill] =
-            [self.words, MOST_RECORD_BYTES / WORD_BYTES].map(|it| module.types.array(Type::I32, it));
+        let [records, spill] = [self.words, MOST_RECORD_BYTES / WORD_BYTES]
+            .map(|it| module.types.array(Type::I32, it));
         module.types.structure(&[Type::I32, records, spill], false)
     }
 
@@ -148,7 +153,8 @@ fn reserve(b: &mut Builder, buffer: Value, words: u64) -> Value {
     let callee = b.module.find_global(ATOMIC_ADD).unwrap_or_else(|| {
         let span = b.span();
         let id = b.module.declare_function(ATOMIC_ADD.as_bytes(), signature, span);
-        let is_spir = b.module.header().triple.is_some_and(|it| b.module.names[it].starts_with(b"spir"));
+        let is_spir =
+            b.module.header().triple.is_some_and(|it| b.module.names[it].starts_with(b"spir"));
         let convention = is_spir.then(|| b.module.names.intern("spir_func"));
         if let GlobalKind::Function(function) = &mut b.module.global_mut(id).kind {
             function.convention = convention;
@@ -174,11 +180,18 @@ fn literal_struct(module: &mut Module, members: &[Const]) -> Const {
 }
 
 /// It is external, since the host reads it.
-fn add_variable(module: &mut Module, name: &str, contents: Const, space: u32, span: Span) -> GlobalId {
+fn add_variable(
+    module: &mut Module,
+    name: &str,
+    contents: Const,
+    space: u32,
+    span: Span,
+) -> GlobalId {
     let constant = space == CONSTANT_SPACE;
     let variable = Variable { constant, initializer: Some(contents), ..Variable::default() };
     let (name, ty) = (module.names.intern(name), module.constants[contents].ty);
     let mut global = Global::new(Some(name), ty, GlobalKind::Variable(variable), span);
-    (global.address_space, global.align) = (space, (!constant).then(|| Align::covering(WORD_BYTES)));
+    (global.address_space, global.align) =
+        (space, (!constant).then(|| Align::covering(WORD_BYTES)));
     module.add_global(global)
 }

@@ -107,7 +107,8 @@ fn match_arguments(
         }
         // The host reads the string once the kernel has ended.
         if conversion.letter == b's' && !is_constant(f, *value) {
-            return Err(format!("{conversion} takes a literal, but argument {} is none", used + 2));
+            let place = used + 2;
+            return Err(format!("{conversion} needs argument {place} to be a constant string"));
         }
         conversion.liberty().into_iter().for_each(|it| warn(format!("{conversion} {it}")));
         used += 1;

@@ -35,7 +35,9 @@ impl Host<'_> {
             | "__spirv_MemoryBarrier"
             | "prefetch" => Some(Val::void()),
             // OpenCL's gives 0 for success.
-            "printf" | "__gen_ocl_printf_stub" if symbol != "printf" || self.work_item.is_some() => {
+            "printf" | "__gen_ocl_printf_stub"
+                if symbol != "printf" || self.work_item.is_some() =>
+            {
                 self.print_records(machine)?;
                 let text = format(machine, call, 0)?;
                 self.streams.print(machine, &text)?;
