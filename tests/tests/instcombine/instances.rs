@@ -2,12 +2,12 @@
 //! operands of which some bits are known.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
 use fastrand::Rng;
 
-const WIDTHS: [u32; 7] = [1, 3, 4, 5, 6, 8, 16];
-const COMPARISONS: [&str; 10] = ["EQ", "NE", "ULT", "ULE", "UGT", "UGE", "SLT", "SLE", "SGT", "SGE"];
+const WIDTHS: [u32; 8] = [1, 3, 4, 4, 5, 8, 8, 16];
+const COMPARISONS: [&str; 10] =
+    ["EQ", "NE", "ULT", "ULE", "UGT", "UGE", "SLT", "SLE", "SGT", "SGE"];
 /// What may stand for a variable, besides a parameter.
 const OPERANDS: [&str; 8] = [
     "(AND _ [k])",
@@ -22,12 +22,13 @@ const OPERANDS: [&str; 8] = [
 
 /// `None` if the random types do not fit, or the pattern is not about integers.
 pub fn of(pattern: &str, random: &mut Rng) -> Option<String> {
-    let pattern = spaced(Some(pattern).filter(|&pattern| pattern != "_")?);
+    let pattern = spaced(pattern);
     let width = if random.u8(..3) == 0 { 1 } else { pick(random, &WIDTHS) };
     let mut instance = Instance {
         is_vector: random.u8(..8) == 0,
         other_width: pick(random, &WIDTHS),
         nesting: random.u32(..3),
+        is_masked: random.u8(..4) == 0,
         random,
         params: Vec::new(),
         body: String::new(),
@@ -58,6 +59,8 @@ struct Instance<'r> {
     other_width: u32,
     /// How many more operands may be instructions.
     nesting: u32,
+    /// Every parameter has some bits cleared.
+    is_masked: bool,
     params: Vec<String>,
     body: String,
     /// Each variable's value and width.
@@ -71,7 +74,8 @@ impl Instance<'_> {
     }
 
     fn value(&mut self, tokens: &mut Tokens, width: u32) -> Option<String> {
-        match tokens.next()? {
+        // A pattern need not name every operand.
+        match tokens.next_if(|&token| token != ")").unwrap_or("_") {
             "(" => self.instruction(tokens, width),
             "[" => {
                 let words: Vec<&str> = tokens.take_while(|&token| token != "]").collect();
@@ -106,13 +110,24 @@ impl Instance<'_> {
     }
 
     fn constant(&mut self, width: u32) -> i64 {
-        let (any, bit, sign) = (self.random.i64(-200..200), 1 << self.amount(width), 1 << (width - 1));
+        let (any, bit, sign) =
+            (self.random.i64(-200..200), 1 << self.amount(width), 1 << (width - 1));
         let last = self.constants.last().copied().unwrap_or(any);
         let small = any % 4;
-        pick(self.random, &[any, any, small, bit, -bit, bit - 1, sign, sign - 1, last, !last, last + 1])
+        pick(
+            self.random,
+            &[any, any, small, bit, -bit, bit - 1, sign, sign - 1, last, !last, last + 1],
+        )
     }
 
     fn operand(&mut self, width: u32) -> Option<String> {
+        if self.random.u8(..12) == 0 {
+            return self.value(&mut "[ amount n ]".split_whitespace().peekable(), width);
+        }
+        let earlier = self.bound.values().filter(|(_, its_width)| *its_width == width).min();
+        if let Some((value, _)) = earlier.filter(|_| self.random.u8(..6) == 0) {
+            return Some(value.clone());
+        }
         if self.nesting > 0 && self.random.bool() {
             self.nesting -= 1;
             let pattern = spaced(pick(self.random, &OPERANDS));
@@ -120,7 +135,17 @@ impl Instance<'_> {
         }
         let name = format!("%p{}", self.params.len());
         self.params.push(format!("{} {name}", self.ty(width)));
-        Some(name)
+        if !self.is_masked {
+            return Some(name);
+        }
+        let mask = self.value(&mut "[ k ]".split_whitespace().peekable(), width)?;
+        Some(self.define(&format!("and {} {name}, {mask}", self.ty(width))))
+    }
+
+    fn define(&mut self, text: &str) -> String {
+        let value = format!("%v{}", self.body.lines().count());
+        self.body += &format!("  {value} = {text}\n");
+        value
     }
 
     fn another_width(&mut self) -> u32 {
@@ -145,8 +170,7 @@ impl Instance<'_> {
             _ => self.operation(head, needed, tokens, width)?,
         };
         tokens.next_if_eq(&")")?;
-        let value = format!("%v{}", self.body.lines().count());
-        writeln!(self.body, "  {value} = {text}").ok()?;
+        let value = self.define(&text);
         self.bound.extend(name.map(|name| (name.to_owned(), (value.clone(), width))));
         Some(value)
     }
@@ -161,7 +185,6 @@ impl Instance<'_> {
         let rest = match name.as_str() {
             "freeze" => return Some(format!("freeze {first}")),
             "abs" => format!(", i1 {}", tokens.next().map(|_| self.random.bool())?),
-            "bswap" if width == 16 => String::new(),
             "fshl" | "fshr" => {
                 format!(", {}, {}", self.typed(tokens, width)?, self.typed(tokens, width)?)
             }
@@ -188,7 +211,8 @@ impl Instance<'_> {
             _ if is_comparison => &["SAMESIGN"],
             _ => return None,
         };
-        let flags = allowed.iter().filter(|&&flag| Some(flag) == needed || self.random.u8(..3) == 0);
+        let flags =
+            allowed.iter().filter(|&&flag| Some(flag) == needed || self.random.u8(..3) == 0);
         let flags: String = flags.map(|flag| format!("{flag} ")).collect();
         let (keyword, operands) = match head {
             "TRUNC" | "ZEXT" | "SEXT" => {
@@ -201,8 +225,9 @@ impl Instance<'_> {
             }
             "SELECT" => {
                 self.other_width = if self.random.bool() { width } else { self.other_width };
-                let [b, x, y] = [1, width, width].map(|width| self.typed(tokens, width));
-                ("select ".to_owned(), format!("{}, {}, {}", b?, x?, y?))
+                let b = self.typed(tokens, 1)?;
+                let (x, y) = (self.typed(tokens, width)?, self.typed(tokens, width)?);
+                ("select ".to_owned(), format!("{b}, {x}, {y}"))
             }
             _ if is_comparison => {
                 let compared = Some(self.another_width()).filter(|_| width == 1)?;

@@ -40,7 +40,10 @@ pub const PASS: Pass = Pass {
     options: &[
         PassOption { name: "remarks", summary: "Says which rule was applied where." },
         PassOption { name: "rules", summary: "Lists the rules, with the pattern of each." },
-        PassOption { name: "no-verify-fixpoint", summary: "Has no effect; LLVM's tests ask for it." },
+        PassOption {
+            name: "no-verify-fixpoint",
+            summary: "Has no effect; LLVM's tests ask for it.",
+        },
     ],
     examples: &[example!("instcombine"), example!("instcombine-log2")],
     ..Pass::new("instcombine", run)
@@ -109,7 +112,9 @@ impl<'a> Combiner<'a> {
 
     fn visit(&mut self, inst: Inst, context: &mut Context) {
         let f = &mut self.f;
-        let Some(block) = f.block_of(inst).filter(|&block| self.flow.may_run(block)) else { return };
+        let Some(block) = f.block_of(inst).filter(|&block| self.flow.may_run(block)) else {
+            return;
+        };
         if is_dead(f, inst) {
             return self.worklist.erase(f, inst);
         }

@@ -73,7 +73,13 @@ impl DerefMut for Site<'_> {
 
 /// Matching.
 impl<'a> Site<'a> {
-    pub fn new(builder: Builder<'a>, root: Inst, flow: &'a Flow, aliases: &'a AliasAnalysis, worklist: &'a mut Worklist) -> Self {
+    pub fn new(
+        builder: Builder<'a>,
+        root: Inst,
+        flow: &'a Flow,
+        aliases: &'a AliasAnalysis,
+        worklist: &'a mut Worklist,
+    ) -> Self {
         Self { builder, root, flow, aliases, worklist, swaps: 0, met: 0 }
     }
 
@@ -129,6 +135,10 @@ impl<'a> Site<'a> {
         let kind = self.module.types.float_kind(constant.ty).filter(|kind| kind.bits() <= 64);
         matches!((kind, &constant.kind), (Some(kind), ConstKind::Float(bits))
             if kind.to_double(bits.low_word()).to_bits() == number.to_bits())
+    }
+
+    pub fn is_poison(&self, value: Value) -> bool {
+        value.as_const().is_some_and(|it| self.module.constants[it].kind == ConstKind::Poison)
     }
 
     pub fn used_once(&self, value: Value) -> Option<Value> {
@@ -218,7 +228,8 @@ impl Site<'_> {
     }
 
     fn values(&mut self, terms: &[Term]) -> [Value; 3] {
-        let as_value = |term: &Term| if let Term::Value(value) = term { Some(*value) } else { None };
+        let as_value =
+            |term: &Term| if let Term::Value(value) = term { Some(*value) } else { None };
         let beside = terms.iter().rev().take(2).find_map(as_value).unwrap_or(self.root.into());
         std::array::from_fn(|i| terms.get(i).map_or(beside, |&term| self.value(term, beside)))
     }

@@ -33,9 +33,9 @@ b:
 
 define i8 @phi_of_one_value(i1 %c, i8 %x) {
 entry:
-  %y = add i8 %x, 1
   br label %next
 next:
+  %y = add i8 %x, 1
   br i1 %c, label %a, label %b
 a:
   br label %b

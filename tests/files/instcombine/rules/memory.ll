@@ -32,8 +32,8 @@ define void @store_poison(ptr %p) {
 }
 
 define void @store_what_is_there(ptr %p) {
-  %x = load i32, ptr %p
-  store i32 %x, ptr %p
+  %x = load i8, ptr %p
+  store i8 %x, ptr %p
   ret void
 }
 
@@ -88,9 +88,9 @@ define ptr @gep_in_bytes(ptr %p) {
   ret ptr %r
 }
 
-define ptr @gep_of_gep(ptr %p, i8 %i) {
-  %q = getelementptr inbounds { i8, i32 }, ptr %p, i8 %i
-  %r = getelementptr inbounds { i8, i32 }, ptr %q, i64 0, i32 1
+define ptr @gep_of_gep(ptr %p, i8 %i, i8 %j) {
+  %q = getelementptr inbounds [3 x i8], ptr %p, i8 %i
+  %r = getelementptr inbounds [3 x i8], ptr %q, i64 0, i8 %j
   ret ptr %r
 }
 

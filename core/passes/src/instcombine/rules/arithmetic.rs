@@ -46,8 +46,6 @@ rules! { c;
             => ({if op == UDIV { UREM } else { SREM }} x y);
         negate_difference: (SUB [0] (once SUB x y)) => (SUB y x);
         negate_product: (SUB [0] (once MUL x [k])) => (MUL x [-k]);
-        negate_bool: (SUB [0] (op:[ZEXT SEXT] b)) if c.width_of(b) == 1
-            => ({if op == ZEXT { SEXT } else { ZEXT }} b);
         negate_sign: (SUB [0] (op:[LSHR ASHR] x [amount n])) if n == c.width() - 1
             => ({if op == LSHR { ASHR } else { LSHR }} x [n]);
         sub_without_wrap: (SUB x y)

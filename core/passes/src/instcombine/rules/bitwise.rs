@@ -17,15 +17,16 @@ rules! { c;
             if e == f && c.same_type(x, y) && c.may_move(v, x) => (e (op x y));
         logic_of_extension: (op:[AND OR XOR] (once v @ e:[ZEXT SEXT] x) [k]) if c.may_move(v, x)
             => (e (op x [k.narrowed(c.width_of(x), e == SEXT)?]));
-        logic_of_shifts: (op:[AND OR XOR] (once s:[SHL LSHR ASHR] x n) (once t:[SHL LSHR ASHR] y {n}))
+        logic_of_shifts: (op:[AND OR XOR] (once s:[SHL LSHR ASHR] x n)
+                                          (once t:[SHL LSHR ASHR] y {n}))
             if s == t => (s (op x y) n);
         logic_of_masks: (op:[OR XOR] (AND x [a]) (AND {x} [b])) => (AND x (op a b));
         logic_factor: (op:[AND OR XOR] (once inner:[AND OR] x y) (once other:[AND OR] {x} z))
             if inner == other && (op, inner) != (XOR, OR) => (inner x (op y z));
         logic_of_comparisons: (op:[AND OR XOR] (p:ICMP x y) (q:ICMP {x} {y}))
             => ({joined(op, p, q)?} x y);
-        logic_of_ranges: (op:[AND OR] (v @ _p:ICMP x [_a]) (w @ _q:ICMP y [_b]))
-            if c.same_type(x, y) => {join_ranges(c, op, v, w)?};
+        logic_of_ranges: (op:[AND OR] (v @ _p:ICMP _ [_a]) (w @ _q:ICMP _ [_b]))
+            => {join_ranges(c, op, v, w)?};
         logic_of_zero_tests: (op:[AND OR] (once p:[EQ NE] x [0]) (once q:[EQ NE] y [0]))
             if p == q && (op == AND) == (p == EQ) && c.same_type(x, y) => (p (OR x y) [0]);
         logic_of_sign_tests: (op:[AND OR XOR] (once SLT x [0]) (once SLT y [0]))
@@ -35,8 +36,6 @@ rules! { c;
     CONJUNCTION {
         and_impossible_bits: (AND x [k]) let needed = k & c.possible(x)?, if needed != k
             => (AND x needed);
-        and_of_flipped: (AND (once XOR x [a]) [b]) if !a.is_within(b) && a != -1
-            => (XOR (AND x b) [a & b]);
         and_or_with_nand: (AND (OR x y) (XOR (AND {x} {y}) [-1])) => (XOR x y);
         and_with_bool_mask: (AND (once SEXT b) x) if c.width_of(b) == 1 => (SELECT b x [0]);
     }
@@ -45,8 +44,7 @@ rules! { c;
         or_and_with_xor: (OR (AND x y) (XOR {x} {y})) => (OR x y);
         or_with_own_xor: (OR x (XOR {x} y)) => (OR x y);
         or_of_exclusions: (OR (AND x (XOR y [-1])) (AND (XOR {x} [-1]) {y})) => (XOR x y);
-        or_of_bool_masks: (OR (AND x (m @ SEXT b)) (AND y (XOR {m} [-1]))) if c.width_of(b) == 1
-            => (SELECT b x y);
+        or_of_selections: (OR (SELECT b x [0]) (SELECT {b} [0] y)) => (SELECT b x y);
         or_to_rotation: (OR (once SHL x [amount n]) (once LSHR {x} [amount m]))
             if n + m == c.width() => (call {Intrinsic::Fshl} x x [n]);
         or_disjoint: (OR x y) if c.possible(x)? & c.possible(y)? == 0 => {c.add_flags(DISJOINT)?};
@@ -83,8 +81,8 @@ rules! { c;
             => ({if n > m { SHL } else { ASHR }}.NSW x [n.abs_diff(m)]);
         lshr_after_left: (LSHR (once SHL x [amount n]) [amount m]) let mask = c.ones()? >> m,
             => (AND ({if n > m { SHL } else { LSHR }} x [n.abs_diff(m)]) mask);
-        ashr_to_sext: (ASHR (SHL (ZEXT x) n) {n})
-            if c.shift_amount(n)? == c.width() - c.width_of(x) => (SEXT x);
+        ashr_to_sext: (ASHR (SHL (ZEXT x) [amount n]) [amount m])
+            if n == m && n == c.width() - c.width_of(x) => (SEXT x);
         lshr_extension: (LSHR (once v @ ZEXT x) [amount n])
             if n < c.width_of(x) && c.may_move(v, x) => (ZEXT (LSHR x [n]));
         ashr_extension: (ASHR (once v @ SEXT x) [amount n]) if c.may_move(v, x)

@@ -8,7 +8,8 @@ const DEPTH: u32 = 6;
 rules! { c;
     TRUNCATION {
         trunc_cast: (TRUNC (op:[TRUNC ZEXT SEXT] x)) => ({c.resizing(op, x)} x);
-        trunc_expression: (TRUNC (v @ _op:[ADD SUB MUL AND OR XOR SHL LSHR ASHR UDIV UREM SELECT] _))
+        trunc_expression: (TRUNC (v @ _op:[ADD SUB MUL UDIV UREM AND OR XOR
+                                           SHL LSHR ASHR SELECT] _))
             if c.may_move(v, c.root.into()) && can_narrow(c, v, DEPTH) => {narrow(c, v)};
         trunc_unused_bits: (TRUNC x)
             let used = c.ones()?.resize(c.width_of(x))?,

@@ -13,12 +13,14 @@ rules! { c;
             if q != p && k.width > 1 => (q x bound);
         compare_bools: (p:[EQ NE] x y) if c.width_of(x) == 1 => (XOR (XOR x y) [p == EQ]);
 
-        compare_extensions: (p:ICMP (e:[ZEXT SEXT] x) (f:[ZEXT SEXT] y)) if e == f && c.same_type(x, y)
+        compare_extensions: (p:ICMP (e:[ZEXT SEXT] x) (f:[ZEXT SEXT] y))
+            if e == f && c.same_type(x, y)
             => ({if e == ZEXT { unsigned(p) } else { p }} x y);
         compare_unlike_extensions: (p:ICMP (once e:[ZEXT SEXT] x) (f:[ZEXT SEXT] y))
             if c.width_of(x) < c.width_of(y) && (e == ZEXT || f == SEXT)
             => ({if f == ZEXT { unsigned(p) } else { p }} (e x y) y);
         compare_extension: (p:ICMP (e:[ZEXT SEXT] x) [k])
+
             => ({if e == ZEXT { unsigned(p) } else { p }} x [k.narrowed(c.width_of(x), e == SEXT)?]);
         compare_sext_with_gap: (p:[ULT UGT] (SEXT x) [_k])
             => ({if p == ULT { SGE } else { SLT }} x [0]);
@@ -34,7 +36,8 @@ rules! { c;
             let (q, bound) = Range::of(p, b)?.shifted(-a).comparison()?, => (q x bound);
         compare_signed_sum: (p:[SLT SGT] (ADD.NSW x [a]) [b])
             if b.signed().checked_sub(a.signed())? == (b - a).signed() => (p x [b - a]);
-        compare_unsigned_sum: (p:[ULT UGT] (ADD.NUW x [a]) [b]) if b.bits >= a.bits => (p x [b - a]);
+        compare_unsigned_sum: (p:[ULT UGT] (ADD.NUW x [a]) [b]) if b.bits >= a.bits
+            => (p x [b - a]);
         compare_complement: (p:ICMP (XOR x [-1]) [k]) => ({mirrored(p)?} x [!k]);
         compare_complements: (p:ICMP (XOR x [-1]) (XOR y [-1])) => (p y x);
         compare_flipped_sign: (p:[ULT UGT SLT SGT] (once XOR x [a]) [b]) if a.is_sign_bit()
@@ -66,9 +69,11 @@ rules! { c;
             if !c.flags_of(v).is_empty() => (p x [0]);
         equal_shifted_bits: (p:[EQ NE] (once AND (once LSHR x [amount n]) [k]) [0])
             => (p (AND x [k << n]) [0]);
-        equal_no_quotient: (p:[EQ NE] (once UDIV x y) [0]) => ({if p == EQ { ULT } else { UGE }} x y);
+        equal_no_quotient: (p:[EQ NE] (once UDIV x y) [0])
+            => ({if p == EQ { ULT } else { UGE }} x y);
 
-        compare_non_negative: (p:[SLT SLE SGT SGE] x y) if c.is_non_negative(y) && c.is_non_negative(x)
+        compare_non_negative: (p:[SLT SLE SGT SGE] x y)
+            if c.is_non_negative(y) && c.is_non_negative(x)
             => ({unsigned(p)}.{Flags::SAMESIGN} x y);
         compare_under_condition: _ => [decided_by_branch(c)?];
     }
@@ -80,7 +85,8 @@ fn decided_by_branch(c: &Site) -> Option<bool> {
     let above = |&block: &Block| c.flow.dominators.immediate_dominator(block);
     std::iter::successors(c.block_of(c.root), above).take(DOMINATORS).find_map(|block| {
         let mut predecessors = c.predecessors(block);
-        let branch = c.terminator(predecessors.next().filter(|_| predecessors.next().is_none())?)?;
+        let branch =
+            c.terminator(predecessors.next().filter(|_| predecessors.next().is_none())?)?;
         let (Op::Br, &[condition, if_true, _]) = c.definition(branch.into())? else { return None };
         implied(c, condition, if_true == block.into(), c.root.into())
     })

@@ -13,7 +13,8 @@ pub fn without_unused_bits(c: &mut Site, value: Value, used: Int) -> Option<Valu
 fn simpler(c: &mut Site, value: Value, used: Int, depth: u32) -> Option<Value> {
     let (op, operands) = c.definition(value)?;
     let (x, y) = (*operands.first()?, *operands.last()?);
-    if let Some(operand) = bypass(c, op, [x, y], used).or_else(|| bypass_mirror(c, op, [y, x], used))
+    if let Some(operand) =
+        bypass(c, op, [x, y], used).or_else(|| bypass_mirror(c, op, [y, x], used))
     {
         return Some(operand);
     }

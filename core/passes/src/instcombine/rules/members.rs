@@ -2,8 +2,8 @@
 
 use irpad_ir::CastOp;
 
-use super::phis::is_poison;
 use super::*;
+use crate::simplify::checked_operation;
 
 /// The longest vector that is looked at lane by lane.
 const MOST_LANES: u32 = 64;
@@ -118,7 +118,7 @@ fn insert_own_lanes(c: &mut Site) -> Option<Value> {
             Some(element) => element,
             None => c.module.const_member(base.as_const()?, lane.into())?.into(),
         };
-        if own(c, lane, element) != Some(source) && !is_poison(c, element) {
+        if own(c, lane, element) != Some(source) && !c.is_poison(element) {
             changes.push((lane, element));
         }
     }
@@ -131,7 +131,8 @@ fn insert_own_lanes(c: &mut Site) -> Option<Value> {
 
 fn shuffle_of_shuffle(c: &mut Site) -> Option<Value> {
     let &[inner, _, Value::Const(outer)] = c.operands(c.root) else { return None };
-    let (Op::ShuffleVector, &[x, y, Value::Const(mask)]) = c.definition(c.used_once(inner)?)? else {
+    let (Op::ShuffleVector, &[x, y, Value::Const(mask)]) = c.definition(c.used_once(inner)?)?
+    else {
         return None;
     };
     let count = lane_count(c, outer.into()).filter(|&count| count <= MOST_LANES)?;
@@ -152,16 +153,10 @@ fn shuffle_of_shuffle(c: &mut Site) -> Option<Value> {
 }
 
 fn overflow_not_asked(c: &mut Site) -> Option<Value> {
-    use Intrinsic::*;
     let (Op::ExtractValue(path), &[pair]) = c.definition(c.root.into())? else { return None };
     require(*c.module.paths[path] == [0])?;
     let intrinsic = c.module.intrinsic_call(c, c.used_once(pair)?.as_inst()?)?;
-    let op = match intrinsic {
-        SaddWithOverflow | UaddWithOverflow => ADD,
-        SsubWithOverflow | UsubWithOverflow => SUB,
-        SmulWithOverflow | UmulWithOverflow => MUL,
-        _ => return None,
-    };
+    let op = Op::Binary(checked_operation(intrinsic)?.0);
     let [x, y, _] = c.arguments(pair, intrinsic)?;
     Some(result!(c, (op x y)))
 }

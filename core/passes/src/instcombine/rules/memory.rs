@@ -3,7 +3,6 @@
 use irpad_ir::Access;
 
 use super::casts::is_ordinary;
-use super::phis::is_poison;
 use super::*;
 use crate::analysis::alias::{Alias, Location};
 use crate::transform::merge::{copy_access_metadata, merge_into};
@@ -18,7 +17,7 @@ rules! { c;
     }
 
     STORE {
-        store_poison: _ if is_plain(c, c.root) && is_poison(c, c.operands(c.root)[0])
+        store_poison: _ if is_plain(c, c.root) && c.is_poison(c.operands(c.root)[0])
             => {c.erase(c.root)};
         store_what_is_there: _ => {store_what_is_there(c)?};
         store_over_store: _ => {store_over_store(c)?};

@@ -1,7 +1,5 @@
 //! Phis.
 
-use irpad_ir::ConstKind;
-
 use super::casts::is_ordinary;
 use super::*;
 
@@ -17,14 +15,10 @@ rules! { c;
     }
 }
 
-pub fn is_poison(c: &Site, value: Value) -> bool {
-    value.as_const().is_some_and(|constant| c.module.constants[constant].kind == ConstKind::Poison)
-}
-
 /// The one value that the phi takes but for poison, if that is at hand here.
 fn only_value(c: &Site) -> Option<Value> {
     let values = c.incoming(c.root).map(|(value, _)| value);
-    let mut values = values.filter(|&value| value != c.root.into() && !is_poison(c, value));
+    let mut values = values.filter(|&value| value != c.root.into() && !c.is_poison(value));
     let first = values.next().filter(|&first| values.all(|value| value == first))?;
     let Value::Inst(inst) = first else { return Some(first) };
     let (upper, lower) = (c.block_of(inst)?, c.block_of(c.root)?);
@@ -95,7 +89,9 @@ fn has_room(c: &Site, block: Block) -> bool {
 
 /// The condition of the dominating branch, if the phi only records which way that went.
 fn branch_outcome(c: &mut Site) -> Option<Value> {
-    let &[x, Value::Block(first), y, Value::Block(second)] = c.operands(c.root) else { return None };
+    let &[x, Value::Block(first), y, Value::Block(second)] = c.operands(c.root) else {
+        return None;
+    };
     let (x, y) = (c.constant(x)?, c.constant(y)?);
     require(c.ty(c.root) == Type::I1 && x != y)?;
     let block = c.block_of(c.root).filter(|&block| has_room(c, block))?;

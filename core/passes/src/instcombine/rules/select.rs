@@ -21,8 +21,10 @@ rules! { c;
         select_again_if_false: (SELECT b x (SELECT {b} _ y)) => (SELECT b x y);
         select_extreme: (SELECT (p:ICMP x y) {x} {y}) if c.width() > 1 => (call {extreme(p)?} x y);
         select_magnitude: (SELECT (SLT x [0]) (v @ SUB [0] {x}) {x}) => {magnitude(c, x, v)};
-        select_magnitude_swapped: (SELECT (SGT x [-1]) {x} (v @ SUB [0] {x})) => {magnitude(c, x, v)};
-        select_on_inequality: (SELECT (once NE a b) x y) if !is_logic(c, x, y) => (SELECT (EQ a b) y x);
+        select_magnitude_swapped: (SELECT (SGT x [-1]) {x} (v @ SUB [0] {x}))
+            => {magnitude(c, x, v)};
+        select_on_inequality: (SELECT (once NE a b) x y) if !is_logic(c, x, y)
+            => (SELECT (EQ a b) y x);
         select_extensions: (SELECT b (once v @ e:[ZEXT SEXT] x) (once f:[ZEXT SEXT] y))
             if e == f && c.same_type(x, y) && c.may_move(v, x) => (e (SELECT b x y));
         select_common_operand: (SELECT b (once op:[ADD SUB MUL AND OR XOR] x y)
@@ -32,7 +34,6 @@ rules! { c;
 
     INTRINSIC {
         abs_of_negation: (call Abs (SUB [0] x) _) => (call {Intrinsic::Abs} x {c.int(Type::I1, 0)});
-        bswap_twice: (call Bswap (call Bswap x)) => x;
         funnel_right_to_left: (call Fshr x y [amount n]) if n > 0
             => (call {Intrinsic::Fshl} x y [c.width() - n]);
         funnel_zeros_in: (call Fshl x [0] [amount n]) => (SHL x [n]);
