@@ -17,18 +17,37 @@ impl Machine<'_> {
     pub fn library_call(&mut self, call: &Call) -> Outcome<Option<Val>> {
         let module = self.module;
         let name = std::str::from_utf8(module.global_name(call.callee)).unwrap_or_default();
+        let name = self.check_room(name, call)?;
         for family in [
             Self::heap_call,
             Self::bytes_call,
             Self::string_call,
             Self::other_call,
             Self::c_maths_call,
+            Self::gla_call,
         ] {
             if let Some(value) = family(self, name, call)? {
                 return call.checked(module, value).map(Some);
             }
         }
         Ok(None)
+    }
+
+    /// Aborts if a call of `__memcpy_chk` or its kin writes more than its last argument allows.
+    /// Gives the name of the function that does the work.
+    fn check_room<'n>(&mut self, name: &'n str, call: &Call) -> Outcome<&'n str> {
+        let plain = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
+        let (plain, written, room) = match plain {
+            Some(plain @ ("memcpy" | "memmove" | "memset" | "strncpy" | "stpncpy")) => {
+                (plain, call.number(2)?, call.number(3)?)
+            }
+            Some(plain @ ("strcpy" | "stpcpy")) => {
+                let length = self.c_string(call.pointer(1)?, u64::MAX)?.len() as u64;
+                (plain, length + 1, call.number(2)?)
+            }
+            _ => return Ok(name),
+        };
+        if written > room { Err(Reason::Abort.into()) } else { Ok(plain) }
     }
 
     fn heap_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
@@ -156,7 +175,8 @@ impl Machine<'_> {
     }
 
     fn string_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
-        let most = |index| if name.starts_with("strn") { call.number(index) } else { Ok(u64::MAX) };
+        let is_bounded = name.starts_with("strn") || name == "stpncpy";
+        let most = |index| if is_bounded { call.number(index) } else { Ok(u64::MAX) };
         Ok(Some(match name {
             "strlen" | "strnlen" => {
                 let length = self.c_string(call.pointer(0)?, most(1)?)?.len();
@@ -176,16 +196,16 @@ impl Machine<'_> {
                 }
                 call.giving(self.module, 0)
             }
-            "strcpy" | "stpcpy" | "strncpy" | "strcat" | "strncat" => {
+            "strcpy" | "stpcpy" | "strncpy" | "stpncpy" | "strcat" | "strncat" => {
                 let (start, from) = (call.pointer(0)?, call.pointer(1)?);
                 let skipped =
                     if name.ends_with("cat") { self.c_string(start, u64::MAX)?.len() } else { 0 };
                 let (to, length) =
                     (start.offset(skipped as u64), self.c_string(from, most(2)?)?.len() as u64);
-                let zeros = if name == "strncpy" { most(2)? - length } else { 1 };
+                let zeros = if name.ends_with("ncpy") { most(2)? - length } else { 1 };
                 self.copy_apart(to, from, length, false)?;
                 self.fill(to.offset(length), &Val::int(8, 0), zeros, false)?;
-                Val::Pointer(if name == "stpcpy" { to.offset(length) } else { start })
+                Val::Pointer(if name.starts_with("stp") { to.offset(length) } else { start })
             }
             "strchr" | "strrchr" | "strstr" => {
                 let mut text = self.c_string(call.pointer(0)?, u64::MAX)?;

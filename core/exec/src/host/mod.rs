@@ -2,6 +2,7 @@
 
 mod arguments;
 mod digits;
+mod gla;
 mod launch;
 mod library;
 mod maths;

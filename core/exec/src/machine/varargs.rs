@@ -11,7 +11,7 @@ use super::{Frame, Machine};
 use crate::bytes::{decode, decode_scalar, encode};
 use crate::memory::Storage;
 use crate::stop::{Outcome, undefined, unsupported};
-use crate::{Pointer, Val};
+use crate::{Byte, Pointer, Val};
 
 const INTEGER_REGISTERS_END: u64 = 48;
 const FLOAT_REGISTERS_END: u64 = 176;
@@ -90,6 +90,14 @@ impl Machine<'_> {
     pub(super) fn copy_arguments(&mut self, to: Pointer, from: Pointer) -> Outcome<()> {
         let size =
             if self.has_register_area(from)? { X86_64_LIST_BYTES } else { self.slot().bytes() };
+        // A caller's real list is defined, and has all the room that its target needs.
+        let object = self.memory.provenance(from).and_then(|id| self.memory.object(id));
+        if object.is_some_and(|object| object.storage == Storage::Input)
+            && (self.may_be_x86_64() && size < X86_64_LIST_BYTES
+                || self.memory.read(from, size, false)?.contains(&Byte::POISON))
+        {
+            return unsupported("a copy of an argument list that no target would pass");
+        }
         self.copy(to, from, size, false)
     }
 
@@ -125,11 +133,13 @@ impl Machine<'_> {
         if is_other && !triple.contains("apple") || triple.ends_with("x32") {
             return unsupported(format!("variable arguments on '{triple}'"));
         }
-        let may_be_x86_64 =
-            triple.is_empty() || triple.starts_with("x86_64") && !triple.contains("windows");
-        Ok(may_be_x86_64
-            && self.slot().bytes() == 8
-            && self.memory.is_dereferenceable(list, X86_64_LIST_BYTES))
+        Ok(self.may_be_x86_64() && self.memory.is_dereferenceable(list, X86_64_LIST_BYTES))
+    }
+
+    fn may_be_x86_64(&self) -> bool {
+        let triple = self.triple();
+        self.slot().bytes() == 8
+            && (triple.is_empty() || triple.starts_with("x86_64") && !triple.contains("windows"))
     }
 
     fn slot(&self) -> Align {

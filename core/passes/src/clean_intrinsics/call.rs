@@ -3,13 +3,12 @@
 use std::ops::{Deref, DerefMut};
 
 use irpad_ir::CastOp::{FPExt, FPTrunc};
-use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
     ApInt, BinaryOp, Block, Builder, ConstKind, Editor, Flags, FloatKind, FloatPredicate, Inst,
     InstData, IntPredicate, Intrinsic, Op, Position, Type, Value,
 };
 
-use crate::analysis::pointer::value_attribute;
+use crate::analysis::known_bits::is_never_undef_or_poison;
 use crate::integers::{Arithmetic, Dividers};
 use crate::transform::cfg::split_block;
 use crate::transform::dead::is_dead;
@@ -68,31 +67,12 @@ impl Call<'_> {
     /// An argument that may be used several times: were it undef, each use could see another value.
     pub fn frozen(&mut self, index: usize) -> Value {
         let value = self.arguments[index];
-        if self.is_settled(value) {
+        if is_never_undef_or_poison(self, value) {
             return value;
         }
         let frozen = self.freeze(value);
         self.arguments.iter_mut().filter(|it| **it == value).for_each(|it| *it = frozen);
         self.math.label(frozen, "frozen")
-    }
-
-    fn is_settled(&self, value: Value) -> bool {
-        let module = &*self.module;
-        match value {
-            Value::Const(constant) => {
-                let kind = &module.constants[constant].kind;
-                let is_number = |kind: &ConstKind| {
-                    matches!(kind, ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Zero)
-                };
-                is_number(kind)
-                    || matches!(kind, ConstKind::Aggregate(_) | ConstKind::Splat(_))
-                        && kind.operands().iter().all(|&it| is_number(&module.constants[it].kind))
-            }
-            _ => {
-                matches!(self.definition(value), Some((Op::Freeze, _)))
-                    || value_attribute(self, value, AttrKind::NoUndef).is_some()
-            }
-        }
     }
 
     /// An argument that the verifier has found to be a literal number.

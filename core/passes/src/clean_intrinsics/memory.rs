@@ -10,24 +10,23 @@ use crate::analysis::pointer::{decompose, object_size};
 #[derive(Clone, Copy)]
 pub enum ListForm {
     Pointer,
-    /// A struct of this many words, each as large as a pointer.
-    Words(u32),
-    /// A 64-bit module without a triple: x86-64's three words, if there is room for them.
-    Guessed,
+    /// As on x86-64, unless the program has made no room for them.
+    ThreeWords,
+    FourWords,
 }
 
-/// `None` for a target whose form is not known.
+/// `None` for a target whose form is not known. A 64-bit module without a triple counts as x86-64.
 pub fn list_form(module: &Module) -> Option<ListForm> {
     let triple = module.header().triple.map(|name| module.names.lossy(name)).unwrap_or_default();
     let is = |prefixes: &str| prefixes.split(' ').any(|prefix| triple.starts_with(prefix));
     let has = |words: &str| words.split(' ').any(|word| triple.contains(word));
     let is_64_bit = module.data_layout().pointer_bits(0) == 64;
     Some(match () {
-        _ if triple.is_empty() && is_64_bit => ListForm::Guessed,
+        _ if triple.is_empty() && is_64_bit => ListForm::ThreeWords,
         _ if triple.is_empty() || has("windows win32 mingw cygwin uefi") => ListForm::Pointer,
-        _ if is("x86_64 amd64") && is_64_bit => ListForm::Words(3),
+        _ if is("x86_64 amd64") && is_64_bit => ListForm::ThreeWords,
         _ if is("aarch64 arm64") && has("apple") => ListForm::Pointer,
-        _ if is("aarch64 arm64 s390x") => is_64_bit.then_some(ListForm::Words(4))?,
+        _ if is("aarch64 arm64 s390x") => is_64_bit.then_some(ListForm::FourWords)?,
         _ if is(
             "i386 i486 i586 i686 arm thumb riscv wasm mips sparc loongarch powerpc64 ppc64",
         ) || is("le32 spir nvptx amdgcn") =>
@@ -44,8 +43,8 @@ pub fn va_copy(call: &mut Call) {
     let is_small =
         |list| object_size(call, decompose(call, list).0).is_some_and(|bytes| bytes < 24);
     let (word, count) = match list_form(call.module) {
-        Some(ListForm::Words(count)) => (Type::I64, count),
-        Some(ListForm::Guessed) if !is_small(to) && !is_small(from) => (Type::I64, 3),
+        Some(ListForm::FourWords) => (Type::I64, 4),
+        Some(ListForm::ThreeWords) if !is_small(to) && !is_small(from) => (Type::I64, 3),
         _ => (pointer, 1),
     };
     let [to, from] = [(to, "vacopy.cast.dst"), (from, "vacopy.cast.src")].map(|(list, name)| {
@@ -83,8 +82,10 @@ pub fn not_inline(call: &mut Call) {
 /// Whether the mask of `llvm.ptrmask` covers just the bits that a `getelementptr` can change.
 pub fn is_whole_mask(module: &Module, params: &[Type]) -> bool {
     let (types, layout) = (&module.types, module.data_layout());
-    let index_bits = types.address_space(types.scalar(params[0])).map(|it| layout.index_bits(it));
-    index_bits == types.int_width(types.scalar(params[1]))
+    types.address_space(types.scalar(params[0])).is_some_and(|space| {
+        layout.is_integral(space)
+            && types.int_width(types.scalar(params[1])) == Some(layout.index_bits(space))
+    })
 }
 
 /// Steps back by the bits that are cleared, so that the pointer keeps its provenance.

@@ -32,7 +32,7 @@ pub const PASS: Pass = Pass {
         summary: "Also list what IGC lets through: odd integer widths, illegal results and \
                   signatures, static allocas outside the entry block",
     }],
-    examples: &[],
+    examples: &[example!("igc-verify")],
     ..Pass::new("igc-verify", run)
 };
 

@@ -42,6 +42,11 @@ impl Machine<'_> {
             }
             // The saved state is the number of the frame's objects, made to look like an address.
             (Stacksave, _) => {
+                let (module, body) = (self.module, frame.body);
+                let restores = |user| module.intrinsic_call(body, user) == Some(Stackrestore);
+                if !body.uses(call.inst.into()).all(|it| restores(it.user)) {
+                    self.choices.note(Choice::Address);
+                }
                 let address = frame.stack_objects.len() as u64 + 1;
                 return Ok(Some(Val::Pointer(Pointer { object: None, address })));
             }
