@@ -10,6 +10,12 @@ define void @before_free() {
   ret void
 }
 
+define void @before_another_allocators_free(ptr %p) {
+  store i8 1, ptr %p
+  call void @release(i64 1, ptr %p)
+  ret void
+}
+
 define void @unread_string() {
   %buffer = alloca [8 x i8]
   call ptr @strcpy(ptr %buffer, ptr @text)
@@ -33,3 +39,4 @@ declare ptr @malloc(i64)
 declare void @free(ptr)
 declare ptr @strcpy(ptr, ptr)
 declare void @llvm.init.trampoline(ptr, ptr, ptr)
+declare void @release(i64, ptr allocptr) allockind("free")

@@ -83,4 +83,15 @@ define i8 @first_load_loses_its_range(ptr %p) {
   ret i8 %b
 }
 
+; %b may be poison as %a is, but %c may not.
+define i8 @third_load_has_no_range(ptr %p) {
+  %a = load i8, ptr %p, !range !0
+  %b = load i8, ptr %p, !range !0
+  %c = load i8, ptr %p
+  %ab = and i8 %a, %b
+  %frozen = freeze i8 %ab
+  store i8 %frozen, ptr @count
+  ret i8 %c
+}
+
 !0 = !{i8 0, i8 2}

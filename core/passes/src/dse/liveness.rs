@@ -176,7 +176,7 @@ impl<'a> Liveness<'a> {
             }
         };
         let covers = write.object == own.object
-            && (is_stable(f, own.object, at) && write.is_whole_object(f)
+            && (at.agrees_on(f, own.object) && write.is_whole_object(f)
                 || is_as_long && starts_alike());
         if covers { subject.all } else { 0 }
     }
@@ -184,13 +184,13 @@ impl<'a> Liveness<'a> {
 
 impl Subject {
     fn is_ended_by(&self, f: &Editor, access: &Access, moment: Moment) -> bool {
-        access.ends == Some(self.extent.object) && is_stable(f, self.extent.object, moment)
+        access.ends == Some(self.extent.object) && moment.agrees_on(f, self.extent.object)
     }
 
     /// Which of its bytes `other` has too, if that is known exactly.
     fn overlap(&self, f: &Editor, other: &Extent, moment: Moment) -> Option<Range<u64>> {
         let own = &self.extent;
-        if own.base != other.base || !is_stable(f, own.base, moment) {
+        if own.base != other.base || !moment.agrees_on(f, own.base) {
             return None;
         }
         let start = i128::from(other.offset) - i128::from(own.offset);
@@ -250,10 +250,4 @@ fn is_only_written(f: &Editor, object: Value) -> bool {
         }
     }
     true
-}
-
-/// Whether `value` is still what it was at the write.
-fn is_stable(f: &Editor, value: Value, moment: Moment) -> bool {
-    moment == Moment::SameIteration
-        || value.as_inst().is_none_or(|inst| f.block_of(inst) == Some(f.entry()))
 }

@@ -71,7 +71,7 @@ fn remove_unread(
             Some(needed) => {
                 let Some((old, new)) = shorten::to_cover(f, inst, needed) else { continue };
                 accesses.refresh(f, number);
-                (format!("shortened this {} from {old} to {new} bytes", noun(f, inst)), false)
+                (format!("shortened this {} from {old} bytes to {new}", noun(f, inst)), false)
             }
         };
         remarks.push(explain(f, inst, what, fate.killer));

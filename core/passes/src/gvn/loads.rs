@@ -8,7 +8,19 @@ use crate::analysis::memory::{Held, Join, Source};
 use crate::transform::merge::merge_into;
 
 impl Round<'_> {
-    pub(super) fn loaded_value(&mut self, f: &mut Editor, load: Inst) -> Option<Value> {
+    /// A load that is replaced stays until the round ends, to spare later ones its search.
+    pub(super) fn visit_load(&mut self, f: &mut Editor, load: Inst) {
+        self.loaded[load] = self.loaded_value(f, load);
+        if let Some(value) = self.loaded[load] {
+            f.replace_all(load.into(), value);
+        }
+        // The loads behind the value may still make the promises that this one made.
+        if self.loaded[load].is_none() || !may_give_poison(f, load) {
+            self.memory.remember(f, load);
+        }
+    }
+
+    fn loaded_value(&mut self, f: &mut Editor, load: Inst) -> Option<Value> {
         let (ty, address) = (f.ty(load), f.operands(load)[0]);
         let lookup = |inst, operands: &[Value], block: Block| {
             self.leaders.like(f, inst, operands, block).map(Value::Inst)
@@ -16,17 +28,31 @@ impl Round<'_> {
         let contents = self.memory.contents(f, load, address, f.module.store_size(ty)?, &lookup)?;
         // In a cycle that has just been cut off, no path leads to a source.
         contents.sources.first()?;
-        let pieces = contents.sources.iter().map(|&source| Piece::of(f, source, ty));
+        let pieces = contents.sources.iter().map(|&source| match source {
+            Source::Load(it) => Piece::of_load(f, it, self.loaded[it].unwrap_or(it.into()), ty),
+            Source::Write { write, offset } => Piece::of_write(f, write, offset, ty),
+            Source::Uninitialised => Some(Piece::undefined(f, ty)),
+        });
         let pieces: Vec<Piece> = pieces.collect::<Option<_>>()?;
         for &source in &contents.sources {
             if let Source::Load(earlier) = source {
                 merge_into(f, earlier, load);
             }
         }
+        let (first_new, name) = (f.next_inst(), f.name(load.into()));
         let values: Vec<Value> = pieces.into_iter().map(|piece| piece.build(f, load)).collect();
         let value = place_phis(f, load, &contents.joins, &values);
+        if value.as_inst() >= Some(first_new) {
+            f.set_name(value, name);
+        }
         Some(value).filter(|&value| value != load.into())
     }
+}
+
+fn may_give_poison(f: &Editor, load: Inst) -> bool {
+    let mut kinds =
+        f.module.metadata[f.attachments(load)].iter().map(|it| &f.module.names[it.kind]);
+    kinds.any(|kind| matches!(kind, b"range" | b"nonnull" | b"align" | b"nofpclass"))
 }
 
 /// What a join comes to.

@@ -17,7 +17,7 @@ mod expressions;
 mod loads;
 mod pieces;
 
-use irpad_ir::{Block, DomTree, Editor, IdMap, Inst, Module, Op, Type, Value, reverse_post_order};
+use irpad_ir::{Block, DomTree, Editor, IdMap, Inst, Module, Type, Value, reverse_post_order};
 
 use crate::analysis::alias::AliasAnalysis;
 use crate::analysis::memory::{Search, is_plain_access};
@@ -64,6 +64,8 @@ struct Round<'a> {
     leaders: Leaders<'a>,
     equalities: Equalities<'a>,
     memory: Search<'a>,
+    /// What has taken the place of a load.
+    loaded: IdMap<Inst, Option<Value>>,
 }
 
 fn number_values(f: &mut Editor, aliases: &AliasAnalysis) {
@@ -73,6 +75,7 @@ fn number_values(f: &mut Editor, aliases: &AliasAnalysis) {
         leaders: Leaders::new(dominators),
         equalities: Equalities::new(dominators),
         memory: Search::new(f, dominators, aliases),
+        loaded: IdMap::default(),
     };
     let (mut is_cut_off, mut has_folded) = (IdMap::<Block, bool>::default(), false);
     let mut insts = Vec::new();
@@ -126,18 +129,13 @@ impl Round<'_> {
         if let Some(value) = simplify(f, inst).or_else(|| self.earlier_value(f, inst, block)) {
             // Even a call that may not return can go, since its twin did return.
             f.replace(inst, value);
+        } else if is_plain_access(f.op(inst)) {
+            self.visit_load(f, inst);
         }
     }
 
     /// A value that can stand for `inst`. If there is none, `inst` may stand for later ones.
     fn earlier_value(&mut self, f: &mut Editor, inst: Inst, block: Block) -> Option<Value> {
-        if matches!(f.op(inst), op @ Op::Load(_) if is_plain_access(op)) {
-            let value = self.loaded_value(f, inst);
-            if value.is_none() {
-                self.memory.remember(f, inst);
-            }
-            return value;
-        }
         let expression = Expression::of(f, inst, &mut self.memory)?;
         if let Some(opposite) = self.leaders.opposite(f, inst, block)
             && let Some(holds) = self.equalities.truth(f, opposite.into(), block)

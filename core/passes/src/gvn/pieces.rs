@@ -4,9 +4,8 @@ use irpad_ir::{
     ApInt, Builder, CastOp, ConstKind, Editor, Flags, FloatKind, Inst, Op, Position, Type, Value,
 };
 
-use crate::analysis::memory::Source;
 use crate::analysis::pointer::decompose;
-use crate::simplify::{load_from_constant, read_constant};
+use crate::simplify::{load_from_constant, member_at, read_constant};
 
 /// The most bytes to handle as one integer.
 const WIDEST: u64 = 64;
@@ -29,30 +28,27 @@ pub enum Piece {
 }
 
 impl Piece {
-    pub fn of(f: &mut Editor, source: Source, ty: Type) -> Option<Self> {
-        match source {
-            Source::Uninitialised => {
-                Some(Self::Ready(f.module.constant(ty, ConstKind::Undef).into()))
-            }
-            Source::Load(load) if f.ty(load) == ty => Some(Self::Ready(load.into())),
-            // One poison byte spoils a whole number, but only one lane of a vector. And a pointer
-            // that was read as a number has lost its provenance.
-            Source::Load(load) => {
-                let is_pointer = |ty| f.module.types.address_space(ty).is_some();
-                let is_faithful =
-                    !f.module.types.is_vector(ty) && is_pointer(ty) == is_pointer(f.ty(load));
-                let (whole, at) = (load.into(), f.after(load));
-                (is_faithful && can_convert(f, f.ty(load), ty)).then_some(Self::Part {
-                    whole,
-                    path: Vec::new(),
-                    offset: 0,
-                    at,
-                })
-            }
-            Source::Write { write, offset } if matches!(f.op(write), Op::Store(_)) => {
-                Self::of_store(f, write, offset, ty)
-            }
-            Source::Write { write, offset } => Self::of_intrinsic(f, write, offset, ty),
+    pub fn undefined(f: &mut Editor, ty: Type) -> Self {
+        Self::Ready(f.module.constant(ty, ConstKind::Undef).into())
+    }
+
+    /// `whole` is `load`, or what has taken its place.
+    pub fn of_load(f: &Editor, load: Inst, whole: Value, ty: Type) -> Option<Self> {
+        if f.ty(load) == ty {
+            return Some(Self::Ready(whole));
+        }
+        // One poison byte spoils a whole number, but only one lane of a vector. And a pointer
+        // that was read as a number has lost its provenance.
+        let is_pointer = |ty| f.module.types.address_space(ty).is_some();
+        let is_faithful = !f.module.types.is_vector(ty) && is_pointer(ty) == is_pointer(f.ty(load));
+        let part = Self::Part { whole, path: Vec::new(), offset: 0, at: f.after(load) };
+        (is_faithful && can_convert(f, f.ty(load), ty)).then_some(part)
+    }
+
+    pub fn of_write(f: &mut Editor, write: Inst, offset: u64, ty: Type) -> Option<Self> {
+        match f.op(write) {
+            Op::Store(_) => Self::of_store(f, write, offset, ty),
+            _ => Self::of_intrinsic(f, write, offset, ty),
         }
     }
 
@@ -72,9 +68,9 @@ impl Piece {
         while stored != ty && f.module.types.is_aggregate(stored)
             || f.module.types.is_vector(stored) && size < f.module.store_size(stored)?
         {
-            let (index, start) = member_at(f, stored, offset)?;
-            (stored, offset) = (f.module.types.member(stored, index.into())?, offset - start);
-            path.push(index);
+            let (index, start) = member_at(f.module, stored, offset)?;
+            (stored, offset) = (f.module.types.member(stored, index)?, offset - start);
+            path.push(index.try_into().ok()?);
             if offset + size > f.module.store_size(stored)? {
                 return None;
             }
@@ -125,21 +121,6 @@ impl Piece {
             }
         }
     }
-}
-
-/// The index and the offset of the last member that starts at or before `offset`.
-fn member_at(f: &Editor, whole: Type, offset: u64) -> Option<(u32, u64)> {
-    if let Some(layout) = f.module.struct_layout(whole) {
-        let index = layout.offsets.partition_point(|&start| start <= offset).checked_sub(1)?;
-        return Some((index as u32, layout.offsets[index]));
-    }
-    let element = f.module.types.member(whole, 0)?;
-    let stride = match f.module.types.is_vector(whole) {
-        true => f.module.bit_size(element).filter(|bits| bits % 8 == 0)? / 8,
-        false => f.module.alloc_size(element)?,
-    };
-    let index = offset.checked_div(stride)?;
-    Some((index.try_into().ok()?, index * stride))
 }
 
 fn can_convert(f: &Editor, from: Type, to: Type) -> bool {

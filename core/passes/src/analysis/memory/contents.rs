@@ -1,6 +1,6 @@
 //! Walks back from an access, along every path, to what put its bytes there or last read them.
 
-use irpad_ir::{Block, DomTree, Editor, Inst, Op, Value};
+use irpad_ir::{Block, DomTree, Editor, IdMap, Inst, Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::{ADDRESS_DEPTH, Fuel, State, States, is_arithmetic, is_fixed_before, is_plain_access};
@@ -53,14 +53,16 @@ pub struct Search<'a> {
     dominators: &'a DomTree,
     /// By earliest state, base and offset; newest first.
     loads: FxHashMap<(State, Value, i64), [Option<Inst>; LOADS_KEPT]>,
+    /// For each write that has been met, if it is a store: its base, and where it starts and ends.
+    stored: IdMap<Inst, Option<Option<(Value, i64, i64)>>>,
     join_numbers: FxHashMap<Block, usize>,
     fuel: Fuel,
 }
 
 impl<'a> Search<'a> {
     pub fn new(f: &Editor, dominators: &'a DomTree, aliases: &'a AliasAnalysis) -> Self {
-        let (loads, join_numbers, fuel) = Default::default();
-        Self { aliases, states: States::of(f), dominators, loads, join_numbers, fuel }
+        let (loads, stored, join_numbers, fuel) = Default::default();
+        Self { aliases, states: States::of(f), dominators, loads, stored, join_numbers, fuel }
     }
 
     /// Offers a plain load as a source to searches from later in its block, or from other blocks.
@@ -138,7 +140,7 @@ impl<'a> Search<'a> {
                     // One phi cannot stand for two addresses.
                     return (found.joins[number].address == address).then_some(Held::Join(number));
                 }
-                State::After(write) if self.may_write(f, write, location) => {
+                State::After(write) if self.may_write(f, write, location, (base, offset)) => {
                     break self.source_in(f, write, address, size)?;
                 }
                 State::After(write) => state = self.states.before(write),
@@ -152,8 +154,21 @@ impl<'a> Search<'a> {
         })))
     }
 
-    fn may_write(&self, f: &Editor, inst: Inst, location: Location) -> bool {
-        f.block_of(inst).is_some() && self.aliases.mod_ref(f, inst, location).writes()
+    /// Most writes on a long walk are stores beside the location, which take no question.
+    fn may_write(&mut self, f: &Editor, inst: Inst, location: Location, at: (Value, i64)) -> bool {
+        if f.block_of(inst).is_none() {
+            return false;
+        }
+        let stored = *self.stored[inst].get_or_insert_with(|| {
+            let stored = Location::of(f, inst).filter(|_| is_plain_access(f.op(inst)))?;
+            let (base, offset) = decompose(f, stored.pointer);
+            Some((base, offset, offset.checked_add_unsigned(stored.size?)?))
+        });
+        let end = location.size.and_then(|size| at.1.checked_add_unsigned(size));
+        match (stored, end) {
+            (Some((base, from, to)), Some(end)) if base == at.0 => from < end && at.1 < to,
+            _ => self.aliases.mod_ref(f, inst, location).writes(),
+        }
     }
 
     /// `write` as a source, if it is sure to set all of the bytes.
