@@ -46,3 +46,18 @@ define i32 @unknown_arm_is_left(i1 %c, i32 %x, ptr %other) {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+; The select shows its loads only once %pointer is promoted.
+define i32 @select_kept_in_a_variable(i1 %c, i32 %x, i32 %y) {
+  %a = alloca i32
+  %b = alloca i32
+  %pointer = alloca ptr addrspace(4)
+  store i32 %x, ptr %a
+  store i32 %y, ptr %b
+  %chosen = select i1 %c, ptr %a, ptr %b
+  %generic = addrspacecast ptr %chosen to ptr addrspace(4)
+  store ptr addrspace(4) %generic, ptr %pointer
+  %p = load ptr addrspace(4), ptr %pointer
+  %r = load i32, ptr addrspace(4) %p
+  ret i32 %r
+}

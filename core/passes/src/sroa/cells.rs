@@ -211,7 +211,7 @@ impl Demand {
         let coarsest = [gcd(bounds, self.written_lanes), gcd(bounds, self.read_lanes)];
         let fits = |&lane: &Type| {
             let bits = module.bit_size(lane).unwrap_or(1);
-            bits % 8 == 0 && coarsest.iter().any(|bytes| 8 * bytes % bits == 0)
+            bits.is_multiple_of(8) && coarsest.iter().any(|bytes| bytes.is_multiple_of(bits / 8))
         };
         let types = &module.types;
         let lanes = || self.types.iter().map(|&ty| types.scalar(ty));

@@ -49,7 +49,7 @@ pub fn resolve(f: &mut Editor, forks: &[Inst], touched: &mut Vec<Value>) -> Opti
     Some(())
 }
 
-fn choices(f: &Editor, fork: Inst) -> Vec<Value> {
+pub fn choices(f: &Editor, fork: Inst) -> Vec<Value> {
     match f.op(fork) {
         Op::Phi => f.incoming(fork).map(|(pointer, _)| pointer).collect(),
         _ => f.operands(fork)[1..].to_vec(),

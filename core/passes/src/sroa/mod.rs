@@ -21,6 +21,7 @@ mod shape;
 mod uses;
 
 use irpad_ir::{Editor, Inst, Module, Op, Value};
+use rustc_hash::FxHashSet;
 
 use crate::analysis::pointer::underlying_object;
 use crate::simplify::simplify;
@@ -74,14 +75,27 @@ fn replace_allocas(f: &mut Editor, typed_copies: bool) {
             let promoter = promoter.get_or_insert_with(|| Promoter::new(f));
             round.touched.extend(promoter.promote(f, &round.promotable));
         }
-        allocas =
-            round.touched.iter().filter_map(|&it| underlying_object(f, it).as_inst()).collect();
-        allocas.retain(|&it| matches!(f.op(it), Op::Alloca { .. }));
-        allocas.retain(|&it| f.block_of(it) == Some(f.entry()));
-        allocas.sort_unstable();
-        allocas.dedup();
+        allocas = allocas_behind(f, round.touched);
     }
     tidy(f, first_new);
+}
+
+/// The allocas of the entry block that these may point into, oldest first.
+fn allocas_behind(f: &Editor, mut pointers: Vec<Value>) -> Vec<Inst> {
+    let (mut allocas, mut seen) = (Vec::new(), FxHashSet::default());
+    while let Some(pointer) = pointers.pop() {
+        let object = underlying_object(f, pointer).as_inst();
+        let Some(inst) = object.filter(|&it| f.block_of(it).is_some() && seen.insert(it)) else {
+            continue;
+        };
+        match f.op(inst) {
+            Op::Alloca { .. } if f.block_of(inst) == Some(f.entry()) => allocas.push(inst),
+            Op::Phi | Op::Select => pointers.extend(forks::choices(f, inst)),
+            _ => {}
+        }
+    }
+    allocas.sort_unstable();
+    allocas
 }
 
 fn visit(f: &mut Editor, alloca: Inst, typed_copies: bool, round: &mut Round) {

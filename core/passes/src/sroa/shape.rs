@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use irpad_ir::TypeKind::{Target, Vector};
 use irpad_ir::{Module, Type};
 
 /// A scalar or a vector within an aggregate.
@@ -65,10 +64,4 @@ fn member(module: &Module, ty: Type, index: u64) -> Option<(Type, u64)> {
         Some(layout) => Some((member, layout.offsets[index as usize])),
         None => Some((member, module.alloc_size(member)?.checked_mul(index)?)),
     }
-}
-
-/// Whether the size of `ty` is unknown. The members of a sized aggregate are alike in that.
-pub fn is_scalable(module: &Module, ty: Type) -> bool {
-    let mut firsts = std::iter::successors(Some(ty), |&ty| module.types.member(ty, 0));
-    firsts.any(|ty| matches!(module.types[ty], Vector { scalable: true, .. } | Target { .. }))
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use irpad_ir::{CastOp, Editor, Inst, Op, Type, Use, Value};
 
-use super::shape::is_scalable;
-use crate::analysis::pointer::{underlying_object, walk_gep};
+use crate::analysis::pointer::{
+    fixed_alloc_size, fixed_store_size, is_scalable, underlying_object, walk_gep,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -47,7 +48,7 @@ impl Uses {
             return None;
         };
         let count = f.as_int(f.operands(alloca)[0])?.to_u64()?;
-        let size = f.module.alloc_size(allocated).filter(|_| !is_scalable(f.module, allocated))?;
+        let size = fixed_alloc_size(f.module, allocated)?;
         // Sizes in bits must not overflow either.
         Self::of(f, alloca, size.checked_mul(count).filter(|&size| size < 1 << 60)?)
     }
@@ -86,7 +87,7 @@ impl Uses {
 
     fn add(&mut self, f: &Editor, by: Use, start: u64) -> Option<()> {
         let typed = |ty, volatile, action: fn(Type) -> Action| {
-            let size = f.module.store_size(ty).filter(|_| !is_scalable(f.module, ty))?;
+            let size = fixed_store_size(f.module, ty)?;
             Some((size, if volatile { Action::Pinned } else { action(ty) }))
         };
         let (size, action) = match (f.op(by.user), by.index) {
