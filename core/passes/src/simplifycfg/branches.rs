@@ -3,7 +3,7 @@
 use irpad_ir::{Block, Op, Type, Value};
 
 use super::{Simplifier, chains, profile, selects};
-use crate::simplify::simplify;
+use crate::simplify::{implied, simplify};
 use crate::transform::cfg::{fold_terminator, incoming_value};
 use crate::transform::dead::remove_if_dead;
 use crate::transform::edges::{Route, reroute, target_for};
@@ -30,14 +30,13 @@ pub(super) fn fold_known(s: &mut Simplifier, block: Block) -> bool {
         return fold_terminator(&mut s.f, block);
     }
     let either = s.branch(block).and_then(|(_, [yes, no])| (yes == no).then_some(yes));
-    let target = either
-        .or_else(|| target_for(&s.f, end, condition))
-        .or_else(|| implied_target(s, block));
+    let target =
+        either.or_else(|| target_for(&s.f, end, condition)).or_else(|| implied_target(s, block));
     target.map(|target| s.jump_to(block, target)).is_some()
 }
 
-/// Follows the only way into `block` backwards, to a branch on the same condition or a case of the
-/// same value.
+/// Follows the only way into `block` backwards, to a branch that decides its condition or a case
+/// of the value that it tests.
 fn implied_target(s: &Simplifier, block: Block) -> Option<Block> {
     let (f, branch, test) = (&s.f, s.branch(block), chains::Test::of(s, block));
     let mut below = block;
@@ -46,9 +45,9 @@ fn implied_target(s: &Simplifier, block: Block) -> Option<Block> {
         let edge = edges.next().filter(|_| edges.next().is_none())?;
         let (above, operands) = (f.block_of(edge.user)?, f.operands(edge.user));
         if let (Some((condition, targets)), Some((earlier, _))) = (branch, s.branch(above))
-            && condition == earlier
+            && let Some(holds) = implied(f, earlier, edge.index == 1, condition)
         {
-            return Some(targets[edge.index - 1]);
+            return Some(targets[usize::from(!holds)]);
         }
         if let (Some(test), Some(earlier)) = (test, chains::Test::of(s, above))
             && test.value == earlier.value

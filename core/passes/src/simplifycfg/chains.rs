@@ -49,7 +49,12 @@ impl Test {
         };
         let side = usize::from(f.operands(self.end)[1] != target.into());
         let cases = vec![Case { constant, target, weight: weights[side] }];
-        Switch { value: self.value, default: self.default, default_weight: weights[1 - side], cases }
+        Switch {
+            value: self.value,
+            default: self.default,
+            default_weight: weights[1 - side],
+            cases,
+        }
     }
 }
 
@@ -95,7 +100,8 @@ pub(super) fn join_tests(s: &mut Simplifier, head: Block) -> bool {
     {
         last = switch.default;
         has_weights |= profile::has_weights(&s.f, test.end);
-        let mut more = test.as_switch(&s.f, &profile::divide(&s.f, test.end, switch.default_weight));
+        let mut more =
+            test.as_switch(&s.f, &profile::divide(&s.f, test.end, switch.default_weight));
         more.cases.retain(|case| seen.insert(case.constant));
         take_over_edges(&mut s.f, head, last, &mut more);
         share_spans(&mut s.f, first.end, test.end);
@@ -118,7 +124,8 @@ fn take_over_edges(f: &mut Editor, head: Block, link: Block, switch: &mut Switch
         let to = *target;
         *target = *entrances.entry(to).or_insert_with(|| {
             let agrees = |phi| {
-                incoming_value(f, phi, head).is_none_or(|it| Some(it) == incoming_value(f, phi, link))
+                incoming_value(f, phi, head)
+                    .is_none_or(|it| Some(it) == incoming_value(f, phi, link))
             };
             if f.phis(to).all(agrees) {
                 return to;
@@ -146,7 +153,8 @@ pub(super) fn split_condition(s: &mut Simplifier, block: Block) -> bool {
     let weight = weights[side] / constants.len() as f64;
     let case = |constant| Case { constant, target: targets[side], weight };
     let cases = constants.into_iter().map(case).collect();
-    let switch = Switch { value, default: targets[1 - side], default_weight: weights[1 - side], cases };
+    let switch =
+        Switch { value, default: targets[1 - side], default_weight: weights[1 - side], cases };
     switch.write(s, block, profile::has_weights(&s.f, end));
     true
 }

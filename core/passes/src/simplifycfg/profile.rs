@@ -54,7 +54,8 @@ fn stated_weights(f: &Editor, inst: Inst) -> Option<Vec<f64>> {
         _ => None,
     };
     let weights: Vec<f64> = values.filter_map(weight).collect();
-    (&f.module.names[kind] == b"branch_weights" && weights.len() == ways(f, inst)).then_some(weights)
+    (&f.module.names[kind] == b"branch_weights" && weights.len() == ways(f, inst))
+        .then_some(weights)
 }
 
 fn ways(f: &Editor, inst: Inst) -> usize {

@@ -2,8 +2,8 @@
 
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
-    Access, BinaryOp, Block, CastOp, Const, ConstKind, Editor, Inst, InstData, Module, Op, Position, Type,
-    Use, Value,
+    Access, BinaryOp, Block, CastOp, Const, ConstKind, Editor, Inst, InstData, Module, Op,
+    Position, Type, Use, Value,
 };
 
 use super::{LARGE, Simplifier, profile};
@@ -47,7 +47,9 @@ pub(super) fn flatten(s: &mut Simplifier, head: Block) -> bool {
         }
         match join {
             Join::Caller => s.f.set_operand(user, 0, chosen),
-            Join::Block(_) => sources.iter().for_each(|&it| set_incoming(&mut s.f, user, it, chosen)),
+            Join::Block(_) => {
+                sources.iter().for_each(|&it| set_incoming(&mut s.f, user, it, chosen))
+            }
         }
     }
     // The arms are now empty and alike, so either way will do.
@@ -77,9 +79,8 @@ fn shape(s: &Simplifier, head: Block, targets: [Block; 2]) -> Option<(Join, [Blo
 /// Each phi, or the first return, that tells the sides apart, with its two values.
 fn choices(s: &Simplifier, join: Join, sources: [Block; 2]) -> Option<Vec<(Inst, [Value; 2])>> {
     let f = &s.f;
-    let differing = |user, [yes, no]: [Option<Value>; 2]| {
-        Some((user, [yes?, no?])).filter(|_| yes != no)
-    };
+    let differing =
+        |user, [yes, no]: [Option<Value>; 2]| Some((user, [yes?, no?])).filter(|_| yes != no);
     let choices: Vec<_> = match join {
         Join::Block(join) => {
             let values = |phi| differing(phi, sources.map(|from| incoming_value(f, phi, from)));

@@ -21,10 +21,8 @@ pub(super) struct Case {
 
 impl Switch {
     pub fn of(f: &Editor, switch: Inst, weights: &[f64]) -> Self {
-        let mut pairs = f.operands(switch).chunks_exact(2).zip(weights).map(|(pair, &weight)| Case {
-            constant: pair[0],
-            target: pair[1].as_block().expect("a block"),
-            weight,
+        let mut pairs = f.operands(switch).chunks_exact(2).zip(weights).map(|(pair, &weight)| {
+            Case { constant: pair[0], target: pair[1].as_block().expect("a block"), weight }
         });
         let Case { constant: value, target, weight } = pairs.next().expect("a default");
         Self { value, default: target, default_weight: weight, cases: pairs.collect() }

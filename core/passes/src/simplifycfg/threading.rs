@@ -51,7 +51,11 @@ fn only_decides(s: &Simplifier, block: Block) -> bool {
             && !matches!(f.op(inst), Op::Call(_))
             && f.uses(inst.into()).all(|it| is_local(it.user) || is_passed_on(it))
     };
+    // Each predecessor costs a search of the cases.
+    let is_costly =
+        || f.successors(block).nth(LARGE).is_some() && f.predecessors(block).nth(LARGE).is_some();
     f.phis(block).next().is_some()
+        && !is_costly()
         && (s.branch(block).is_some() || f.op(end) == Op::Switch)
         && !s.states[block].is_header
         && profile::loop_of(f, end).is_none()
