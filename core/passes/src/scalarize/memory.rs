@@ -67,7 +67,8 @@ impl Splitter<'_> {
         let mut counts = vec![PIECE_LANES; (lanes / PIECE_LANES) as usize];
         counts.extend(Some(lanes % PIECE_LANES).filter(|&rest| rest > 0));
         // The bits that fill up the last byte come first on a big-endian target.
-        if module.data_layout().big_endian && module.bit_size(element).unwrap_or(0) % 8 != 0 {
+        let has_whole_bytes = module.bit_size(element).is_some_and(|bits| bits.is_multiple_of(8));
+        if module.data_layout().big_endian && !has_whole_bytes {
             counts.reverse();
         }
         for count in counts {
