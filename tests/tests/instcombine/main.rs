@@ -114,7 +114,6 @@ fn proved_instances(rule: &str, pattern: &str, wanted: usize, faults: &mut Vec<S
             Proof::Proved => proved += 1,
             Proof::Unknown(_) => {}
             _ => {
-                eprintln!("{:?}\n{source}\n{}", outcome.applied, outcome.output); //TMP
                 faults.push(format!("{:?}\n{source}\n{}", outcome.applied, outcome.output));
                 break;
             }
@@ -132,11 +131,7 @@ fn every_rule_is_applied_and_proved() {
     let mut faults = Vec::new();
     let written = rules_with_written_cases(&mut faults);
     for (rule, pattern) in rules() {
-        let t = std::time::Instant::now(); //TMP
         let proved = proved_instances(&rule, &pattern, wanted, &mut faults);
-        if proved < wanted && pattern != "_" {
-            eprintln!("{rule} {proved} {:?}", t.elapsed());
-        } //TMP
         if proved == 0 && !written.contains(&rule) {
             faults.push(format!("{rule} has no case"));
         }

@@ -6,8 +6,8 @@
 //! %z = trunc i32 %y to i8
 //! ```
 //!
-//! No rule changes the CFG, or makes an integer or vector type that it did not find, but for `i1`
-//! and the store of a small `memset`. So what was legal for a target stays legal.
+//! No rule changes the CFG, or makes an integer or vector type that it did not find, but for `i1`,
+//! indices and the store of a small `memset`. So what was legal for a target stays legal.
 
 #[macro_use]
 mod notation;

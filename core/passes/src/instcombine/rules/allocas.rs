@@ -6,7 +6,7 @@ use irpad_ir::{CastOp, Use};
 use super::memory::is_plain;
 use super::*;
 use crate::analysis::alias::Location;
-use crate::analysis::pointer::{decompose, is_dereferenceable, object_size};
+use crate::analysis::pointer::{decompose, is_dereferenceable, object_size, same_address};
 
 rules! { c;
     ALLOCA {
@@ -86,5 +86,6 @@ fn use_the_constant(c: &mut Site) -> Option<Value> {
             c.erase(user);
         }
     }
+    let source = same_address(c, source).unwrap_or(source);
     Some(c.pointer_as(source, allocated))
 }

@@ -21,13 +21,15 @@ rules! { c;
             => ({if f == ZEXT { unsigned(p) } else { p }} (e x y) y);
         compare_extension: (p:ICMP (e:[ZEXT SEXT] x) [k])
 
-            => ({if e == ZEXT { unsigned(p) } else { p }} x [k.narrowed(c.width_of(x), e == SEXT)?]);
+            let bound = k.narrowed(c.width_of(x), e == SEXT)?,
+            => ({if e == ZEXT { unsigned(p) } else { p }} x bound);
         compare_sext_with_gap: (p:[ULT UGT] (SEXT x) [_k])
             => ({if p == ULT { SGE } else { SLT }} x [0]);
         compare_lossless_trunc: (p:[EQ NE ULT UGT] (once TRUNC.NUW x) [k])
             => (p x [k.resize(c.width_of(x))?]);
 
-        compare_lossless_shifts: (p:ICMP (v @ op:[SHL LSHR ASHR] x n) (w @ other:[SHL LSHR ASHR] y {n}))
+        compare_lossless_shifts: (p:ICMP (v @ op:[SHL LSHR ASHR] x n)
+                                         (w @ other:[SHL LSHR ASHR] y {n}))
             let order = if op == SHL && is_signed(p) { NSW } else { NUW | EXACT },
             if op == other && (c.flags_of(v) & c.flags_of(w)).intersects(order)
                 && (op == ASHR || op == SHL || !is_signed(p))

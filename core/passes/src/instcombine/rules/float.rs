@@ -1,6 +1,6 @@
 //! Floating-point arithmetic. Only `log2_of_half` may change a number.
 
-use irpad_ir::attributes::AttrList;
+use irpad_ir::attributes::AttrSets;
 
 use super::*;
 use crate::transform::merge::change_call;
@@ -28,7 +28,10 @@ rules! { c;
 
 /// Gives a call of one argument another, and drops what was promised of the old one.
 fn with_argument(c: &mut Site, call: Inst, argument: Value) -> Inst {
-    change_call(c, call, |_, site| site.attributes = AttrList::default());
+    change_call(c, call, |module, site| {
+        let function = module.attributes[site.attributes].function;
+        site.attributes = module.attributes.list(AttrSets { function, ..AttrSets::default() });
+    });
     c.change_operand(call, 1, argument)
 }
 

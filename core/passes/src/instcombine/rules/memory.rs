@@ -31,7 +31,8 @@ rules! { c;
 
 /// Whether `inst` is a load or a store that is neither volatile nor atomic.
 pub fn is_plain(c: &Site, inst: Inst) -> bool {
-    matches!(c.op(inst), Op::Load(access) | Op::Store(access) if access == Access::plain(access.align))
+    let (Op::Load(access) | Op::Store(access)) = c.op(inst) else { return false };
+    access == Access::plain(access.align)
 }
 
 /// The nearest earlier access of the root's bytes that is `wanted`, unless one `interferes` first.
