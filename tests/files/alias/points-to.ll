@@ -1,5 +1,5 @@
 ; RUN: irpad opt -passes=print<dyck-aa> -disable-output
-; Each function has objects of its own, and loads %p, which may be %x.
+; In each function, %p may be the x of that function.
 
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @register(ptr)
@@ -45,4 +45,14 @@ define internal void @callback(ptr %p) {
 define ptr @leak() {
   call void @register(ptr @callback)
   ret ptr @x
+}
+
+; Without inbounds, 12 * %i can wrap round to 4.
+define void @wrapping(i64 %i) {
+  %rows = alloca [4 x [3 x i32]]
+  %x = getelementptr inbounds i32, ptr %rows, i64 1
+  %p = getelementptr [3 x i32], ptr %rows, i64 %i
+  store i32 0, ptr %p
+  store i32 0, ptr %x
+  ret void
 }
