@@ -82,7 +82,8 @@ fn writes_alike(f: &Editor, earlier: Inst, later: Inst) -> bool {
 fn is_filled_with(f: &Editor, value: Value, byte: Value) -> bool {
     let (Some(constant), Some(byte)) = (value.as_const(), f.as_int(byte)) else { return false };
     let is_repeated = |bits: &ApInt| {
-        bits.width() % 8 == 0 && bits.to_le_bytes().iter().all(|&it| byte.low_word() == it.into())
+        bits.width().is_multiple_of(8)
+            && bits.to_le_bytes().iter().all(|&it| byte.low_word() == it.into())
     };
     match &f.module.constants[constant].kind {
         ConstKind::Int(bits) | ConstKind::Float(bits) => is_repeated(bits),

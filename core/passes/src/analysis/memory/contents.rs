@@ -47,14 +47,17 @@ pub struct Contents {
 /// Finds an instruction like the given one, but with these operands, by the end of a block.
 type Lookup<'a> = &'a dyn Fn(Inst, &[Value], Block) -> Option<Value>;
 
+/// A base, and the offsets from it at which some bytes start and end.
+type Stretch = (Value, i64, i64);
+
 pub struct Search<'a> {
     aliases: &'a AliasAnalysis,
     states: States,
     dominators: &'a DomTree,
     /// By earliest state, base and offset; newest first.
     loads: FxHashMap<(State, Value, i64), [Option<Inst>; LOADS_KEPT]>,
-    /// For each write that has been met, if it is a store: its base, and where it starts and ends.
-    stored: IdMap<Inst, Option<Option<(Value, i64, i64)>>>,
+    /// For each write that has been met, its bytes if it is a store.
+    stored: IdMap<Inst, Option<Option<Stretch>>>,
     join_numbers: FxHashMap<Block, usize>,
     fuel: Fuel,
 }
