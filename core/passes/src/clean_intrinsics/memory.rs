@@ -53,15 +53,19 @@ pub fn va_copy(call: &mut Call) {
     });
     // The intrinsic promises no alignment.
     let access = Access::plain(Align::ONE);
-    for index in 0..count {
-        let offset = call.int(Type::I64, index.into());
-        let [from, to] = [from, to].map(|list| match index {
-            0 => list,
-            _ => call.gep(word, list, &[offset], Flags::empty()),
-        });
-        let read = call.load(word, from, access).into();
-        call.math.label(read, "vacopy.read");
-        call.store(read, to, access);
+    let address = |call: &mut Call, list, index| {
+        let offset = call.int(Type::I64, index);
+        if index == 0 { list } else { call.gep(word, list, &[offset], Flags::empty()) }
+    };
+    // All is read first, since the lists may overlap.
+    let read = |index| {
+        let source = address(call, from, index);
+        let value = call.load(word, source, access).into();
+        call.math.label(value, "vacopy.read")
+    };
+    for (index, value) in (0..).zip((0..count).map(read).collect::<Vec<_>>()) {
+        let destination = address(call, to, index);
+        call.store(value, destination, access);
     }
 }
 
