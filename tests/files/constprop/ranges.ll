@@ -63,3 +63,33 @@ exit:
   %r = icmp ult i8 %i, 200
   ret i1 %r
 }
+
+define i32 @runs_once(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %again = icmp slt i32 %i, 1
+  br i1 %again, label %body, label %exit
+body:
+  %next = add i32 %i, 1
+  store i32 %next, ptr %out
+  br label %loop
+exit:
+  %twice = shl i32 %i, 1
+  ret i32 %twice
+}
+
+define i1 @guard_ends_at_the_join(i8 %x) {
+entry:
+  %small = icmp ult i8 %x, 4
+  br i1 %small, label %inside, label %join
+inside:
+  %sure = icmp ult i8 %x, 8
+  br label %join
+join:
+  %before = phi i1 [ %sure, %inside ], [ true, %entry ]
+  %open = icmp ult i8 %x, 8
+  %r = and i1 %before, %open
+  ret i1 %r
+}

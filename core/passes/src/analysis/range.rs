@@ -122,6 +122,17 @@ impl Range {
         smallest.unwrap_or_else(|| Self::full(self.width()))
     }
 
+    /// A range that includes all that is in both.
+    pub fn meet(&self, other: &Self) -> Self {
+        let overlap = |first: &Self, second: &Self| {
+            let is_one_piece = first.contains(&second.low) && !second.contains(&first.low);
+            (is_one_piece && !first.includes(second))
+                .then(|| Self { low: second.low.clone(), high: first.high.clone() })
+        };
+        let smaller = if self.span().cmp_unsigned(&other.span()).is_le() { self } else { other };
+        overlap(self, other).or_else(|| overlap(other, self)).unwrap_or_else(|| smaller.clone())
+    }
+
     /// The outcome of a comparison, if it is the same for all members.
     pub fn compare(&self, predicate: IntPredicate, other: &Self) -> Option<bool> {
         if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
@@ -240,6 +251,7 @@ mod tests {
                 assert!(a.cast(extend, wide).contains(&extended(x)));
             }
             assert!(a.cast(CastOp::Trunc, WIDTH - 1).contains(&x.resize(WIDTH - 1)));
+            assert!(x != y || a.meet(b).contains(x));
             assert!(a.union(b).contains(x) && a.union(b).contains(y));
         });
     }

@@ -10,6 +10,7 @@
 //! ```
 
 mod fact;
+mod guards;
 mod solver;
 mod transfer;
 
@@ -36,7 +37,7 @@ fn run(module: &mut Module, _: &mut Context) {
     for function in optimisable(module) {
         let f = &mut module.edit(function);
         let solver = Solver::solve(f);
-        let constant = |inst: Inst| Some((inst, solver.fact(inst.into()).constant()?));
+        let constant = |inst: Inst| Some((inst, solver.constant(inst)?));
         for (inst, value) in f.all_insts().filter_map(constant).collect::<Vec<_>>() {
             f.replace(inst, value.into());
         }

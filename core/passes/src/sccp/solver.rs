@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::mem::{replace, take};
 
-use irpad_ir::{Block, ConstKind, Editor, IdMap, Inst, Op, Use, Value};
+use irpad_ir::{Block, Const, ConstKind, Editor, IdMap, Inst, Op, Use, Value};
 use rustc_hash::FxHashSet;
 
 use super::fact::Fact;
+use super::guards::{Guards, find_guards};
 use super::transfer;
 use crate::simplify::is_computation;
 
@@ -16,6 +17,7 @@ const MOST_ROUNDS: u8 = 10;
 #[derive(Default)]
 pub struct Solver {
     facts: IdMap<Inst, Fact>,
+    guards: Guards,
     is_reached: IdMap<Block, bool>,
     edges: FxHashSet<(Block, Block)>,
     new_blocks: VecDeque<Block>,
@@ -29,7 +31,7 @@ pub struct Solver {
 
 impl Solver {
     pub fn solve(f: &mut Editor) -> Self {
-        let mut solver = Self::default();
+        let mut solver = Self { guards: find_guards(f), ..Self::default() };
         solver.reach(f.entry());
         let (mut insts, mut uses) = (Vec::new(), Vec::new());
         loop {
@@ -47,11 +49,21 @@ impl Solver {
         }
     }
 
-    pub fn fact(&self, value: Value) -> Fact {
-        match value {
-            Value::Inst(inst) => self.facts[inst].clone(),
-            Value::Const(constant) => Fact::of(constant),
-            _ => Fact::Varying,
+    pub fn constant(&self, inst: Inst) -> Option<Const> {
+        self.facts[inst].constant()
+    }
+
+    /// The fact about an operand, narrowed by the branches that lead to its user.
+    fn operand(&self, f: &mut Editor, user: Inst, index: usize) -> Fact {
+        let fact = match f.operands(user)[index] {
+            Value::Inst(inst) => &self.facts[inst],
+            Value::Const(constant) => return Fact::of(constant),
+            _ => &Fact::Varying,
+        };
+        match (fact, self.guards.get(&(user, index))) {
+            (Fact::Varying, Some(guard)) => Fact::of_range(f, guard.clone()),
+            (Fact::Between(range), Some(guard)) => Fact::of_range(f, range.meet(guard)),
+            _ => fact.clone(),
         }
     }
 
@@ -81,9 +93,10 @@ impl Solver {
 
     /// A phi takes in one value at a time, so that a large one is not read again and again.
     fn visit_incoming(&mut self, f: &mut Editor, phi: Inst, index: usize) {
-        let (value, from) = (f.operands(phi)[index], f.operands(phi)[index + 1]);
+        let from = f.operands(phi)[index + 1];
         if from.as_block().zip(f.block_of(phi)).is_some_and(|edge| self.edges.contains(&edge)) {
-            self.learn(f, phi, self.fact(value));
+            let fact = self.operand(f, phi, index);
+            self.learn(f, phi, fact);
         }
     }
 
@@ -94,7 +107,7 @@ impl Solver {
         }
         if is_computation(op) {
             let mut operands = take(&mut self.operands);
-            operands.extend(f.operands(inst).iter().map(|&operand| self.fact(operand)));
+            operands.extend((0..f.operands(inst).len()).map(|index| self.operand(f, inst, index)));
             if !operands.contains(&Fact::Unreached) {
                 let fact = transfer::result(f, inst, &operands);
                 self.learn(f, inst, fact);
@@ -135,13 +148,12 @@ impl Solver {
     }
 
     /// Where a terminator may go. Choosing by undef or poison is undefined, so that goes nowhere.
-    fn targets(&self, f: &Editor, block: Block, terminator: Inst) -> Vec<Block> {
-        let all = || f.successors(block).collect();
+    fn targets(&self, f: &mut Editor, block: Block, terminator: Inst) -> Vec<Block> {
         if !is_choice(f, terminator) {
-            return all();
+            return f.successors(block).collect();
         }
-        let operands = f.operands(terminator);
-        let fact = self.fact(operands[0]);
+        let fact = self.operand(f, terminator, 0);
+        let (operands, all) = (f.operands(terminator), || f.successors(block).collect());
         if fact == Fact::Unreached
             || fact.is(f, &ConstKind::Undef)
             || fact.is(f, &ConstKind::Poison)

@@ -5,7 +5,7 @@ use irpad_ir::{ApInt, BinaryOp, CastOp, Const, Editor, Flags, Inst, Op};
 use super::fact::Fact;
 use crate::analysis::known_bits::called_intrinsic;
 use crate::analysis::range::Range;
-use crate::simplify::{checked_operation, fold_operation};
+use crate::simplify::{checked_operation, fold_operation, simplify};
 
 /// `inst` is a computation other than a phi, and all its `operands` are reached.
 pub fn result(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Fact {
@@ -27,6 +27,7 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<F
         Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) => {
             range(f, 0)?.cast(op, f.module.types.int_width(ty)?)
         }
+        Op::ICmp(_) if range(f, 0).is_none() => return simplify(f, inst)?.as_const().map(Fact::of),
         Op::ICmp(predicate) => truth(range(f, 0)?.compare(predicate, &range(f, 1)?)?),
         Op::Select => {
             return Some(match range(f, 0).as_ref().and_then(Range::constant) {

@@ -69,7 +69,7 @@ pub fn implied(f: &Editor, condition: Value, holds: bool, other: Value) -> Optio
 }
 
 /// An `icmp`, with any constant last.
-fn comparison(f: &Editor, value: Value) -> Option<(IntPredicate, Value, Value)> {
+pub fn comparison(f: &Editor, value: Value) -> Option<(IntPredicate, Value, Value)> {
     let (Op::ICmp(predicate), &[x, y]) = f.definition(value)? else { return None };
     Some(if x.as_const().is_some() { (swapped(predicate), y, x) } else { (predicate, x, y) })
 }

@@ -22,7 +22,7 @@ mod patterns;
 mod pointers;
 mod select;
 
-pub use compare::implied;
+pub use compare::{comparison, implied};
 pub use intrinsics::checked_operation;
 use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, Value};
 pub use loads::{load_from_constant, member_at, read_constant};
