@@ -10,11 +10,10 @@
 //! %q = inttoptr i64 %3 to ptr
 //! ```
 
-use irpad_ir::{
-    ApInt, Builder, CastOp, Editor, Flags, Inst, Intrinsic, Module, Op, Type, TypeKind, Value,
-};
+use irpad_ir::{ApInt, Builder, CastOp, Editor, Flags, Inst, Intrinsic, Module, Op, Type, Value};
 
 use crate::analysis::known_bits::high_bits;
+use crate::analysis::pointer::is_scalable;
 use crate::transform::expressions::broadcast;
 use crate::{Context, Group, Pass};
 
@@ -115,15 +114,6 @@ fn terms(f: &mut Editor, gep: Inst) -> Option<Vec<Term>> {
         terms.push(term);
     }
     Some(terms)
-}
-
-/// A struct or an array with a size is scalable throughout or not at all.
-fn is_scalable(module: &Module, mut ty: Type) -> bool {
-    while module.types.is_aggregate(ty) {
-        let Some(first) = module.types.member(ty, 0) else { return false };
-        ty = first;
-    }
-    matches!(module.types[ty], TypeKind::Vector { scalable: true, .. })
 }
 
 /// The constant terms are summed, and added last.

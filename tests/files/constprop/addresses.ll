@@ -37,3 +37,8 @@ define void @all_stay(ptr %out) {
   store volatile i1 %may_be_null, ptr %out
   ret void
 }
+
+define ptr @scalable_stride() {
+  %p = getelementptr <vscale x 1 x i8>, ptr @a, i32 1
+  ret ptr %p
+}

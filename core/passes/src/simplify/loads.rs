@@ -5,7 +5,7 @@ use irpad_ir::{
 };
 
 use super::members::MOST_MEMBERS;
-use crate::analysis::pointer::{decompose, object_size};
+use crate::analysis::pointer::{decompose, fixed_store_size, object_size};
 
 /// The most bytes that are put together from several members.
 const MOST_BYTES: u64 = 256;
@@ -26,10 +26,8 @@ pub fn read_constant(module: &mut Module, whole: Const, offset: u64, ty: Type) -
     if offset == 0 && held == ty {
         return Some(whole);
     }
-    let (types, size) = (&module.types, module.store_size(ty)?);
-    let is_scalable = |ty| types.shape(ty).is_some_and(|(_, scalable)| scalable);
-    if offset.checked_add(size)? > module.store_size(held)? || is_scalable(ty) || is_scalable(held)
-    {
+    let (types, size) = (&module.types, fixed_store_size(module, ty)?);
+    if offset.checked_add(size)? > fixed_store_size(module, held)? {
         return None;
     }
     if let Some((index, start)) = member_at(module, held, offset)

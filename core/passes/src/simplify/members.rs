@@ -1,6 +1,6 @@
 //! Vectors, arrays and structs.
 
-use irpad_ir::{CastOp, Const, ConstKind, Editor, InstData, Op, Type, Value};
+use irpad_ir::{ApInt, CastOp, Const, ConstKind, Editor, InstData, Op, Type, Value};
 
 use super::patterns::{is_poison, is_undef, kind, poison};
 use super::simplify_operation;
@@ -85,9 +85,8 @@ pub fn access(f: &mut Editor, data: InstData, operands: &[Value]) -> Option<Valu
 
 fn is_no_lane(f: &Editor, vector: Value, index: Value) -> bool {
     let (lanes, number) = (f.module.types.lanes(f.type_of(vector)), f.as_int(index));
-    let is_past = |(lanes, number): (u32, &irpad_ir::ApInt)| {
-        number.to_u64().is_none_or(|it| it >= lanes.into())
-    };
+    let is_past =
+        |(lanes, number): (u32, &ApInt)| number.to_u64().is_none_or(|it| it >= lanes.into());
     is_poison(f, index) || lanes.zip(number).is_some_and(is_past)
 }
 

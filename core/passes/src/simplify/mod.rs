@@ -24,7 +24,7 @@ mod select;
 
 pub use compare::{comparison, implied};
 pub use intrinsics::checked_operation;
-use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, Value};
+use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, TypeKind, Value};
 pub use loads::{load_from_constant, member_at, read_constant};
 pub use patterns::{inverse, swapped};
 use patterns::{is_poison, is_undef, poison, undef};
@@ -69,6 +69,10 @@ pub fn is_computation(op: Op) -> bool {
 /// As [`simplify`], for an operation other than a phi that need not be an instruction.
 pub fn simplify_operation(f: &mut Editor, data: InstData, operands: &[Value]) -> Option<Value> {
     let ty = data.ty;
+    // No constant of this type may be passed to a call.
+    if matches!(f.module.types[ty], TypeKind::X86Amx) {
+        return None;
+    }
     if operands.iter().all(|operand| operand.as_const().is_some())
         && let Some(folded) = members::lane_by_lane(f, data, operands)
     {

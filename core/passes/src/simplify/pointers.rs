@@ -115,7 +115,9 @@ fn has_own_address(f: &Editor, pointer: Value) -> bool {
         (_, Some(global)) if global.linkage.is_interposable() => false,
         (_, Some(Global { kind: GlobalKind::Function(_), .. })) => return offset == 0,
         (_, Some(_)) => true,
-        (Value::Inst(inst), _) => f.block_of(inst) == Some(f.entry()),
+        (Value::Inst(inst), _) => {
+            matches!(f.op(inst), Op::Alloca { .. }) && f.block_of(inst) == Some(f.entry())
+        }
         _ => false,
     };
     is_whole_object && is_dereferenceable(f, pointer, 1, Align::ONE)
