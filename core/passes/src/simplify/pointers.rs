@@ -9,7 +9,7 @@ use irpad_ir::{
 use super::compare::follows;
 use super::patterns::{is_undef, is_zero, undef};
 use crate::analysis::pointer::{
-    Operation, decompose, index_bits, is_dereferenceable, object_size, value_attribute,
+    Operation, decompose, index_bits, is_dereferenceable, is_scalable, object_size, value_attribute,
 };
 
 /// How deep a constant expression that is made here may nest.
@@ -26,6 +26,10 @@ pub fn gep(f: &mut Editor, data: InstData, source: Type, operands: &[Value]) -> 
         return Some(undef(f, data.ty));
     }
     if base.as_const().is_none() || indices.iter().any(|&index| f.as_int(index).is_none()) {
+        return None;
+    }
+    // LLVM has no constant expression for a stride that depends on `vscale`.
+    if is_scalable(f.module, source) {
         return None;
     }
     let constants: Vec<Const> = operands.iter().filter_map(|operand| operand.as_const()).collect();
