@@ -1,6 +1,7 @@
 //! The pass table as plain data.
 
-use irpad_passes::{PASSES, PRESETS, Pass, Preset, parse_pipeline};
+use irpad_ir::Intrinsic;
+use irpad_passes::{PASSES, PRESETS, Pass, Preset, outline_pipeline, parse_pipeline};
 use serde::{Deserialize, Serialize};
 
 use crate::run_line::offered_pipeline;
@@ -20,6 +21,9 @@ pub struct PassInfo {
     /// Where the pass comes from, and how ours differs. Empty for a preset.
     pub origin: String,
     pub options: Vec<PassOption>,
+    /// It means nothing without one of its options.
+    #[serde(default, rename = "needsOption")]
+    pub needs_option: bool,
     /// The passes that a preset stands for.
     #[serde(default)]
     pub steps: Vec<String>,
@@ -45,6 +49,28 @@ pub struct Example {
     pub source: String,
 }
 
+/// One step of a pipeline as it is written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct PipelineItem {
+    /// The pass with its options.
+    pub text: String,
+    /// It has no `~` before it, and so is run.
+    pub is_on: bool,
+}
+
+/// The steps of a valid pipeline, with each preset's in its place.
+pub fn pipeline_items(pipeline: &str) -> Option<Vec<PipelineItem>> {
+    let steps = outline_pipeline(pipeline).ok()?.into_iter();
+    Some(steps.map(|(step, is_on)| PipelineItem { text: step.to_string(), is_on }).collect())
+}
+
+/// The name of each intrinsic, without `llvm.` and mangling, and a line on what it does.
+pub fn glossary() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Intrinsic::all().map(|intrinsic| (intrinsic.name(), intrinsic.summary()))
+}
+
 /// Every pass that a pipeline can name.
 pub fn passes() -> Vec<PassInfo> {
     let info = |pass: &Pass| PassInfo {
@@ -54,6 +80,7 @@ pub fn passes() -> Vec<PassInfo> {
         summary: pass.summary.to_owned(),
         origin: pass.origin.to_owned(),
         options: options(pass.options),
+        needs_option: pass.needs_option,
         steps: Vec::new(),
         examples: examples(pass.examples),
     };
@@ -69,6 +96,7 @@ pub fn presets() -> Vec<PassInfo> {
         summary: preset.summary.to_owned(),
         origin: String::new(),
         options: options(preset.options),
+        needs_option: false,
         steps: parse_pipeline(preset.name).iter().flatten().map(ToString::to_string).collect(),
         examples: examples(preset.examples),
     };

@@ -1,11 +1,12 @@
 //! Checks that later code refines earlier code.
 
 use irpad_exec::{self as exec, Descent, Method, check_modules, check_pairs};
+use irpad_ir::Module;
 use irpad_passes::{Departure, PASSES};
 use serde::{Deserialize, Serialize};
 
-use crate::run::Run;
-use crate::{Diagnostic, Request, Subject};
+use crate::run::{Run, read_pair};
+use crate::{Diagnostic, Request, Step};
 
 /// The steps that a whole check may take unless more are asked for: a few seconds at most.
 pub const CHECK_BUDGET: u64 = 20_000_000;
@@ -101,17 +102,26 @@ pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
     let mut run = Run::new(source, request);
     let modules = run.transform(true, &|| 0.0);
     let (steps, diagnostics) = (run.report.steps, run.report.diagnostics);
-    let Some(modules) = modules else { return report(Vec::new(), diagnostics) };
+    let checks = modules.map(|modules| each_step(&steps, &modules.history, budget).collect());
+    report(checks.unwrap_or_default(), diagnostics)
+}
+
+/// `versions` are the input and the result of each step.
+pub(crate) fn each_step<'a>(
+    steps: &'a [Step],
+    versions: &'a [Module],
+    budget: u64,
+) -> Box<dyn Iterator<Item = StepCheck> + 'a> {
     if steps.is_empty() {
-        let mut pairs = step_check(check_pairs(&modules.result, budget));
+        let mut pairs = step_check(check_pairs(&versions[0], budget));
         if pairs.functions.iter().all(|function| function.verdict.is_none()) {
             pairs.verdict = Verdict::Unknown;
             pairs.note = Some("there are no passes to check, and no @src and @tgt".to_owned());
         }
-        return report(vec![pairs], diagnostics);
+        return Box::new([pairs].into_iter());
     }
     let share = budget / steps.iter().filter(|step| step.changed).count().max(1) as u64;
-    let check = |(step, versions): (&crate::Step, &[irpad_ir::Module])| {
+    let check = move |(step, versions): (&Step, &[Module])| {
         let departure =
             PASSES.iter().find(|pass| pass.name == step.pass).and_then(|pass| pass.departure);
         let descent = match departure {
@@ -129,32 +139,24 @@ pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
         }
         check
     };
-    report(steps.iter().zip(modules.history.windows(2)).map(check).collect(), diagnostics)
+    Box::new(steps.iter().zip(versions.windows(2)).map(check))
 }
 
 /// Checks each function of `before` against its namesake in `after`, in about `budget` steps in
 /// all. The request says how to read them; its pipeline is not run.
 pub fn check_against(before: &[u8], after: &[u8], request: &Request, budget: u64) -> CheckReport {
-    let request = Request { pipeline: String::new(), ..request.clone() };
-    let mut diagnostics = Vec::new();
-    let mut read = |source, subject| {
-        let mut run = Run::new(source, &request);
-        let modules = run.transform(false, &|| 0.0);
-        diagnostics
-            .extend(run.report.diagnostics.into_iter().map(|it| Diagnostic { subject, ..it }));
-        modules.map(|modules| modules.result)
-    };
-    let modules = read(before, Subject::Source).zip(read(after, Subject::LaterSource));
-    let check = modules.map(|(before, after)| {
-        let mut check = step_check(check_modules(&before, &after, Descent::Unrelated, budget));
-        if check.unchanged == 0 && check.functions.iter().all(|function| function.verdict.is_none())
-        {
-            check.verdict = Verdict::Unknown;
-            check.note = Some("no function is defined in both".to_owned());
-        }
-        check
-    });
+    let (modules, diagnostics) = read_pair(before, after, request);
+    let check = modules.map(|[before, after]| unrelated(&before, &after, budget));
     report(Vec::from_iter(check), diagnostics)
+}
+
+pub(crate) fn unrelated(before: &Module, after: &Module, budget: u64) -> StepCheck {
+    let mut check = step_check(check_modules(before, after, Descent::Unrelated, budget));
+    if check.unchanged == 0 && check.functions.iter().all(|function| function.verdict.is_none()) {
+        check.verdict = Verdict::Unknown;
+        check.note = Some("no function is defined in both".to_owned());
+    }
+    check
 }
 
 fn report(steps: Vec<StepCheck>, diagnostics: Vec<Diagnostic>) -> CheckReport {

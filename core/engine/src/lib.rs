@@ -11,8 +11,11 @@ mod report;
 mod request;
 mod run;
 mod run_line;
+pub mod timeline;
 
-pub use catalogue::{Example, PassInfo, PassOption, passes, presets};
+pub use catalogue::{
+    Example, PassInfo, PassOption, PipelineItem, glossary, passes, pipeline_items, presets,
+};
 pub use check::{
     CHECK_BUDGET, CheckReport, Counterexample, FunctionCheck, StepCheck, Verdict, check,
     check_against,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use irpad_ir::Span;
+
 use crate::Location;
 
 /// Locates ranges in one text. A line ends with LF, CR or both.
@@ -18,15 +20,14 @@ impl<'t> Locator<'t> {
         Self { text, line_starts: Vec::new(), last: None }
     }
 
+    /// The first and last line of a span, unless it is empty, as that of something implied is.
+    pub fn lines(&mut self, span: Span) -> Option<[u32; 2]> {
+        let last = span.end.checked_sub(1).filter(|&last| span.start <= last)?;
+        Some([span.start, last].map(|offset| self.line(offset as usize) as u32))
+    }
+
     pub fn locate(&mut self, Range { start, end }: Range<usize>) -> Location {
-        let text = self.text;
-        if self.line_starts.is_empty() {
-            let breaks = memchr::memchr2_iter(b'\n', b'\r', text);
-            let ends = breaks.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1);
-            let mark = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-            self.line_starts = std::iter::once(mark).chain(ends).collect();
-        }
-        let line = self.line_starts.partition_point(|&line_start| line_start <= start).max(1);
+        let (text, line) = (self.text, self.line(start));
         let (from, column) = match self.last {
             Some(last) if last.line == line && last.start <= start => (last.start, last.column),
             _ => (self.line_starts[line - 1].min(start), 1),
@@ -35,6 +36,17 @@ impl<'t> Locator<'t> {
         let passed: usize =
             chunks.map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum();
         *self.last.insert(Location { start, end, line, column: column + passed })
+    }
+
+    fn line(&mut self, offset: usize) -> usize {
+        let text = self.text;
+        if self.line_starts.is_empty() {
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', text);
+            let ends = breaks.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1);
+            let mark = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            self.line_starts = std::iter::once(mark).chain(ends).collect();
+        }
+        self.line_starts.partition_point(|&line_start| line_start <= offset).max(1)
     }
 }
 

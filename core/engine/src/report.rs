@@ -104,6 +104,10 @@ pub struct Finding {
     pub ours: bool,
     /// The pass that removes the violation, if there is one.
     pub removed_by: Option<String>,
+    /// In a [timeline](crate::timeline)'s report, the index of the step that made the violation,
+    /// unless the input has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub introduced_by: Option<usize>,
 }
 
 /// A range of text.

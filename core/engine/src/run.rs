@@ -54,6 +54,23 @@ fn read(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic
     (module.filter(|_| !diagnostics.iter().any(ir::Diagnostic::is_error)), diagnostics)
 }
 
+/// Two modules, if both are valid, and all that is said of them. No pipeline is run.
+pub(crate) fn read_pair(
+    before: &[u8],
+    after: &[u8],
+    request: &Request,
+) -> (Option<[Module; 2]>, Vec<Diagnostic>) {
+    let mut all = Vec::new();
+    let [before, after] =
+        [(before, Subject::Source), (after, Subject::LaterSource)].map(|(source, subject)| {
+            let ((module, diagnostics), mut locator) =
+                (read(source, request), Locator::new(source));
+            all.extend(diagnostics.into_iter().map(|it| convert(it, subject, &mut locator)));
+            module
+        });
+    (before.zip(after).map(Into::into), all)
+}
+
 /// The part of the work that printing, interpreting and checking share.
 pub(crate) struct Run<'a> {
     text: &'a [u8],
@@ -61,7 +78,7 @@ pub(crate) struct Run<'a> {
     pub source: Locator<'a>,
     pub report: Report,
     /// The diagnostics, by index, that are about an instruction.
-    insts: Vec<(usize, Entity)>,
+    pub insts: Vec<(usize, Entity)>,
 }
 
 impl<'a> Run<'a> {
@@ -187,6 +204,7 @@ fn convert(diagnostic: ir::Diagnostic, subject: Subject, locator: &mut Locator) 
             rule: finding.rule.to_owned(),
             ours: finding.ours,
             removed_by: finding.removed_by.map(str::to_owned),
+            introduced_by: None,
         }),
     }
 }

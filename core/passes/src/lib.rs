@@ -51,7 +51,7 @@ pub use dot_cfg::control_flow_graph;
 pub use driver::{Care, Step, run};
 pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use pass::{Context, Departure, Group, Pass, PassOption, Preset};
-pub use pipeline::{Invocation, parse_pipeline};
+pub use pipeline::{Invocation, outline_pipeline, parse_pipeline};
 pub use table::{PASSES, PRESETS};
 
 use pass::{has_attribute, optimisable};

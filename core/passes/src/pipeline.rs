@@ -1,4 +1,5 @@
-//! Reads pipeline text: `a,b<x;y>`, and the `function(...)` wrappers that opt needs.
+//! Reads pipeline text: `a,b<x;y>`, the `function(...)` wrappers that opt needs, and `~a` for a
+//! step that is switched off.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -29,6 +30,12 @@ impl fmt::Display for Invocation {
 
 /// The steps of a pipeline, or all that is wrong with it. The spans are in `text`.
 pub fn parse_pipeline(text: &str) -> Result<Vec<Invocation>, Vec<Diagnostic>> {
+    let steps = outline_pipeline(text)?.into_iter();
+    Ok(steps.filter_map(|(step, is_on)| is_on.then_some(step)).collect())
+}
+
+/// As [`parse_pipeline`], but with the steps that are switched off. Each says whether it is on.
+pub fn outline_pipeline(text: &str) -> Result<Vec<(Invocation, bool)>, Vec<Diagnostic>> {
     let mut reader = Reader { text, position: 0, errors: Vec::new() };
     let steps = reader.steps();
     if reader.errors.is_empty() { Ok(steps) } else { Err(reader.errors) }
@@ -41,11 +48,12 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn steps(&mut self) -> Vec<Invocation> {
+    fn steps(&mut self) -> Vec<(Invocation, bool)> {
         let (mut steps, mut open_wrappers) = (Vec::new(), Vec::new());
         loop {
+            let is_on = !self.eat('~');
             let (name, span) = self.word();
-            if WRAPPERS.contains(&name) {
+            if is_on && WRAPPERS.contains(&name) {
                 self.options();
                 if !self.eat('(') {
                     self.error(span, format!("expected '(' and passes after '{name}'"));
@@ -53,10 +61,11 @@ impl<'a> Reader<'a> {
                 open_wrappers.push(span);
             } else if !name.is_empty() {
                 let options = self.options();
-                match PRESETS.iter().find(|preset| preset.name == name) {
-                    Some(preset) => steps.extend(self.preset_steps(preset, &options)),
-                    None => steps.extend(self.invocation(name, span, &options)),
-                }
+                let named = match PRESETS.iter().find(|preset| preset.name == name) {
+                    Some(preset) => self.preset_steps(preset, &options),
+                    None => Vec::from_iter(self.invocation(name, span, &options)),
+                };
+                steps.extend(named.into_iter().map(|step| (step, is_on)));
             } else if !open_wrappers.is_empty() && self.eat(')') {
                 open_wrappers.pop();
             } else if !self.eat(',') {
@@ -223,6 +232,7 @@ mod tests {
                 "[strict] beignet has no option 'strict'; its options are: basic-aa, dyck-aa, no-aa",
             ),
             ("igc-verify<lax>", "[lax] igc-verify has no option 'lax'; its options are: strict"),
+            ("~dce,gvn, ~beignet", "gvn"),
             ("verify)", "[)] expected a pass, found ')'; -"),
             ("verify;é", "[;] expected a pass, found ';'; -"),
             ("function(verify", "[function] this '(' is never closed; -"),

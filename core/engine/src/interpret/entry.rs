@@ -57,12 +57,12 @@ fn choose_function(module: &Module, wanted: Option<&str>) -> Result<GlobalId, St
     }
 }
 
-fn is_kernel(module: &Module, function: GlobalId) -> bool {
+pub fn is_kernel(module: &Module, function: GlobalId) -> bool {
     let convention = module.global(function).as_function().and_then(|it| it.convention);
     convention.is_some_and(|name| module.names[name].ends_with(b"_kernel"))
 }
 
-fn is_c_main(module: &Module, function: GlobalId) -> bool {
+pub fn is_c_main(module: &Module, function: GlobalId) -> bool {
     let (types, signature) = (&module.types, module.signature(function));
     let are_pointers = |rest: &[Type]| rest.iter().all(|&ty| types.address_space(ty).is_some());
     module.global_name(function) == b"main"

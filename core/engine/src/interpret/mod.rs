@@ -1,7 +1,7 @@
 //! Runs a function in the interpreter.
 
 mod data;
-mod entry;
+pub(crate) mod entry;
 
 use irpad_exec::{Limits, Reason, Stop, execute};
 use irpad_ir::{GlobalId, Inst, Module, Printer};
@@ -20,11 +20,13 @@ pub fn interpret(source: &[u8], request: &Request, launch: &Launch) -> Execution
     let mut run = Run::new(source, request);
     let modules = run.transform(false, &|| 0.0);
     let Run { mut source, report, .. } = run;
-    let mut diagnostics = report.diagnostics;
-    let Some(modules) = modules.filter(|_| report.steps.iter().all(|step| !step.failed)) else {
-        return Execution { diagnostics, ..Execution::default() };
-    };
-    let mut module = modules.result;
+    let modules = modules.filter(|_| report.steps.iter().all(|step| !step.failed));
+    let execution = modules.map(|it| in_module(it.result, &mut source, launch)).unwrap_or_default();
+    Execution { diagnostics: [report.diagnostics, execution.diagnostics].concat(), ..execution }
+}
+
+pub(crate) fn in_module(mut module: Module, source: &mut Locator, launch: &Launch) -> Execution {
+    let mut diagnostics = Vec::new();
     let (function, entry) = match entry::prepare(&mut module, launch) {
         Ok(prepared) => prepared,
         Err(message) => {
@@ -44,7 +46,7 @@ pub fn interpret(source: &[u8], request: &Request, launch: &Launch) -> Execution
     if let Some(place) = done.first_misaligned {
         let message = "undefined behaviour: an address is not as aligned as this says";
         diagnostics.push(Diagnostic {
-            location: Some(locate(&module, place, &mut source)),
+            location: Some(locate(&module, place, source)),
             help: Some("the target's processors allow it, so the program was run on".to_owned()),
             ..unlocated(Severity::Warning, message.to_owned())
         });
@@ -55,7 +57,7 @@ pub fn interpret(source: &[u8], request: &Request, launch: &Launch) -> Execution
         if let Some([x, y, z]) = done.work_item {
             message += &format!(", in work-item ({x}, {y}, {z})");
         }
-        diagnostics.push(with_stack(&module, stop, message, &mut source));
+        diagnostics.push(with_stack(&module, stop, message, source));
     }
     Execution {
         ending,
@@ -68,7 +70,7 @@ pub fn interpret(source: &[u8], request: &Request, launch: &Launch) -> Execution
             .into_iter()
             .map(|(name, contents)| Buffer { name, contents })
             .collect(),
-        trace: located_trace(&module, done.trace, &mut source),
+        trace: located_trace(&module, done.trace, source),
         steps: done.steps,
     }
 }

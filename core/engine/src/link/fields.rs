@@ -7,9 +7,10 @@ const SOURCE: u64 = 1;
 const PIPELINE: u64 = 2;
 const FRAGMENT: u64 = 3;
 const LLVM_VERSION: u64 = 4;
+const LATER_SOURCE: u64 = 5;
 
 pub fn write(state: &State) -> Vec<u8> {
-    let State { source, pipeline, fragment, llvm_version } = state;
+    let State { source, pipeline, fragment, llvm_version, later_source } = state;
     let mut bytes = Vec::new();
     if !source.is_empty() {
         write_field(&mut bytes, SOURCE, source);
@@ -22,6 +23,9 @@ pub fn write(state: &State) -> Vec<u8> {
     }
     if let Some(version) = llvm_version {
         write_field(&mut bytes, LLVM_VERSION, version.to_string().as_bytes());
+    }
+    if let Some(later) = later_source {
+        write_field(&mut bytes, LATER_SOURCE, later);
     }
     bytes
 }
@@ -38,6 +42,7 @@ pub fn read(mut bytes: &[u8]) -> Option<State> {
             PIPELINE => state.pipeline = str::from_utf8(value).ok()?.to_owned(),
             FRAGMENT => state.fragment = true,
             LLVM_VERSION => state.llvm_version = Some(str::from_utf8(value).ok()?.parse().ok()?),
+            LATER_SOURCE => state.later_source = Some(value.to_vec()),
             _ => {}
         }
     }

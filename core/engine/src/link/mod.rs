@@ -41,6 +41,8 @@ pub struct State {
     pub fragment: bool,
     /// See [`Request::llvm_version`](crate::Request::llvm_version).
     pub llvm_version: Option<u32>,
+    /// A second version to compare the source with, in place of running the pipeline.
+    pub later_source: Option<Vec<u8>>,
 }
 
 /// Returns the URL fragment for `state`, without the `#`.

@@ -55,6 +55,11 @@ impl Intrinsic {
         (row.name.len() == name.len() || row.form.contains("any")).then_some(row.intrinsic)
     }
 
+    /// Every intrinsic, in the order of their names.
+    pub fn all() -> impl Iterator<Item = Self> {
+        ROWS.iter().map(|row| row.intrinsic)
+    }
+
     /// Without `llvm.` and mangling.
     pub fn name(self) -> &'static str {
         ROWS[self as usize].name
