@@ -1,33 +1,45 @@
 //! The user's work: what is run, shared, and kept in the browser's history.
 
+use std::rc::Rc;
+
 use irpad_engine::{PAGE_INPUT_LIMIT, Request, link};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+use crate::view::View;
+
+/// History entries hold these, so a field keeps its name and meaning, and a new one has a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Draft {
-    pub source: String,
+    pub source: Rc<str>,
     pub pipeline: String,
     pub llvm_version: Option<u32>,
+    /// A second version to compare the source with, in place of running the pipeline.
+    pub later: Option<Rc<str>>,
+    pub view: View,
 }
 
 impl Draft {
     pub fn from_link(url: &str) -> Result<Self, link::Error> {
         let state = link::decode(url, PAGE_INPUT_LIMIT)?;
         Ok(Self {
-            source: escape_invalid_bytes(&state.source),
+            source: escape_invalid_bytes(&state.source).into(),
             // A text field would drop the line breaks and run two names together.
             pipeline: state.pipeline.replace(['\r', '\n'], " "),
             llvm_version: state.llvm_version,
+            view: View::first(state.later_source.is_some()),
+            later: state.later_source.map(|later| escape_invalid_bytes(&later).into()),
         })
     }
 
     /// The URL fragment that opens this draft.
-    pub fn into_link(self) -> String {
+    pub fn to_link(&self) -> String {
         let mut state = link::State::default();
-        state.source = self.source.into_bytes();
-        state.pipeline = self.pipeline;
+        state.source = self.source.as_bytes().into();
+        state.pipeline.clone_from(&self.pipeline);
         state.fragment = true;
         state.llvm_version = self.llvm_version;
+        state.later_source = self.later.as_ref().map(|later| later.as_bytes().into());
         link::encode(&state)
     }
 
@@ -38,10 +50,15 @@ impl Draft {
         request.llvm_version = self.llvm_version;
         request
     }
+
+    /// Whether the two differ at most in how they are looked at.
+    pub fn has_the_code_of(&self, other: &Self) -> bool {
+        *self == Self { view: self.view.clone(), ..other.clone() }
+    }
 }
 
 /// Such bytes are valid only in comments and between quotes, where `\XX` means the same.
-fn escape_invalid_bytes(bytes: &[u8]) -> String {
+pub fn escape_invalid_bytes(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
@@ -56,9 +73,14 @@ mod tests {
 
     #[test]
     fn a_draft_survives_its_link() {
-        let draft =
-            Draft { source: "; 😀\n".into(), pipeline: "verify".into(), llvm_version: Some(15) };
-        assert_eq!(Draft::from_link(&draft.clone().into_link()), Ok(draft));
+        let draft = Draft {
+            source: "; 😀\n".into(),
+            pipeline: "verify".into(),
+            llvm_version: Some(15),
+            later: Some("".into()),
+            view: View::first(true),
+        };
+        assert_eq!(Draft::from_link(&draft.to_link()), Ok(draft));
     }
 
     #[test]

@@ -5,3 +5,6 @@ pub mod outcome;
 pub mod pipeline;
 mod positions;
 pub mod protocol;
+pub mod trial;
+pub mod view;
+pub mod workbench;

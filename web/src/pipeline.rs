@@ -1,5 +1,13 @@
 //! Edits to the pipeline's text that keep the user's spelling. Judging the text is the engine's job.
 
+use irpad_engine::PipelineItem;
+
+/// The text for a list of steps.
+pub fn of_items(items: &[PipelineItem]) -> String {
+    let text = |item: &PipelineItem| format!("{}{}", if item.is_on { "" } else { "~" }, item.text);
+    items.iter().map(text).collect::<Vec<_>>().join(",")
+}
+
 /// Adds `pass` at the end, but ahead of the verifiers there, so that they judge its result.
 pub fn add(pipeline: &str, pass: &str) -> String {
     let is_verifier = |name: &str| name.ends_with("verify");

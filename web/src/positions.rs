@@ -2,19 +2,23 @@
 
 use irpad_engine::{Location, Report, Subject};
 
-/// Rewrites `start` and `end` of every location in `report`.
-pub fn convert_to_utf16(report: &mut Report, source: &str, pipeline: &str) {
-    let (mut in_source, mut in_pipeline, mut in_output) = (Vec::new(), Vec::new(), Vec::new());
-    for diagnostic in &mut report.diagnostics {
-        let in_subject =
-            if diagnostic.subject == Subject::Pipeline { &mut in_pipeline } else { &mut in_source };
-        in_subject.extend(diagnostic.location.iter_mut().flat_map(ends));
-        in_subject.extend(diagnostic.notes.iter_mut().flat_map(|note| ends(&mut note.location)));
-        in_output.extend(diagnostic.output_location.iter_mut().flat_map(ends));
+use crate::draft::Draft;
+
+/// Rewrites `start` and `end` of every location in the draft's texts. Output is ASCII.
+pub fn convert_to_utf16(report: &mut Report, draft: &Draft) {
+    let texts = [
+        (Subject::Source, &*draft.source),
+        (Subject::LaterSource, draft.later.as_deref().unwrap_or_default()),
+        (Subject::Pipeline, &draft.pipeline),
+    ];
+    for (subject, text) in texts {
+        let mut offsets = Vec::new();
+        for diagnostic in report.diagnostics.iter_mut().filter(|it| it.subject == subject) {
+            offsets.extend(diagnostic.location.iter_mut().flat_map(ends));
+            offsets.extend(diagnostic.notes.iter_mut().flat_map(|note| ends(&mut note.location)));
+        }
+        convert(text, offsets);
     }
-    convert(source, in_source);
-    convert(pipeline, in_pipeline);
-    convert(report.output.as_deref().unwrap_or_default(), in_output);
 }
 
 fn ends(location: &mut Location) -> [&mut usize; 2] {

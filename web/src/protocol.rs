@@ -1,11 +1,15 @@
 //! The messages between the page and a worker. The page sends a [`Job`] once the worker is ready,
 //! and no other until that one is done.
+//!
+//! `D` is a [`Display`] in the worker. The page hands it on to the editors without reading it.
 
-use irpad_engine::{CheckReport, PassInfo};
+use irpad_engine::timeline::{Sheet, Types};
+use irpad_engine::{Graph, PassInfo, StepCheck};
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
 use crate::outcome::Outcome;
+use crate::trial::Account;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
@@ -15,21 +19,68 @@ pub struct Job {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Task {
+    /// Run the pipeline if the code has changed, and make what the view needs.
+    Show,
+    Check {
+        budget: u64,
+    },
+    /// Run the view's trial on the input and on the selected version.
     Run,
-    Check,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Reply {
-    /// The worker has started, and knows these passes.
-    Ready(Vec<PassInfo>),
-    Done(Answer),
+pub enum Reply<D> {
+    Ready(Catalogue),
+    /// The verdict on the next step. More replies follow.
+    Checked(StepCheck),
+    Done(Answer<D>),
     /// The worker's last words.
     Panicked(String),
 }
 
+/// What only the worker knows, since only it links the compiler.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Catalogue {
+    /// The presets, then the passes.
+    pub passes: Vec<PassInfo>,
+    /// Each intrinsic with a line on it.
+    pub glossary: Vec<(String, String)>,
+}
+
 #[derive(Serialize, Deserialize)]
-pub enum Answer {
-    Ran(Outcome),
-    Checked(CheckReport),
+pub enum Answer<D> {
+    /// There is no display if the draft was rejected.
+    Shown(Box<Outcome>, Option<D>),
+    AllChecked,
+    /// Before and after, unless those are the same code.
+    Ran(Vec<Account>),
+}
+
+/// `Display` of `web/ts/desk.ts`.
+#[derive(Debug, Serialize)]
+pub struct Display {
+    pub picture: Picture,
+    /// For each input.
+    pub types: Vec<Types>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Picture {
+    Code {
+        sheet: Box<Sheet>,
+    },
+    Columns {
+        sheets: Box<[Sheet; 2]>,
+    },
+    /// `lines` has each node's line in the code, if the nodes are blocks. `source` is the input
+    /// that their locations are in.
+    Graph {
+        graph: Graph,
+        lines: Vec<u32>,
+        source: usize,
+    },
+    Note {
+        text: String,
+    },
 }

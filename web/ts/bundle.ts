@@ -37,7 +37,11 @@ async function bundle(entry: string, define: Record<string, string> = {}) {
 const icon = await bundle("www/icon.svg");
 const styles = await bundle("www/styles/main.css");
 const worker = await bundle("web/ts/worker.ts");
-const page = await bundle("web/ts/page.ts", { WORKER_FILE: JSON.stringify(worker(".js")) });
+const layout = await bundle("web/ts/graph/layout-worker.ts");
+const page = await bundle("web/ts/page.ts", {
+  WORKER_FILE: JSON.stringify(worker(".js")),
+  LAYOUT_FILE: JSON.stringify(layout(".js")),
+});
 
 const tags = [
   `<link rel="icon" href="${icon(".svg")}">`,

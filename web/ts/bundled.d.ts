@@ -1,7 +1,8 @@
 // What bundle.ts provides.
 
-/** The name of the worker's script, which is beside the page's. */
+/** The names of the workers' scripts, which are beside the page's. */
 declare const WORKER_FILE: string;
+declare const LAYOUT_FILE: string;
 
 /** wasm-bindgen's loader. It runs the Rust `main`. */
 declare module "irpad:trunk/*.js" {

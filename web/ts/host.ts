@@ -1,6 +1,11 @@
 // All that the Rust page imports. Its side is web/src/bin/page/host.rs.
 
-export { CodeEditor } from "./editor";
+import "./divider";
+import "./menus";
+
+export { Desk } from "./desk";
+export { CodeEditor } from "./editor/editor";
+export { acceptFiles, download, pickFiles } from "./files";
 
 export function spawnWorker(): Worker {
   return new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
@@ -9,4 +14,19 @@ export function spawnWorker(): Worker {
 /** Rejects, and never throws, where there is no clipboard, as on a plain-HTTP host. */
 export async function copyToClipboard(text: string): Promise<void> {
   await navigator.clipboard.writeText(text);
+}
+
+export function click(selector: string): void {
+  document.querySelector<HTMLElement>(selector)?.click();
+}
+
+export function focus(selector: string): void {
+  document.querySelector<HTMLElement>(selector)?.focus();
+}
+
+/** A browser stops following the `selected` attribute of an option once the user has chosen it. */
+export function syncSelects(): void {
+  for (const option of document.querySelectorAll<HTMLOptionElement>("option[selected]")) {
+    option.selected ||= true;
+  }
 }

@@ -1,68 +1,104 @@
-//! The examples. Their IR is in `www/examples`.
+//! The examples: a few of the page's own, in `www/examples`, and those of the pass table.
 
+use irpad_engine::PassInfo;
 use irpad_web::draft::Draft;
+use irpad_web::view::{Tab, View};
 
-pub struct Example {
-    pub title: &'static str,
-    pub summary: &'static str,
-    pipeline: &'static str,
-    source: &'static str,
+pub struct Example<'a> {
+    pub group: &'a str,
+    pub title: &'a str,
+    pub summary: &'a str,
+    pipeline: &'a str,
+    source: &'a str,
+    /// A version to compare the source with.
+    later: Option<&'a str>,
+    tab: Tab,
 }
 
-/// The page opens on the first.
-pub static EXAMPLES: [Example; 8] = [
+macro_rules! file {
+    ($name:literal) => {
+        include_str!(concat!("../../../../www/examples/", $name, ".ll"))
+    };
+}
+
+/// What the page opens on.
+pub const WELCOME: Example = Example {
+    group: "Start here",
+    title: "128-bit arithmetic",
+    summary: "An i128 kernel in 64-bit chunks. Point at a line to see what became of it.",
+    pipeline: "expand-large-integers,igc-verify<strict>",
+    source: file!("wide-integers"),
+    later: None,
+    tab: Tab::Code,
+};
+
+const OWN: [Example; 6] = [
+    WELCOME,
     Example {
-        title: "128-bit arithmetic",
-        summary: "An i128 kernel in 64-bit chunks, carries and comparisons included.",
-        pipeline: "expand-large-integers,igc-verify<strict>",
-        source: include_str!("../../../../www/examples/wide-integers.ll"),
-    },
-    Example {
-        title: "Gen verifier findings",
-        summary: "A kernel with typed pointers, and all that IGC's verifier has against it.",
-        pipeline: "igc-verify<strict>",
-        source: include_str!("../../../../www/examples/gen-findings.ll"),
-    },
-    Example {
-        title: "Static allocas",
-        summary: "Allocas move to the entry block, and one move changes the program.",
-        pipeline: "igc-move-static-allocas,igc-verify<strict>",
-        source: include_str!("../../../../www/examples/static-allocas.ll"),
-    },
-    Example {
-        title: "Tracing memory accesses",
-        summary: "A printf of the address and type before each load and store.",
-        pipeline: "inject-printf<all>,igc-verify",
-        source: include_str!("../../../../www/examples/inject-printf.ll"),
-    },
-    Example {
-        title: "A wrong comparison",
-        summary: "Beignet's icmp ne, and an input on which it fails.",
+        title: "Two versions compared",
+        summary: "A hand-optimised function with one wrong line. Run the counterexample to find it.",
         pipeline: "",
-        source: include_str!("../../../../www/examples/check/icmp-ne.ll"),
+        source: file!("compare/before"),
+        later: Some(file!("compare/after")),
+        tab: Tab::Diff,
+        ..WELCOME
     },
-    Example {
-        title: "A shift by zero",
-        summary: "Beignet's shl by 0 gives poison.",
-        pipeline: "",
-        source: include_str!("../../../../www/examples/check/shl-by-zero.ll"),
-    },
-    Example {
-        title: "A lost phi",
-        summary: "Beignet loses the upper bits of an i192 in a loop.",
-        pipeline: "",
-        source: include_str!("../../../../www/examples/check/lost-phi.ll"),
-    },
-    Example {
-        title: "A hoisted alloca",
-        summary: "Iterations that compare addresses see that they share a slot.",
-        pipeline: "",
-        source: include_str!("../../../../www/examples/check/hoisted-alloca.ll"),
-    },
+    miscompile(
+        "A wrong comparison",
+        "Beignet's icmp ne, and an input on which it fails.",
+        file!("check/icmp-ne"),
+    ),
+    miscompile("A shift by zero", "Beignet's shl by 0 gives poison.", file!("check/shl-by-zero")),
+    miscompile(
+        "A lost phi",
+        "Beignet loses the upper bits of an i192 in a loop.",
+        file!("check/lost-phi"),
+    ),
+    miscompile(
+        "A hoisted alloca",
+        "Iterations that compare addresses see that they share a slot.",
+        file!("check/hoisted-alloca"),
+    ),
 ];
 
-impl Example {
+const fn miscompile(
+    title: &'static str,
+    summary: &'static str,
+    source: &'static str,
+) -> Example<'static> {
+    Example { group: "Miscompiles", title, summary, pipeline: "", source, ..WELCOME }
+}
+
+pub fn all(passes: &[PassInfo]) -> impl Iterator<Item = Example<'_>> {
+    let of_table = passes.iter().flat_map(|pass| {
+        pass.examples.iter().map(move |example| Example {
+            group: &pass.group,
+            title: if pass.examples.len() > 1 { &example.pipeline } else { &pass.name },
+            summary: &example.summary,
+            pipeline: &example.pipeline,
+            source: &example.source,
+            later: None,
+            tab: match pass.group.as_str() {
+                "Verify" => Tab::Code,
+                "Analyse" if example.pipeline.contains("basic-aa") => Tab::Code,
+                "Analyse" if example.pipeline.contains("modref") => Tab::Code,
+                "Analyse" => Tab::Graph,
+                _ => Tab::Diff,
+            },
+        })
+    });
+    OWN.into_iter().chain(of_table)
+}
+
+impl Example<'_> {
     pub fn draft(&self) -> Draft {
-        Draft { source: self.source.into(), pipeline: self.pipeline.into(), llvm_version: None }
+        let shows_points_to = self.pipeline.contains("dyck-aa");
+        Draft {
+            source: self.source.into(),
+            pipeline: self.pipeline.into(),
+            llvm_version: None,
+            later: self.later.map(Into::into),
+            view: View { tab: self.tab, shows_points_to, is_unified: true, ..View::default() },
+        }
     }
 }

@@ -24,6 +24,11 @@ pub fn save(draft: &Draft) {
     }
 }
 
+/// Looking at a link in another way is no reason to leave it.
+pub fn is_link() -> bool {
+    fragment().is_some()
+}
+
 /// Starts a new entry.
 pub fn push(draft: &Draft) {
     store(draft, web_sys::History::push_state_with_url);

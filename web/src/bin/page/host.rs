@@ -12,13 +12,52 @@ extern "C" {
     #[wasm_bindgen(js_name = copyToClipboard)]
     pub fn copy_to_clipboard(text: &str) -> Promise;
 
+    pub fn download(name: &str, text: &str);
+
+    /// `on_files` gets an array with the UTF-8 bytes of each file, or a reason why not.
+    #[wasm_bindgen(js_name = acceptFiles)]
+    pub fn accept_files(limit: usize, on_files: &JsValue);
+
+    #[wasm_bindgen(js_name = pickFiles)]
+    pub fn pick_files();
+
+    /// Clicks the element, which for a menu's button opens the menu.
+    pub fn click(selector: &str);
+
+    pub fn focus(selector: &str);
+
+    #[wasm_bindgen(js_name = syncSelects)]
+    pub fn sync_selects();
+
+    pub type Desk;
+
+    #[wasm_bindgen(constructor)]
+    pub fn new(on_edit: &JsValue, on_block: &JsValue) -> Desk;
+
+    /// 0 is the source, and 1 the later version of a comparison.
+    #[wasm_bindgen(method)]
+    pub fn input(this: &Desk, index: usize) -> CodeEditor;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn output(this: &Desk) -> CodeEditor;
+
+    /// Where the picture is shown.
+    #[wasm_bindgen(method, getter)]
+    pub fn stage(this: &Desk) -> Element;
+
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Desk, display: &JsValue);
+
+    #[wasm_bindgen(method)]
+    pub fn clear(this: &Desk);
+
+    #[wasm_bindgen(method, js_name = setGlossary)]
+    pub fn set_glossary(this: &Desk, glossary: JsValue);
+
+    #[wasm_bindgen(method, js_name = saveGraph)]
+    pub fn save_graph(this: &Desk);
+
     pub type CodeEditor;
-
-    #[wasm_bindgen(static_method_of = CodeEditor)]
-    pub fn input(on_edit: &JsValue) -> CodeEditor;
-
-    #[wasm_bindgen(static_method_of = CodeEditor)]
-    pub fn output() -> CodeEditor;
 
     #[wasm_bindgen(method, getter)]
     pub fn element(this: &CodeEditor) -> Element;
@@ -36,11 +75,18 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setMarks)]
     pub fn set_marks(this: &CodeEditor, marks: JsValue);
 
+    #[wasm_bindgen(method, js_name = setRemarks)]
+    pub fn set_remarks(this: &CodeEditor, remarks: JsValue);
+
     #[wasm_bindgen(method, js_name = scrollToTop)]
     pub fn scroll_to_top(this: &CodeEditor);
 
     #[wasm_bindgen(method)]
     pub fn select(this: &CodeEditor, start: usize, end: usize);
+
+    /// Lines count from 1.
+    #[wasm_bindgen(method, js_name = selectLine)]
+    pub fn select_line(this: &CodeEditor, line: usize);
 
     #[wasm_bindgen(method)]
     pub fn focus(this: &CodeEditor);

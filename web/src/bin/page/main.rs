@@ -1,16 +1,12 @@
-//! The page. `app` holds the state, `view` draws it, and `runner` has the worker compute it.
+//! The page. `app` holds the state, `parts` draws it, and `runner` has workers compute it.
 
 mod app;
-mod checks;
-mod editor;
+mod desk;
 mod examples;
 mod history;
 mod host;
-mod menus;
-mod messages;
-mod notice;
+mod parts;
 mod runner;
-mod view;
 
 fn main() {
     yew::Renderer::<app::App>::new().render();

@@ -1,29 +1,30 @@
-//! Runs drafts in a worker, one at a time, and replaces a worker that is slow, hung or dead.
+//! Runs jobs in a worker, one at a time, and replaces a worker that is slow, hung or dead.
 //!
 //! The runner's own events go out through a callback and come back to [`Runner::handle`], so it
 //! shares no state with its listeners and timers.
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use irpad_engine::PassInfo;
-use irpad_web::draft::Draft;
-use irpad_web::protocol::{Answer, Job, Reply, Task};
+use irpad_engine::{CHECK_BUDGET, StepCheck};
+use irpad_web::protocol::{Answer, Catalogue, Job, Reply, Task};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
+use crate::desk::Display;
 use crate::host;
 
 /// How long a superseded run may go on: about what a new worker would take to start.
 const GRACE_MS: u32 = 200;
 const STARTUP_SECONDS: u32 = 60;
-/// A run counts as hung after this long, and a second more for each megabyte of input.
-const RUN_SECONDS: u32 = 10;
-/// A check's budget is in steps, which a slow machine must have time for.
-const CHECK_SECONDS: u32 = 120;
+/// A pipeline counts as hung after this long, and the next number more for each megabyte of input.
+const SHOW_SECONDS: u32 = 10;
+const SECONDS_PER_MEGABYTE: u32 = 5;
+/// The budgets of checks and runs are in steps, which a slow machine must have time for.
+const BUDGETED_SECONDS: u32 = 120;
 
 pub enum Event {
-    Replied(Reply),
+    Replied(Reply<Display>),
     Crashed(String),
     TimedOut { seconds: u32 },
     GraceOver,
@@ -31,8 +32,9 @@ pub enum Event {
 
 /// What the page needs to hear of.
 pub enum Update {
-    Passes(Vec<PassInfo>),
-    Finished(Answer),
+    Ready(Catalogue),
+    Checked(StepCheck),
+    Finished(Answer<Display>),
     Failed(Failure),
 }
 
@@ -52,25 +54,41 @@ enum Phase {
 }
 
 pub struct Runner {
-    task: Task,
     events: Callback<Event>,
     /// `None` after a failure to start, until the next submission tries again.
     worker: Option<Connection>,
     phase: Phase,
     /// When the current phase has lasted too long.
     deadline: Option<Timeout>,
-    waiting: Option<Draft>,
+    /// The deadline is that of a cancelled job, which later cancellations must not put off.
+    is_in_grace: bool,
+    waiting: Option<Job>,
 }
 
 impl Runner {
-    pub fn new(task: Task, events: Callback<Event>) -> Self {
-        Self { task, events, worker: None, phase: Phase::Idle, deadline: None, waiting: None }
+    pub fn new(events: Callback<Event>) -> Self {
+        Self {
+            events,
+            worker: None,
+            phase: Phase::Idle,
+            deadline: None,
+            is_in_grace: false,
+            waiting: None,
+        }
     }
 
-    /// Runs `draft` in place of anything submitted before.
-    pub fn submit(&mut self, draft: Draft) {
+    /// Runs `job` in place of anything submitted before.
+    pub fn submit(&mut self, job: Job) {
         self.cancel();
-        self.waiting = Some(draft);
+        self.queue(job);
+    }
+
+    /// As [`submit`](Self::submit), but lets the job under way end, since this one needs its work.
+    pub fn queue(&mut self, job: Job) {
+        self.waiting = Some(job);
+        if self.phase == Phase::Running {
+            self.phase = Phase::Superseded;
+        }
         if self.worker.is_none() {
             self.replace_worker();
         } else if self.phase == Phase::Idle {
@@ -81,16 +99,19 @@ impl Runner {
     /// No result of anything submitted so far will be reported.
     pub fn cancel(&mut self) {
         self.waiting = None;
-        if self.phase == Phase::Running {
+        if matches!(self.phase, Phase::Running | Phase::Superseded) && !self.is_in_grace {
             self.enter(Phase::Superseded, GRACE_MS, Event::GraceOver);
         }
     }
 
     pub fn handle(&mut self, event: Event) -> Option<Update> {
         match event {
-            Event::Replied(Reply::Ready(passes)) => {
+            Event::Replied(Reply::Ready(catalogue)) => {
                 self.start_waiting_run();
-                Some(Update::Passes(passes))
+                Some(Update::Ready(catalogue))
+            }
+            Event::Replied(Reply::Checked(check)) => {
+                (self.phase == Phase::Running).then_some(Update::Checked(check))
             }
             Event::Replied(Reply::Done(answer)) => {
                 let wanted = self.phase == Phase::Running;
@@ -127,10 +148,14 @@ impl Runner {
 
     fn start_waiting_run(&mut self) {
         (self.phase, self.deadline) = (Phase::Idle, None);
-        let (Some(draft), Some(worker)) = (self.waiting.take(), &self.worker) else { return };
-        let base = if self.task == Task::Run { RUN_SECONDS } else { CHECK_SECONDS };
-        let seconds = base + (draft.source.len() >> 20) as u32;
-        let sent = worker.send(&Job { task: self.task, draft });
+        let (Some(job), Some(worker)) = (self.waiting.take(), &self.worker) else { return };
+        let base = match job.task {
+            Task::Show => SHOW_SECONDS,
+            Task::Check { budget } => BUDGETED_SECONDS * (budget / CHECK_BUDGET) as u32,
+            Task::Run => BUDGETED_SECONDS,
+        };
+        let seconds = base + SECONDS_PER_MEGABYTE * (job.draft.source.len() >> 20) as u32;
+        let sent = worker.send(&job);
         self.enter(Phase::Running, seconds * 1000, Event::TimedOut { seconds });
         if sent.is_err() {
             self.events.emit(Event::Crashed("the input could not be sent to it".into()));
@@ -139,7 +164,7 @@ impl Runner {
 
     fn enter(&mut self, phase: Phase, limit_ms: u32, overdue: Event) {
         let events = self.events.clone();
-        self.phase = phase;
+        (self.phase, self.is_in_grace) = (phase, matches!(overdue, Event::GraceOver));
         self.deadline = Some(Timeout::new(limit_ms, move || events.emit(overdue)));
     }
 }

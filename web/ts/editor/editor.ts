@@ -5,9 +5,15 @@ import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Extension, Transaction } from "@codemirror/state";
-import { drawSelection, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Decoration, drawSelection, EditorView, keymap, placeholder } from "@codemirror/view";
 
+import { completion } from "./complete";
+import { hover, setTypes } from "./hover";
 import { llvm } from "./language";
+import { folding, navigation } from "./navigate";
+import { defineOverlay } from "./overlay";
+import { decorateRemarks, type Remark } from "./remarks";
+import { type Sheet, sheetEffects, sheets, type Types } from "./sheet";
 import { theme } from "./theme";
 
 interface Mark {
@@ -40,14 +46,24 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 });
 
+const [litLines, remarks] = [defineOverlay(), defineOverlay()];
+const lit = Decoration.line({ class: "lit" });
+
 export class CodeEditor {
   readonly element = document.createElement("div");
+  /** Told the line under the pointer or the cursor, or 0 when there is none. */
+  onPoint?: (line: number, isCursor: boolean) => void;
+  /** Those of the sheet that is shown. */
+  origins: number[] = [];
   readonly #view: EditorView;
+  #pointedLine = 0;
   #hasHadText = false;
 
-  static input(onEdit: () => void): CodeEditor {
-    return new CodeEditor("Input IR", [
+  static input(label: string, onEdit: () => void): CodeEditor {
+    return new CodeEditor(label, [
       history(),
+      completion,
+      folding,
       typeOverSelection,
       keymap.of(historyKeymap),
       placeholder("Paste LLVM IR here, or choose an example."),
@@ -57,8 +73,9 @@ export class CodeEditor {
     ]);
   }
 
-  static output(): CodeEditor {
-    return new CodeEditor("Output IR", EditorState.readOnly.of(true));
+  /** Two columns of a diff must stay level, so they cannot be folded. */
+  static output(label: string, canFold: boolean): CodeEditor {
+    return new CodeEditor(label, [EditorState.readOnly.of(true), canFold ? folding : []]);
   }
 
   private constructor(label: string, extensions: Extension) {
@@ -70,16 +87,48 @@ export class CodeEditor {
       root,
       parent: root,
       extensions: [
+        sheets,
         extensions,
         llvm,
         theme,
-        lineNumbers(),
+        hover,
+        navigation,
+        litLines.field,
+        remarks.field,
+        this.#pointing(),
         drawSelection(),
         bracketMatching(),
         keymap.of([...defaultKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": label }),
       ],
     });
+  }
+
+  #pointing(): Extension {
+    const point = (line: number) => {
+      if (line !== this.#pointedLine) this.onPoint?.((this.#pointedLine = line), false);
+    };
+    const cursorLine = ({ doc, selection }: EditorState) => doc.lineAt(selection.main.head).number;
+    return [
+      EditorView.domEventObservers({
+        mousemove({ clientY }, view) {
+          const height = clientY - view.documentTop;
+          const { from, bottom } = view.lineBlockAtHeight(height);
+          point(height > bottom ? 0 : view.state.doc.lineAt(from).number);
+        },
+        mouseleave(_, view) {
+          point(view.hasFocus ? cursorLine(view.state) : 0);
+        },
+      }),
+      EditorView.updateListener.of(({ transactions, state }) => {
+        if (transactions.some((it) => it.isUserEvent("select")))
+          this.onPoint?.(cursorLine(state), true);
+      }),
+    ];
+  }
+
+  get scroller(): Element {
+    return this.#view.scrollDOM;
   }
 
   get length(): number {
@@ -104,6 +153,34 @@ export class CodeEditor {
     this.#hasHadText = true;
   }
 
+  setSheet(sheet: Sheet): void {
+    this.setText(sheet.text);
+    this.origins = sheet.origins;
+    const effects = [...sheetEffects(sheet, this.#view.state.doc), setTypes.of(sheet.types)];
+    this.#view.dispatch({ effects });
+  }
+
+  setTypes(types: Types): void {
+    this.#view.dispatch({ effects: setTypes.of(types) });
+  }
+
+  setRemarks(all: Remark[]): void {
+    const { doc, readOnly } = this.#view.state;
+    const decorations = decorateRemarks(all, doc, readOnly ? this.origins : undefined);
+    this.#view.dispatch({ effects: remarks.set.of(decorations) });
+  }
+
+  /** Lights up these lines and no others, and may scroll to the first. */
+  light(lines: number[], reveals: boolean): void {
+    const { state } = this.#view;
+    if (lines.length === 0 && state.field(litLines.field).size === 0) return;
+    const present = [...new Set(lines)].filter((line) => line <= state.doc.lines);
+    const ranges = present.map((line) => lit.range(state.doc.line(line).from));
+    const first = reveals ? ranges.slice(0, 1) : [];
+    const scrolls = first.map(({ from }) => EditorView.scrollIntoView(from, { yMargin: 60 }));
+    this.#view.dispatch({ effects: [litLines.set.of(Decoration.set(ranges, true)), ...scrolls] });
+  }
+
   setMarks(marks: Mark[]): void {
     const diagnostics = marks.map(({ start, end, kind, message }) => ({
       from: this.#clamp(start),
@@ -124,6 +201,12 @@ export class CodeEditor {
       selection: { anchor, head: this.#clamp(end) },
       effects: EditorView.scrollIntoView(anchor, { y: "center" }),
     });
+  }
+
+  selectLine(number: number): void {
+    const { doc } = this.#view.state;
+    const { from, to } = doc.line(Math.min(number, doc.lines));
+    this.select(from, to);
   }
 
   focus(): void {

@@ -1,28 +1,30 @@
-//! Passing news about links and history, which the next edit clears.
+//! Passing news about links, files and history, which the next edit clears.
 
 use irpad_engine::link;
 use web_sys::HtmlInputElement;
-use yew::html::Scope;
 use yew::prelude::*;
 
 use crate::app::{App, Message};
 
 pub enum Notice {
     BadLink(link::Error),
+    BadFile(String),
     TextReplaced,
+    OutputCopied,
+    NoClipboard,
     Copied { characters: usize },
     CopyByHand(AttrValue),
     TooLargeToShare,
 }
 
 /// Always in the page, since screen readers announce only changes to an existing live region.
-pub fn area(notice: Option<&Notice>, link: &Scope<App>) -> Html {
+pub fn area(app: &App) -> Html {
     html! {
         <div class="notices" role="status" aria-label="Notice">
-            if let Some(notice) = notice {
+            if let Some(notice) = &app.notice {
                 <div class={classes!("notice", notice.is_trouble().then_some("error"))}>
                     <p>{ notice.text() }</p>
-                    <button class="small" onclick={link.callback(|_| Message::Notify(None))}>
+                    <button class="small" onclick={app.on(|| Message::Notify(None))}>
                         { "Dismiss" }
                     </button>
                     if let Notice::CopyByHand(url) = notice {
@@ -36,12 +38,15 @@ pub fn area(notice: Option<&Notice>, link: &Scope<App>) -> Html {
 
 impl Notice {
     fn is_trouble(&self) -> bool {
-        !matches!(self, Self::TextReplaced | Self::Copied { .. })
+        !matches!(self, Self::TextReplaced | Self::OutputCopied | Self::Copied { .. })
     }
 
     fn text(&self) -> String {
         match self {
             Self::BadLink(error) => format!("Nothing was opened: {error}."),
+            Self::BadFile(why) => format!("Nothing was opened: {why}."),
+            Self::OutputCopied => "IR copied.".into(),
+            Self::NoClipboard => "The clipboard is not available. Use Download instead.".into(),
             Self::TextReplaced => "Undo in the input brings back what you typed.".into(),
             Self::Copied { characters } => format!("Link copied ({characters} characters)."),
             Self::CopyByHand(_) => {

@@ -44,6 +44,32 @@ const frame = EditorView.theme({
   ".cm-textfield, .cm-button": field,
   ".cm-panel.cm-search [name=close]": { color: "var(--text)" },
 
+  ".cm-foldGutter .cm-gutterElement": { width: "12px", opacity: "0.7", cursor: "pointer" },
+  ".cm-foldPlaceholder": { ...field, padding: "0 4px", margin: "0 6px" },
+  ".explanation": { maxWidth: "460px", padding: "3px 8px", font: "12px/1.5 var(--font-code)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": {
+    background: "var(--selection)",
+    color: "inherit",
+  },
+  ".cm-completionDetail": { color: "var(--muted)", font: "11px var(--font-text)" },
+  ".use": { borderRadius: "2px", boxShadow: "0 0 0 1px var(--muted)" },
+
+  ".removed": { background: "var(--removed)" },
+  ".added": { background: "var(--added)" },
+  ".changed": { borderRadius: "2px", fontWeight: "700" },
+  ".removed .changed": { background: "var(--removed)", boxShadow: "0 1px var(--error)" },
+  ".added .changed": { background: "var(--added)", boxShadow: "0 1px var(--good)" },
+  ".gap, .skipped": { background: "var(--hover)" },
+  ".cm-line.lit": { background: "var(--lit)", boxShadow: "inset 3px 0 var(--accent)" },
+  ".remark": {
+    marginLeft: "2ch",
+    padding: "0 4px",
+    borderRadius: "3px",
+    background: "var(--lit)",
+    color: "var(--accent)",
+  },
+  ".remark.fault": { background: "var(--removed)", color: "var(--error)" },
+
   // CodeMirror's underlines are data: images, which the content security policy forbids.
   ".cm-lintRange": {
     backgroundImage: "none",

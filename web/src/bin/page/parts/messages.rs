@@ -1,40 +1,80 @@
 //! The panel under the editors: the verdict, and each diagnostic with a way to reach or remove it.
 
-use irpad_engine::{Diagnostic, Location, PAGE_INPUT_LIMIT, Report, Subject};
+use irpad_engine::{Diagnostic, Finding, Listing, Location, PAGE_INPUT_LIMIT, Report, Subject};
 use irpad_web::outcome::{Kind, Outcome};
 use irpad_web::pipeline;
-use yew::html::Scope;
+use irpad_web::view::Place;
 use yew::prelude::*;
 
-use crate::app::{App, Message, Status};
+use super::checks;
+use crate::app::{App, Message, Progress, Runs, Status};
 use crate::runner::Failure;
 
-pub fn panel(app: &App, link: &Scope<App>) -> Html {
+const LISTED_PLACES: usize = 4;
+const DEEPEST_INDENT: u32 = 30;
+
+pub fn pane(app: &App) -> Html {
     let not_run = html! { <span class="error">{ "No result" }</span> };
     let (summary, rows) = match &app.status {
         Status::Loading => (Html::default(), Html::default()),
-        Status::Finished(outcome) => (verdict(outcome), diagnostics(app, outcome, link)),
+        Status::Finished(outcome) => (verdict(outcome), diagnostics(app, outcome)),
         Status::TooLarge => (not_run, too_large()),
-        Status::Failed(failure) => (not_run, engine_failure(failure, link)),
+        Status::Cancelled => (not_run, stopped(app, "The run was cancelled.", None)),
+        Status::Failed(failure) => (not_run, engine_failure(app, failure)),
     };
+    let listings = app.outcome().into_iter().flat_map(|outcome| &outcome.listings);
     html! {
         <section class="messages" aria-label="Messages">
             <header>
                 <h2>{ "Messages" }</h2>
                 <span class="verdict" role="status" aria-label="Verdict">{ summary }</span>
-                <span class="working">{ "Working…" }</span>
+                { progress(app) }
             </header>
-            <div class="rows"><ul>{ rows }</ul>{ app.checks.table() }</div>
+            <div class="rows" tabindex="0" role="group" aria-label="Details">
+                <ul>{ rows }</ul>
+                { checks::table(app) }
+                { for listings.map(|it| listing(app, it)) }
+            </div>
         </section>
     }
 }
 
-fn verdict(outcome: &Outcome) -> Html {
-    let counts = Kind::ALL.into_iter().filter(|&kind| outcome.count(kind) > 0).map(|kind| {
-        let count = outcome.count(kind);
-        let plural = if count == 1 { "" } else { "s" };
-        html! { <span class={kind.name()}>{ format!("{count} {}{plural}", kind.name()) }</span> }
+fn progress(app: &App) -> Option<Html> {
+    let steps = app.outcome().map_or(0, |outcome| outcome.report.steps.len());
+    let text = if app.busy {
+        "Working…".to_owned()
+    } else if matches!(app.runs, Runs::UnderWay) {
+        "Running…".to_owned()
+    } else if app.checks.progress != Progress::UnderWay {
+        return None;
+    } else if steps > 1 {
+        format!("Checking step {} of {steps}…", (app.checks.steps.len() + 1).min(steps))
+    } else {
+        "Checking…".to_owned()
+    };
+    Some(html! {
+        <span class="working">
+            { text }<button class="small" onclick={app.on(|| Message::Cancel)}>{ "Cancel" }</button>
+        </span>
+    })
+}
+
+fn listing(app: &App, listing: &Listing) -> Html {
+    let lines = listing.lines.iter().map(|answer| {
+        let places = answer.locations.iter().take(LISTED_PLACES).map(|&Location { line, .. }| {
+            let onclick = app.on(move || Message::GoToLine { input: 0, line });
+            html! { <>{ " " }<button class="position" aria-label={format!("Line {line}")} {onclick}>{ line }</button></> }
+        });
+        html! { <p>{ str::repeat("  ", answer.depth.min(DEEPEST_INDENT) as usize) }{ &answer.text }{ for places }</p> }
     });
+    html! { <div class="listing"><h3>{ &listing.title }</h3>{ for lines }</div> }
+}
+
+fn verdict(outcome: &Outcome) -> Html {
+    let kinds = Kind::ALL.into_iter().filter(|&kind| outcome.count(kind) > 0);
+    let counts = kinds.map(
+        |kind| html! { <span class={kind.name()}>{ kind.counted(outcome.count(kind)) }</span> },
+    );
     // Passes after the Gen verifier may have made code that it never saw.
     let mut steps = outcome.report.steps.iter().rev().take_while(|step| !step.changed);
     let gen_verified = steps.any(|step| step.pass == "igc-verify");
@@ -50,14 +90,14 @@ fn verdict(outcome: &Outcome) -> Html {
     }
 }
 
-fn diagnostics(app: &App, outcome: &Outcome, link: &Scope<App>) -> Html {
+fn diagnostics(app: &App, outcome: &Outcome) -> Html {
     let report = &outcome.report;
     html! {
         <>
-            { for report.diagnostics.iter().map(|it| diagnostic(app, report, it, link)) }
-            if outcome.unlisted() > 0 {
+            { for report.diagnostics.iter().map(|it| diagnostic(app, report, it)) }
+            if outcome.unlisted > 0 {
                 <li class="unlisted">
-                    { outcome.unlisted() }{ " more are not listed; " }
+                    { outcome.unlisted }{ " more are not listed; " }
                     <code>{ "irpad opt" }</code>{ " prints them all." }
                 </li>
             }
@@ -65,7 +105,7 @@ fn diagnostics(app: &App, outcome: &Outcome, link: &Scope<App>) -> Html {
     }
 }
 
-fn diagnostic(app: &App, report: &Report, diagnostic: &Diagnostic, link: &Scope<App>) -> Html {
+fn diagnostic(app: &App, report: &Report, diagnostic: &Diagnostic) -> Html {
     let subject = diagnostic.subject;
     let place = match (diagnostic.location, diagnostic.output_location) {
         (Some(location), _) => Some(position(subject, location)),
@@ -74,12 +114,12 @@ fn diagnostic(app: &App, report: &Report, diagnostic: &Diagnostic, link: &Scope<
     };
     let place = place.map(|place| {
         let target = Box::new(diagnostic.clone());
-        let onclick = link.callback(move |_| Message::GoToDiagnostic(target.clone()));
+        let onclick = app.on(move || Message::GoToDiagnostic(target.clone()));
         html! { <button class="position" {onclick}>{ place }</button> }
     });
     let notes = diagnostic.notes.iter().map(|note| {
         let location = note.location;
-        let onclick = link.callback(move |_| Message::GoTo(subject, location));
+        let onclick = app.on(move || Message::GoTo(subject, location));
         html! {
             <p class="detail">
                 <button class="position" {onclick}>{ position(subject, location) }</button>
@@ -99,8 +139,9 @@ fn diagnostic(app: &App, report: &Report, diagnostic: &Diagnostic, link: &Scope<
                             { "ours" }
                         </span>
                     }
+                    { " " }{ introduction(app, report, finding) }
                 }
-                { " " }{ for remedy(app, report, diagnostic, link) }
+                { " " }{ for remedy(app, report, diagnostic) }
             </p>
             { for notes }
             if let Some(help) = &diagnostic.help {
@@ -111,20 +152,33 @@ fn diagnostic(app: &App, report: &Report, diagnostic: &Diagnostic, link: &Scope<
     row(Kind::of(diagnostic), place.unwrap_or_default(), body)
 }
 
+/// Where a finding comes from.
+fn introduction(app: &App, report: &Report, finding: &Finding) -> Html {
+    match finding.introduced_by.and_then(|index| Some((index, report.steps.get(index)?))) {
+        Some((index, step)) => {
+            let place = Place::of_step(index, &app.items);
+            let onclick = app.on_look(move |view| view.place = place);
+            html! { <button class="position" {onclick}>{ "introduced by " }{ &step.text }</button> }
+        }
+        None => html! { <span class="tag">{ "in the input" }</span> },
+    }
+}
+
 fn position(subject: Subject, location: Location) -> String {
     match subject {
         Subject::Pipeline => "pipeline".into(),
+        Subject::LaterSource => format!("after {}:{}", location.line, location.column),
         _ => format!("{}:{}", location.line, location.column),
     }
 }
 
 /// The button that adds the pass that removes a finding.
-fn remedy(app: &App, report: &Report, diagnostic: &Diagnostic, link: &Scope<App>) -> Option<Html> {
+fn remedy(app: &App, report: &Report, diagnostic: &Diagnostic) -> Option<Html> {
     let pass = diagnostic.finding.as_ref()?.removed_by.as_ref()?;
     let (verifier, earlier) = report.steps.get(..=diagnostic.step?)?.split_last()?;
     let earlier_uses = earlier.iter().filter(|step| step.pass == verifier.pass).count();
-    let mended = pipeline::insert_before(&app.pipeline, pass, &verifier.pass, earlier_uses);
-    let onclick = link.callback(move |_| Message::PipelineEdited(mended.clone()));
+    let mended = pipeline::insert_before(&app.draft.pipeline, pass, &verifier.pass, earlier_uses);
+    let onclick = app.on(move || Message::PipelineEdited(mended.clone()));
     // While a run is under way, the report may be about another pipeline.
     Some(html! {
         <button class="small" disabled={app.busy} {onclick}>{ "Add " }<code>{ pass }</code></button>
@@ -139,8 +193,8 @@ fn too_large() -> Html {
     row(Kind::Error, Html::default(), html! { <p>{ text }</p> })
 }
 
-fn engine_failure(failure: &Failure, link: &Scope<App>) -> Html {
-    let text = match failure {
+fn engine_failure(app: &App, failure: &Failure) -> Html {
+    let text: String = match failure {
         Failure::DidNotStart => {
             "The engine could not be loaded. Check the connection, or reload the page.".into()
         }
@@ -151,14 +205,18 @@ fn engine_failure(failure: &Failure, link: &Scope<App>) -> Html {
             format!("The engine gave no answer in {seconds} seconds and was restarted.")
         }
     };
+    stopped(app, &text, if let Failure::Crashed(reason) = failure { Some(reason) } else { None })
+}
+
+fn stopped(app: &App, text: &str, detail: Option<&str>) -> Html {
     let body = html! {
         <>
             <p>
                 { text }{ " Your text is unchanged. " }
-                <button class="small" onclick={link.callback(|_| Message::Run)}>{ "Try again" }</button>
+                <button class="small" onclick={app.on(|| Message::Show)}>{ "Try again" }</button>
             </p>
-            if let Failure::Crashed(reason) = failure {
-                <p class="detail">{ reason }</p>
+            if let Some(detail) = detail {
+                <p class="detail">{ detail }</p>
             }
         </>
     };

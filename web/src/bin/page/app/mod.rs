@@ -1,0 +1,276 @@
+//! The page's state, and what each event does to it.
+
+mod drafts;
+mod shortcuts;
+mod work;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use gloo::utils::window;
+use irpad_engine::{Diagnostic, Location, PAGE_INPUT_LIMIT, PassInfo, PipelineItem, Subject};
+use irpad_web::draft::Draft;
+use irpad_web::outcome::Outcome;
+use irpad_web::pipeline;
+use irpad_web::view::{Place, Tab, View};
+use wasm_bindgen::JsValue;
+use wasm_bindgen::closure::Closure;
+use web_sys::HtmlInputElement;
+use yew::html::Scope;
+use yew::prelude::*;
+
+use crate::examples;
+use crate::host::{self, Desk};
+use crate::parts::{self, Notice};
+use crate::runner::{self, Failure, Runner};
+pub use shortcuts::SHORTCUTS;
+pub use work::{Checks, Progress, Runs};
+
+pub enum Message {
+    SourceEdited,
+    PipelineEdited(String),
+    /// The pipeline was edited as a list. This row is to be selected.
+    ItemsEdited(Vec<PipelineItem>, Place),
+    ForgetLlvmVersion,
+    /// Starts or ends a comparison of two versions.
+    Compare(bool),
+    AddPass(String),
+    /// By its place in the menu.
+    OpenExample(usize),
+    Files(JsValue),
+    /// Back, Forward, or a new link in the address bar.
+    Navigated,
+    Look(Box<dyn FnOnce(&mut View)>),
+    /// Shows the timeline's unchanged steps, or folds them again.
+    Unfold(bool),
+    Search(String),
+    Show,
+    Check {
+        budget: u64,
+    },
+    Run,
+    Cancel,
+    Save,
+    Worker(Role, runner::Event),
+    CopyLink,
+    CopyOutput,
+    Download,
+    Notify(Option<Notice>),
+    GoTo(Subject, Location),
+    GoToLine {
+        input: usize,
+        line: usize,
+    },
+    GoToDiagnostic(Box<Diagnostic>),
+    /// From the graph to this line of the code.
+    GoToBlock(usize),
+}
+
+/// What a worker is for. Each has its own, so that typing never waits for a check or a run.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Show,
+    Check,
+    Run,
+}
+
+/// What came of the last pipeline that was wanted.
+pub enum Status {
+    Loading,
+    Finished(Box<Outcome>),
+    TooLarge,
+    Cancelled,
+    Failed(Failure),
+}
+
+pub struct App {
+    pub link: Scope<Self>,
+    pub desk: Desk,
+    /// The editors own the texts. These are copies, which `is_typed_ahead` may have outdated.
+    pub draft: Draft,
+    pub pipeline_field: NodeRef,
+    /// The steps of the last pipeline that was valid.
+    pub items: Vec<PipelineItem>,
+    pub passes: Vec<PassInfo>,
+    /// What is typed into the open menu.
+    pub search: String,
+    pub is_unfolded: bool,
+    pub status: Status,
+    /// The draft or the view has changed since `status` was set.
+    pub busy: bool,
+    pub checks: Checks,
+    pub runs: Runs,
+    pub notice: Option<Notice>,
+    is_typed_ahead: bool,
+    /// The source is no longer as an example or a link had it.
+    typed_in: bool,
+    /// The line to select once the code is shown.
+    wanted_line: Option<usize>,
+    /// The timeline's selected row takes the focus once it is drawn.
+    focuses_step: bool,
+    workers: [Runner; 3],
+    pending_show: Option<Timeout>,
+    pending_save: Option<Timeout>,
+    _listeners: [EventListener; 3],
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let link = context.link();
+        let listen = |name, message: fn() -> Message| {
+            let link = link.clone();
+            EventListener::new(&window(), name, move |_| link.send_message(message()))
+        };
+        let handler = |message: fn(JsValue) -> Message| {
+            let link = link.clone();
+            Closure::<dyn Fn(JsValue)>::new(move |it| link.send_message(message(it)))
+                .into_js_value()
+        };
+        let on_block = handler(|line| Message::GoToBlock(line.as_f64().unwrap_or(1.0) as usize));
+        host::accept_files(PAGE_INPUT_LIMIT, &handler(Message::Files));
+        let worker = |role| Runner::new(link.callback(move |event| Message::Worker(role, event)));
+        let mut app = Self {
+            link: link.clone(),
+            desk: Desk::new(&handler(|_| Message::SourceEdited), &on_block),
+            draft: Draft::default(),
+            pipeline_field: NodeRef::default(),
+            items: Vec::new(),
+            passes: Vec::new(),
+            search: String::new(),
+            is_unfolded: false,
+            status: Status::Loading,
+            busy: true,
+            checks: Checks::default(),
+            runs: Runs::None,
+            notice: None,
+            is_typed_ahead: false,
+            typed_in: false,
+            wanted_line: None,
+            focuses_step: false,
+            workers: [Role::Show, Role::Check, Role::Run].map(worker),
+            pending_show: None,
+            pending_save: None,
+            // `popstate` also fires for all that `hashchange` does.
+            _listeners: [
+                listen("popstate", || Message::Navigated),
+                listen("beforeunload", || Message::Save),
+                shortcuts::listen(link.clone()),
+            ],
+        };
+        app.open_first_draft();
+        app
+    }
+
+    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+        match message {
+            Message::SourceEdited => {
+                (self.typed_in, self.is_typed_ahead) = (true, true);
+                self.edited();
+            }
+            Message::PipelineEdited(pipeline) => {
+                (self.draft.pipeline, self.draft.view.place) = (pipeline, Place::Result);
+                self.edited();
+            }
+            Message::ItemsEdited(items, place) => {
+                (self.draft.pipeline, self.draft.view.place) = (pipeline::of_items(&items), place);
+                (self.items, self.focuses_step) = (items, true);
+                self.edited();
+            }
+            Message::ForgetLlvmVersion => {
+                self.draft.llvm_version = None;
+                self.edited();
+            }
+            Message::Compare(compares) => self.compare(compares),
+            Message::AddPass(step) => {
+                self.draft.pipeline = pipeline::add(&self.draft.pipeline, &step);
+                self.draft.view.place = Place::Result;
+                self.edited();
+            }
+            Message::OpenExample(index) => {
+                let draft = examples::all(&self.passes).nth(index).map(|example| example.draft());
+                draft.into_iter().for_each(|draft| self.open_as_new_entry(draft));
+            }
+            Message::Files(files) => self.open_files(files),
+            Message::Navigated => self.follow_history(),
+            Message::Look(change) => self.look(change),
+            Message::Unfold(is_unfolded) => self.is_unfolded = is_unfolded,
+            Message::Search(text) => self.search = text,
+            Message::Show => self.show(),
+            Message::Check { budget } => self.check(budget),
+            Message::Run => self.run(),
+            Message::Cancel => self.cancel(),
+            Message::Save => self.save(),
+            Message::Worker(role, event) => return self.hear_from(role, event),
+            Message::CopyLink => self.copy_link(),
+            Message::CopyOutput => self.copy_output(),
+            Message::Download => self.download(),
+            Message::Notify(notice) => self.notice = notice,
+            Message::GoTo(subject, location) => self.go_to(subject, location),
+            Message::GoToLine { input, line } => {
+                self.desk.input(input).select_line(line);
+                self.desk.input(input).focus();
+            }
+            Message::GoToDiagnostic(diagnostic) => {
+                if let Some(location) = diagnostic.output_location {
+                    self.desk.output().select(location.start, location.end);
+                }
+                if let Some(location) = diagnostic.location {
+                    self.go_to(diagnostic.subject, location);
+                }
+            }
+            Message::GoToBlock(line) => {
+                let function = self.outcome().and_then(|outcome| outcome.function.clone());
+                self.wanted_line = Some(line);
+                self.look(|view| (view.tab, view.filter.function) = (Tab::Code, function));
+            }
+        }
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        parts::page(self)
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        if std::mem::take(&mut self.focuses_step) {
+            host::focus(".steps [aria-current]");
+        }
+        host::sync_selects();
+    }
+}
+
+impl App {
+    pub fn outcome(&self) -> Option<&Outcome> {
+        if let Status::Finished(outcome) = &self.status { Some(outcome) } else { None }
+    }
+
+    /// A handler that sends what `message` makes, whatever the event.
+    pub fn on<E>(&self, message: impl Fn() -> Message + 'static) -> Callback<E> {
+        self.link.callback(move |_| message())
+    }
+
+    /// A handler that changes the view.
+    pub fn on_look<E>(&self, change: impl Fn(&mut View) + Clone + 'static) -> Callback<E> {
+        self.on(move || Message::look(change.clone()))
+    }
+
+    fn go_to(&self, subject: Subject, Location { start, end, .. }: Location) {
+        if subject != Subject::Pipeline {
+            let editor = self.desk.input(usize::from(subject == Subject::LaterSource));
+            editor.select(start, end);
+            editor.focus();
+        } else if let Some(field) = self.pipeline_field.cast::<HtmlInputElement>() {
+            // Neither can fail on a text field.
+            let _ = field.focus();
+            let _ = field.set_selection_range(start as u32, end as u32);
+        }
+    }
+}
+
+impl Message {
+    pub fn look(change: impl FnOnce(&mut View) + 'static) -> Self {
+        Self::Look(Box::new(change))
+    }
+}

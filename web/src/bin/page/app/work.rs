@@ -1,0 +1,191 @@
+//! What the workers are asked, and what becomes of their answers.
+
+use gloo::timers::callback::Timeout;
+use irpad_engine::{CHECK_BUDGET, Report, StepCheck};
+use irpad_web::outcome::Outcome;
+use irpad_web::protocol::{Answer, Job, Task};
+use irpad_web::trial::Account;
+use irpad_web::view::{Tab, View};
+
+use super::{App, Message, Role, Status};
+use crate::desk::{Display, to_js};
+use crate::runner::{self, Update};
+
+/// Safari throws when the history is written more than about three times a second.
+const SAVE_DELAY_MS: u32 = 400;
+/// Each keystroke in a large input would copy all of it, so work waits a millisecond for this much.
+const CHARACTERS_PER_DELAY_MS: usize = 10_000;
+const LONGEST_DELAY_MS: usize = 500;
+
+#[derive(Default)]
+pub struct Checks {
+    pub progress: Progress,
+    pub budget: u64,
+    /// The verdicts so far, one for each step in order.
+    pub steps: Vec<StepCheck>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Progress {
+    #[default]
+    NotStarted,
+    UnderWay,
+    Done,
+    Cancelled,
+    Failed,
+}
+
+pub enum Runs {
+    None,
+    UnderWay,
+    Done(Vec<Account>),
+}
+
+impl App {
+    /// The code has changed.
+    pub(super) fn edited(&mut self) {
+        let delay = (self.desk.input(0).length() / CHARACTERS_PER_DELAY_MS).min(LONGEST_DELAY_MS);
+        self.forget_results();
+        (self.busy, self.notice) = (true, None);
+        self.pending_show = self.after(delay as u32, Message::Show);
+        self.pending_save = self.after(delay as u32 + SAVE_DELAY_MS, Message::Save);
+    }
+
+    pub(super) fn look(&mut self, change: impl FnOnce(&mut View)) {
+        let old = self.draft.view.clone();
+        change(&mut self.draft.view);
+        let new = self.draft.view.clone();
+        if new.place != old.place || new.tab != old.tab || new.trial.function != old.trial.function
+        {
+            self.forget_runs();
+        }
+        self.focuses_step = new.place != old.place;
+        if !crate::history::is_link() {
+            self.pending_save = self.after(SAVE_DELAY_MS, Message::Save);
+        }
+        if new != (View { trial: new.trial.clone(), ..old }) && self.pending_show.is_none() {
+            self.show();
+        }
+    }
+
+    pub(super) fn show(&mut self) {
+        (self.pending_show, self.busy) = (None, true);
+        match self.current_draft() {
+            Some(draft) => self.workers[Role::Show as usize].queue(Job { task: Task::Show, draft }),
+            None => self.settle(Status::TooLarge),
+        }
+    }
+
+    pub(super) fn check(&mut self, budget: u64) {
+        let Some(draft) = self.current_draft() else { return };
+        self.workers[Role::Check as usize].submit(Job { task: Task::Check { budget }, draft });
+        self.checks = Checks { progress: Progress::UnderWay, budget, steps: Vec::new() };
+    }
+
+    pub(super) fn run(&mut self) {
+        self.look(|view| view.tab = Tab::Run);
+        let Some(draft) = self.current_draft() else { return };
+        self.workers[Role::Run as usize].submit(Job { task: Task::Run, draft });
+        self.runs = Runs::UnderWay;
+    }
+
+    /// Stops all that is under way.
+    pub(super) fn cancel(&mut self) {
+        self.workers.iter_mut().for_each(runner::Runner::cancel);
+        if self.busy {
+            self.pending_show = None;
+            self.settle(Status::Cancelled);
+        }
+        if self.checks.progress == Progress::UnderWay {
+            self.checks.progress = Progress::Cancelled;
+        }
+        if matches!(self.runs, Runs::UnderWay) {
+            self.runs = Runs::None;
+        }
+    }
+
+    /// A verdict or a value must never stand beside code that it is not about.
+    pub(super) fn forget_results(&mut self) {
+        self.workers[Role::Show as usize].cancel();
+        self.workers[Role::Check as usize].cancel();
+        self.checks = Checks::default();
+        self.forget_runs();
+    }
+
+    fn forget_runs(&mut self) {
+        self.workers[Role::Run as usize].cancel();
+        if !matches!(std::mem::replace(&mut self.runs, Runs::None), Runs::None) {
+            self.annotate();
+        }
+    }
+
+    /// Whether there is anything new to draw.
+    pub(super) fn hear_from(&mut self, role: Role, event: runner::Event) -> bool {
+        let Some(update) = self.workers[role as usize].handle(event) else { return false };
+        match (update, role) {
+            (Update::Ready(catalogue), _) if self.passes.is_empty() => {
+                self.desk.set_glossary(to_js(&catalogue.glossary));
+                self.passes = catalogue.passes;
+            }
+            (Update::Ready(_), _) => return false,
+            (Update::Checked(check), _) => self.checks.steps.push(check),
+            (Update::Finished(Answer::Shown(outcome, display)), _) => {
+                self.present(outcome, display)
+            }
+            (Update::Finished(Answer::AllChecked), _) => self.checks.progress = Progress::Done,
+            (Update::Finished(Answer::Ran(runs)), _) => {
+                self.runs = Runs::Done(runs);
+                self.annotate();
+            }
+            (Update::Failed(failure), Role::Show) => self.settle(Status::Failed(failure)),
+            (Update::Failed(_), Role::Check) if self.checks.progress == Progress::UnderWay => {
+                self.checks.progress = Progress::Failed;
+            }
+            (Update::Failed(_), Role::Run) if matches!(self.runs, Runs::UnderWay) => {
+                let why = "the interpreter gave no answer, and was restarted";
+                self.runs = Runs::Done(vec![Account::refusal(why.to_owned())]);
+            }
+            (Update::Failed(_), _) => return false,
+        }
+        true
+    }
+
+    fn present(&mut self, outcome: Box<Outcome>, display: Option<Display>) {
+        self.desk.present(&outcome.report, display);
+        if let Some(line) = self.wanted_line.take() {
+            self.desk.output().select_line(line);
+            self.desk.output().focus();
+        }
+        if let Some(items) = &outcome.items {
+            self.items.clone_from(items);
+        }
+        if self.checks.progress == Progress::NotStarted && outcome.has_something_to_check() {
+            self.check(CHECK_BUDGET);
+        }
+        (self.status, self.busy) = (Status::Finished(outcome), false);
+        if matches!(self.runs, Runs::Done(_)) {
+            self.annotate();
+        }
+    }
+
+    fn settle(&mut self, status: Status) {
+        self.desk.present(&Report::default(), None);
+        (self.status, self.busy) = (status, false);
+    }
+
+    fn annotate(&self) {
+        let runs = if let Runs::Done(runs) = &self.runs { runs.as_slice() } else { &[] };
+        self.desk.annotate(runs, self.later_input());
+    }
+
+    /// The input that holds the code of the second of two runs, unless a pass made that code.
+    pub fn later_input(&self) -> Option<usize> {
+        let has_steps = self.outcome().is_some_and(|outcome| !outcome.report.steps.is_empty());
+        (!has_steps).then_some(usize::from(self.draft.later.is_some()))
+    }
+
+    fn after(&self, milliseconds: u32, message: Message) -> Option<Timeout> {
+        let link = self.link.clone();
+        Some(Timeout::new(milliseconds, move || link.send_message(message)))
+    }
+}

@@ -1,0 +1,66 @@
+//! Puts what the workers found into the editors.
+
+use irpad_engine::{Diagnostic, Location, Report, Subject};
+use irpad_web::outcome::Kind;
+use irpad_web::trial::{Account, Remark};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+
+use crate::host::{CodeEditor, Desk};
+
+/// A [`protocol::Display`](irpad_web::protocol::Display), unread: it may hold megabytes.
+#[derive(Deserialize)]
+pub struct Display(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+
+impl Desk {
+    /// Without a display, the last good one stays, with its marks.
+    pub fn present(&self, report: &Report, display: Option<Display>) {
+        for (index, subject) in [Subject::Source, Subject::LaterSource].into_iter().enumerate() {
+            underline(&self.input(index), report, |it| {
+                it.location.filter(|_| it.subject == subject)
+            });
+        }
+        if let Some(Display(display)) = display {
+            self.show(&display);
+            underline(&self.output(), report, |diagnostic| diagnostic.output_location);
+        }
+    }
+
+    /// Writes the values of a run, or of a run before and one after, beside their instructions.
+    /// `later` is the input that the second run's code is in, if it is in one.
+    pub fn annotate(&self, runs: &[Account], later: Option<usize>) {
+        let mut inputs: [Vec<&Remark>; 2] = Default::default();
+        for (run, input) in runs.iter().zip([Some(0), later]) {
+            input.into_iter().for_each(|input| inputs[input].extend(&run.remarks));
+        }
+        for (index, remarks) in inputs.iter().enumerate() {
+            self.input(index).set_remarks(to_js(remarks));
+        }
+        self.output().set_remarks(to_js(&runs.last().map_or(&[][..], |run| &run.remarks)));
+    }
+}
+
+/// `Mark` of `web/ts/editor/editor.ts`.
+#[derive(Serialize)]
+struct Mark<'a> {
+    start: usize,
+    end: usize,
+    kind: &'static str,
+    message: &'a str,
+}
+
+fn underline(
+    editor: &CodeEditor,
+    report: &Report,
+    place: impl Fn(&Diagnostic) -> Option<Location>,
+) {
+    let marks = report.diagnostics.iter().filter_map(|diagnostic| {
+        let Location { start, end, .. } = place(diagnostic)?;
+        Some(Mark { start, end, kind: Kind::of(diagnostic).name(), message: &diagnostic.message })
+    });
+    editor.set_marks(to_js(&marks.collect::<Vec<_>>()));
+}
+
+pub fn to_js(data: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(data).expect("plain data")
+}

@@ -1,0 +1,145 @@
+//! Whether each step kept the program's meaning. A second worker finds out, so typing never waits.
+
+use irpad_engine::{CHECK_BUDGET, Counterexample, FunctionCheck, StepCheck, Verdict};
+use irpad_web::view::Place;
+use yew::prelude::*;
+
+use crate::app::{App, Message, Progress};
+
+/// The weakest come first, and nobody reads further.
+const LISTED_OF_EACH_STEP: usize = 50;
+/// A longer check has this many times the budget.
+const LONGER: u64 = 10;
+
+/// The word that goes beside a step which changed something.
+pub fn badge(app: &App, step: usize) -> Html {
+    word(app, app.checks.steps.get(step).map(|check| check.verdict))
+}
+
+/// The weakest verdict, once that is known.
+pub fn overall_badge(app: &App) -> Html {
+    let weakest = app.checks.steps.iter().map(|check| check.verdict).min();
+    word(app, weakest.filter(|&it| it == Verdict::Differs || app.checks.progress == Progress::Done))
+}
+
+fn word(app: &App, verdict: Option<Verdict>) -> Html {
+    match verdict {
+        Some(verdict) => {
+            html! { <span class={classes!("badge", class(verdict))}>{ verdict.to_string() }</span> }
+        }
+        None if app.checks.progress == Progress::UnderWay => {
+            html! { <span class="badge">{ "checking…" }</span> }
+        }
+        None => Html::default(),
+    }
+}
+
+/// The selected step's verdicts. Where several steps are selected, only the troubling ones.
+pub fn table(app: &App) -> Html {
+    let (checks, place) = (&app.checks, app.draft.view.place);
+    let is_selected = |step| place == Place::Result || place.step(&app.items) == Some(step);
+    let selected = checks.steps.iter().enumerate().filter(|it| is_selected(it.0));
+    let mut selected: Vec<_> =
+        selected.filter(|(_, it)| !it.functions.is_empty() || it.note.is_some()).collect();
+    let is_summary = selected.len() > 1;
+    selected.sort_by_key(|(_, check)| check.verdict);
+    let rows = selected.iter().map(|&(step, check)| step_rows(app, step, check, is_summary));
+    let count = |verdict| selected.iter().filter(|it| it.1.verdict == verdict).count();
+    let summary = [Verdict::Tested, Verdict::Proved].map(|verdict| {
+        let (count, meaning) = (
+            count(verdict),
+            if verdict == Verdict::Proved { "for all inputs" } else { "on every input tried" },
+        );
+        let steps =
+            if count == 1 { "1 step keeps".to_owned() } else { format!("{count} steps keep") };
+        (is_summary && count > 0)
+            .then(|| row(verdict, html! { <p>{ format!("{steps} the meaning {meaning}") }</p> }))
+    });
+    let is_open =
+        selected.iter().any(|it| matches!(it.1.verdict, Verdict::Unknown | Verdict::Tested));
+    let again = |label, budget| html! { <button class="small" onclick={app.on(move || Message::Check { budget })}>{ label }</button> };
+    html! {
+        <>
+            if !selected.is_empty() {
+                <div class="checks" role="table" aria-label="Checks">{ for rows }{ for summary.into_iter().flatten() }</div>
+            }
+            { match checks.progress {
+                Progress::Cancelled => html! { <p class="footer">{ "The check was cancelled. " }{ again("Check again", checks.budget) }</p> },
+                Progress::Failed => html! { <p class="footer">{ "The checker gave no answer. " }{ again("Check again", checks.budget) }</p> },
+                Progress::Done if is_open && checks.budget == CHECK_BUDGET => {
+                    html! { <p class="footer">{ again("Check ten times as long", LONGER * CHECK_BUDGET) }</p> }
+                }
+                _ => Html::default(),
+            } }
+        </>
+    }
+}
+
+fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Html {
+    let functions = check.functions.iter().filter_map(|it| Some((it.verdict?, it)));
+    let mut functions: Vec<_> =
+        functions.filter(|it| !is_summary || it.0 < Verdict::Tested).collect();
+    functions.sort_by_key(|&(verdict, _)| verdict);
+    let unlisted = functions.len().saturating_sub(LISTED_OF_EACH_STEP);
+    let place = Place::of_step(step, &app.items);
+    let pass = check.pass.as_ref().map(|pass| {
+        let onclick = app.on_look(move |view| view.place = place);
+        html! { <>{ " after " }<button class="position" {onclick}>{ pass }</button></> }
+    });
+    let listed = functions.into_iter().take(LISTED_OF_EACH_STEP).map(|(verdict, function)| {
+        row(verdict, html! {
+            <>
+                <p><code>{ &function.name }</code>{ pass.clone() }{ account(verdict, function) }</p>
+                { for function.counterexample.iter().map(counterexample) }
+            </>
+        })
+    });
+    let more = (unlisted > 0)
+        .then(|| format!("{unlisted} more are not listed; irpad check prints them all."));
+    let note = check.note.clone().filter(|_| !is_summary || check.verdict < Verdict::Tested);
+    let footers = note.into_iter().chain(more).map(|text| {
+        html! { <div role="row"><span role="cell" /><p role="cell" class="detail">{ text }</p></div> }
+    });
+    html! { <>{ for listed }{ for footers }</> }
+}
+
+fn account(verdict: Verdict, function: &FunctionCheck) -> String {
+    let reason = function.reason.as_deref().unwrap_or_default();
+    match (verdict, function.inputs) {
+        (Verdict::Proved, _) => " keeps its meaning for all inputs".into(),
+        (Verdict::Differs, _) => ": the later code does what the earlier cannot".into(),
+        (_, Some(inputs)) => format!(" shows no difference on {inputs} inputs. No proof: {reason}"),
+        _ => format!(": {reason}"),
+    }
+}
+
+fn counterexample(example: &Counterexample) -> Html {
+    let parts = [
+        ("arguments", example.arguments.as_slice()),
+        ("memory", &example.memory),
+        ("calls", &example.calls),
+        ("before", std::slice::from_ref(&example.before)),
+        ("after", std::slice::from_ref(&example.after)),
+    ];
+    let parts = parts.into_iter().filter(|(_, lines)| !lines.is_empty());
+    html! {
+        <dl>{ for parts.map(|(name, lines)| html! { <><dt>{ name }</dt><dd>{ lines.join("\n") }</dd></> }) }</dl>
+    }
+}
+
+fn row(verdict: Verdict, body: Html) -> Html {
+    html! {
+        <div role="row">
+            <span role="cell" class={classes!("kind", class(verdict))}>{ verdict.to_string() }</span>
+            <div role="cell">{ body }</div>
+        </div>
+    }
+}
+
+fn class(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Proved | Verdict::Tested => "good",
+        Verdict::Unknown => "warning",
+        Verdict::Differs => "error",
+    }
+}

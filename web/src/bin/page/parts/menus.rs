@@ -1,0 +1,135 @@
+//! The toolbar's menus. They are popovers, so the browser handles Escape, focus and dismissal, and
+//! `web/ts/menus.ts` adds the arrow keys.
+
+use irpad_engine::PassInfo;
+use yew::prelude::*;
+
+use super::typed;
+use crate::app::{App, Message, SHORTCUTS};
+use crate::examples;
+
+pub fn examples(app: &App) -> Html {
+    let entries = examples::all(&app.passes).enumerate().filter_map(|(index, example)| {
+        let rank = rank(&app.search, example.title, &[example.summary])?;
+        let entry = html! {
+            <button popovertarget="examples" onclick={app.on(move || Message::OpenExample(index))}>
+                <strong>{ example.title }</strong>
+                <span>{ example.summary }</span>
+            </button>
+        };
+        Some((rank, example.group, entry))
+    });
+    menu(app, "examples", "Examples", entries.collect())
+}
+
+pub fn passes(app: &App) -> Html {
+    let entries = app.passes.iter().filter_map(|pass| {
+        let options = pass.options.iter().flat_map(|option| [&option.name, &option.summary]);
+        let texts = pass.aliases.iter().chain([&pass.summary]).chain(options);
+        let rank = rank(&app.search, &pass.name, &texts.map(String::as_str).collect::<Vec<_>>())?;
+        Some((rank, pass.group.as_str(), pass_entry(app, pass)))
+    });
+    menu(app, "passes", "Add pass", entries.collect())
+}
+
+fn pass_entry(app: &App, pass: &PassInfo) -> Html {
+    let add = |option: Option<&str>| {
+        let step = match option {
+            Some(option) => format!("{}<{}>", pass.name, option.replace("=N", "=100")),
+            None => pass.name.clone(),
+        };
+        app.on(move || Message::AddPass(step.clone()))
+    };
+    let options = pass.options.iter().map(|option| {
+        html! {
+            <button class="option" popovertarget="passes" onclick={add(Some(&option.name))}>
+                <code>{ format!("<{}>", option.name) }</code>
+                <span>{ &option.summary }</span>
+            </button>
+        }
+    });
+    let needed = pass.options.first().filter(|_| pass.needs_option).map(|it| it.name.as_str());
+    let title =
+        if pass.steps.is_empty() { format!("From {}", pass.origin) } else { pass.steps.join(", ") };
+    html! {
+        <>
+            <button popovertarget="passes" {title} onclick={add(needed)}>
+                <strong><code>{ &pass.name }</code></strong>
+                <span>{ &pass.summary }</span>
+            </button>
+            { for options }
+        </>
+    }
+}
+
+pub fn shortcuts() -> Html {
+    let section = |(heading, keys): (&str, &[(&str, &str)])| {
+        let rows = keys
+            .iter()
+            .map(|&(key, effect)| html! { <><dt><kbd>{ key }</kbd></dt><dd>{ effect }</dd></> });
+        html! { <><h2>{ heading }</h2><dl>{ for rows }</dl></> }
+    };
+    html! {
+        <>
+            <button popovertarget="shortcuts" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (F1)">
+                { "?" }
+            </button>
+            <div id="shortcuts" class="menu" popover="auto" role="dialog" aria-label="Keyboard shortcuts" tabindex="0">
+                { for SHORTCUTS.map(section) }
+                <p>{ "On macOS, ⌘ stands for Ctrl." }</p>
+            </div>
+        </>
+    }
+}
+
+/// Lower is better; `None` if a word of the search is nowhere.
+fn rank(search: &str, name: &str, texts: &[&str]) -> Option<u8> {
+    let (search, name) = (search.trim().to_ascii_lowercase(), name.to_ascii_lowercase());
+    if name.contains(&search) {
+        return Some(u8::from(!name.starts_with(&search)));
+    }
+    let all = name + " " + &texts.join(" ").to_ascii_lowercase();
+    search.split(' ').all(|word| all.contains(word)).then_some(2)
+}
+
+/// Entries stand under their groups' headings, or by rank during a search.
+fn menu(
+    app: &App,
+    id: &'static str,
+    label: &'static str,
+    mut entries: Vec<(u8, &str, Html)>,
+) -> Html {
+    let is_searching = !app.search.trim().is_empty();
+    if is_searching {
+        entries.sort_by_key(|entry| entry.0);
+    }
+    let groups = entries.chunk_by(|a, b| is_searching || a.1 == b.1).map(|group| {
+        html! {
+            <>
+                if !is_searching { <h2>{ group[0].1 }</h2> }
+                <ul>{ for group.iter().map(|entry| html! { <li>{ entry.2.clone() }</li> }) }</ul>
+            </>
+        }
+    });
+    html! {
+        <>
+            <button class="opener" popovertarget={id} onclick={app.on(|| Message::Search(String::new()))}>
+                { label }
+            </button>
+            <div {id} class="menu" popover="auto" role="dialog" aria-label={label}>
+                <input
+                    type="search"
+                    autofocus=true
+                    autocomplete="off"
+                    spellcheck="false"
+                    placeholder="Search"
+                    aria-label={format!("Search {id}")}
+                    value={app.search.clone()}
+                    oninput={app.link.callback(|event| Message::Search(typed(&event)))}
+                />
+                <div>{ for groups }</div>
+                if entries.is_empty() { <p>{ "Nothing matches." }</p> }
+            </div>
+        </>
+    }
+}

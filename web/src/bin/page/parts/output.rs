@@ -1,0 +1,108 @@
+//! The pane that shows the selected step: as code, a diff, a graph or a run.
+
+use irpad_engine::timeline::Filter;
+use irpad_web::view::Tab;
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::{choice, run};
+use crate::app::{App, Message};
+
+pub fn pane(app: &App) -> Html {
+    let view = &app.draft.view;
+    let is_stale = app.outcome().is_none_or(|outcome| !outcome.has_run());
+    let tabs =
+        Tab::ALL.map(|tab| (tab.name(), view.tab == tab, app.on_look(move |it| it.tab = tab)));
+    let is_of_module = view.tab == Tab::Graph && view.shows_points_to;
+    html! {
+        <section class={classes!("output", is_stale.then_some("stale"))} aria-label="Output">
+            <header>
+                { choice("View", tabs) }
+                if !is_of_module { { function_picker(app) }{ filters(app) } }
+                if is_stale && app.desk.output().length() > 0 {
+                    <span>{ "from the last run that worked" }</span>
+                }
+                <span class="actions">{ actions(app) }</span>
+            </header>
+            <div class="body">
+                if view.tab == Tab::Run { { run::panel(app) } }
+                { Html::VRef(app.desk.stage().into()) }
+            </div>
+        </section>
+    }
+}
+
+fn function_picker(app: &App) -> Html {
+    let Some(outcome) = app.outcome().filter(|it| it.functions.len() > 1) else { return html! {} };
+    let options = outcome.functions.iter().map(|function| {
+        html! {
+            <option
+                key={function.name.as_str()}
+                value={function.name.clone()}
+                selected={outcome.function.as_ref() == Some(&function.name)}
+            >
+                { &function.name }{ if function.is_changed { " (changed)" } else { "" } }
+            </option>
+        }
+    });
+    let onchange = app.link.callback(|event: Event| {
+        let name = event.target_unchecked_into::<HtmlSelectElement>().value();
+        Message::look(|view| view.filter.function = Some(name).filter(|name| !name.is_empty()))
+    });
+    html! {
+        <select aria-label="Function" {onchange}>
+            if app.draft.view.tab != Tab::Graph {
+                <option value="" selected={outcome.function.is_none()}>{ "All functions" }</option>
+            }
+            <>{ for options }</>
+        </select>
+    }
+}
+
+fn filters(app: &App) -> Html {
+    let switches: [(&str, fn(&mut Filter) -> &mut bool); 3] = [
+        ("Metadata", |filter| &mut filter.hide_metadata),
+        ("Attributes", |filter| &mut filter.hide_attributes),
+        ("Debug info", |filter| &mut filter.hide_debug_info),
+    ];
+    let mut filter = app.draft.view.filter.clone();
+    let hidden = switches.iter().filter(|(_, switch)| *switch(&mut filter)).count();
+    let boxes = switches.map(|(name, switch)| {
+        let onchange = app.on_look(move |view| *switch(&mut view.filter) ^= true);
+        html! { <label><input type="checkbox" checked={*switch(&mut filter)} {onchange} />{ name }</label> }
+    });
+    html! {
+        <details class="filters">
+            <summary>{ if hidden > 0 { format!("Hide ({hidden})") } else { "Hide".to_owned() } }</summary>
+            <div>{ for boxes }</div>
+        </details>
+    }
+}
+
+fn actions(app: &App) -> Html {
+    let view = &app.draft.view;
+    let button = |name, message: fn() -> Message| {
+        html! { <button class="small" onclick={app.on(message)}>{ name }</button> }
+    };
+    match view.tab {
+        Tab::Code | Tab::Run => html! {
+            <>{ button("Copy", || Message::CopyOutput) }{ button("Download", || Message::Download) }</>
+        },
+        Tab::Diff => choice(
+            "Layout",
+            [
+                ("Side by side", !view.is_unified, app.on_look(|view| view.is_unified = false)),
+                ("Unified", view.is_unified, app.on_look(|view| view.is_unified = true)),
+            ],
+        ),
+        Tab::Graph => html! {
+            <>
+                { choice("Graph", [
+                    ("Control flow", !view.shows_points_to, app.on_look(|it| it.shows_points_to = false)),
+                    ("Points-to", view.shows_points_to, app.on_look(|it| it.shows_points_to = true)),
+                ]) }
+                { button("Save SVG", || Message::Download) }
+            </>
+        },
+    }
+}

@@ -1,0 +1,136 @@
+//! The form that runs a function, and what the runs did.
+
+use irpad_engine::timeline::FunctionInfo;
+use irpad_web::trial::{Account, Trial};
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::typed;
+use crate::app::{App, Message, Runs};
+
+pub fn panel(app: &App) -> Html {
+    let functions = app.outcome().map_or(&[][..], |outcome| &outcome.functions);
+    let Some(function) = app.draft.view.trial.function(functions) else {
+        return html! { <p class="run detail">{ "There is no function to run." }</p> };
+    };
+    html! {
+        <div class="run">
+            { form(app, functions, function) }
+            <div role="status" aria-label="Run">
+                if let Runs::Done(runs) = &app.runs { { results(app, runs) } }
+            </div>
+        </div>
+    }
+}
+
+fn form(app: &App, functions: &[FunctionInfo], function: &FunctionInfo) -> Html {
+    let trial = &app.draft.view.trial;
+    let options = functions.iter().map(|it| {
+        html! { <option value={it.name.clone()} selected={it.name == function.name}>{ &it.name }</option> }
+    });
+    let onchange = app.link.callback(|event: Event| {
+        let function = Some(event.target_unchecked_into::<HtmlSelectElement>().value());
+        Message::look(|view| view.trial = Trial { function, ..Trial::default() })
+    });
+    let arguments = function.parameters.iter().enumerate().map(|(index, parameter)| {
+        let value = trial.arguments.get(index).map_or("", String::as_str);
+        field(app, &parameter.text, value, &parameter.example, move |trial, text| {
+            trial.arguments.resize(trial.arguments.len().max(index + 1), String::new());
+            trial.arguments[index] = text;
+        })
+    });
+    let onsubmit = app.link.callback(|event: SubmitEvent| {
+        event.prevent_default();
+        Message::Run
+    });
+    html! {
+        <form {onsubmit}>
+            <span class="launch">
+                <select aria-label="Function to run" {onchange}>{ for options }</select>
+                <button class="primary">{ "Run" }</button>
+            </span>
+            { for arguments }
+            if function.is_kernel {
+                { field(app, "Global size", &trial.global_size, "1", |it, text| it.global_size = text) }
+                { field(app, "Local size", &trial.local_size, "one group", |it, text| it.local_size = text) }
+            }
+        </form>
+    }
+}
+
+/// An empty field shows its default, and takes that as its text when it is entered.
+fn field(
+    app: &App,
+    label: &str,
+    value: &str,
+    default: &str,
+    set: impl Fn(&mut Trial, String) + Copy + 'static,
+) -> Html {
+    let oninput = app.link.callback(move |event| {
+        let text = typed(&event);
+        Message::look(move |view| set(&mut view.trial, text))
+    });
+    let start = (value.is_empty() && default.starts_with('[')).then(|| default.to_owned());
+    let onfocus = app.link.batch_callback(move |_| {
+        start.clone().map(|text| Message::look(move |view| set(&mut view.trial, text)))
+    });
+    html! {
+        <label>
+            <code>{ label }</code>
+            <input
+                value={value.to_owned()}
+                placeholder={default.to_owned()}
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck="false"
+                {oninput}
+                {onfocus}
+            />
+        </label>
+    }
+}
+
+fn results(app: &App, runs: &[Account]) -> Html {
+    let inputs = [0, app.later_input().unwrap_or(0)];
+    let endings = runs.iter().zip(inputs).map(|(run, input)| {
+        let place = run.line.map(|line| {
+            let onclick = app.on(move || Message::GoToLine { input, line });
+            html! { <>{ " " }<button class="position" {onclick}>{ format!("line {line}") }</button></> }
+        });
+        html! { <span class={classes!(run.is_fault.then_some("error"))}>{ &run.ending }{ for place }</span> }
+    });
+    let texts = |name: &str, text: &dyn Fn(&Account) -> String| {
+        let texts: Vec<String> = runs.iter().map(text).collect();
+        let differs = texts.iter().any(|text| *text != texts[0]);
+        let is_needed = texts.iter().any(|text| !text.is_empty());
+        is_needed.then(|| row(name, differs, texts.into_iter().map(Html::from).collect()))
+    };
+    let names = runs.iter().map(|run| &run.buffers).max_by_key(|buffers| buffers.len());
+    let buffers = names.into_iter().flatten().enumerate().filter_map(|(index, buffer)| {
+        texts(&buffer.name, &|run| {
+            run.buffers.get(index).map(|it| it.contents.clone()).unwrap_or_default()
+        })
+    });
+    html! {
+        <table aria-label="Results">
+            if runs.len() == 2 {
+                <thead><tr><td /><th scope="col">{ "Before" }</th><th scope="col">{ "After" }</th></tr></thead>
+            }
+            <tbody>
+                { row("Result", runs.iter().any(|run| run.ending != runs[0].ending), endings.collect()) }
+                { for texts("Printed", &|run| run.printed.clone()) }
+                { for buffers }
+                { for texts("Warnings", &|run| run.warnings.join("\n")) }
+            </tbody>
+        </table>
+    }
+}
+
+fn row(name: &str, differs: bool, cells: Vec<Html>) -> Html {
+    html! {
+        <tr>
+            <th scope="row">{ name }if differs { <span class="warning">{ " ≠" }</span> }</th>
+            { for cells.into_iter().map(|cell| html! { <td>{ cell }</td> }) }
+        </tr>
+    }
+}

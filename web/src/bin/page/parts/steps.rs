@@ -1,0 +1,232 @@
+//! The timeline, which is also the pipeline as a list that can be edited.
+
+use irpad_engine::{PipelineItem, Step};
+use irpad_web::view::Place;
+use yew::prelude::*;
+
+use super::checks;
+use crate::app::{App, Message};
+
+/// A shorter pipeline is shown whole.
+const MOST_UNFOLDED: usize = 6;
+
+pub fn pane(app: &App) -> Html {
+    let all = (0..app.items.len()).map(Place::Step);
+    let foldable = all.clone().filter(|&place| is_foldable(app, place)).count();
+    let is_folded = |place: &Place| !app.is_unfolded && is_foldable(app, *place);
+    let places: Vec<Place> = [Place::Input].into_iter().chain(all).chain([Place::Result]).collect();
+    let rows =
+        places.chunk_by(|a, b| is_folded(a) && is_folded(b)).map(|run| match is_folded(&run[0]) {
+            true => fold(app, run),
+            false => row(app, run[0]),
+        });
+    let shown: Vec<Place> = places.iter().copied().filter(|place| !is_folded(place)).collect();
+    let is_unfolded = app.is_unfolded;
+    html! {
+        <section class="steps" aria-label="Timeline">
+            <header>
+                <h2>{ "Steps" }</h2>
+                if foldable > 0 {
+                    <button class="small" onclick={app.on(move || Message::Unfold(!is_unfolded))}>
+                        { if is_unfolded { "Fold unchanged" } else { "Show all" } }
+                    </button>
+                }
+            </header>
+            <ol aria-label="Steps" onkeydown={keys(app, shown)}>{ for rows }</ol>
+        </section>
+    }
+}
+
+fn selected(app: &App) -> Place {
+    match app.draft.view.place {
+        Place::Step(index) if index >= app.items.len() => Place::Result,
+        place => place,
+    }
+}
+
+/// The step that ran at a place, unless the pipeline has been edited since.
+fn step_at(app: &App, place: Place) -> Option<(usize, &Step)> {
+    let outcome = app.outcome().filter(|outcome| outcome.items.as_ref() == Some(&app.items))?;
+    let index = place.step(&app.items)?;
+    Some((index, outcome.report.steps.get(index)?))
+}
+
+fn is_foldable(app: &App, place: Place) -> bool {
+    let is_idle = |(index, step): (usize, &Step)| {
+        let is_silent = app.outcome().is_some_and(|outcome| outcome.said[index].is_none());
+        let observes = |group| matches!(group, "Verify" | "Analyse");
+        let is_observer = app.passes.iter().any(|it| it.name == step.pass && observes(&*it.group));
+        !step.changed && is_silent && !is_observer
+    };
+    app.items.len() > MOST_UNFOLDED
+        && place != selected(app)
+        && step_at(app, place).is_some_and(is_idle)
+}
+
+fn fold(app: &App, run: &[Place]) -> Html {
+    let names: Vec<&str> = run.iter().filter_map(|&it| Some(&*step_at(app, it)?.1.text)).collect();
+    html! {
+        <li key={format!("{:?}", run[0])} class="folded">
+            <button tabindex="-1" title={names.join(", ")} onclick={app.on(|| Message::Unfold(true))}>
+                { format!("{} unchanged", run.len()) }
+            </button>
+        </li>
+    }
+}
+
+fn row(app: &App, place: Place) -> Html {
+    let is_selected = place == selected(app);
+    let compares = app.draft.later.is_some();
+    let (name, facts) = match place {
+        Place::Step(index) => {
+            (html! { <code>{ &app.items[index].text }</code> }, step_facts(app, index))
+        }
+        Place::Input => {
+            (html! { <b>{ if compares { "Before" } else { "Input" } }</b> }, total(app, place))
+        }
+        Place::Result => {
+            (html! { <b>{ if compares { "After" } else { "Result" } }</b> }, total(app, place))
+        }
+    };
+    let is_off = matches!(place, Place::Step(index) if !app.items[index].is_on);
+    html! {
+        <li key={format!("{place:?}")} class={classes!(is_selected.then_some("selected"), is_off.then_some("off"))}>
+            <button
+                class="step"
+                aria-current={is_selected.then_some("step")}
+                tabindex={if is_selected { "0" } else { "-1" }}
+                onclick={app.on_look(move |view| view.place = place)}
+            >
+                { name }{ " " }<span class="facts">{ facts }</span>
+            </button>
+            if let Place::Step(index) = place { { tools(app, index, is_selected) } }
+        </li>
+    }
+}
+
+fn total(app: &App, place: Place) -> Html {
+    let counts = app.outcome().map_or(&[][..], |outcome| &outcome.instructions);
+    let count = if place == Place::Input { counts.first() } else { counts.last() };
+    let words =
+        |&count: &usize| format!("{count} instruction{}", if count == 1 { "" } else { "s" });
+    html! {
+        <>
+            <span>{ count.map(words).unwrap_or_default() }</span>{ " " }
+            if place == Place::Result { { checks::overall_badge(app) } }
+        </>
+    }
+}
+
+fn step_facts(app: &App, item: usize) -> Html {
+    let (Some((index, step)), Some(outcome)) = (step_at(app, Place::Step(item)), app.outcome())
+    else {
+        return html! { <span>{ if app.items[item].is_on { "not run" } else { "off" } }</span> };
+    };
+    let [before, after] =
+        [index, index + 1].map(|it| outcome.instructions.get(it).copied().unwrap_or(0));
+    let change = match step {
+        Step { failed: true, .. } => "failed".to_owned(),
+        Step { changed: false, .. } => "unchanged".to_owned(),
+        _ if after > before => format!("+{}", after - before),
+        _ if after < before => format!("−{}", before - after),
+        _ => "±0".to_owned(),
+    };
+    let tenths = (step.milliseconds * 10.0).round() as u32;
+    let time = match tenths {
+        0 => "<0.1 ms".to_owned(),
+        1..100 => format!("{}.{} ms", tenths / 10, tenths % 10),
+        _ => format!("{} ms", tenths / 10),
+    };
+    html! {
+        <>
+            <span
+                class={classes!(step.changed.then_some("changed"), step.failed.then_some("error"))}
+                title={format!("From {before} to {after} instructions")}
+            >{ change }</span>{ " " }
+            <span>{ time }</span>{ " " }
+            if let Some((kind, count)) = outcome.said[index] {
+                <span class={kind.name()}>{ kind.counted(count) }</span>{ " " }
+            }
+            if step.changed { { checks::badge(app, index) } }
+        </>
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Up,
+    Down,
+    Switch,
+    Remove,
+}
+
+fn tools(app: &App, index: usize, is_selected: bool) -> Html {
+    let item = &app.items[index];
+    let tool = |sign, verb: &str, edit| {
+        let (items, label) = (app.items.clone(), format!("{verb} {}", item.text));
+        html! {
+            <button
+                aria-label={label.clone()}
+                title={label}
+                tabindex={if is_selected { "0" } else { "-1" }}
+                disabled={!is_editable(app)}
+                onclick={app.on(move || edited(items.clone(), index, edit))}
+            >{ sign }</button>
+        }
+    };
+    html! {
+        <span class="tools">
+            { tool("↑", "Move up", Edit::Up) }
+            { tool("↓", "Move down", Edit::Down) }
+            { if item.is_on { tool("off", "Switch off", Edit::Switch) } else { tool("on", "Switch on", Edit::Switch) } }
+            { tool("×", "Remove", Edit::Remove) }
+        </span>
+    }
+}
+
+/// While the text has an error, the list is of an older pipeline, and must not overwrite it.
+fn is_editable(app: &App) -> bool {
+    app.outcome().is_some_and(|outcome| outcome.items.is_some())
+}
+
+fn edited(mut items: Vec<PipelineItem>, index: usize, edit: Edit) -> Message {
+    let target = match edit {
+        Edit::Up => index.saturating_sub(1),
+        Edit::Down => (index + 1).min(items.len() - 1),
+        Edit::Switch | Edit::Remove => index,
+    };
+    match edit {
+        Edit::Up | Edit::Down => items.swap(index, target),
+        Edit::Switch => items[index].is_on ^= true,
+        Edit::Remove => drop(items.remove(index)),
+    }
+    let place = if target < items.len() { Place::Step(target) } else { Place::Result };
+    Message::ItemsEdited(items, place)
+}
+
+fn keys(app: &App, shown: Vec<Place>) -> Callback<KeyboardEvent> {
+    let (current, items, is_editable) = (selected(app), app.items.clone(), is_editable(app));
+    let at = shown.iter().position(|&place| place == current).unwrap_or(0);
+    app.link.batch_callback(move |event: KeyboardEvent| {
+        let is_on_row = event.target_unchecked_into::<web_sys::Element>().class_name() == "step";
+        let edit = |edit| match current {
+            Place::Step(index) if is_editable => Some(edited(items.clone(), index, edit)),
+            _ => None,
+        };
+        let go =
+            |place: Option<&Place>| place.map(|&it| Message::look(move |view| view.place = it));
+        let message = match (event.key().as_str(), event.alt_key()) {
+            ("ArrowUp", true) => edit(Edit::Up),
+            ("ArrowDown", true) => edit(Edit::Down),
+            (" ", false) if is_on_row => edit(Edit::Switch),
+            ("Delete" | "Backspace", false) => edit(Edit::Remove),
+            ("ArrowUp" | "ArrowLeft", false) => go(shown.get(at.saturating_sub(1))),
+            ("ArrowDown" | "ArrowRight", false) => go(shown.get(at + 1)),
+            ("Home", false) => go(shown.first()),
+            ("End", false) => go(shown.last()),
+            _ => return None,
+        };
+        event.prevent_default();
+        message
+    })
+}

@@ -1,0 +1,52 @@
+//! The bar at the top.
+
+use irpad_engine::Subject;
+use irpad_web::outcome::Kind;
+use yew::prelude::*;
+
+use super::{choice, menus, typed};
+use crate::app::{App, Message};
+use crate::host;
+
+pub fn toolbar(app: &App) -> Html {
+    let compares = app.draft.later.is_some();
+    html! {
+        <header class="toolbar">
+            <h1>{ "irpad" }</h1>
+            { menus::examples(app) }
+            <button onclick={|_| host::pick_files()}>{ "Open" }</button>
+            { choice("Mode", [
+                ("Passes", !compares, app.on(|| Message::Compare(false))),
+                ("Compare", compares, app.on(|| Message::Compare(true))),
+            ]) }
+            <div class="pipeline">
+                if !compares {
+                    { pipeline_field(app) }
+                    { menus::passes(app) }
+                }
+            </div>
+            <button class="primary" onclick={app.on(|| Message::CopyLink)}>{ "Copy link" }</button>
+            { menus::shortcuts() }
+        </header>
+    }
+}
+
+fn pipeline_field(app: &App) -> Html {
+    let mut diagnostics = app.outcome().into_iter().flat_map(|it| &it.report.diagnostics);
+    let is_invalid =
+        diagnostics.any(|it| it.subject == Subject::Pipeline && Kind::of(it) == Kind::Error);
+    html! {
+        <input
+            id="pipeline"
+            ref={&app.pipeline_field}
+            value={app.draft.pipeline.clone()}
+            placeholder="Pipeline, such as sroa,instcombine"
+            aria-label="Pipeline"
+            aria-invalid={is_invalid.to_string()}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck="false"
+            oninput={app.link.callback(|event| Message::PipelineEdited(typed(&event)))}
+        />
+    }
+}

@@ -1,0 +1,156 @@
+//! What a worker does. It keeps the last timeline, so that another view of it runs no pass.
+
+use irpad_engine::timeline::{Filter, FunctionInfo, Timeline};
+use irpad_engine::{Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets};
+
+use crate::draft::Draft;
+use crate::outcome::Outcome;
+use crate::protocol::{Answer, Catalogue, Display, Job, Picture, Reply, Task};
+use crate::trial::Account;
+use crate::view::{Place, Tab, View};
+
+/// Laying out more takes minutes, and nobody could read the result.
+const MOST_NODES: usize = 400;
+const MOST_EDGES: usize = 800;
+
+pub fn catalogue() -> Catalogue {
+    let glossary = glossary().map(|(name, text)| (name.to_owned(), text.to_owned())).collect();
+    Catalogue { passes: [presets(), passes()].concat(), glossary }
+}
+
+#[derive(Default)]
+pub struct Workbench(Option<Work>);
+
+struct Work {
+    draft: Draft,
+    report: Report,
+    /// `None` if the pipeline is invalid.
+    items: Option<Vec<PipelineItem>>,
+    timeline: Option<Timeline>,
+}
+
+impl Workbench {
+    pub fn work(
+        &mut self,
+        job: Job,
+        clock: &dyn Fn() -> f64,
+        send: &mut dyn FnMut(Reply<Display>),
+    ) {
+        self.0.take_if(|work| !work.draft.has_the_code_of(&job.draft));
+        let view = job.draft.view.clone();
+        let work = self.0.get_or_insert_with(|| Work::new(job.draft, clock));
+        let answer = match job.task {
+            Task::Show => work.show(&view),
+            Task::Check { budget } => {
+                let checks = work.timeline.iter().flat_map(|timeline| timeline.checks(budget));
+                checks.for_each(|check| send(Reply::Checked(check)));
+                Answer::AllChecked
+            }
+            Task::Run => {
+                Answer::Ran(work.run(&view).unwrap_or_else(|why| vec![Account::refusal(why)]))
+            }
+        };
+        send(Reply::Done(answer));
+    }
+}
+
+impl Work {
+    fn new(draft: Draft, clock: &dyn Fn() -> f64) -> Self {
+        let (source, request) = (draft.source.as_bytes(), draft.request());
+        let ((report, timeline), items) = match &draft.later {
+            Some(later) => {
+                (Timeline::of_pair(source, later.as_bytes(), &request), Some(Vec::new()))
+            }
+            None => {
+                (Timeline::of_pipeline(source, &request, clock), pipeline_items(&draft.pipeline))
+            }
+        };
+        Self { draft, report, items, timeline }
+    }
+
+    fn versions(&self, place: Place, timeline: &Timeline) -> [usize; 2] {
+        place.versions(self.items.as_deref().unwrap_or_default(), timeline.last())
+    }
+
+    fn show(&self, view: &View) -> Answer<Display> {
+        let mut report = self.report.clone();
+        let Some(timeline) = &self.timeline else {
+            let outcome = Outcome::new(report, self.items.clone(), &self.draft, view.place);
+            return Answer::Shown(outcome.into(), None);
+        };
+        let [before, after] = self.versions(view.place, timeline);
+        let functions = timeline.functions(before, after);
+        let mut filter = view.filter.clone();
+        filter.function.take_if(|name| functions.iter().all(|function| function.name != *name));
+        let source = usize::from(self.draft.later.is_some() && after > 0);
+        let picture = match view.tab {
+            Tab::Code | Tab::Run => {
+                Picture::Code { sheet: timeline.sheet(after, &filter, &mut report).into() }
+            }
+            Tab::Diff => diff(timeline, [before, after], &filter, view),
+            Tab::Graph if view.shows_points_to => {
+                graph(timeline.points_to(after).map(|graph| (graph, Vec::new())), source)
+            }
+            Tab::Graph => {
+                filter.function = filter.function.or_else(|| most_telling(&functions));
+                graph(timeline.control_flow(after, &filter), source)
+            }
+        };
+        let inputs = 0..=usize::from(self.draft.later.is_some());
+        let types = inputs.map(|input| timeline.source_types(input)).collect();
+        let mut outcome = Outcome::new(report, self.items.clone(), &self.draft, view.place);
+        outcome.describe(timeline.instruction_counts(), functions, filter.function);
+        Answer::Shown(outcome.into(), Some(Display { picture, types }))
+    }
+
+    fn run(&self, view: &View) -> Result<Vec<Account>, String> {
+        let timeline = self.timeline.as_ref().ok_or("the input has an error")?;
+        let [_, version] = self.versions(view.place, timeline);
+        let functions = timeline.functions(0, version);
+        let function = view.trial.function(&functions).ok_or("the module defines no function")?;
+        let mut launch = view.trial.launch(function)?;
+        let mut runs = vec![timeline.interpret(0, &launch)];
+        let target = function.name.strip_prefix("@src").map(|suffix| format!("@tgt{suffix}"));
+        let target = target.filter(|name| functions.iter().any(|function| function.name == *name));
+        if version > 0 || target.is_some() {
+            launch.function = target.filter(|_| version == 0).or(launch.function);
+            runs.push(timeline.interpret(version, &launch));
+        }
+        Ok(runs.into_iter().map(Account::of).collect())
+    }
+}
+
+fn diff(timeline: &Timeline, [before, after]: [usize; 2], filter: &Filter, view: &View) -> Picture {
+    let diff = timeline.diff(before, after, filter);
+    match view.place {
+        Place::Input => note("This is the input. Choose a step to see what it changes."),
+        _ if !diff.is_empty() && view.is_unified => Picture::Code { sheet: diff.unified().into() },
+        _ if !diff.is_empty() => Picture::Columns { sheets: diff.side_by_side().into() },
+        _ if *filter == Filter::default() => note("Nothing changes."),
+        _ => note("Nothing changes in what is shown. Some functions or details are hidden."),
+    }
+}
+
+fn graph(found: Option<(Graph, Vec<u32>)>, source: usize) -> Picture {
+    let Some((graph, lines)) = found.filter(|(graph, _)| !graph.nodes.is_empty()) else {
+        return note("There is nothing to draw in this version.");
+    };
+    let (nodes, edges) = (graph.nodes.len(), graph.edges.len());
+    if nodes > MOST_NODES || edges > MOST_EDGES {
+        return note(&format!(
+            "This graph is too large to draw: it has {nodes} nodes and {edges} edges, and the \
+             limits are {MOST_NODES} and {MOST_EDGES}."
+        ));
+    }
+    Picture::Graph { graph, lines, source }
+}
+
+/// The function to draw if none is chosen.
+fn most_telling(functions: &[FunctionInfo]) -> Option<String> {
+    let best = functions.iter().min_by_key(|function| (!function.is_changed, !function.is_kernel));
+    best.map(|function| function.name.clone())
+}
+
+fn note(text: &str) -> Picture {
+    Picture::Note { text: text.to_owned() }
+}

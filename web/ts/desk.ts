@@ -1,0 +1,105 @@
+// The editors and the graph, and which of them is on the stage.
+
+import { CodeEditor } from "./editor/editor";
+import { setGlossary } from "./editor/hover";
+import type { Sheet, Types } from "./editor/sheet";
+import { download } from "./files";
+import type { Graph } from "./graph/layout";
+import { GraphView } from "./graph/view";
+import { linkOrigins } from "./origins";
+
+/** `Display` of web/src/protocol.rs. */
+interface Display {
+  picture:
+    | { kind: "code"; sheet: Sheet }
+    | { kind: "columns"; sheets: [Sheet, Sheet] }
+    | { kind: "graph"; graph: Graph; lines: number[]; source: 0 | 1 }
+    | { kind: "note"; text: string };
+  types: Types[];
+}
+
+export class Desk {
+  readonly stage = element("div", "stage");
+  readonly output = CodeEditor.output("Output IR", true);
+  readonly #inputs: [CodeEditor, CodeEditor];
+  readonly #columns = [
+    CodeEditor.output("IR before", false),
+    CodeEditor.output("IR after", false),
+  ] as const;
+  readonly #graph = new GraphView();
+  readonly #note = element("p", "note");
+  readonly #onBlock: (line: number) => void;
+
+  constructor(onEdit: () => void, onBlock: (line: number) => void) {
+    this.#inputs = [CodeEditor.input("Input IR", onEdit), CodeEditor.input("Later IR", onEdit)];
+    this.#onBlock = onBlock;
+    linkOrigins(this.#inputs, [this.output, ...this.#columns]);
+    scrollTogether(this.#columns[0].scroller, this.#columns[1].scroller);
+    this.#put(this.output.element);
+  }
+
+  input(index: 0 | 1): CodeEditor {
+    return this.#inputs[index];
+  }
+
+  show({ picture, types }: Display): void {
+    types.forEach((known, index) => this.#inputs[index]?.setTypes(known));
+    switch (picture.kind) {
+      case "code":
+        this.#put(this.output.element);
+        this.output.setSheet(picture.sheet);
+        break;
+      case "columns":
+        this.#put(...this.#columns.map((column) => column.element));
+        picture.sheets.forEach((sheet, index) => this.#columns[index]?.setSheet(sheet));
+        break;
+      case "graph":
+        this.#put(this.#graph.element);
+        this.#graph.show(picture.graph, (node) => {
+          const line = picture.lines[node];
+          const source = picture.graph.nodes[node]?.locations[0];
+          if (source) this.#inputs[picture.source].selectLine(source.line);
+          if (line !== undefined) this.#onBlock(line);
+        });
+        break;
+      case "note":
+        this.#note.textContent = picture.text;
+        this.#put(this.#note);
+    }
+  }
+
+  clear(): void {
+    this.output.setText("");
+    this.#put(this.output.element);
+  }
+
+  setGlossary(intrinsics: [string, string][]): void {
+    setGlossary(intrinsics);
+  }
+
+  saveGraph(): void {
+    const svg = this.#graph.element.isConnected ? this.#graph.toSvg() : undefined;
+    if (svg !== undefined) download("graph.svg", svg);
+  }
+
+  /** Leaves alone what is there already, which so keeps its focus and its place. */
+  #put(...parts: Element[]): void {
+    if (this.stage.firstChild !== parts[0]) this.stage.replaceChildren(...parts);
+  }
+}
+
+function element(tag: string, className: string): HTMLElement {
+  return Object.assign(document.createElement(tag), { className });
+}
+
+function scrollTogether(first: Element, second: Element): void {
+  for (const [leader, follower] of [
+    [first, second],
+    [second, first],
+  ] as const) {
+    leader.addEventListener("scroll", () => {
+      if (Math.abs(follower.scrollTop - leader.scrollTop) > 1)
+        follower.scrollTop = leader.scrollTop;
+    });
+  }
+}
