@@ -52,6 +52,12 @@ impl Machine<'_> {
         let is_wholly_undef = a_undef.is_all_ones() || b_undef.is_all_ones();
         Ok(match op {
             _ if is_division(op) && b.is_zero() => return undefined("it divides by zero or undef"),
+            BinaryOp::SDiv | BinaryOp::SRem
+                if b.or(&b_undef).is_all_ones()
+                    && ApInt::signed_max(a.width()).or(&a_undef).not() == a =>
+            {
+                return undefined("the signed division overflows for some value of undef");
+            }
             BinaryOp::And => {
                 Val::partial(a.and(&b), either.and(&a.or(&a_undef)).and(&b.or(&b_undef)))
             }

@@ -104,8 +104,8 @@ fn lanewise(intrinsic: Intrinsic) -> Option<Lanewise> {
             |x| Scalar::defined(magnitude(x[0])).poisoned_if(x[1] & x[0].sign_flipped().is_zero())
         }
         Intrinsic::Ctpop => |x| Scalar::defined(population(x[0])),
-        Intrinsic::Cttz => |x| trailing_zeros(x[0], x[1]),
-        Intrinsic::Ctlz => |x| trailing_zeros(x[0].reversed(1), x[1]),
+        Intrinsic::Cttz => |x| trailing_zeros(x[0], x.get(1)),
+        Intrinsic::Ctlz => |x| trailing_zeros(x[0].reversed(1), x.get(1)),
         Intrinsic::Fshl => |x| funnel(Operator::Shl, x[0], x[1], x[2]),
         Intrinsic::Fshr => |x| funnel(Operator::LShr, x[0], x[1], x[2]),
         Intrinsic::UaddSat => |x| saturating(Add, false, x[0], x[1]),
@@ -128,7 +128,9 @@ fn population(value: Term<'_>) -> Term<'_> {
     bits.fold(value.terms.int(count_width, 0), |count, bit| count + bit).resize(value.width())
 }
 
-fn trailing_zeros<'t>(value: Term<'t>, zero_is_poison: Term<'t>) -> Scalar<'t> {
+/// The old form has no second operand, and is defined for zero.
+fn trailing_zeros<'t>(value: Term<'t>, zero_is_poison: Option<&Term<'t>>) -> Scalar<'t> {
+    let zero_is_poison = zero_is_poison.map_or(value.terms.bool(false), |&flag| flag);
     let number = |count: u32| value.terms.int(value.width().ilog2() + 1, count.into());
     let lowest_set = |count, index| value.bit(index).select(number(index), count);
     let count = (0..value.width()).rev().fold(number(value.width()), lowest_set);
