@@ -9,6 +9,8 @@ use irpad_engine::{Diagnostic, Location, Severity};
 
 /// A longer line is no help to anyone, and slow to lay out.
 const LONGEST_LINE: usize = 4000;
+/// Of one step. A pass may have a remark for every instruction.
+const MOST_REMARKS: usize = 20;
 
 pub fn error(message: &str) {
     title_only(Level::ERROR, message);
@@ -24,7 +26,18 @@ fn title_only(level: Level, message: &str) {
 
 pub fn diagnostics(diagnostics: &[Diagnostic], name: &str, text: &[u8]) {
     let renderer = renderer();
-    show(diagnostics.iter().map(|diagnostic| render(&renderer, diagnostic, name, text) + "\n"));
+    for of_step in diagnostics.chunk_by(|a, b| a.step == b.step) {
+        let mut remarks = 0;
+        let shown = of_step.iter().filter(|diagnostic| {
+            let is_remark = diagnostic.step.is_some() && diagnostic.severity == Severity::Remark;
+            remarks += usize::from(is_remark);
+            !is_remark || remarks <= MOST_REMARKS
+        });
+        show(shown.map(|diagnostic| render(&renderer, diagnostic, name, text) + "\n"));
+        if remarks > MOST_REMARKS {
+            note(&format!("{MOST_REMARKS} of this step's {remarks} remarks are shown"));
+        }
+    }
 }
 
 fn renderer() -> Renderer {

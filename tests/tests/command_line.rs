@@ -150,3 +150,13 @@ fn every_pass_is_listed() {
         assert!(text(&listing).lines().any(|line| line == pass.name));
     }
 }
+
+#[test]
+fn only_the_first_remarks_of_each_step_are_shown() {
+    let stores = "store i32 0, ptr %p\n".repeat(26);
+    let input = format!("define void @f(ptr %p) {{\n{stores}ret void\n}}");
+    let output = run(&["opt", "-passes=dse"], input.as_bytes());
+    let log = text(&output.stderr);
+    assert_eq!(log.lines().filter(|line| line.starts_with("remark")).count(), 20);
+    assert!(log.ends_with("note: 20 of this step's 25 remarks are shown\n"), "{log}");
+}
