@@ -32,6 +32,7 @@ mod lower_switch;
 mod mem2reg;
 mod move_static_allocas;
 mod opaque_pointers;
+mod opt_options;
 mod pass;
 mod pipeline;
 mod print;

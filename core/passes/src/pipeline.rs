@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use irpad_ir::{Diagnostic, Span, closest_match};
 
+use crate::opt_options::is_inert;
 use crate::{PASSES, PRESETS, Pass, PassOption, Preset};
 
 /// opt's pass managers. Our passes all run on the module, so these only group.
@@ -109,7 +110,9 @@ impl<'a> Reader<'a> {
             let error = Diagnostic::error(span, format!("{name} needs an option"));
             self.errors.push(error.with_help(list_of(pass.options)));
         }
-        Some(Invocation { pass, options: self.accepted(name, pass.options, given) })
+        let mut given = given.to_vec();
+        given.retain(|(option, _)| !is_inert(pass.name, option));
+        Some(Invocation { pass, options: self.accepted(name, pass.options, &given) })
     }
 
     /// A preset's options go to each of its passes that takes them.
@@ -230,6 +233,14 @@ mod tests {
             (
                 "beignet<strict>",
                 "[strict] beignet has no option 'strict'; its options are: basic-aa, dyck-aa, no-aa",
+            ),
+            (
+                "sroa<modify-cfg>,gvn<no-pre;dyck-aa>,simplifycfg<bonus-inst-threshold=1;keep-loops>",
+                "sroa,gvn<dyck-aa>,simplifycfg",
+            ),
+            (
+                "simplifycfg<no-speculate-blocks>",
+                "[no-speculate-blocks] simplifycfg has no option 'no-speculate-blocks'; it takes no options",
             ),
             ("igc-verify<lax>", "[lax] igc-verify has no option 'lax'; its options are: strict"),
             ("~dce,gvn, ~beignet", "gvn"),

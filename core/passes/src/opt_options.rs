@@ -1,0 +1,33 @@
+//! The options of opt's passes that a pipeline may carry, and that change nothing here.
+
+/// By pass. Each either allows more than ours does, or forbids what ours never does. One that
+/// forbids what ours does, such as `no-speculate-blocks`, is not here and so is refused.
+const INERT: [(&str, &str); 5] = [
+    (
+        "gvn",
+        "pre no-pre load-pre split-backedge-load-pre no-split-backedge-load-pre memdep memoryssa \
+         no-memoryssa",
+    ),
+    ("instcombine", "verify-fixpoint no-verify-fixpoint max-iterations=N"),
+    ("scalarize", "variable-insert-extract no-load-store"),
+    (
+        "simplifycfg",
+        "bonus-inst-threshold=N speculate-blocks simplify-cond-branch keep-loops no-keep-loops \
+         forward-switch-cond no-forward-switch-cond switch-range-to-icmp no-switch-range-to-icmp \
+         switch-to-arithmetic no-switch-to-arithmetic switch-to-lookup no-switch-to-lookup \
+         hoist-common-insts no-hoist-common-insts sink-common-insts no-sink-common-insts \
+         hoist-loads-stores-with-cond-faulting no-hoist-loads-stores-with-cond-faulting \
+         speculate-unpredictables no-speculate-unpredictables",
+    ),
+    ("sroa", "modify-cfg preserve-cfg"),
+];
+
+pub fn is_inert(pass: &str, option: &str) -> bool {
+    let (key, has_number) = match option.split_once('=') {
+        Some((key, number)) if number.parse::<u32>().is_ok() => (key, true),
+        Some(_) => return false,
+        None => (option, false),
+    };
+    let mut names = INERT.iter().filter(|row| row.0 == pass).flat_map(|row| row.1.split(' '));
+    names.any(|name| name.strip_prefix(key) == Some(if has_number { "=N" } else { "" }))
+}
