@@ -6,3 +6,10 @@ pub mod loops;
 pub mod memory;
 pub mod pointer;
 pub mod range;
+
+pub fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}

@@ -4,6 +4,7 @@ use irpad_ir::attributes::AttrKind;
 use irpad_ir::{ApInt, Editor, GlobalId, Inst, Intrinsic, Type};
 
 use crate::clean_intrinsics::LibraryFunction;
+use crate::transform::bytes::call_memory_intrinsic;
 
 /// Replaces such a call with the plain operation, and gives the function that it called.
 pub fn drop_check(f: &mut Editor, inst: Inst) -> Option<GlobalId> {
@@ -41,15 +42,10 @@ pub fn drop_check(f: &mut Editor, inst: Inst) -> Option<GlobalId> {
     let mut arguments = arguments.to_vec();
     let mut b = f.before(inst);
     let result = if let Some(intrinsic) = intrinsic {
-        let mut overloads = plain.params;
         if intrinsic == Intrinsic::Memset {
             arguments[1] = b.resize(arguments[1], 8);
-            overloads.remove(1);
         }
-        arguments.push(b.int(Type::I1, 0));
-        let span = b.span();
-        let declared = b.module.declare_intrinsic(intrinsic, &overloads, span);
-        b.call(declared, &arguments);
+        call_memory_intrinsic(&mut b, intrinsic, arguments[0], arguments[1], arguments[2]);
         arguments[0]
     } else {
         let (declared, name) = (plain.declare(&mut b), b.name(inst.into()));

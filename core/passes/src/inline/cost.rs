@@ -119,9 +119,8 @@ impl Walk<'_> {
 
     fn only_successor(&self, block: Block) -> Option<Block> {
         let terminator = self.callee.terminator(block)?;
-        let operands = self.callee.operands(terminator);
-        let condition = self.constant(*operands.first()?)?;
-        target_for(self.module, self.callee.op(terminator), operands, condition)
+        let condition = self.constant(*self.callee.operands(terminator).first()?)?;
+        target_for(self.module, self.callee, terminator, condition.into())
     }
 
     fn constant(&self, value: Value) -> Option<Const> {

@@ -11,6 +11,7 @@ use super::locations::Locations;
 use super::unwind::Handler;
 use crate::move_static_allocas::is_static_alloca;
 use crate::simplify::simplify;
+use crate::transform::bytes::call_memory_intrinsic;
 use crate::transform::cfg::{fold_terminator, split_block};
 use crate::transform::dead::remove_if_dead;
 use crate::transform::merge::change_call;
@@ -229,11 +230,8 @@ fn copy_to_stack(f: &mut Editor, call: Inst, source: Value, ty: Type, align: Ali
     let one = b.int(Type::I32, 1);
     let slot = b.insert(InstData::new(op, slot_type), &[one]);
     let size = b.module.alloc_size(ty).unwrap_or(0);
-    let [to, from] = [slot.into(), source].map(|pointer| b.pointer_as(pointer, Type::I8));
-    let operands = [to, from, b.int(Type::I64, size as i64), b.int(Type::I1, 0)];
-    let (overloads, span) = ([b.type_of(to), b.type_of(from), Type::I64], b.span());
-    let memcpy = b.module.declare_intrinsic(Intrinsic::Memcpy, &overloads, span);
-    b.call(memcpy, &operands);
+    let length = b.int(Type::I64, size as i64);
+    call_memory_intrinsic(&mut b, Intrinsic::Memcpy, slot.into(), source, length);
     let passed = b.cast(CastOp::AddrSpaceCast, slot.into(), b.type_of(source));
     move_to_entry(f, slot);
     passed

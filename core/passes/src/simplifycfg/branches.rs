@@ -4,9 +4,9 @@ use irpad_ir::{Block, Op, Type, Value};
 
 use super::{Simplifier, chains, profile, selects};
 use crate::simplify::{implied, simplify};
-use crate::transform::cfg::{fold_terminator, incoming_value};
+use crate::transform::cfg::{fold_terminator, incoming_value, target_for};
 use crate::transform::dead::remove_if_dead;
-use crate::transform::edges::{Route, reroute, target_for};
+use crate::transform::edges::{Route, reroute};
 
 /// How many blocks to look back for a test that decides a later one.
 const LOOK_BACK: usize = 8;
@@ -30,8 +30,9 @@ pub(super) fn fold_known(s: &mut Simplifier, block: Block) -> bool {
         return fold_terminator(&mut s.f, block);
     }
     let either = s.branch(block).and_then(|(_, [yes, no])| (yes == no).then_some(yes));
-    let target =
-        either.or_else(|| target_for(&s.f, end, condition)).or_else(|| implied_target(s, block));
+    let target = either
+        .or_else(|| target_for(s.f.module, &s.f, end, condition))
+        .or_else(|| implied_target(s, block));
     target.map(|target| s.jump_to(block, target)).is_some()
 }
 

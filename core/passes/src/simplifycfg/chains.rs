@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::switches::{Case, Switch};
 use super::{Simplifier, profile};
-use crate::transform::cfg::incoming_value;
-use crate::transform::edges::{Route, reroute, target_for};
+use crate::transform::cfg::{incoming_value, target_for};
+use crate::transform::edges::{Route, reroute};
 use crate::transform::merge::share_spans;
 
 /// A longer `or` of comparisons is not searched again each time that it grows.
@@ -37,7 +37,7 @@ impl Test {
     pub fn target_for(self, f: &Editor, known: Value) -> Block {
         let target = match self.only_case {
             Some((constant, target)) => (constant == known).then_some(target),
-            None => target_for(f, self.end, known),
+            None => target_for(f.module, f, self.end, known),
         };
         target.unwrap_or(self.default)
     }

@@ -4,7 +4,8 @@ use irpad_ir::{Block, Editor, Inst, Op, Value};
 
 use super::{Simplifier, profile};
 use crate::analysis::known_bits::known_bits;
-use crate::transform::edges::{is_dead_end, target_for};
+use crate::transform::cfg::target_for;
+use crate::transform::edges::is_dead_end;
 
 pub(super) struct Switch {
     pub value: Value,
@@ -102,7 +103,7 @@ fn fold_select(s: &mut Simplifier, block: Block) -> bool {
     let (Op::Select, &[condition, yes, no]) = (f.op(select), f.operands(select)) else {
         return false;
     };
-    let [Some(yes), Some(no)] = [yes, no].map(|value| target_for(f, end, value)) else {
+    let [Some(yes), Some(no)] = [yes, no].map(|value| target_for(f.module, f, end, value)) else {
         return false;
     };
     if yes == no {

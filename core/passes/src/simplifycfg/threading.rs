@@ -4,8 +4,8 @@ use irpad_ir::{Block, Const, Editor, Inst, Op, Use, Value};
 
 use super::blocks::{can_redirect, is_on_edge_from, redirect};
 use super::{LARGE, Simplifier, profile};
-use crate::transform::cfg::incoming_value;
-use crate::transform::edges::{recount_edges, target_for};
+use crate::transform::cfg::{incoming_value, target_for};
+use crate::transform::edges::recount_edges;
 
 /// With its phis and its branch.
 const MOST_INSTRUCTIONS: usize = 12;
@@ -81,7 +81,7 @@ fn destination(f: &mut Editor, insts: &[Inst], from: Block) -> Option<Block> {
             }
         };
     }
-    target_for(f, end, constant(&known, f.operands(end)[0])?.into())
+    target_for(f.module, f, end, constant(&known, f.operands(end)[0])?.into())
 }
 
 /// Each use of `undef` may see another value, so it decides nothing.

@@ -3,6 +3,7 @@
 use irpad_ir::attributes::{AttrKind, AttrSet, Attribute, Key, Payload};
 use irpad_ir::{Align, ApInt, Builder, CastOp, Flags, Inst, MemoryIntrinsic, Op, Type, Value};
 
+use crate::transform::bytes::call_memory_intrinsic;
 use crate::transform::merge::change_call;
 
 /// An address with what is known of its alignment.
@@ -47,14 +48,11 @@ pub fn call_like(
     from: Option<Address>,
     length: Value,
 ) {
-    let ends = || [to].into_iter().chain(from);
-    let mut arguments: Vec<Value> = ends().map(|end| b.pointer_as(end.0, Type::I8)).collect();
-    let overloads: Vec<Type> = arguments.iter().chain([&length]).map(|&it| b.type_of(it)).collect();
-    arguments.extend(bulk.fill.into_iter().chain([length, b.int(Type::I1, 0)]));
-    let span = b.span();
-    let callee = b.module.declare_intrinsic(bulk.intrinsic, &overloads, span);
-    let call = b.call(callee, &arguments);
-    ends().enumerate().for_each(|(index, end)| describe_argument(b, call, index, end.1));
+    let source = from.map(|from| from.0).or(bulk.fill).expect("a copy or a fill");
+    let call = call_memory_intrinsic(b, bulk.intrinsic, to.0, source, length);
+    for (index, end) in [to].into_iter().chain(from).enumerate() {
+        describe_argument(b, call, index, end.1);
+    }
 }
 
 /// Leaves an alignment as all that a call claims of one argument.

@@ -6,6 +6,7 @@ use irpad_ir::{Module, Type, TypeKind};
 
 use super::shape::{leaves, part_at};
 use super::uses::{Action, Slice, Uses};
+use crate::analysis::gcd;
 
 /// The most lanes in a vector that no access has as its type.
 const MOST_LANES: u64 = 128;
@@ -239,11 +240,4 @@ fn is_convertible(module: &Module, ty: Type) -> bool {
 
 pub fn int_of(module: &mut Module, bytes: &Range<u64>) -> Type {
     module.types.int(8 * (bytes.end - bytes.start) as u32)
-}
-
-fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }

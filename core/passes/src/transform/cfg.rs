@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use irpad_ir::{
-    Block, Const, ConstKind, Editor, IdMap, Inst, InstData, Module, Op, Position, Type, Use, Value,
+    Block, Body, ConstKind, Editor, IdMap, Inst, InstData, Module, Op, Position, Type, Use, Value,
     reverse_post_order,
 };
 
@@ -121,9 +121,7 @@ fn only_target(f: &Editor, block: Block) -> Option<Block> {
         (Op::Switch, [_, default, cases @ ..]) if cases.chunks(2).all(|it| it[1] == *default) => {
             default.as_block()
         }
-        (op @ (Op::Br | Op::Switch), operands) => {
-            target_for(f.module, op, operands, operands[0].as_const()?)
-        }
+        (Op::Br | Op::Switch, &[condition, ..]) => target_for(f.module, f, terminator, condition),
         (Op::IndirectBr, [Value::Const(address), targets @ ..]) => {
             let ConstKind::BlockAddress { function, slot } = f.module.constants[*address].kind
             else {
@@ -136,13 +134,13 @@ fn only_target(f: &Editor, block: Block) -> Option<Block> {
     }
 }
 
-/// Where a branch or a switch with these operands goes if its condition is `condition`.
-pub fn target_for(module: &Module, op: Op, operands: &[Value], condition: Const) -> Option<Block> {
-    let is_zero = module.as_int(condition)?.is_zero();
-    match (op, operands) {
+/// Where `end` would go on `value`, if that is a number and `end` a conditional branch or a switch.
+pub fn target_for(module: &Module, body: &Body, end: Inst, value: Value) -> Option<Block> {
+    let is_zero = module.as_int(value.as_const()?)?.is_zero();
+    match (body.op(end), body.operands(end)) {
         (Op::Br, &[_, yes, no]) => if is_zero { no } else { yes }.as_block(),
         (Op::Switch, [_, default, cases @ ..]) => {
-            let case = cases.chunks(2).find(|case| case[0] == condition.into());
+            let case = cases.chunks_exact(2).find(|case| case[0] == value);
             case.map_or(*default, |case| case[1]).as_block()
         }
         _ => None,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use irpad_ir::{Block, Body, Editor, Inst, Op, Position, Use, Value};
+use irpad_ir::{Block, Body, Editor, Inst, Op, Position, Use};
 
 /// A phi with no more operands keeps the order of its entries.
 const ORDERED_PHI: usize = 32;
@@ -45,17 +45,6 @@ pub fn reroute(f: &mut Editor, old: Block, routes: &mut [Route]) {
 pub fn recount_edges(f: &mut Editor, block: Block) {
     let mut routes: Vec<Route> = f.successors(block).map(|to| Route { from: block, to }).collect();
     reroute(f, block, &mut routes);
-}
-
-/// Where a conditional branch or a switch would go on `value`, if that is a number.
-pub fn target_for(f: &Editor, end: Inst, value: Value) -> Option<Block> {
-    let is_zero = f.as_int(value)?.is_zero();
-    let operands = f.operands(end);
-    if f.op(end) == Op::Br {
-        return operands[1 + usize::from(is_zero)].as_block();
-    }
-    let case = operands[2..].chunks_exact(2).find(|case| case[0] == value);
-    case.unwrap_or(operands)[1].as_block()
 }
 
 /// Whether no run may enter `block`, so that the edges to it are never taken.

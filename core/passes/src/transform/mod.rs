@@ -1,8 +1,10 @@
 //! The edits that several passes make.
 
+pub mod bytes;
 pub mod cfg;
 pub mod dead;
 pub mod edges;
 pub mod expressions;
+pub mod fragments;
 pub mod merge;
 pub mod ssa;

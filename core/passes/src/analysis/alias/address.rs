@@ -3,6 +3,7 @@
 use irpad_ir::{ApInt, BinaryOp, CastOp, Editor, Flags, Op, Value};
 
 use super::{Alias, Moment};
+use crate::analysis::gcd;
 use crate::analysis::pointer::{MOST_STEPS, Operation, index_bits, same_address, walk_gep, wrap};
 
 const MOST_TERMS: usize = 6;
@@ -205,13 +206,6 @@ impl Term {
             None => (0, (1 << bits) - 1),
         })
     }
-}
-
-pub fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 fn width(f: &Editor, value: Value) -> Option<u32> {

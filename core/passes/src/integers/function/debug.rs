@@ -1,15 +1,10 @@
 //! Debug values. A variable that held an expanded integer is described chunk by chunk.
 
-use irpad_ir::metadata::{Metadata, Node, NodeId, NodeKind};
-use irpad_ir::{ConstKind, Inst, InstData, Intrinsic, Module, Op, RecordKind, Type, Use, Value};
+use irpad_ir::{Inst, InstData, Intrinsic, Op, RecordKind, Type, Use, Value};
 
 use super::Rewriter;
 use crate::integers::arithmetic::Int;
-
-const FRAGMENT: &str = "DW_OP_LLVM_fragment";
-
-/// How many typedefs and qualifiers to look through for a size. Metadata can form cycles.
-const TYPE_DEPTH: usize = 32;
+use crate::transform::fragments::{self, Described};
 
 impl Rewriter<'_> {
     pub(super) fn rewrite_debug_values(&mut self) {
@@ -64,8 +59,9 @@ impl Rewriter<'_> {
             return None;
         };
         let place = operands.iter().position(|operand| operand == value)?;
-        let (start, size) =
-            described_bits(b.module, node(b.module, *variable)?, node(b.module, *expression)?)?;
+        let described = Described::of(b.module, *variable, *expression)?;
+        let size = described.size.filter(|_| described.operations.is_empty())?;
+        let start = described.fragment.map_or(0, |fragment| fragment.start);
         let big_endian = b.module.data_layout().big_endian;
         if size < x.width.into() || big_endian && size != x.width.into() {
             return None;
@@ -76,44 +72,11 @@ impl Rewriter<'_> {
                 start + u64::from(if big_endian { x.width - offset - bits } else { offset });
             let wrapper = InstData::new(Op::Wrap { arg_list: false }, Type::METADATA);
             operands[place] = Value::Wrapper(b.create(wrapper, &[value], origin));
-            let words = [FRAGMENT.to_owned(), offset.to_string(), bits.to_string()];
-            let words = words.map(|word| Metadata::Literal(b.module.names.intern(word)));
-            let fragment = Node { kind: NodeKind::Expression, ..Node::tuple(words, origin.span) };
-            let fragment = ConstKind::Metadata(Metadata::Node(b.module.metadata.add(fragment)));
-            operands[place + 2] = b.module.constant(Type::METADATA, fragment).into();
+            let fragment = Some(offset..offset + u64::from(bits));
+            operands[place + 2] = fragments::expression(b.module, &[], fragment, origin.span);
             b.insert(data, &operands);
         }
         b.remove(user);
         Some(())
-    }
-}
-
-fn node(module: &Module, operand: Value) -> Option<NodeId> {
-    match module.constants[operand.as_const()?].kind {
-        ConstKind::Metadata(metadata) => metadata.as_node(),
-        _ => None,
-    }
-}
-
-/// The first bit and the size of the part of `variable` that an expression without operations
-/// describes.
-fn described_bits(module: &Module, variable: NodeId, expression: NodeId) -> Option<(u64, u64)> {
-    let text = |value| match value {
-        Metadata::Literal(name) => Some(module.names.lossy(name)),
-        _ => None,
-    };
-    let number = |value| text(value)?.parse().ok();
-    match module.metadata[expression].values().collect::<Vec<_>>()[..] {
-        [] => {
-            let base = |&ty: &NodeId| module.metadata[ty].field("baseType").as_node();
-            let types =
-                std::iter::successors(module.metadata[variable].field("type").as_node(), base);
-            Some((
-                0,
-                types.take(TYPE_DEPTH).find_map(|ty| number(module.metadata[ty].field("size")))?,
-            ))
-        }
-        [op, start, size] if text(op)? == FRAGMENT => Some((number(start)?, number(size)?)),
-        _ => None,
     }
 }

@@ -2,17 +2,12 @@
 
 use std::ops::Range;
 
-use irpad_ir::metadata::{Metadata, Node, NodeId, NodeKind};
 use irpad_ir::{
-    Block, ConstKind, Editor, Inst, InstData, Intrinsic, Module, Op, Origin, Position, RecordKind,
-    Span, Type, Value,
+    Block, Editor, Inst, InstData, Intrinsic, Module, Op, Origin, Position, RecordKind, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
-const FRAGMENT: &str = "DW_OP_LLVM_fragment";
-
-/// How many typedefs and qualifiers to look through for a size. Metadata can form cycles.
-const TYPE_DEPTH: usize = 32;
+use crate::transform::fragments::{Described, expression, is_word};
 
 /// A statement that a source variable, or a fragment of one, lives in an alloca.
 pub struct Declaration {
@@ -20,11 +15,7 @@ pub struct Declaration {
     is_record: bool,
     origin: Origin,
     variable: Value,
-    /// The expression, up to its fragment.
-    operations: Vec<Metadata>,
-    fragment: Option<Range<u64>>,
-    /// The bits of the fragment, or else of the variable.
-    size: Option<u64>,
+    described: Described,
 }
 
 impl Declaration {
@@ -43,39 +34,32 @@ impl Declaration {
         if !is_record && callee != Some(Intrinsic::DbgDeclare) {
             return None;
         }
-        let mut operations: Vec<_> = module.metadata[node(module, expression)?].values().collect();
-        let (fragment, size) = match operations[..] {
-            [.., op, start, size] if is_word(module, op, FRAGMENT) => {
-                let (start, size) = (number(module, start)?, number(module, size)?);
-                operations.truncate(operations.len() - 3);
-                (Some(start..start.checked_add(size)?), Some(size))
-            }
-            _ => (None, variable_size(module, node(module, variable)?)),
-        };
+        let described = Described::of(module, variable, expression)?;
         let origin = f.origin(inst);
-        Some(Self { inst, is_record, origin, variable, operations, fragment, size })
+        Some(Self { inst, is_record, origin, variable, described })
     }
 
     /// Declares that `part` holds these bits of what the alloca held.
     pub fn declare_part(&self, f: &mut Editor, part: Inst, bits: Range<u64>) {
-        let fragment = match self.size {
+        let fragment = match self.described.size {
             _ if !self.is_in_place(f.module) && bits.start > 0 => return,
             Some(size) if self.is_in_place(f.module) && (bits.start > 0 || bits.end < size) => {
-                let base = self.fragment.as_ref().map_or(0, |fragment| fragment.start);
+                let base = self.described.fragment.as_ref().map_or(0, |fragment| fragment.start);
                 Some(base + bits.start.min(size)..base + bits.end.min(size))
             }
             None if bits.start > 0 => return,
-            _ => self.fragment.clone(),
+            _ => self.described.fragment.clone(),
         };
         if fragment.as_ref().is_none_or(|fragment| !fragment.is_empty()) {
-            let expression = expression(f.module, &self.operations, fragment, self.origin.span);
+            let expression =
+                expression(f.module, &self.described.operations, fragment, self.origin.span);
             self.emit(f, Position::Before(self.inst), RecordKind::Declare, part.into(), expression);
         }
     }
 
     /// Whether the variable is at the address itself. SPIR names the address space as well.
     fn is_in_place(&self, module: &Module) -> bool {
-        match self.operations[..] {
+        match self.described.operations[..] {
             [] => true,
             [constant, _, swap, dereference] => {
                 is_word(module, constant, "DW_OP_constu")
@@ -90,13 +74,15 @@ impl Declaration {
     fn value_expression(&self, module: &mut Module, contents: Type) -> Option<Value> {
         let bits = module.alloc_size(contents)?.saturating_mul(8);
         let is_scalable = matches!(module.types.shape(contents), Some((_, true)));
-        let operations = match self.operations[..] {
-            [only] if is_word(module, only, "DW_OP_deref") => &self.operations[..],
+        let operations = match self.described.operations[..] {
+            [only] if is_word(module, only, "DW_OP_deref") => &self.described.operations[..],
             _ if !self.is_in_place(module) => return None,
-            _ if !is_scalable && self.size.is_some_and(|size| size > bits) => return None,
+            _ if !is_scalable && self.described.size.is_some_and(|size| size > bits) => {
+                return None;
+            }
             _ => &[],
         };
-        Some(expression(module, operations, self.fragment.clone(), self.origin.span))
+        Some(expression(module, operations, self.described.fragment.clone(), self.origin.span))
     }
 
     /// Adds a record or an intrinsic call, whichever this declaration is.
@@ -166,41 +152,4 @@ impl Declarations {
             declaration.emit(f, at, RecordKind::Value, value, *expression);
         }
     }
-}
-
-fn expression(
-    module: &mut Module,
-    operations: &[Metadata],
-    fragment: Option<Range<u64>>,
-    span: Span,
-) -> Value {
-    let mut words = operations.to_vec();
-    if let Some(Range { start, end }) = fragment {
-        let texts = [FRAGMENT.to_owned(), start.to_string(), (end - start).to_string()];
-        words.extend(texts.map(|text| Metadata::Literal(module.names.intern(text))));
-    }
-    let node = module.metadata.add(Node { kind: NodeKind::Expression, ..Node::tuple(words, span) });
-    module.constant(Type::METADATA, ConstKind::Metadata(Metadata::Node(node))).into()
-}
-
-fn node(module: &Module, operand: Value) -> Option<NodeId> {
-    match module.constants[operand.as_const()?].kind {
-        ConstKind::Metadata(metadata) => metadata.as_node(),
-        _ => None,
-    }
-}
-
-fn variable_size(module: &Module, variable: NodeId) -> Option<u64> {
-    let base = |&ty: &NodeId| module.metadata[ty].field("baseType").as_node();
-    let types = std::iter::successors(module.metadata[variable].field("type").as_node(), base);
-    types.take(TYPE_DEPTH).find_map(|ty| number(module, module.metadata[ty].field("size")))
-}
-
-fn is_word(module: &Module, value: Metadata, word: &str) -> bool {
-    matches!(value, Metadata::Literal(name) if &module.names[name] == word.as_bytes())
-}
-
-fn number(module: &Module, value: Metadata) -> Option<u64> {
-    let Metadata::Literal(name) = value else { return None };
-    module.names.lossy(name).parse().ok()
 }

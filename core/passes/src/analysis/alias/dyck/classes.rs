@@ -1,6 +1,6 @@
 //! Classes of objects that are merged by union-find, each at an offset from the others.
 
-use crate::analysis::alias::address::gcd;
+use crate::analysis::gcd;
 
 /// The largest offset or size that is tracked, so that no sum of them overflows.
 pub const MOST_BYTES: u64 = 1 << 31;

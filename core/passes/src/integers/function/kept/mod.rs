@@ -3,10 +3,10 @@
 //! The casts that join and split the integers around such an instruction are kept too, or a second
 //! run would expand them only to make them again.
 
+mod glue;
+
 use irpad_ir::BinaryOp::{SDiv, SRem, UDiv, URem};
-use irpad_ir::CastOp::{
-    Bitcast, FPToSI, FPToUI, IntToPtr, PtrToAddr, PtrToInt, SExt, SIToFP, Trunc, UIToFP, ZExt,
-};
+use irpad_ir::CastOp::{FPToSI, FPToUI, IntToPtr, PtrToAddr, PtrToInt, SExt, SIToFP, UIToFP, ZExt};
 use irpad_ir::{ConstKind, Editor, FloatKind, Inst, Intrinsic, Op, Type, Use, Value};
 use rustc_hash::FxHashSet;
 
@@ -300,39 +300,6 @@ impl Finder<'_> {
                 self.lowering.address_number(&int, int.width(), signed).width() <= chunk
             }),
         }
-    }
-
-    /// Whether `inst` only makes, from legal values, an operand that is kept.
-    fn joins(&self, inst: Inst) -> bool {
-        let editor = self.editor;
-        let is_legal = |value| !self.lowering.affects(editor.type_of(value));
-        let is_glue = match (editor.op(inst), editor.operands(inst)) {
-            (Op::InsertValue(_), _) => true,
-            (Op::Cast(Bitcast | Trunc | ZExt | SExt), &[source]) if is_legal(source) => true,
-            (Op::Cast(Trunc), &[source]) => {
-                matches!(editor.definition(source), Some((Op::Cast(Bitcast), &[v])) if is_legal(v))
-            }
-            _ => false,
-        };
-        is_glue && editor.is_used(inst.into()) && self.has_only_kept_uses(inst)
-    }
-
-    /// Whether `inst` only takes a kept result apart.
-    fn splits(&self, inst: Inst) -> bool {
-        let editor = self.editor;
-        let Some(&Value::Inst(source)) = editor.operands(inst).first() else { return false };
-        let gives_legal = |inst| !self.lowering.affects(editor.ty(inst));
-        let is_legal_cast =
-            |Use { user, .. }| editor.op(user) == Op::Cast(Bitcast) && gives_legal(user);
-        self.kept.result(source)
-            && match editor.op(inst) {
-                Op::ExtractValue(_) => true,
-                Op::Cast(Bitcast | Trunc | ZExt) if gives_legal(inst) => true,
-                Op::Cast(ZExt) => {
-                    editor.is_used(inst.into()) && editor.uses(inst.into()).all(is_legal_cast)
-                }
-                _ => false,
-            }
     }
 
     fn has_only_kept_uses(&self, inst: Inst) -> bool {
