@@ -69,3 +69,24 @@ fn no_budget_is_too_small_for_an_honest_verdict() {
         assert!(verdict.is_some_and(|verdict| verdict < Verdict::Proved), "{budget}: {verdict:?}");
     }
 }
+
+/// Each later call is compared with every earlier one, and all but one of those comparisons fail.
+#[test]
+fn many_pure_calls_with_wide_arguments_stay_within_the_budget() {
+    let source = "declare i32 @pure(<512 x i32>, i32) memory(none) nounwind willreturn
+        define i32 @f(<512 x i32> %v) {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+          %r = call i32 @pure(<512 x i32> %v, i32 %i)
+          %next = add i32 %i, 1
+          %unused = add i32 %i, 2
+          %more = icmp ult i32 %next, 70
+          br i1 %more, label %loop, label %end
+        end:
+          ret i32 %r
+        }";
+    assert_eq!(checked(source, "dce", 20_000).verdict, Some(Verdict::Unknown));
+    assert!(checked(source, "dce", 4_000_000).verdict >= Some(Verdict::Tested));
+}

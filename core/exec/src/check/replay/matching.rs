@@ -1,117 +1,21 @@
-//! Runs the later function against the record of the earlier. Each call that matches one of the
-//! record gets the same answer, and the first that does not ends the run.
+//! Finds the recorded call that a call of the later function stands for.
 
+use irpad_ir::Type;
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{ApInt, Type};
 
-use super::carry::{backward, corresponds, forward};
-use super::compare::{Flaw, Matcher, Mismatch};
-use super::effects::{Claims, Effects, Rights};
-use super::ending::compare_endings;
-use super::event::{Answer, Event, fill, fresh_object, rights_under};
-use super::execute::{Choosing, Launch, Meter, Outside, Run};
-use super::explain::{call_text, ending_text};
-use super::library;
-use super::pair::Pair;
-use super::random::{Numbers, Random};
-use super::record::Record;
-use super::trial::{Trial, objects_in, scalars};
-use crate::bytes::filled;
+use super::{LIBRARY, LIMITED, Replayer};
+use crate::check::carry::{backward, corresponds};
+use crate::check::compare::{Flaw, Matcher, Mismatch};
+use crate::check::effects::{Claims, Effects, Rights};
+use crate::check::event::{Event, rights_under};
+use crate::check::explain::{call_text, ending_text};
+use crate::check::library;
+use crate::check::trial::{objects_in, scalars};
 use crate::stop::Outcome;
-use crate::{Call, Choice, Machine, Pointer, Reason, Reply, Val, World};
-
-pub struct Replay<'m> {
-    pub run: Run<'m>,
-    /// `None` also if the run could not be finished.
-    pub mismatch: Option<Mismatch>,
-    pub has_excused_nan: bool,
-}
-
-pub fn replay<'m>(
-    pair: &Pair<'m>,
-    trial: &Trial,
-    record: &Record,
-    script: &[ApInt],
-    step_limit: u64,
-    meter: &mut Meter,
-) -> Replay<'m> {
-    let (earlier, side) = (&pair.earlier, &pair.later);
-    let argument = |(index, value): (usize, &Val)| {
-        let types =
-            ((earlier.module, earlier.params()[index]), (side.module, side.params()[index]));
-        forward(value, types.0, types.1, side.claims.param_has(index, AttrKind::SignExt))
-    };
-    let arguments = trial.arguments.iter().enumerate().map(argument).collect();
-    let made_nan = record.run.machine.choices.kinds.contains(&Choice::NanPayload);
-    let mut replayer = Replayer {
-        pair,
-        trial,
-        record,
-        ordered: record.events.iter().filter(|event| !event.is_pure()).collect(),
-        done: 0,
-        epoch: 0,
-        matcher: Matcher::new(pair, trial, made_nan),
-        mismatch: None,
-        doubt: None,
-    };
-    let choosing = Choosing::Script(script);
-    let launch =
-        Launch { pair, side, own_id: |it| it.later, trial, arguments, choosing, step_limit };
-    let run = launch.run(&mut replayer, meter);
-    let Replayer { ordered, done, mut matcher, mismatch, doubt, .. } = replayer;
-    let mismatch = mismatch.or_else(|| {
-        compare_endings(pair, trial, record, &ordered[done..], &run, &mut matcher).err()
-    });
-    let mismatch = mismatch.map(|it| Mismatch { doubt: it.doubt.or(doubt), ..it });
-    Replay { run, mismatch, has_excused_nan: matcher.has_excused_nan }
-}
-
-struct Replayer<'a> {
-    pair: &'a Pair<'a>,
-    trial: &'a Trial,
-    record: &'a Record<'a>,
-    /// The earlier run's calls with side effects, and how many of them have been matched.
-    ordered: Vec<&'a Event>,
-    done: usize,
-    epoch: usize,
-    matcher: Matcher<'a>,
-    mismatch: Option<Mismatch>,
-    doubt: Option<String>,
-}
-
-impl Outside for Replayer<'_> {
-    fn effects(&self) -> usize {
-        self.done
-    }
-
-    fn has_halted(&self) -> bool {
-        self.ordered[..self.done].last().is_some_and(|event| matches!(event.answer, Answer::Halt))
-    }
-}
-
-impl World for Replayer<'_> {
-    fn call(&mut self, machine: &mut Machine, call: &Call) -> Outcome<Reply> {
-        if let Some(result) = library::run(machine, call)? {
-            return Ok(Reply::Return(result));
-        }
-        machine.spend(20 + self.record.events.len() as u64 / 4)?;
-        let claims = Claims::of_call(machine.module, call);
-        let result = match self.find_event(machine, call, claims)? {
-            Ok(event) => self.act(machine, call, claims, event)?,
-            Err(_) if self.is_free_to_add(machine, call, claims) => {
-                self.invent(machine, call, claims)?
-            }
-            Err(mismatch) => {
-                self.mismatch = Some(mismatch);
-                return Err(Reason::Abort.into());
-            }
-        };
-        Ok(Reply::Return(result))
-    }
-}
+use crate::{Call, Machine};
 
 impl<'a> Replayer<'a> {
-    fn find_event(
+    pub(super) fn find_event(
         &mut self,
         machine: &mut Machine,
         call: &Call,
@@ -127,21 +31,21 @@ impl<'a> Replayer<'a> {
             Some(next) => [*next].into_iter().chain(pure).collect(),
             None => pure.collect(),
         };
-        let (mut matches, mut nearest) = (Vec::new(), None::<Mismatch>);
+        let (mut matches, mut nearest) = (Vec::new(), None::<(&Event, Mismatch)>);
+        let lanes = call.arguments.iter().map(|it| scalars(it).len() as u64).sum::<u64>();
         for event in candidates {
             let mut matcher = self.matcher.clone();
-            machine.spend(
-                10 + event.seen.iter().map(|seen| seen.bytes.len() as u64 / 4).sum::<u64>(),
-            )?;
+            let memory = event.seen.iter().map(|seen| seen.bytes.len() as u64 / 4).sum::<u64>();
+            machine.spend(10 + lanes / 8 + memory)?;
             match self.compare_call(&mut matcher, machine, call, claims, event) {
                 Ok(()) => matches.push((event, matcher)),
                 // A call that may match one event is no difference for failing to match another.
                 Err(other)
                     if nearest
                         .as_ref()
-                        .is_none_or(|it| it.doubt.is_none() && other.doubt.is_some()) =>
+                        .is_none_or(|(_, it)| it.doubt.is_none() && other.doubt.is_some()) =>
                 {
-                    nearest = Some(other);
+                    nearest = Some((event, other));
                 }
                 Err(_) => {}
             }
@@ -152,14 +56,21 @@ impl<'a> Replayer<'a> {
             matches.sort_by_key(|(event, _)| event.arguments != call.arguments);
         }
         let Some((event, matcher)) = matches.into_iter().next() else {
-            return Ok(Err(
-                nearest.unwrap_or_else(|| self.unexpected(machine, call, claims, is_pure))
-            ));
+            return Ok(Err(match nearest {
+                Some((event, mismatch)) => Mismatch {
+                    earlier: self.event_text(event) + &mismatch.earlier,
+                    later: self.call_text(call) + &mismatch.later,
+                    ..mismatch
+                },
+                None => self.unexpected(machine, call, claims, is_pure),
+            }));
         };
         self.matcher = matcher;
         Ok(Ok(event))
     }
 
+    /// A mismatch has only what follows the text of each call, which is too slow to make for every
+    /// candidate.
     fn compare_call(
         &self,
         matcher: &mut Matcher,
@@ -170,7 +81,7 @@ impl<'a> Replayer<'a> {
     ) -> Result<(), Mismatch> {
         let (old, new) = (self.pair.earlier.module, machine.module);
         let between = |flaw: Flaw, earlier: &str, later: &str| {
-            flaw.between(self.event_text(event) + earlier, self.call_text(call) + later)
+            flaw.between(earlier.to_owned(), later.to_owned())
         };
         let agree = |(&a, &b): (&Type, &Type)| corresponds((old, a), (new, b));
         if event.arguments.len() != call.arguments.len()
@@ -281,63 +192,6 @@ impl<'a> Replayer<'a> {
         flaw.between(earlier, self.call_text(call))
     }
 
-    fn act(
-        &mut self,
-        machine: &mut Machine,
-        call: &Call,
-        claims: Claims,
-        event: &Event,
-    ) -> Outcome<Val> {
-        self.done += usize::from(!event.is_pure());
-        self.epoch += usize::from(event.starts_epoch());
-        for &(id, byte) in &event.fills {
-            match self.matcher.twin(id) {
-                Some(twin) => fill(machine, twin, byte)?,
-                None => {
-                    self.doubt =
-                        Some("a callee wrote to an allocation that only one side has".to_owned())
-                }
-            }
-        }
-        let types =
-            ((self.pair.earlier.module, event.result_type), (machine.module, call.result_type));
-        Ok(match &event.answer {
-            Answer::Value(value) => {
-                forward(value, types.0, types.1, claims.result(AttrKind::SignExt).is_some())
-            }
-            Answer::Argument(index) => call.arguments[*index].clone(),
-            Answer::Fresh(old, size) => {
-                let new = fresh_object(machine, call.result_type, *size)?;
-                self.matcher.pointer(*old, new).expect("neither object has a twin yet");
-                Val::Pointer(new)
-            }
-            Answer::Halt => return Err(Reason::Exit(0).into()),
-        })
-    }
-
-    fn is_free_to_add(&self, machine: &Machine, call: &Call, claims: Claims) -> bool {
-        self.pair
-            .added_calls
-            .is_some_and(|name| name.as_bytes() == machine.module.global_name(call.callee))
-            || claims.has(AttrKind::Speculatable) && !claims.effects().intersects(Effects::WRITE)
-    }
-
-    /// The result of a call that only the later code makes. It depends on the arguments alone.
-    fn invent(&mut self, machine: &Machine, call: &Call, claims: Claims) -> Outcome<Val> {
-        let module = machine.module;
-        let is_used = module.body(call.caller).is_some_and(|body| body.is_used(call.inst.into()));
-        if is_used && library::is_known_to_optimisers(module.global_name(call.callee), claims) {
-            self.doubt = Some(LIBRARY.to_owned());
-        }
-        let word = |scalar: &Val| if let Val::Bits(bits) = scalar { bits.low_word() } else { 0 };
-        let words = call.arguments.iter().flat_map(scalars).map(word).chain([self.trial.seed]);
-        let mut numbers = Numbers::new(Random::from_words(words), &[]);
-        filled(module, call.result_type, &mut |ty| match module.types.address_space(ty) {
-            Some(_) => Val::Pointer(Pointer::NULL),
-            None => Val::Bits(numbers.scalar(module, ty)),
-        })
-    }
-
     fn event_text(&self, event: &Event) -> String {
         let (pair, arguments) = (self.pair, (&event.argument_types[..], &event.arguments[..]));
         format!("calls {}", call_text(pair, self.trial, &pair.earlier, event.callee, arguments))
@@ -348,6 +202,3 @@ impl<'a> Replayer<'a> {
         format!("calls {}", call_text(pair, self.trial, &pair.later, call.callee, arguments))
     }
 }
-
-pub const LIBRARY: &str = "an optimiser may rewrite calls of library functions and intrinsics";
-pub const LIMITED: &str = "calls with limited effects may be moved or dropped";
