@@ -16,9 +16,10 @@ page has the examples in its menu. [Passes](passes.md) has the longer stories.
 fn every_pass_is_described_and_has_an_example_that_runs_it() {
     for pass in [passes(), presets()].concat() {
         let name = &pass.name;
-        assert!(!pass.summary.is_empty(), "{name}");
+        let is_phrase = |summary: &str| !summary.is_empty() && !summary.ends_with('.');
+        assert!(is_phrase(&pass.summary), "{name}");
         assert_ne!(pass.origin.is_empty(), pass.steps.is_empty(), "{name}");
-        assert!(pass.options.iter().all(|option| !option.summary.is_empty()), "{name}");
+        assert!(pass.options.iter().all(|option| is_phrase(&option.summary)), "{name}");
         assert!(!pass.examples.is_empty(), "{name}");
         for example in &pass.examples {
             assert!(example.pipeline.contains(name) && example.summary.ends_with('.'), "{name}");

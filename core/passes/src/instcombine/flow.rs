@@ -4,6 +4,7 @@
 use irpad_ir::{Block, DomTree, Editor, IdMap, Inst, Op, Type, Value};
 
 use super::worklist::Worklist;
+use crate::transform::cfg::target_for;
 
 pub struct Flow {
     pub dominators: DomTree,
@@ -62,7 +63,9 @@ impl Flow {
     /// Gives up the edges that the terminator of `block` never takes.
     pub fn follow(&mut self, f: &mut Editor, block: Block, worklist: &mut Worklist) {
         if self.blocks[block].exit == Exit::Any
-            && let Some(target) = only_target(f, block)
+            && let Some(end) = f.terminator(block)
+            && let Some(&condition) = f.operands(end).first()
+            && let Some(target) = target_for(f.module, f, end, condition)
         {
             self.restrict(f, vec![(block, Exit::Only(target))], worklist);
         }
@@ -94,20 +97,6 @@ impl Flow {
             }
         }
         list.sweep(f);
-    }
-}
-
-fn only_target(f: &Editor, block: Block) -> Option<Block> {
-    match f.definition(f.terminator(block)?.into())? {
-        (Op::Br, &[condition, if_true, if_false]) => {
-            if f.as_int(condition)?.is_zero() { if_false } else { if_true }.as_block()
-        }
-        (Op::Switch, &[value, default, ref cases @ ..]) => {
-            f.as_int(value)?;
-            let case = cases.chunks_exact(2).find(|case| case[0] == value);
-            case.map_or(default, |case| case[1]).as_block()
-        }
-        _ => None,
     }
 }
 

@@ -32,18 +32,13 @@ use worklist::Worklist;
 
 pub const PASS: Pass = Pass {
     group: Group::Optimise,
-    summary: "Rewrites short sequences of instructions into simpler or canonical ones, and removes \
-        dead code and nearby redundant memory accesses. It never changes the CFG.",
+    summary: "Rewrite short sequences into simpler or canonical ones, leaving the CFG as it is",
     origin: "LLVM's InstCombine, with far fewer rules, each checked by irpad's prover where that \
         can model it. Ours never brings in an integer width, a vector length or an intrinsic that \
-        `igc-verify<strict>` refuses, and does not sink instructions or know the C library.",
+        igc-verify<strict> refuses, and does not sink instructions or know the C library.",
     options: &[
-        PassOption { name: "remarks", summary: "Says which rule was applied where." },
-        PassOption { name: "rules", summary: "Lists the rules, with the pattern of each." },
-        PassOption {
-            name: "no-verify-fixpoint",
-            summary: "Has no effect; LLVM's tests ask for it.",
-        },
+        PassOption { name: "remarks", summary: "Say which rule was applied where" },
+        PassOption { name: "rules", summary: "List the rules, with the pattern of each" },
     ],
     examples: &[example!("instcombine"), example!("instcombine-log2")],
     ..Pass::new("instcombine", run)
