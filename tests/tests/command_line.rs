@@ -147,7 +147,7 @@ fn a_link_gives_back_its_source_byte_for_byte() {
 fn every_pass_is_listed() {
     let listing = run(&["passes"], b"").stdout;
     for pass in irpad_engine::passes() {
-        assert!(text(&listing).lines().any(|line| line == pass.name));
+        assert!(text(&listing).lines().any(|line| line.split(", ").next() == Some(&pass.name)));
     }
 }
 

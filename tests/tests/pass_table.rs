@@ -9,7 +9,7 @@ use irpad_tests::{examples_folder, ir_files};
 const INTRODUCTION: &str = "# Pass reference
 
 Made from the pass table. `irpad passes NAME` shows a pass's example before and after it, and the
-page has the examples in its menu. [Passes](passes.md) has the longer stories.
+page has the examples in its menu. [Passes](passes.md) covers pipelines, limits and formats.
 ";
 
 #[test]

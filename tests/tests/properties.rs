@@ -44,16 +44,27 @@ fn printing_then_reading_is_the_identity() {
     }
 }
 
+/// Each pass and preset, plain and with each of its options.
+fn spellings() -> Vec<String> {
+    let mut all = Vec::new();
+    for pass in [irpad_engine::passes(), irpad_engine::presets()].concat() {
+        let options = pass.options.iter().map(|option| option.name.replace("=N", "=64"));
+        all.extend(options.map(|option| format!("{}<{option}>", pass.name)));
+        all.extend(run("", &pass.name).output.map(|_| pass.name));
+    }
+    all
+}
+
 #[test]
 fn a_mutant_is_refused_with_a_position_or_survives_any_pass() {
-    let (sources, passes) = (sources(), irpad_engine::passes());
+    let (sources, passes) = (sources(), spellings());
     let mut accepted = 0;
     for seed in 0..MUTANTS {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mutant = mutate(&mut rng, &sources);
         let mut request = Request::default();
         request.fragment = rng.bool();
-        request.pipeline.clone_from(&passes[rng.usize(..passes.len())].name);
+        request.pipeline.clone_from(&passes[rng.usize(..passes.len())]);
         let context = format!("seed {seed}, {request:?}:\n{}", String::from_utf8_lossy(&mutant));
 
         let report =
