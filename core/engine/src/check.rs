@@ -1,15 +1,23 @@
 //! Checks that later code refines earlier code.
 
-use irpad_exec::{self as exec, Descent, Method, check_modules, check_pairs};
+use irpad_exec::{
+    self as exec, Descent, Method, Reruns, check_modules_with_reruns, check_pairs_with_reruns,
+};
 use irpad_ir::Module;
 use irpad_passes::{Departure, PASSES};
 use serde::{Deserialize, Serialize};
 
+use crate::interpret::replay::replay;
 use crate::run::{Run, read_pair};
-use crate::{Diagnostic, Request, Step};
+use crate::{Diagnostic, Replay, Request, Step};
 
 /// The steps that a whole check may take unless more are asked for: a few seconds at most.
 pub const CHECK_BUDGET: u64 = 20_000_000;
+/// Of one comparison's counterexamples.
+const MOST_REPLAYS: usize = 32;
+
+/// The text that the earlier and the later code come from, if counterexamples are to be replayed.
+type Sources<'a> = Option<[&'a [u8]; 2]>;
 
 /// How much is known of a refinement, from the weakest up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -83,6 +91,10 @@ pub struct Counterexample {
     pub before: String,
     /// What the later code does in its place.
     pub after: String,
+    /// The two runs. Only [`Timeline::checks`](crate::timeline::Timeline::checks) gives them, for
+    /// the first 32 counterexamples of each step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Box<Replay>>,
 }
 
 impl std::fmt::Display for Verdict {
@@ -102,7 +114,7 @@ pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
     let mut run = Run::new(source, request);
     let modules = run.transform(true, &|| 0.0);
     let (steps, diagnostics) = (run.report.steps, run.report.diagnostics);
-    let checks = modules.map(|modules| each_step(&steps, &modules.history, budget).collect());
+    let checks = modules.map(|modules| each_step(&steps, &modules.history, budget, None).collect());
     report(checks.unwrap_or_default(), diagnostics)
 }
 
@@ -111,9 +123,11 @@ pub(crate) fn each_step<'a>(
     steps: &'a [Step],
     versions: &'a [Module],
     budget: u64,
+    sources: Sources<'a>,
 ) -> Box<dyn Iterator<Item = StepCheck> + 'a> {
     if steps.is_empty() {
-        let mut pairs = step_check(check_pairs(&versions[0], budget));
+        let checks = check_pairs_with_reruns(&versions[0], budget, most_replays(sources));
+        let mut pairs = step_check(checks, [&versions[0]; 2], sources);
         if pairs.functions.iter().all(|function| function.verdict.is_none()) {
             pairs.verdict = Verdict::Unknown;
             pairs.note = Some("there are no passes to check, and no @src and @tgt".to_owned());
@@ -129,7 +143,7 @@ pub(crate) fn each_step<'a>(
             Some(Departure { added_calls: Some(name), .. }) => Descent::StepAddingCalls(name),
             Some(Departure { why, .. }) => Descent::StepChanging(why),
         };
-        let mut check = step_check(check_modules(&versions[0], &versions[1], descent, share));
+        let mut check = compare([&versions[0], &versions[1]], descent, share, sources);
         check.pass = Some(step.text.clone());
         if step.failed {
             (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
@@ -146,12 +160,17 @@ pub(crate) fn each_step<'a>(
 /// all. The request says how to read them; its pipeline is not run.
 pub fn check_against(before: &[u8], after: &[u8], request: &Request, budget: u64) -> CheckReport {
     let (modules, diagnostics) = read_pair(before, after, request);
-    let check = modules.map(|[before, after]| unrelated(&before, &after, budget));
+    let check = modules.map(|[before, after]| unrelated(&before, &after, budget, None));
     report(Vec::from_iter(check), diagnostics)
 }
 
-pub(crate) fn unrelated(before: &Module, after: &Module, budget: u64) -> StepCheck {
-    let mut check = step_check(check_modules(before, after, Descent::Unrelated, budget));
+pub(crate) fn unrelated(
+    before: &Module,
+    after: &Module,
+    budget: u64,
+    sources: Sources,
+) -> StepCheck {
+    let mut check = compare([before, after], Descent::Unrelated, budget, sources);
     if check.unchanged == 0 && check.functions.iter().all(|function| function.verdict.is_none()) {
         check.verdict = Verdict::Unknown;
         check.note = Some("no function is defined in both".to_owned());
@@ -163,9 +182,26 @@ fn report(steps: Vec<StepCheck>, diagnostics: Vec<Diagnostic>) -> CheckReport {
     CheckReport { verdict: steps.iter().map(|step| step.verdict).min(), steps, diagnostics }
 }
 
-fn step_check(all: Vec<exec::FunctionCheck>) -> StepCheck {
+fn most_replays(sources: Sources) -> usize {
+    sources.map_or(0, |_| MOST_REPLAYS)
+}
+
+fn compare(modules: [&Module; 2], descent: Descent, budget: u64, sources: Sources) -> StepCheck {
+    let ([before, after], most) = (modules, most_replays(sources));
+    step_check(check_modules_with_reruns(before, after, descent, budget, most), modules, sources)
+}
+
+fn step_check(
+    all: Vec<(exec::FunctionCheck, Option<Reruns>)>,
+    modules: [&Module; 2],
+    sources: Sources,
+) -> StepCheck {
     let count = all.len();
-    let functions: Vec<_> = all.into_iter().filter_map(function_check).collect();
+    let sides = sources.map(|sources| [0, 1].map(|side| (modules[side], sources[side])));
+    let replayed = |(check, reruns): (_, Option<Reruns>)| {
+        function_check(check, reruns.zip(sides).map(|(runs, sides)| replay(runs, sides).into()))
+    };
+    let functions: Vec<_> = all.into_iter().filter_map(replayed).collect();
     let verdict =
         functions.iter().filter_map(|function| function.verdict).min().unwrap_or(Verdict::Proved);
     StepCheck { pass: None, verdict, note: None, unchanged: count - functions.len(), functions }
@@ -174,6 +210,7 @@ fn step_check(all: Vec<exec::FunctionCheck>) -> StepCheck {
 /// `None` if the function is unchanged.
 fn function_check(
     exec::FunctionCheck { name, verdict }: exec::FunctionCheck,
+    replay: Option<Box<Replay>>,
 ) -> Option<FunctionCheck> {
     let (mut inputs, mut counterexample) = (None, None);
     let (verdict, reason) = match verdict {
@@ -194,8 +231,14 @@ fn function_check(
             earlier,
             later,
         }) => {
-            counterexample =
-                Some(Counterexample { arguments, memory, calls, before: earlier, after: later });
+            counterexample = Some(Counterexample {
+                arguments,
+                memory,
+                calls,
+                before: earlier,
+                after: later,
+                replay,
+            });
             (Some(Verdict::Differs), None)
         }
         exec::Verdict::Removed { is_needed } => (

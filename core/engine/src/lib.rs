@@ -22,7 +22,7 @@ pub use check::{
 };
 pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use flags::{VALUED_PASS_FLAGS, pipeline_of_flags};
-pub use interpret::{Buffer, Ending, Execution, Launch, Traced, interpret};
+pub use interpret::{Buffer, Ending, Execution, Launch, Replay, Traced, interpret};
 pub use report::{Diagnostic, Finding, Location, Note, Report, Severity, Step, Subject};
 pub use request::{Pointers, Print, Request};
 pub use run::run;

@@ -15,7 +15,8 @@ mod value;
 mod world;
 
 pub use check::{
-    Counterexample, Descent, FunctionCheck, Method, Verdict, check_modules, check_pairs,
+    Counterexample, Descent, FunctionCheck, Method, Rerun, RerunEnding, Reruns, Verdict,
+    check_modules, check_modules_with_reruns, check_pairs, check_pairs_with_reruns,
 };
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::Limits;

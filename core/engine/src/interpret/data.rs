@@ -82,6 +82,31 @@ pub enum Ending {
     Unsupported,
     OutOfSteps,
     OutOfMemory,
+    /// In a [`Replay`], an unknown function did not return.
+    Halted,
+    /// In a [`Replay`], the later code got to a call that the earlier does not make.
+    Diverged,
+    /// In a [`Replay`], the run came back to a state that it had been in.
+    Endless,
+}
+
+/// What each side does on a counterexample, as the checker ran it.
+///
+/// Objects have the names that the counterexample gives them, such as `%mem1`, and buffers are in
+/// its notation for bytes. They are those that an argument points into or that either side writes,
+/// as the run left them. Nothing is printed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Replay {
+    pub before: Execution,
+    /// Of two sources, its locations are in the later.
+    pub after: Execution,
+    /// With its `@`.
+    pub before_function: String,
+    pub after_function: String,
+    /// For [`Launch::arguments`], if a launch of each function with them shows the difference too.
+    pub arguments: Option<Vec<String>>,
 }
 
 /// What a pointer argument points at.
@@ -90,7 +115,7 @@ pub enum Ending {
 pub struct Buffer {
     /// The parameter, as in `%out`.
     pub name: String,
-    /// An IR constant with its type.
+    /// An IR constant with its type, except in a [`Replay`].
     pub contents: String,
 }
 

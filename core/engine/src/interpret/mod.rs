@@ -2,15 +2,16 @@
 
 mod data;
 pub(crate) mod entry;
+pub(crate) mod replay;
 
-use irpad_exec::{Limits, Reason, Stop, execute};
+use irpad_exec::{Limits, Reason, execute};
 use irpad_ir::{GlobalId, Inst, Module, Printer};
 use rustc_hash::FxHashMap;
 
 use crate::locate::Locator;
 use crate::run::Run;
 use crate::{Diagnostic, Location, Note, Request, Severity, Subject};
-pub use data::{Buffer, Ending, Execution, Launch, Traced};
+pub use data::{Buffer, Ending, Execution, Launch, Replay, Traced};
 
 /// How many of the calls that led to a stop are shown.
 const MOST_CALLS: usize = 8;
@@ -38,10 +39,7 @@ pub(crate) fn in_module(mut module: Module, source: &mut Locator, launch: &Launc
     let limits = Limits { steps: launch.budget, bytes: launch.memory };
     let done = execute(&module, function, &entry, limits, launch.trace);
     if done.is_trace_cut {
-        diagnostics.push(unlocated(
-            Severity::Warning,
-            format!("the trace ends after {} values", done.trace.len()),
-        ));
+        diagnostics.push(cut_trace(done.trace.len()));
     }
     if let Some(place) = done.first_misaligned {
         let message = "undefined behaviour: an address is not as aligned as this says";
@@ -51,13 +49,15 @@ pub(crate) fn in_module(mut module: Module, source: &mut Locator, launch: &Launc
             ..unlocated(Severity::Warning, message.to_owned())
         });
     }
-    let (ending, message) =
-        done.stop.as_ref().map_or((Ending::Returned, None), |stop| describe(&stop.reason, launch));
+    let (ending, message) = done
+        .stop
+        .as_ref()
+        .map_or((Ending::Returned, None), |stop| describe(&stop.reason, launch.budget));
     if let (Some(stop), Some(mut message)) = (&done.stop, message) {
         if let Some([x, y, z]) = done.work_item {
             message += &format!(", in work-item ({x}, {y}, {z})");
         }
-        diagnostics.push(with_stack(&module, stop, message, source));
+        diagnostics.push(with_stack(&module, &stop.stack, message, source));
     }
     Execution {
         ending,
@@ -75,7 +75,11 @@ pub(crate) fn in_module(mut module: Module, source: &mut Locator, launch: &Launc
     }
 }
 
-fn describe(reason: &Reason, launch: &Launch) -> (Ending, Option<String>) {
+fn cut_trace(length: usize) -> Diagnostic {
+    unlocated(Severity::Warning, format!("the trace ends after {length} values"))
+}
+
+fn describe(reason: &Reason, budget: u64) -> (Ending, Option<String>) {
     let (ending, message) = match reason {
         Reason::Exit(status) => return (Ending::Exited(*status), None),
         Reason::Abort => (Ending::Aborted, "the program aborted".to_owned()),
@@ -85,9 +89,7 @@ fn describe(reason: &Reason, launch: &Launch) -> (Ending, Option<String>) {
         Reason::Unsupported(what) => {
             (Ending::Unsupported, format!("the interpreter does not support {what}"))
         }
-        Reason::OutOfSteps => {
-            (Ending::OutOfSteps, format!("the budget of {} steps ran out", launch.budget))
-        }
+        Reason::OutOfSteps => (Ending::OutOfSteps, format!("the budget of {budget} steps ran out")),
         Reason::OutOfMemory => {
             (Ending::OutOfMemory, "the run reached the interpreter's limit on memory".to_owned())
         }
@@ -95,10 +97,15 @@ fn describe(reason: &Reason, launch: &Launch) -> (Ending, Option<String>) {
     (ending, Some(message))
 }
 
-fn with_stack(module: &Module, stop: &Stop, message: String, source: &mut Locator) -> Diagnostic {
+fn with_stack(
+    module: &Module,
+    stack: &[(GlobalId, Inst)],
+    message: String,
+    source: &mut Locator,
+) -> Diagnostic {
     let mut printer = Printer::new(module);
-    let location = stop.stack.first().map(|&place| locate(module, place, source));
-    let calls: Vec<_> = stop.stack.windows(2).map(|pair| (pair[0].0, pair[1])).collect();
+    let location = stack.first().map(|&place| locate(module, place, source));
+    let calls: Vec<_> = stack.windows(2).map(|pair| (pair[0].0, pair[1])).collect();
     let note = |same: &[(GlobalId, (GlobalId, Inst))]| {
         let (callee, place) = same[0];
         let [callee, caller] = [callee, place.0].map(|id| printer.global_text(id));

@@ -143,13 +143,15 @@ impl Timeline {
     }
 
     /// The checks that [`check`](crate::check) or [`check_against`](crate::check_against) would
-    /// make with this budget, one at a time.
+    /// make with this budget, one at a time. Counterexamples come with their
+    /// [`replay`](crate::Counterexample::replay).
     pub fn checks(&self, budget: u64) -> Box<dyn Iterator<Item = StepCheck> + '_> {
+        let sources = Some([0, 1].map(|version| &self.sources[self.source_of(version)][..]));
         match self.versions.as_slice() {
-            [before, after] if !self.is_related() => {
-                Box::new(std::iter::once_with(move || check::unrelated(before, after, budget)))
-            }
-            versions => check::each_step(&self.steps, versions, budget),
+            [before, after] if !self.is_related() => Box::new(std::iter::once_with(move || {
+                check::unrelated(before, after, budget, sources)
+            })),
+            versions => check::each_step(&self.steps, versions, budget, sources),
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Mismatch {
     pub later: String,
     /// Why it may be allowed all the same.
     pub doubt: Option<String>,
+    /// The choices that the later run followed.
+    pub script: Vec<ApInt>,
 }
 
 /// Why one value does not refine another.
@@ -57,7 +59,7 @@ struct Twins {
 impl Flaw {
     pub fn between(self, earlier: String, later: String) -> Mismatch {
         let doubt = if let Self::Doubtful(why) = self { Some(why.to_owned()) } else { None };
-        Mismatch { earlier, later, doubt }
+        Mismatch { earlier, later, doubt, script: Vec::new() }
     }
 }
 

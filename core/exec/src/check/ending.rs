@@ -102,7 +102,7 @@ fn compare_memory(
             |it| Mismatch {
                 earlier: format!("leaves {}", it.earlier),
                 later: format!("leaves {}", it.later),
-                doubt: it.doubt,
+                ..it
             },
         )?;
     }

@@ -1,8 +1,9 @@
 //! Runs one side of a pair on a trial.
 
-use irpad_ir::{ApInt, GlobalId, Op, Type};
+use irpad_ir::{ApInt, GlobalId, Op, Printer, Type};
 
 use super::pair::{Pair, SharedGlobal, Side};
+use super::trace::{Trace, Tracer};
 use super::trial::Trial;
 use crate::machine::{Place, ThreadState};
 use crate::memory::{Memory, Storage};
@@ -51,6 +52,8 @@ pub struct Run<'m> {
     pub ending: Ending,
     pub volatile: Vec<VolatileAccess>,
     pub steps: u64,
+    /// Empty unless the pair is traced.
+    pub trace: Trace,
 }
 
 pub struct VolatileAccess {
@@ -93,11 +96,21 @@ impl<'m> Launch<'_, 'm> {
         if let Choosing::Script(script) = self.choosing {
             machine.choices.script = script.to_vec();
         }
-        let mut volatile = Vec::new();
+        let (mut volatile, mut trace) = (Vec::new(), Trace::default());
+        let (pair, trial, choosing) = (self.pair, self.trial, self.choosing);
+        machine.observed = pair.is_traced;
         let ending = placed
             .map_err(|reason| Stop { reason: *reason, stack: Vec::new() })
             .and_then(|()| machine.start(self.side.function, self.arguments))
-            .and_then(|thread| watch(&mut machine, thread, outside, self.choosing, &mut volatile));
+            .and_then(|thread| {
+                let outside: &mut dyn Outside = if pair.is_traced {
+                    let printer = Printer::new(module);
+                    &mut Tracer { pair, trial, printer, outside, trace: &mut trace }
+                } else {
+                    outside
+                };
+                watch(&mut machine, thread, outside, choosing, &mut volatile)
+            });
         let ending = match ending {
             Err(_) if outside.has_halted() => Ending::Halted,
             ending => ending.unwrap_or_else(Ending::Stopped),
@@ -105,7 +118,7 @@ impl<'m> Launch<'_, 'm> {
         let ran_out = matches!(&ending, Ending::Stopped(stop) if stop.reason == Reason::OutOfSteps);
         let steps = self.step_limit - if ran_out { 0 } else { machine.steps_left };
         meter.spend(steps);
-        Run { machine, ending, volatile, steps }
+        Run { machine, ending, volatile, steps, trace }
     }
 
     /// Both sides get the same objects with the same ids, including those that only one names.

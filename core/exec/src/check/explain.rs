@@ -18,7 +18,7 @@ pub fn counterexample(
     pair: &Pair,
     trial: &Trial,
     record: &Record,
-    mismatch: Mismatch,
+    mismatch: &Mismatch,
 ) -> Counterexample {
     let (side, mut printer) = (&pair.earlier, Printer::new(pair.earlier.module));
     let argument = |((value, &ty), index)| {
@@ -49,8 +49,8 @@ pub fn counterexample(
         arguments,
         memory: trial.ids().filter_map(object).collect(),
         calls: calls.take(MOST_SHOWN).collect(),
-        earlier: mismatch.earlier,
-        later: mismatch.later,
+        earlier: mismatch.earlier.clone(),
+        later: mismatch.later.clone(),
     }
 }
 
@@ -186,7 +186,7 @@ pub fn bytes_text(pair: &Pair, trial: &Trial, bytes: &[Byte]) -> String {
     format!("[{}]", words.join(" "))
 }
 
-fn object_name(pair: &Pair, trial: &Trial, id: ObjectId) -> String {
+pub fn object_name(pair: &Pair, trial: &Trial, id: ObjectId) -> String {
     match (trial.object(id), trial.global(pair, id)) {
         (_, Some(global)) => global.name.clone(),
         (Some(_), None) => {

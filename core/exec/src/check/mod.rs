@@ -22,9 +22,11 @@ mod promises;
 mod random;
 mod record;
 mod replay;
+mod rerun;
 mod search;
 mod shrink;
 mod survey;
+mod trace;
 mod trial;
 mod untouched;
 mod verdict;
@@ -34,6 +36,7 @@ use irpad_ir::{GlobalId, Module};
 
 pub use inputs::{InputObject, Inputs};
 use pair::Pair;
+pub use rerun::{Rerun, RerunEnding, Reruns};
 pub use verdict::{Counterexample, FunctionCheck, Method, Verdict};
 use version::Version;
 
@@ -57,6 +60,18 @@ pub fn check_modules(
     descent: Descent,
     budget: u64,
 ) -> Vec<FunctionCheck> {
+    let checks = check_modules_with_reruns(before, after, descent, budget, 0);
+    checks.into_iter().map(|(check, _)| check).collect()
+}
+
+/// As [`check_modules`], with the runs of the first `most_reruns` counterexamples.
+pub fn check_modules_with_reruns(
+    before: &Module,
+    after: &Module,
+    descent: Descent,
+    budget: u64,
+    mut most_reruns: usize,
+) -> Vec<(FunctionCheck, Option<Reruns>)> {
     let [earlier, later] = Version::both(before, after, descent != Descent::Unrelated);
     let touched = untouched::touched_globals(&earlier, &later);
     let defined_later = |id| earlier.partner(id).filter(|&id| after.body(id).is_some());
@@ -65,28 +80,34 @@ pub fn check_modules(
         definitions.iter().filter(|&&id| touched[id] && defined_later(id).is_some()).count();
     let share = budget / count.max(1) as u64;
 
-    let verdict = |id: GlobalId| match (defined_later(id), descent) {
-        (None, _) => Verdict::Removed { is_needed: !is_discardable(before, id) },
-        _ if !touched[id] => Verdict::Proved(Method::Unchanged),
-        (_, Descent::StepChanging(why)) => Verdict::Unknown(format!("the pass {why}")),
+    let mut verdict = |id: GlobalId| match (defined_later(id), descent) {
+        (None, _) => (Verdict::Removed { is_needed: !is_discardable(before, id) }, None),
+        _ if !touched[id] => (Verdict::Proved(Method::Unchanged), None),
+        (_, Descent::StepChanging(why)) => (Verdict::Unknown(format!("the pass {why}")), None),
         (Some(partner), _) => {
             let added =
                 if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
-            verdict_of(Pair::new((&earlier, id), (&later, partner), added), share)
+            verdict_of(Pair::new((&earlier, id), (&later, partner), added), share, &mut most_reruns)
         }
     };
-    let kept = definitions
-        .iter()
-        .map(|&id| FunctionCheck { name: earlier.name(id).to_owned(), verdict: verdict(id) });
+    let kept = definitions.iter().map(|&id| named(earlier.name(id), verdict(id)));
     let is_new = |id: &GlobalId| later.partner(*id).is_none_or(|id| before.body(id).is_none());
     let added = after.definitions().into_iter().filter(is_new);
-    let added =
-        added.map(|id| FunctionCheck { name: later.name(id).to_owned(), verdict: Verdict::Added });
+    let added = added.map(|id| named(later.name(id), (Verdict::Added, None)));
     kept.chain(added).collect()
 }
 
 /// Checks each `@srcX` of a module against its `@tgtX`, in about `budget` steps in all.
 pub fn check_pairs(module: &Module, budget: u64) -> Vec<FunctionCheck> {
+    check_pairs_with_reruns(module, budget, 0).into_iter().map(|(check, _)| check).collect()
+}
+
+/// As [`check_pairs`], with the runs of the first `most_reruns` counterexamples.
+pub fn check_pairs_with_reruns(
+    module: &Module,
+    budget: u64,
+    mut most_reruns: usize,
+) -> Vec<(FunctionCheck, Option<Reruns>)> {
     let [version, _] = Version::both(module, module, true);
     let target = |source: GlobalId| {
         let suffix = module.global_name(source).strip_prefix(b"src")?;
@@ -95,17 +116,36 @@ pub fn check_pairs(module: &Module, budget: u64) -> Vec<FunctionCheck> {
     };
     let pairs: Vec<_> = module.definitions().into_iter().filter_map(target).collect();
     let share = budget / pairs.len().max(1) as u64;
-    let check = |(source, target): (GlobalId, Option<GlobalId>)| FunctionCheck {
-        name: version.name(source).to_owned(),
-        verdict: target.map_or(Verdict::Removed { is_needed: false }, |target| {
-            verdict_of(Pair::new((&version, source), (&version, target), None), share)
-        }),
+    let check = |(source, target): (GlobalId, Option<GlobalId>)| {
+        let outcome = target.map_or((Verdict::Removed { is_needed: false }, None), |target| {
+            let pair = Pair::new((&version, source), (&version, target), None);
+            verdict_of(pair, share, &mut most_reruns)
+        });
+        named(version.name(source), outcome)
     };
     pairs.into_iter().map(check).collect()
 }
 
-fn verdict_of(pair: Result<Pair, String>, budget: u64) -> Verdict {
-    pair.map_or_else(Verdict::Unknown, |pair| search::verdict(&pair, budget))
+fn verdict_of(
+    pair: Result<Pair, String>,
+    budget: u64,
+    reruns_left: &mut usize,
+) -> (Verdict, Option<Reruns>) {
+    let pair = match pair {
+        Ok(pair) => pair,
+        Err(why) => return (Verdict::Unknown(why), None),
+    };
+    let (verdict, refutation) = search::verdict(&pair, budget);
+    let reruns = refutation.filter(|_| *reruns_left > 0).map(|it| rerun::rerun(pair, &it));
+    *reruns_left -= usize::from(reruns.is_some());
+    (verdict, reruns)
+}
+
+fn named(
+    name: &str,
+    (verdict, reruns): (Verdict, Option<Reruns>),
+) -> (FunctionCheck, Option<Reruns>) {
+    (FunctionCheck { name: name.to_owned(), verdict }, reruns)
 }
 
 /// No other module relies on this one for the definition.

@@ -15,6 +15,8 @@ pub struct Pair<'a> {
     pub added_calls: Option<&'a str>,
     /// Why no mismatch between these two can be trusted to be a difference.
     pub doubt: Option<String>,
+    /// Each run keeps the values that it computes.
+    pub is_traced: bool,
 }
 
 pub struct Side<'a> {
@@ -68,7 +70,8 @@ impl<'a> Pair<'a> {
         let doubt = earlier.survey.unmodelled.as_ref();
         let doubt =
             doubt.map(|promise| format!("the earlier code {promise}, which is not modelled"));
-        let mut pair = Self { earlier, later, globals: Vec::new(), added_calls, doubt };
+        let mut pair =
+            Self { earlier, later, globals: Vec::new(), added_calls, doubt, is_traced: false };
         pair.share_globals();
         Ok(pair)
     }

@@ -10,6 +10,7 @@ use super::explain::counterexample;
 use super::generate::generate;
 use super::judge::{Finding, Judge};
 use super::pair::Pair;
+use super::rerun::Refutation;
 use super::shrink::{fitted, shrink};
 use super::trial::Trial;
 use super::verdict::{Method, Verdict};
@@ -23,7 +24,7 @@ const STEPS_PER_TRIAL: u64 = 2_000;
 /// A run that takes longer is given up, unless none has been shorter.
 const SHORT_RUN: u64 = 5_000;
 
-pub fn verdict(pair: &Pair, budget: u64) -> Verdict {
+pub fn verdict(pair: &Pair, budget: u64) -> (Verdict, Option<Refutation>) {
     let constants = [&pair.earlier, &pair.later].map(|side| &side.survey.constants[..]).concat();
     let mut search = Search {
         judge: Judge {
@@ -41,13 +42,15 @@ pub fn verdict(pair: &Pair, budget: u64) -> Verdict {
         hindrance: None,
     };
     match search.run() {
-        Ok(verdict) => verdict,
+        Ok(verdict) => (verdict, None),
         Err(difference) => {
             let mut judge = search.judge;
             judge.meter.left = budget / 4;
             let (trial, mismatch) = shrink(&mut judge, *difference);
             let record = judge.record(&trial, Choosing::Script(&[]));
-            Verdict::Differs(counterexample(pair, &trial, &record, mismatch))
+            let verdict = Verdict::Differs(counterexample(pair, &trial, &record, &mismatch));
+            let step_limit = budget.max(judge.step_limit).saturating_mul(2);
+            (verdict, Some(Refutation { trial, mismatch, step_limit }))
         }
     }
 }

@@ -138,7 +138,7 @@ impl<'m> Host<'m> {
                 Argument::Buffer(contents) => {
                     let buffer = new_buffer(machine, ty, contents)?;
                     let name = self.printer.value_text(function, Value::Param(index));
-                    self.buffer_names.extend(buffer.object.map(|object| (object, name.clone())));
+                    self.object_names.extend(buffer.object.map(|object| (object, name.clone())));
                     if range.is_some() && module.types.address_space(ty) == Some(LOCAL_SPACE) {
                         local_buffers.push(buffer);
                     } else {

@@ -12,7 +12,8 @@ mod printf_buffer;
 mod program;
 mod streams;
 
-use irpad_ir::{GlobalId, Inst, Printer, Type};
+use irpad_ir::{GlobalId, Inst, Op, Printer, Type};
+use rustc_hash::FxHashMap;
 
 use crate::machine::Machine;
 use crate::memory::Storage;
@@ -39,8 +40,8 @@ struct Host<'m> {
     /// The program has called `_exit`, so nothing more runs.
     has_quit: bool,
     printer: Printer<'m>,
-    /// The objects of pointer arguments, with the names of their parameters.
-    buffer_names: Vec<(ObjectId, String)>,
+    /// What the objects of pointer arguments and of traced allocas are called.
+    object_names: FxHashMap<ObjectId, String>,
     trace: Vec<Traced>,
     traced_bytes: usize,
     is_trace_cut: bool,
@@ -77,6 +78,10 @@ impl World for Host<'_> {
         self.is_trace_cut =
             self.trace.len() >= MOST_TRACED_VALUES || self.traced_bytes >= MOST_TRACED_BYTES;
         if let Some(body) = machine.module.body(function).filter(|_| !self.is_trace_cut) {
+            if let (Op::Alloca { .. }, Val::Pointer(pointer)) = (body.op(inst), value) {
+                let name = self.printer.value_text(function, inst.into());
+                self.object_names.extend(pointer.object.map(|object| (object, name)));
+            }
             let value = self.show(machine, body.ty(inst), value);
             self.traced_bytes += value.len();
             let work_item = self.work_item.map(|item| item.global_id());
@@ -94,7 +99,7 @@ impl<'m> Host<'m> {
             at_exit: Vec::new(),
             has_quit: false,
             printer: Printer::new(machine.module),
-            buffer_names: Vec::new(),
+            object_names: FxHashMap::default(),
             trace: Vec::new(),
             traced_bytes: 0,
             is_trace_cut: false,
@@ -109,7 +114,7 @@ impl<'m> Host<'m> {
                 Storage::Global(global) | Storage::Function(global) => {
                     printer.borrow_mut().global_text(global)
                 }
-                _ => self.buffer_names.iter().find(|(buffer, _)| *buffer == id)?.1.clone(),
+                _ => self.object_names.get(&id)?.clone(),
             };
             Some((name, object.address))
         })

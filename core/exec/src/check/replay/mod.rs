@@ -26,6 +26,8 @@ pub struct Replay<'m> {
     /// `None` also if the run could not be finished.
     pub mismatch: Option<Mismatch>,
     pub has_excused_nan: bool,
+    /// The run was ended at a call that the record has no answer to.
+    pub has_diverged: bool,
 }
 
 pub fn replay<'m>(
@@ -60,11 +62,13 @@ pub fn replay<'m>(
         Launch { pair, side, own_id: |it| it.later, trial, arguments, choosing, step_limit };
     let run = launch.run(&mut replayer, meter);
     let Replayer { ordered, done, mut matcher, mismatch, doubt, .. } = replayer;
+    let has_diverged = mismatch.is_some();
     let mismatch = mismatch.or_else(|| {
         compare_endings(pair, trial, record, &ordered[done..], &run, &mut matcher).err()
     });
-    let mismatch = mismatch.map(|it| Mismatch { doubt: it.doubt.or(doubt), ..it });
-    Replay { run, mismatch, has_excused_nan: matcher.has_excused_nan }
+    let mismatch =
+        mismatch.map(|it| Mismatch { doubt: it.doubt.or(doubt), script: script.to_vec(), ..it });
+    Replay { run, mismatch, has_excused_nan: matcher.has_excused_nan, has_diverged }
 }
 
 struct Replayer<'a> {

@@ -1,0 +1,150 @@
+//! Runs a counterexample once more on each side, for someone to watch.
+
+use irpad_ir::{GlobalId, Inst, Type};
+
+use super::compare::Mismatch;
+use super::execute::{Choosing, Ending, Meter, Run};
+use super::explain::{bytes_text, object_name};
+use super::pair::{Pair, Side};
+use super::promises::{Certainty, broken_promise};
+use super::record::record;
+use super::replay::replay;
+use super::trial::{Trial, objects_in};
+use crate::{Byte, ObjectId, Pointer, Reason, Stop, Traced, Val, show};
+
+/// Of a buffer that is written out as a constant.
+const LONGEST_BUFFER: usize = 256;
+
+/// What the two functions do on a counterexample.
+#[non_exhaustive]
+pub struct Reruns {
+    pub earlier: Rerun,
+    pub later: Rerun,
+    /// Each argument as a constant without its type, or for a pointer its buffer's contents with
+    /// theirs. `None` if there is more to the input, such as aliasing or what a callee does.
+    pub arguments: Option<Vec<String>>,
+}
+
+/// One side's run. Objects have the names that the counterexample gives them, or their alloca's.
+#[non_exhaustive]
+pub struct Rerun {
+    pub function: GlobalId,
+    pub ending: RerunEnding,
+    /// The name and the bytes of each object that an argument points into or either side writes.
+    pub buffers: Vec<(String, String)>,
+    pub trace: Vec<Traced>,
+    pub is_trace_cut: bool,
+    pub steps: u64,
+}
+
+pub enum RerunEnding {
+    /// With this constant, unless the function is void.
+    Returned(Option<String>),
+    Stopped(Stop),
+    /// The unknown function that is called here does not return.
+    Halted(Option<(GlobalId, Inst)>),
+    /// The earlier code makes no such call, so nothing is known of what follows.
+    Diverged(Vec<(GlobalId, Inst)>),
+    Endless,
+}
+
+/// A trial on which the two differ.
+pub struct Refutation {
+    pub trial: Trial,
+    pub mismatch: Mismatch,
+    /// No run that showed the difference had more.
+    pub step_limit: u64,
+}
+
+pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refutation) -> Reruns {
+    pair.is_traced = true;
+    let (pair, meter) = (&pair, &mut Meter { left: u64::MAX });
+    let earlier = record(pair, trial, Choosing::Script(&[]), *step_limit, meter);
+    let later = replay(pair, trial, &earlier, &mismatch.script, *step_limit, meter);
+
+    let touches = earlier.run.touches().iter().chain(later.run.touches());
+    let mut is_written = vec![false; trial.objects.len()];
+    for id in touches.filter(|touch| touch.is_write).filter_map(|touch| touch.pointer.object) {
+        if let Some(is_written) = is_written.get_mut(id.index()) {
+            *is_written = true;
+        }
+    }
+    let matters =
+        |&id: &ObjectId| is_written[id.index()] || trial.arguments_into(id).next().is_some();
+    let shown: Vec<_> = trial.ids().filter(matters).collect();
+
+    let old_ending = ending(pair, trial, &pair.earlier, &earlier.run);
+    let broken = broken_promise(pair, trial, &pair.later, &later.run, Certainty::Sure);
+    let new_ending = match (ending(pair, trial, &pair.later, &later.run), broken) {
+        (RerunEnding::Stopped(stop), _) if later.has_diverged => RerunEnding::Diverged(stop.stack),
+        (ending @ RerunEnding::Stopped(Stop { reason: Reason::Undefined(_), .. }), _)
+        | (ending, None) => ending,
+        (_, Some(why)) => RerunEnding::Stopped(Box::new(Reason::Undefined(why.to_owned())).into()),
+    };
+    let side = |side: &Side, run: Run, ending| {
+        let buffer = |&id: &ObjectId| {
+            let bytes = &run.machine.memory.object(id)?.bytes;
+            Some((object_name(pair, trial, id), bytes_text(pair, trial, bytes)))
+        };
+        Rerun {
+            function: side.function,
+            ending,
+            buffers: shown.iter().filter_map(buffer).collect(),
+            trace: run.trace.values,
+            is_trace_cut: run.trace.is_cut,
+            steps: run.steps,
+        }
+    };
+    Reruns {
+        arguments: plain_arguments(pair, trial).filter(|_| earlier.events.is_empty()),
+        earlier: side(&pair.earlier, earlier.run, old_ending),
+        later: side(&pair.later, later.run, new_ending),
+    }
+}
+
+fn ending(pair: &Pair, trial: &Trial, side: &Side, run: &Run) -> RerunEnding {
+    match &run.ending {
+        Ending::Returned(value) => {
+            let text = |ty| run.trace.text(pair, trial, &run.machine, ty, value);
+            RerunEnding::Returned(Some(side.result()).filter(|&ty| ty != Type::VOID).map(text))
+        }
+        Ending::Halted => RerunEnding::Halted(run.trace.last_call),
+        Ending::Endless => RerunEnding::Endless,
+        Ending::Stopped(stop) => RerunEnding::Stopped(stop.clone()),
+    }
+}
+
+fn plain_arguments(pair: &Pair, trial: &Trial) -> Option<Vec<String>> {
+    if trial.objects.iter().any(|object| object.global.is_some() && object.bytes.is_some()) {
+        return None;
+    }
+    let module = pair.earlier.module;
+    let text = |(value, &ty): (&Val, &Type)| match *value {
+        Val::Pointer(Pointer { object: Some(id), address }) => {
+            let object = trial.object(id).filter(|object| object.address == address)?;
+            let is_its_own = trial.arguments_into(id).count() == 1 && !trial.is_public(id);
+            buffer_constant(object.bytes.as_ref().filter(|_| is_its_own)?)
+        }
+        _ if !objects_in(value).is_empty() => None,
+        _ => {
+            let typed = show(module, ty, value, &|_| None);
+            Some(typed.strip_prefix(&module.type_text(ty))?.trim_start().to_owned())
+        }
+    };
+    trial.arguments.iter().zip(pair.earlier.params()).map(text).collect()
+}
+
+fn buffer_constant(bytes: &[Byte]) -> Option<String> {
+    let ty = format!("[{} x i8]", bytes.len());
+    if bytes.iter().all(|byte| *byte == Byte::default()) {
+        return Some(format!("{ty} zeroinitializer"));
+    }
+    if bytes.len() > LONGEST_BUFFER || bytes.iter().any(|byte| byte.object.is_some()) {
+        return None;
+    }
+    let element = |byte: &Byte| match byte.poison {
+        0 => format!("i8 {}", byte.bits as i8),
+        _ => "i8 poison".to_owned(),
+    };
+    Some(format!("{ty} [{}]", bytes.iter().map(element).collect::<Vec<_>>().join(", ")))
+}
