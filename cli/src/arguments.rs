@@ -22,6 +22,9 @@ pub enum Command {
     /// Check that later code refines earlier: each pass, two files, or @src and @tgt
     #[command(after_help = PASS_FLAGS_HELP)]
     Check(Check),
+    /// Shrink the input while it still shows a problem
+    #[command(after_help = PASS_FLAGS_HELP)]
+    Reduce(crate::reduce::Reduce),
     /// Make a link that opens the input and the passes in the page
     #[command(after_help = PASS_FLAGS_HELP)]
     Link(Link),

@@ -6,6 +6,7 @@ mod files;
 mod links;
 mod opt;
 mod passes;
+mod reduce;
 mod render;
 mod run;
 
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::Passes(arguments) => passes::run(arguments),
         Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Reduce(arguments) => reduce::run(arguments),
         Command::Link(arguments) => links::make(arguments),
         Command::Open(arguments) => links::open(arguments),
     };

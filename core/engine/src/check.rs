@@ -138,12 +138,7 @@ pub(crate) fn each_step<'a>(
     let check = move |(step, versions): (&Step, &[Module])| {
         let departure =
             PASSES.iter().find(|pass| pass.name == step.pass).and_then(|pass| pass.departure);
-        let descent = match departure {
-            None => Descent::Step,
-            Some(Departure { added_calls: Some(name), .. }) => Descent::StepAddingCalls(name),
-            Some(Departure { why, .. }) => Descent::StepChanging(why),
-        };
-        let mut check = compare([&versions[0], &versions[1]], descent, share, sources);
+        let mut check = compare([&versions[0], &versions[1]], descent(departure), share, sources);
         check.pass = Some(step.text.clone());
         if step.failed {
             (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
@@ -154,6 +149,14 @@ pub(crate) fn each_step<'a>(
         check
     };
     Box::new(steps.iter().zip(versions.windows(2)).map(check))
+}
+
+pub(crate) fn descent(departure: Option<Departure>) -> Descent<'static> {
+    match departure {
+        None => Descent::Step,
+        Some(Departure { added_calls: Some(name), .. }) => Descent::StepAddingCalls(name),
+        Some(Departure { why, .. }) => Descent::StepChanging(why),
+    }
 }
 
 /// Checks each function of `before` against its namesake in `after`, in about `budget` steps in

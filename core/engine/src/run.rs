@@ -32,7 +32,7 @@ pub(crate) struct Modules {
 }
 
 /// The module, if it is valid, and all that the parser and the verifier say of it.
-fn read(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
+pub(crate) fn read(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
     if source.len() > INPUT_LIMIT {
         let message =
             format!("the input is larger than {} MB, which is irpad's limit", INPUT_LIMIT >> 20);
@@ -183,7 +183,11 @@ impl<'a> Run<'a> {
     }
 }
 
-fn convert(diagnostic: ir::Diagnostic, subject: Subject, locator: &mut Locator) -> Diagnostic {
+pub(crate) fn convert(
+    diagnostic: ir::Diagnostic,
+    subject: Subject,
+    locator: &mut Locator,
+) -> Diagnostic {
     let location = Some(locator.locate(diagnostic.span.range()));
     let note =
         |(span, message): (Span, _)| Note { message, location: locator.locate(span.range()) };

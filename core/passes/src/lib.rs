@@ -14,6 +14,7 @@ mod analysis;
 mod clean_intrinsics;
 mod cleanup_eh_selectors;
 mod codegenprepare;
+pub mod cuts;
 mod dce;
 mod decompose_gla;
 mod dot_cfg;

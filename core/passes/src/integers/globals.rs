@@ -1,13 +1,14 @@
 //! What lies outside function bodies: variables, signatures, aliases and metadata.
 
 use irpad_ir::metadata::{Metadata, NodeId};
-use irpad_ir::{Const, ConstKind, Diagnostic, GlobalId, GlobalKind, IdMap, Module, Printer, Value};
+use irpad_ir::{Const, Diagnostic, GlobalId, GlobalKind, Module, Printer};
 use rustc_hash::FxHashSet;
 
 use super::function::beyond_limits;
 use super::lowering::Lowering;
 use super::target::{Goal, lane_width};
 use crate::Context;
+use crate::transform::uses::used_globals;
 
 pub fn is_intrinsic(module: &Module, id: GlobalId) -> bool {
     module.global(id).as_function().is_some() && module.global_name(id).starts_with(b"llvm.")
@@ -162,27 +163,4 @@ pub fn drop_unused_functions(
             module.remove_global(id);
         }
     }
-}
-
-fn used_globals(module: &Module) -> IdMap<GlobalId, bool> {
-    let mut pending: Vec<Const> =
-        module.globals().flat_map(|id| module.global(id).constants()).collect();
-    for (_, body) in module.bodies() {
-        let operands = body.inst_ids().flat_map(|inst| body.operands(inst));
-        pending.extend(operands.copied().filter_map(Value::as_const));
-    }
-    for value in module.metadata.nodes().flat_map(|node| module.metadata[node].values()) {
-        if let Metadata::Const(constant) = value {
-            pending.push(constant);
-        }
-    }
-    let (mut seen, mut used) = (IdMap::<Const, bool>::default(), IdMap::default());
-    while let Some(constant) = pending.pop() {
-        match &module.constants[constant].kind {
-            _ if std::mem::replace(&mut seen[constant], true) => {}
-            ConstKind::Global(id) => used[*id] = true,
-            kind => pending.extend(kind.operands()),
-        }
-    }
-    used
 }

@@ -8,3 +8,4 @@ pub mod expressions;
 pub mod fragments;
 pub mod merge;
 pub mod ssa;
+pub mod uses;

@@ -1,0 +1,183 @@
+//! Decides whether a candidate still shows the problem.
+
+use irpad_exec::{Counterexample, Descent, FunctionCheck, Verdict, check_modules, check_pairs};
+use irpad_ir::{Diagnostic, Module};
+use irpad_passes::{Care, Invocation};
+
+use super::twins::isolate;
+use super::{Case, Refusal, Size, Task, Test};
+use crate::check::descent;
+
+pub enum Judge<'a> {
+    Diagnostic(&'a str),
+    /// A step of this pass differs.
+    Step {
+        pass: &'static str,
+        budget: u64,
+    },
+    /// The two versions of a function differ as they did. Any two versions can be cut until they
+    /// differ in some way, so nothing less says that the fault is still there.
+    Versions {
+        function: String,
+        example: Counterexample,
+        budget: u64,
+        whole: Size,
+    },
+    Test(Test<'a>),
+}
+
+/// A candidate that shows nothing uses up its budget, so it gets only this many times what the
+/// input needed.
+const MARGIN: u64 = 4;
+
+/// What `check` finds on the least budget that does, and the budget to give to candidates.
+fn cheapest<T>(most: u64, check: impl Fn(u64) -> Result<T, Refusal>) -> Result<(T, u64), Refusal> {
+    let lesser = [4, 3, 2, 1].map(|power| most / MARGIN.pow(power));
+    let early = lesser.into_iter().find_map(|budget| Some((check(budget).ok()?, budget * MARGIN)));
+    early.map_or_else(|| Ok((check(most)?, most)), Ok)
+}
+
+impl Judge<'_> {
+    pub fn of_steps(case: &Case, budget: u64) -> Result<Self, Refusal> {
+        let (pass, budget) = cheapest(budget, |budget| {
+            let guilty = guilty_step(case, budget, |_| true);
+            let (index, _) = guilty.ok_or(not_shown("no step of the pipeline differs"))?;
+            Ok(case.pipeline[index].pass.name)
+        })?;
+        Ok(Self::Step { pass, budget })
+    }
+
+    /// Cuts the case to the smallest function that differs, and what that needs.
+    pub fn of_versions(case: &mut Case, task: &Task) -> Result<Self, Refusal> {
+        let whole = case.size(&case.texts());
+        let (names, _) = cheapest(task.budget, |budget| {
+            let checks = compare(case, budget);
+            let why = match (checks.is_empty(), case.modules.len()) {
+                (true, 1) => "there are no passes to check, and no @src and @tgt",
+                _ => "no function differs",
+            };
+            let names: Vec<String> = checks.into_iter().filter(differs).map(|it| it.name).collect();
+            if names.is_empty() { Err(not_shown(why)) } else { Ok(names) }
+        })?;
+        let mut parts: Vec<_> =
+            names.into_iter().map(|name| (isolate(case, &name), name)).collect();
+        parts.sort_by_cached_key(|(part, _)| part.size(&[]));
+        parts.push((case.clone(), parts[0].1.clone()));
+        for (part, function) in parts {
+            let Some((part, _)) = super::search::read_back(&part.texts(), &task.request) else {
+                continue;
+            };
+            let find = |budget| example_of(&part, &function, budget).ok_or(Refusal::OnlyAsWritten);
+            // How far a counterexample is shrunk depends on the budget.
+            if let Ok((_, budget)) = cheapest(task.budget, find)
+                && let Ok(example) = find(budget)
+            {
+                *case = part;
+                return Ok(Self::Versions { function, example, budget, whole });
+            }
+        }
+        Err(Refusal::OnlyAsWritten)
+    }
+
+    /// `said` is what reading the texts gave.
+    pub fn holds(&mut self, case: &Case, text: &[u8], said: &[Diagnostic]) -> bool {
+        match self {
+            Self::Diagnostic(text) => {
+                let has_text = |diagnostic: &Diagnostic| {
+                    diagnostic.message.contains(*text)
+                        || diagnostic.finding.is_some_and(|finding| finding.rule.contains(*text))
+                };
+                said.iter().any(has_text) || {
+                    let steps = run(&mut case.modules[0].clone(), &case.pipeline);
+                    steps.iter().flat_map(|step| &step.diagnostics).any(has_text)
+                }
+            }
+            Self::Step { .. } => self.guilty_input(case).is_some(),
+            Self::Versions { function, example, budget, .. } => {
+                example_of(case, function, *budget).is_some_and(|new| is_part_of(&new, example))
+            }
+            Self::Test(test) => test(text),
+        }
+    }
+
+    /// The index of the step that differs, and the module that it was given.
+    pub fn guilty_input(&self, case: &Case) -> Option<(usize, Module)> {
+        let &Self::Step { pass, budget } = self else { return None };
+        guilty_step(case, budget, |step| step.pass.name == pass)
+    }
+
+    /// What to say of an input of which the judge does not hold.
+    pub fn refusal(&self) -> Refusal {
+        match self {
+            Self::Diagnostic(text) => Refusal::NotShown(format!("no diagnostic says '{text}'")),
+            Self::Test(_) => not_shown("the test fails on it"),
+            Self::Step { .. } | Self::Versions { .. } => Refusal::OnlyAsWritten,
+        }
+    }
+}
+
+fn not_shown(why: &str) -> Refusal {
+    Refusal::NotShown(why.to_owned())
+}
+
+fn differs(check: &FunctionCheck) -> bool {
+    matches!(check.verdict, Verdict::Differs(_))
+}
+
+fn run(module: &mut Module, pipeline: &[Invocation]) -> Vec<irpad_passes::Step> {
+    irpad_passes::run(module, pipeline, Care::EachStep, &|| 0.0)
+}
+
+/// The first suspect step that differs, and its input.
+fn guilty_step(
+    case: &Case,
+    budget: u64,
+    is_suspect: impl Fn(&Invocation) -> bool,
+) -> Option<(usize, Module)> {
+    let mut before = case.modules[0].clone();
+    let steps = run(&mut before.clone(), &case.pipeline);
+    let share = budget / steps.iter().filter(|step| step.changed).count().max(1) as u64;
+    for (index, (step, invocation)) in steps.into_iter().zip(&case.pipeline).enumerate() {
+        let after = step.snapshot?;
+        let descent = descent(invocation.pass.departure);
+        if step.changed
+            && is_suspect(invocation)
+            && check_modules(&before, &after, descent, share).iter().any(differs)
+        {
+            return Some((index, before));
+        }
+        before = after;
+    }
+    None
+}
+
+fn compare(case: &Case, budget: u64) -> Vec<FunctionCheck> {
+    match &case.modules[..] {
+        [before, after] => check_modules(before, after, Descent::Unrelated, budget),
+        modules => check_pairs(&modules[0], budget),
+    }
+}
+
+fn example_of(case: &Case, name: &str, budget: u64) -> Option<Counterexample> {
+    match compare(case, budget).into_iter().find(|check| check.name == name)?.verdict {
+        Verdict::Differs(example) => Some(example),
+        _ => None,
+    }
+}
+
+/// Whether `new` has the outcomes of `old`, on an input that only leaves things out.
+fn is_part_of(new: &Counterexample, old: &Counterexample) -> bool {
+    let within = |new: &[String], old: &[String]| {
+        new.iter().all(|line| old.iter().any(|other| essence(line) == essence(other)))
+    };
+    essence(&new.earlier) == essence(&old.earlier)
+        && essence(&new.later) == essence(&old.later)
+        && within(&new.arguments, &old.arguments)
+        && within(&new.memory, &old.memory)
+        && within(&new.calls, &old.calls)
+}
+
+/// A line without what changes when other things go: an object's address, and the numbers of values.
+fn essence(line: &str) -> String {
+    super::twins::without_numbers(line.split(" (at 0x").next().unwrap_or(line))
+}

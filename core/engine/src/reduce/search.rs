@@ -1,0 +1,223 @@
+//! Tries each cut at all of its sites, then at each half of them, and so on, and goes round the
+//! cuts until a round gains nothing.
+
+use std::ops::{ControlFlow, Range};
+
+use irpad_ir::{Diagnostic, Module, verify};
+use irpad_passes::cuts::{CUTS, Cut, Pairing};
+use irpad_passes::{Care, parse_pipeline};
+use rustc_hash::FxHashSet;
+
+use super::judge::Judge;
+use super::twins::{Place, Twins};
+use super::{Case, Event, Reduction, Refusal, Task, Watcher};
+use crate::Request;
+
+/// Passes that shrink what no cut can, such as a value that goes through memory.
+const TIDYING: [&str; 4] = ["sroa", "inline", "simplifycfg", "instcombine"];
+
+/// `Break` once the watcher has had enough.
+type Flow<T = ()> = ControlFlow<(), T>;
+
+pub struct Search<'a, 'j> {
+    judge: Judge<'j>,
+    task: &'a Task,
+    watcher: Watcher<'a>,
+    /// The best, as it reads back.
+    case: Case,
+    best: Reduction,
+    /// The length and checksum of each candidate so far. A clash costs only that candidate.
+    seen: FxHashSet<(usize, u32)>,
+}
+
+impl<'a, 'j> Search<'a, 'j> {
+    pub fn new(judge: Judge<'j>, task: &'a Task, watcher: Watcher<'a>) -> Self {
+        let (case, best, seen) = Default::default();
+        Self { judge, task, watcher, case, best, seen }
+    }
+
+    /// Makes the input the best, if it shows the problem. `said` is what reading `sources` gave.
+    pub fn start(
+        &mut self,
+        sources: &[&[u8]],
+        case: Case,
+        said: &[Diagnostic],
+    ) -> Result<(), Refusal> {
+        if !self.adopt(case.texts(), &case) {
+            let is_as_written = self.judge.holds(&case, sources[0], said);
+            return Err(if is_as_written { Refusal::OnlyAsWritten } else { self.judge.refusal() });
+        }
+        self.best.original_size = match self.judge {
+            Judge::Versions { whole, .. } => whole,
+            _ => self.best.size,
+        };
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Reduction {
+        let _ = self.rounds();
+        self.best
+    }
+
+    fn rounds(&mut self) -> Flow {
+        (self.watcher)(Event::Improved, &self.best)?;
+        let is_pair = matches!(self.judge, Judge::Versions { .. });
+        loop {
+            let size = self.best.size;
+            if !self.task.keep_pipeline {
+                self.trim_pipeline()?;
+            }
+            for cut in CUTS {
+                if !is_pair || cut.pairing != Pairing::Never {
+                    self.cut(cut, is_pair)?;
+                }
+                if is_pair && cut.pairing == Pairing::Apart {
+                    self.cut(cut, false)?;
+                }
+            }
+            self.drop_types()?;
+            if self.best.size >= size && !is_pair {
+                self.tidy()?;
+            }
+            if self.best.size >= size {
+                return Flow::Continue(());
+            }
+        }
+    }
+
+    fn trim_pipeline(&mut self) -> Flow {
+        "trimming the pipeline".clone_into(&mut self.best.trying);
+        if self.case.pipeline.len() > 1
+            && let Some((index, input)) = self.judge.guilty_input(&self.case)
+        {
+            let pipeline = vec![self.case.pipeline[index].clone()];
+            let alone = Case { modules: self.case.modules.clone(), pipeline };
+            // Failing that, the earlier steps are needed only for what they make of the input.
+            if !self.attempt(&alone)? {
+                self.attempt(&Case { modules: vec![input], ..alone })?;
+            }
+        }
+        halve(self.case.pipeline.len(), |range| {
+            let mut case = self.case.clone();
+            case.pipeline.drain(range);
+            self.attempt(&case)
+        })
+    }
+
+    fn cut(&mut self, cut: &Cut, is_joint: bool) -> Flow {
+        cut.name.clone_into(&mut self.best.trying);
+        // Sites are ids, which hold for edits of this case but not for what is read back.
+        let mut base = self.case.clone();
+        let mut places = Vec::new();
+        for (index, module) in base.modules.iter().enumerate() {
+            (cut.make)(&mut module.clone(), &mut |site| {
+                places.push((index, site));
+                false
+            });
+        }
+        let groups = match is_joint && !places.is_empty() {
+            true => Twins::of(&base.modules).group(&places),
+            false => places.into_iter().map(|place| vec![place]).collect(),
+        };
+        halve(groups.len(), |range| {
+            let chosen: FxHashSet<Place> = groups[range].iter().flatten().copied().collect();
+            let mut case = base.clone();
+            for (index, module) in case.modules.iter_mut().enumerate() {
+                (cut.make)(module, &mut |site| chosen.contains(&(index, site)));
+            }
+            let revisions = |case: &Case| case.modules.iter().map(Module::revision).sum::<u64>();
+            if revisions(&case) == revisions(&base) {
+                return Flow::Continue(true);
+            }
+            let is_kept = self.attempt(&case)?;
+            if is_kept {
+                base = case;
+            }
+            Flow::Continue(is_kept)
+        })
+    }
+
+    /// The model never forgets a named type, so these go from the text.
+    fn drop_types(&mut self) -> Flow {
+        "dropping types".clone_into(&mut self.best.trying);
+        for index in 0..self.case.modules.len() {
+            let is_type = |line: &&str| line.starts_with('%');
+            halve(self.case.texts()[index].lines().filter(is_type).count(), |range| {
+                let (mut texts, mut numbers) = (self.case.texts(), 0..);
+                let is_kept = |line: &&str| {
+                    !is_type(line) || numbers.next().is_some_and(|n| !range.contains(&n))
+                };
+                texts[index] = texts[index].split_inclusive('\n').filter(is_kept).collect();
+                match read_back(&texts, &self.task.request) {
+                    Some((case, _)) => {
+                        self.attempt(&Case { modules: case.modules, ..self.case.clone() })
+                    }
+                    None => Flow::Continue(false),
+                }
+            })?;
+        }
+        Flow::Continue(())
+    }
+
+    fn tidy(&mut self) -> Flow {
+        for pass in TIDYING {
+            self.best.trying = format!("running {pass}");
+            let (mut case, steps) = (self.case.clone(), parse_pipeline(pass).expect("a pass"));
+            irpad_passes::run(&mut case.modules[0], &steps, Care::EachStep, &|| 0.0);
+            if case.size(&[]).instructions < self.best.size.instructions {
+                self.attempt(&case)?;
+            }
+        }
+        Flow::Continue(())
+    }
+
+    /// Makes `case` the best, if it is valid and shows the problem.
+    fn attempt(&mut self, case: &Case) -> Flow<bool> {
+        (self.watcher)(Event::Trying, &self.best)?;
+        let is_valid = |module| !verify(module).iter().any(Diagnostic::is_error);
+        let is_kept = case.modules.iter().all(is_valid) && self.adopt(case.texts(), case);
+        if is_kept {
+            (self.watcher)(Event::Improved, &self.best)?;
+        }
+        Flow::Continue(is_kept)
+    }
+
+    fn adopt(&mut self, texts: Vec<String>, case: &Case) -> bool {
+        let (pipeline, size) = (case.pipeline_text(), case.size(&texts));
+        let mut checksum = crc32fast::Hasher::new();
+        texts.iter().chain([&pipeline]).for_each(|text| checksum.update(text.as_bytes()));
+        if !self.seen.insert((size.bytes, checksum.finalize())) {
+            return false;
+        }
+        let Some((mut read, said)) = read_back(&texts, &self.task.request) else { return false };
+        read.pipeline.clone_from(&case.pipeline);
+        self.best.candidates += 1;
+        if !self.judge.holds(&read, texts[0].as_bytes(), &said) {
+            return false;
+        }
+        let mut texts = texts.into_iter();
+        self.best.source = texts.next().unwrap_or_default();
+        self.best.later_source = texts.next();
+        (self.case, self.best.pipeline, self.best.size) = (read, pipeline, size);
+        true
+    }
+}
+
+/// Printed text is whole, so nothing is filled in.
+pub fn read_back(texts: &[String], request: &Request) -> Option<(Case, Vec<Diagnostic>)> {
+    let request = Request { fragment: false, ..request.clone() };
+    Case::read(&texts.iter().map(String::as_bytes).collect::<Vec<_>>(), "", &request).ok()
+}
+
+/// Offers `0..count` to `remove`, and the halves of each range that it refuses. Later ranges come
+/// first: users then go before what they use, and a removal shifts no index that is yet to come.
+fn halve(count: usize, mut remove: impl FnMut(Range<usize>) -> Flow<bool>) -> Flow {
+    let mut pending = Vec::from_iter((count > 0).then_some(0..count));
+    while let Some(range) = pending.pop() {
+        if !remove(range.clone())? && range.len() > 1 {
+            let middle = range.start + range.len() / 2;
+            pending.extend([range.start..middle, middle..range.end]);
+        }
+    }
+    Flow::Continue(())
+}
