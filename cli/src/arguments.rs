@@ -19,7 +19,7 @@ pub enum Command {
     /// Run a function or an OpenCL kernel in the interpreter
     #[command(after_help = PASS_FLAGS_HELP)]
     Run(Run),
-    /// Check that later code refines earlier: each pass, two files, or @src and @tgt
+    /// Check that later code refines earlier: each pass, two files, @src and @tgt, or a log of dumps
     #[command(after_help = PASS_FLAGS_HELP)]
     Check(Check),
     /// Shrink the input while it still shows a problem
@@ -117,14 +117,21 @@ pub struct Run {
 pub struct Check {
     #[command(flatten)]
     pub input: Input,
-    /// The later code, to check against FILE
-    pub after: Option<PathBuf>,
+    /// The later code, to check against FILE; several are a series of steps
+    pub after: Vec<PathBuf>,
     /// Print the verdicts as a JSON object
     #[arg(long)]
     pub json: bool,
-    /// The steps that the whole check may take
-    #[arg(long, value_name = "N", default_value_t = irpad_engine::CHECK_BUDGET)]
-    pub budget: u64,
+    /// The steps that the whole check may take [default: 20000000]; of a log or a series, those
+    /// for each of its steps [default: 2000000]
+    #[arg(long, value_name = "N")]
+    pub budget: Option<u64>,
+    /// Of a log or a series, check only this step
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    /// Write that step, or else the first that differs, as before.ll and after.ll in this folder
+    #[arg(long, value_name = "DIR")]
+    pub extract: Option<PathBuf>,
 }
 
 #[derive(Args)]

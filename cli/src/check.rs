@@ -4,23 +4,28 @@ use irpad_engine::{CheckReport, FunctionCheck, Severity, StepCheck, Subject, Ver
 
 use crate::arguments::Check;
 use crate::files::{self, Source};
+use crate::log::{self, Opened};
 use crate::opt::check_pipeline;
 use crate::{Failure, render};
 
 pub fn run(arguments: Check) -> Result<(), Failure> {
     let request = arguments.input.request();
-    if arguments.after.is_some() && !request.pipeline.is_empty() {
-        render::error("give either passes or a second file, not both");
-        return Err(Failure::Status(2));
+    if !arguments.after.is_empty() && !request.pipeline.is_empty() {
+        return Err(misuse("give either passes or a second file, not both"));
     }
     check_pipeline(&request)?;
-    let source = files::read(arguments.input.file.as_deref())?;
-    let later = arguments.after.as_deref().map(|path| files::read(Some(path))).transpose()?;
+    let source = match log::open(&arguments)? {
+        Opened::Log(log) => return log::check(&log, &arguments),
+        Opened::Source(source) => source,
+    };
+    if arguments.step.is_some() || arguments.extract.is_some() {
+        return Err(misuse("--step and --extract are for a log or a series of files"));
+    }
+    let later = arguments.after.first().map(|path| files::read(Some(path))).transpose()?;
+    let budget = arguments.budget.unwrap_or(irpad_engine::CHECK_BUDGET);
     let report = match &later {
-        Some(later) => {
-            irpad_engine::check_against(&source.bytes, &later.bytes, &request, arguments.budget)
-        }
-        None => irpad_engine::check(&source.bytes, &request, arguments.budget),
+        Some(later) => irpad_engine::check_against(&source.bytes, &later.bytes, &request, budget),
+        None => irpad_engine::check(&source.bytes, &request, budget),
     };
     show_diagnostics(&report, Subject::Source, &source);
     later.iter().for_each(|later| show_diagnostics(&report, Subject::LaterSource, later));
@@ -42,6 +47,11 @@ pub fn run(arguments: Check) -> Result<(), Failure> {
     }
 }
 
+pub fn misuse(message: &str) -> Failure {
+    render::error(message);
+    Failure::Status(2)
+}
+
 /// Remarks are about what a pass did, which is not the question here.
 fn show_diagnostics(report: &CheckReport, subject: Subject, source: &Source) {
     let all = report.diagnostics.iter();
@@ -61,7 +71,7 @@ fn report_lines(report: &CheckReport) -> Vec<String> {
     lines
 }
 
-fn step_lines(step: &StepCheck) -> Vec<String> {
+pub fn step_lines(step: &StepCheck) -> Vec<String> {
     let mut lines: Vec<String> = step.functions.iter().flat_map(function_lines).collect();
     lines.extend(
         (step.unchanged > 0)
@@ -97,6 +107,6 @@ fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = Str
     lines.into_iter().map(|line| format!("  {line}"))
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

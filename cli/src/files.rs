@@ -9,32 +9,88 @@ use irpad_engine::INPUT_LIMIT;
 
 use crate::Failure;
 
+const CHUNK_LENGTH: u64 = 1 << 20;
+
 pub struct Source {
     /// What diagnostics call it.
     pub name: String,
     pub bytes: Vec<u8>,
 }
 
+/// An input that is being read.
+pub struct Stream {
+    name: String,
+    /// Its length, if that is known.
+    expected: u64,
+    start: Vec<u8>,
+    rest: Box<dyn Read>,
+}
+
 /// Reads a file, or standard input for `-` or none.
 pub fn read(path: Option<&Path>) -> Result<Source, Failure> {
-    let path = path.filter(|path| *path != Path::new("-"));
-    let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
-    let bytes = match path {
-        Some(path) => {
-            File::open(path).and_then(|file| read_within_limit(file.metadata()?.len(), file))
-        }
-        None => read_within_limit(0, io::stdin()),
-    };
-    match bytes {
-        Ok(bytes) => Ok(Source { name, bytes: from_utf16(&bytes).unwrap_or(bytes) }),
-        Err(error) => Err(Failure::Message(format!("cannot read {name}: {error}"))),
+    Stream::open(path)?.read_all()
+}
+
+impl Stream {
+    /// A file, or standard input for `-` or none.
+    pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
+        let path = path.filter(|path| *path != Path::new("-"));
+        let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+        let (expected, rest): (u64, Box<dyn Read>) = match path {
+            Some(path) => {
+                let file = File::open(path).map_err(|error| unreadable(&name, error))?;
+                (file.metadata().map_or(0, |metadata| metadata.len()), Box::new(file))
+            }
+            None => (0, Box::new(io::stdin())),
+        };
+        Ok(Self { name, expected, start: Vec::new(), rest })
     }
+
+    /// The first `length` bytes of the text, or all of a shorter one.
+    pub fn peek(&mut self, length: usize) -> Result<Vec<u8>, Failure> {
+        // In UTF-16 it takes twice as many.
+        let mut start = self.rest.by_ref().take(2 * length as u64 + 2);
+        start.read_to_end(&mut self.start).map_err(|error| unreadable(&self.name, error))?;
+        Ok(from_utf16(&self.start).unwrap_or_else(|| self.start.clone()))
+    }
+
+    pub fn read_all(self) -> Result<Source, Failure> {
+        let Self { name, expected, start, rest } = self;
+        let bytes = read_within_limit(expected, start.as_slice().chain(rest));
+        let bytes = bytes.map_err(|error| unreadable(&name, error))?;
+        Ok(Source { name, bytes: from_utf16(&bytes).unwrap_or(bytes) })
+    }
+
+    /// Hands over a text of any length, piece by piece. It has been [peeked](Self::peek) at.
+    pub fn for_each_chunk(mut self, mut take: impl FnMut(&[u8])) -> Result<(), Failure> {
+        let mut decoder = utf16(&self.start).map(Encoding::new_decoder);
+        let mut chunk = self.start;
+        while !chunk.is_empty() {
+            if let Some(decoder) = &mut decoder {
+                let mut text = String::with_capacity(2 * chunk.len() + 16);
+                let _all_read = decoder.decode_to_string(&chunk, &mut text, false);
+                chunk = text.into_bytes();
+            }
+            take(&chunk);
+            chunk.clear();
+            let read = self.rest.by_ref().take(CHUNK_LENGTH).read_to_end(&mut chunk);
+            read.map_err(|error| unreadable(&self.name, error))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn unreadable(name: &str, error: io::Error) -> Failure {
+    Failure::Message(format!("cannot read {name}: {error}"))
 }
 
 /// PowerShell's `>` writes UTF-16. Anything else stays bytes, since IR need not be UTF-8.
 fn from_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
-    let (encoding, _) = Encoding::for_bom(bytes).filter(|&(encoding, _)| encoding != UTF_8)?;
-    Some(encoding.decode(bytes).0.into_owned().into_bytes())
+    Some(utf16(bytes)?.decode(bytes).0.into_owned().into_bytes())
+}
+
+fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_bom(bytes).map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8)
 }
 
 fn read_within_limit(expected: u64, reader: impl Read) -> io::Result<Vec<u8>> {

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod files;
 mod links;
+mod log;
 mod opt;
 mod passes;
 mod reduce;

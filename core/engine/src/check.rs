@@ -8,6 +8,7 @@ use irpad_passes::{Departure, PASSES};
 use serde::{Deserialize, Serialize};
 
 use crate::interpret::replay::replay;
+use crate::log::doubt;
 use crate::run::{Run, read_pair};
 use crate::{Diagnostic, Replay, Request, Step};
 
@@ -72,7 +73,7 @@ pub struct FunctionCheck {
     pub reason: Option<String>,
     /// The number of inputs, if it is tested.
     pub inputs: Option<u64>,
-    /// Set if it differs.
+    /// Set if it differs, or would but for a doubt that a [log](crate::log::Pair) has noted.
     pub counterexample: Option<Counterexample>,
 }
 
@@ -164,6 +165,7 @@ pub(crate) fn descent(departure: Option<Departure>) -> Descent<'static> {
 pub fn check_against(before: &[u8], after: &[u8], request: &Request, budget: u64) -> CheckReport {
     let (modules, diagnostics) = read_pair(before, after, request);
     let check = modules.map(|[before, after]| unrelated(&before, &after, budget, None));
+    let check = check.map(|check| doubt::heed(check, [before, after]));
     report(Vec::from_iter(check), diagnostics)
 }
 

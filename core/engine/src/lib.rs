@@ -7,6 +7,7 @@ mod flags;
 mod interpret;
 pub mod link;
 mod locate;
+pub mod log;
 pub mod reduce;
 mod report;
 mod request;

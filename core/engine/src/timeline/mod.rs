@@ -25,6 +25,7 @@ use irpad_passes::{Care, control_flow_graph, parse_pipeline};
 use rustc_hash::FxHashMap;
 
 use crate::locate::Locator;
+use crate::log::doubt;
 use crate::run::{Run, read_pair};
 use crate::{Execution, Graph, Launch, Report, Request, Step, StepCheck, check, interpret};
 pub use diff::Diff;
@@ -146,12 +147,12 @@ impl Timeline {
     /// make with this budget, one at a time. Counterexamples come with their
     /// [`replay`](crate::Counterexample::replay).
     pub fn checks(&self, budget: u64) -> Box<dyn Iterator<Item = StepCheck> + '_> {
-        let sources = Some([0, 1].map(|version| &self.sources[self.source_of(version)][..]));
+        let sources = [0, 1].map(|version| &self.sources[self.source_of(version)][..]);
         match self.versions.as_slice() {
             [before, after] if !self.is_related() => Box::new(std::iter::once_with(move || {
-                check::unrelated(before, after, budget, sources)
+                doubt::heed(check::unrelated(before, after, budget, Some(sources)), sources)
             })),
-            versions => check::each_step(&self.steps, versions, budget, sources),
+            versions => check::each_step(&self.steps, versions, budget, Some(sources)),
         }
     }
 

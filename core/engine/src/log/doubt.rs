@@ -1,0 +1,63 @@
+//! Why a difference between two dumps may be no fault of the pass. A doubt travels with the pair,
+//! as a comment at its top.
+
+use crate::{StepCheck, Verdict};
+
+const MARK: &str = "; irpad-doubt: ";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// `lacks_scope` if some of the code comes from a dump of less than the module.
+    Interprocedural {
+        lacks_scope: bool,
+    },
+    /// So many passes ran unseen.
+    Hidden(usize),
+    /// The log may be of `-print-after=PASS`.
+    Sparse,
+    /// The log does not show this.
+    Guessed(String),
+    Instrumenting,
+    /// Two files differ in more than the code of their functions.
+    Files(&'static str),
+}
+
+impl Doubt {
+    pub fn comment(&self) -> String {
+        const SCOPE: &str = "; make the log with -print-module-scope";
+        let text = match self {
+            Self::Interprocedural { lacks_scope } => format!(
+                "the pass is interprocedural, and may rely on more than one function shows{}",
+                if *lacks_scope { SCOPE } else { "" }
+            ),
+            Self::Hidden(1) => format!("another pass ran between the two dumps{SCOPE}"),
+            Self::Hidden(count) => format!("{count} other passes ran between the two dumps{SCOPE}"),
+            Self::Sparse => "the log seems to leave out the passes between the two dumps; make it \
+                with -print-changed -print-module-scope"
+                .to_owned(),
+            Self::Guessed(what) => format!("the log does not show {what}{SCOPE}"),
+            Self::Instrumenting => "the pass changes behaviour on purpose".to_owned(),
+            Self::Files(why) => (*why).to_owned(),
+        };
+        format!("{MARK}{text}\n")
+    }
+}
+
+/// Makes each difference `unknown` if the comments at the top of either source hold a doubt. The
+/// counterexample stays, as a lead.
+pub fn heed(mut check: StepCheck, sources: [&[u8]; 2]) -> StepCheck {
+    let Some(doubt) = sources.into_iter().find_map(find) else { return check };
+    for function in check.functions.iter_mut().filter(|it| it.verdict == Some(Verdict::Differs)) {
+        function.verdict = Some(Verdict::Unknown);
+        function.reason = Some(format!("the two disagree, but {doubt}"));
+    }
+    check.verdict = check.verdict.max(Verdict::Unknown);
+    check
+}
+
+fn find(source: &[u8]) -> Option<String> {
+    let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(b";"));
+    let doubt = comments.find_map(|line| line.strip_prefix(MARK.as_bytes()))?;
+    Some(String::from_utf8_lossy(doubt).into_owned())
+}

@@ -1,0 +1,71 @@
+//! What there is to say of one step.
+
+use irpad_ir::{Module, Printer};
+use irpad_passes::{Care, parse_pipeline};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Pair, Step, doubt};
+use crate::run::read_pair;
+use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
+
+/// The verdict on a step, and its measures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Examination {
+    /// It is `unknown`, with the error as its note, if a side is not valid IR.
+    pub check: StepCheck,
+    /// The two sides disagree, and only a doubt keeps the verdict from being `differs`.
+    pub is_suspect: bool,
+    /// Before and after: those of the step's function, or else of the whole pair. `None` if a side
+    /// is not valid IR.
+    pub instructions: Option<[usize; 2]>,
+    /// How many more findings `igc-verify` has after the step than before, rule by rule.
+    pub new_findings: usize,
+}
+
+pub fn examine(pair: &Pair, step: &Step, budget: u64) -> Examination {
+    let sources = [pair.before.as_bytes(), pair.after.as_bytes()];
+    let request = Request { fragment: true, ..Request::default() };
+    let (modules, diagnostics) = read_pair(sources[0], sources[1], &request);
+    let pass = Some(step.pass.clone());
+    let Some(modules) = modules else {
+        let note = diagnostics.iter().find(|it| it.severity == Severity::Error).map(|error| {
+            let side = if error.subject == Subject::Source { "before" } else { "after" };
+            format!("the code {side} the step is not valid: {}", error.message)
+        });
+        let functions = Vec::new();
+        let check = StepCheck { pass, verdict: Verdict::Unknown, note, functions, unchanged: 0 };
+        return Examination { check, is_suspect: false, instructions: None, new_findings: 0 };
+    };
+    let check = doubt::heed(check::unrelated(&modules[0], &modules[1], budget, None), sources);
+    let has_example = check.functions.iter().any(|it| it.counterexample.is_some());
+    let instructions = modules.each_ref().map(|it| instructions(it, step.function.as_deref()));
+    let [old, new] = modules.map(findings);
+    let gain = |(rule, count): (_, &usize)| count.saturating_sub(*old.get(rule).unwrap_or(&0));
+    Examination {
+        is_suspect: has_example && check.verdict != Verdict::Differs,
+        check: StepCheck { pass, ..check },
+        instructions: Some(instructions),
+        new_findings: new.iter().map(gain).sum(),
+    }
+}
+
+fn instructions(module: &Module, function: Option<&str>) -> usize {
+    let mut printer = Printer::new(module);
+    let bodies = module.bodies();
+    let wanted = bodies.filter(|(id, _)| function.is_none_or(|it| printer.global_text(*id) == it));
+    wanted.map(|(_, body)| body.all_insts().count()).sum()
+}
+
+/// How often each rule is broken.
+fn findings(mut module: Module) -> FxHashMap<&'static str, usize> {
+    let pipeline = parse_pipeline("igc-verify").unwrap_or_default();
+    let steps = irpad_passes::run(&mut module, &pipeline, Care::AtTheEnd, &|| 0.0);
+    let mut counts = FxHashMap::default();
+    for finding in steps.into_iter().flat_map(|step| step.diagnostics).filter_map(|it| it.finding) {
+        *counts.entry(finding.rule).or_default() += 1;
+    }
+    counts
+}

@@ -1,0 +1,137 @@
+//! Another compiler's dumps, as steps that can be compared and checked.
+//!
+//! A [`Reader`] cuts a log into dumps and those into items, each of which is kept once. Nothing is
+//! parsed until a step's [`pair`](Log::pair) is asked for.
+//!
+//! ```
+//! use irpad_engine::Verdict;
+//! use irpad_engine::log::Reader;
+//!
+//! let mut reader = Reader::new(irpad_engine::INPUT_LIMIT);
+//! reader.feed(b"*** IR Dump Before InstCombinePass on f ***\n");
+//! reader.feed(b"define i8 @f(i8 %x) {\n  %y = sdiv i8 %x, 2\n  ret i8 %y\n}\n");
+//! reader.feed(b"*** IR Dump After InstCombinePass on f ***\n");
+//! reader.feed(b"define i8 @f(i8 %x) {\n  %y = ashr i8 %x, 1\n  ret i8 %y\n}\n");
+//! let log = reader.finish();
+//! assert_eq!(log.summary().steps[0].pass, "InstCombinePass");
+//! assert_eq!(log.examine(0, 100_000).unwrap().check.verdict, Verdict::Differs);
+//! ```
+
+mod banner;
+mod detach;
+pub(crate) mod doubt;
+mod dump;
+mod examine;
+mod files;
+mod history;
+mod reader;
+mod slice;
+mod store;
+mod words;
+
+use serde::{Deserialize, Serialize};
+
+pub use examine::Examination;
+pub use reader::{Reader, SNIFF_LENGTH, is_log};
+use store::{Store, Version};
+
+/// A budget for [`Log::examine`] that suits a log of hundreds of steps.
+pub const STEP_BUDGET: u64 = 2_000_000;
+
+/// The steps of a log or of a series of files, and the code before and after each.
+#[derive(Default)]
+pub struct Log {
+    summary: Summary,
+    /// One for each of the summary's steps.
+    changes: Vec<Change>,
+    store: Store,
+}
+
+/// What a log holds, without the code.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Summary {
+    pub steps: Vec<Step>,
+    pub skipped: Skipped,
+    /// Set if the log stops short: a sentence that says how.
+    pub cut_off: Option<String>,
+}
+
+/// One run of a pass.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Step {
+    /// As the log spells it, or the part of a file's name that tells it from the others.
+    pub pass: String,
+    /// With its `@`. `None` if the pass ran on the module or on several functions.
+    pub function: Option<String>,
+    pub changed: bool,
+    /// How many other passes ran between the two dumps, and may have made the change.
+    pub hidden_passes: usize,
+}
+
+/// How many dumps are not steps, and why.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Skipped {
+    /// They show only a loop's blocks.
+    pub loops: usize,
+    /// They show machine code.
+    pub machine: usize,
+    /// They are the first to show their function or module, so there is nothing to compare with.
+    pub first: usize,
+    /// They are over the input limit.
+    pub too_large: usize,
+    /// They are cut short, or hold no IR.
+    pub unreadable: usize,
+}
+
+/// The code before and after a step, as two modules that need nothing else. If a difference between
+/// them would not show a fault of the pass, a comment at the top of each says why, and the check of
+/// a pair heeds it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pair {
+    pub before: String,
+    pub after: String,
+}
+
+/// Where the two sides of a step are.
+enum Change {
+    Dumps(Dumps),
+    Files([store::Text; 2]),
+}
+
+struct Dumps {
+    versions: [Version; 2],
+    /// The functions that the pass ran on; none if it ran on the module.
+    functions: Vec<store::Text>,
+    is_interprocedural: bool,
+    /// What the order of the dumps gives reason to doubt.
+    doubt: Option<doubt::Doubt>,
+}
+
+impl Log {
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// `step` is an index into the summary's steps; `None` if it is out of range.
+    pub fn pair(&self, step: usize) -> Option<Pair> {
+        let (texts, doubt) = match self.changes.get(step)? {
+            Change::Dumps(dumps) => slice::pair(&self.store, dumps),
+            Change::Files(files) => files::pair(files.map(|file| &self.store[file])),
+        };
+        let comment = doubt.map(|doubt| doubt.comment()).unwrap_or_default();
+        let [before, after] = texts.map(|text| comment.clone() + &text);
+        Some(Pair { before, after })
+    }
+
+    /// Checks the step's pair as [`check_against`](crate::check_against) does, and measures it.
+    pub fn examine(&self, step: usize, budget: u64) -> Option<Examination> {
+        Some(examine::examine(&self.pair(step)?, &self.summary.steps[step], budget))
+    }
+}
