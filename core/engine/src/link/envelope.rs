@@ -1,8 +1,8 @@
-//! The outer layer, `v1-LENGTH-DIGITS`. The length shows a cut, and a checksum shows damage.
+//! The outer layer, `v2-LENGTH-DIGITS`. The length shows a cut, and a checksum shows damage.
 
 use super::{Error, base62};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub fn seal(mut payload: Vec<u8>) -> String {
     payload.extend(crc32fast::hash(&payload).to_le_bytes());
@@ -10,11 +10,12 @@ pub fn seal(mut payload: Vec<u8>) -> String {
     format!("v{VERSION}-{}-{digits}", digits.len())
 }
 
-pub fn open(fragment: &str) -> Result<Vec<u8>, Error> {
+/// Gives the format's version and the payload.
+pub fn open(fragment: &str) -> Result<(u32, Vec<u8>), Error> {
     let fragment = without_line_wrapping(fragment);
     let (version, rest) = fragment.strip_prefix('v').and_then(number).ok_or(Error::NotALink)?;
     match version {
-        VERSION => {}
+        1..=VERSION => {}
         0 => return Err(Error::NotALink),
         _ => return Err(Error::NewerFormat { version }),
     }
@@ -22,11 +23,18 @@ pub fn open(fragment: &str) -> Result<Vec<u8>, Error> {
     let digits = after_dash(rest)?.as_bytes();
     // What follows the stated length is the punctuation of a sentence around the link.
     match digits.get(..length as usize) {
-        Some(digits) => checked_payload(digits).ok_or(Error::Damaged),
+        Some(digits) => Ok((version, checked_payload(digits).ok_or(Error::Damaged)?)),
         // All the payload is there, so it is the length that is wrong.
         None if checked_payload(digits).is_some() => Err(Error::Damaged),
         None => Err(Error::Truncated),
     }
+}
+
+/// Whether the text starts as a fragment of any format does.
+pub fn starts_as_link(fragment: &str) -> bool {
+    let after_version = fragment.strip_prefix('v').and_then(number);
+    let after_length = after_version.and_then(|(_, rest)| number(rest.strip_prefix('-')?));
+    after_length.is_some_and(|(_, rest)| rest.starts_with('-'))
 }
 
 /// Mail and terminals wrap long links, and an address bar percent-encodes the breaks.

@@ -11,23 +11,37 @@
 //! ```
 
 mod base62;
+mod deflate;
 mod envelope;
 mod fields;
+mod stamp;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::fmt;
 
-use miniz_oxide::deflate::compress_to_vec;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use miniz_oxide::inflate::TINFLStatus;
+
+use crate::Request;
+use deflate::DICTIONARY;
+pub use stamp::Stamp;
+pub use view::{Editor, Place, Selection, Tab, Trial, View};
 
 /// Where `./dev serve` listens.
 pub const LOCAL_URL: &str = "http://localhost:8642/";
 
-const COMPRESSION_LEVEL: u8 = 9;
+/// What the name of a saved file ends in. The file holds a link and a line break.
+pub const FILE_EXTENSION: &str = "irpad";
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const LONGEST_PAGE_URL: usize = 2048;
 
 /// What the other fields may add, so that a source of exactly the limit still opens.
 const ROOM_BESIDE_SOURCE: usize = 64 * 1024;
+
+/// The release of the engine.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What a link holds. Start from [`State::default`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,28 +57,66 @@ pub struct State {
     pub llvm_version: Option<u32>,
     /// A second version to compare the source with, in place of running the pipeline.
     pub later_source: Option<Vec<u8>>,
+    /// What made the later source, such as a step of another compiler's log.
+    pub title: String,
+    /// What the author saw. [`Stamp::of`] makes one.
+    pub stamp: Option<Stamp>,
+    pub view: View,
+}
+
+impl State {
+    /// How to read the sources, and the pipeline unless there are two of them.
+    pub fn request(&self) -> Request {
+        let pipeline = if self.later_source.is_some() { "" } else { &self.pipeline };
+        Request {
+            pipeline: pipeline.replace(['\r', '\n'], " "),
+            fragment: self.fragment,
+            llvm_version: self.llvm_version,
+            ..Request::default()
+        }
+    }
+
+    /// The source, then the later one if there is one.
+    pub fn sources(&self) -> impl Iterator<Item = &[u8]> {
+        [&self.source].into_iter().chain(&self.later_source).map(Vec::as_slice)
+    }
 }
 
 /// Returns the URL fragment for `state`, without the `#`.
 pub fn encode(state: &State) -> String {
-    envelope::seal(compress_to_vec(&fields::write(state), COMPRESSION_LEVEL))
+    envelope::seal(deflate::compress(DICTIONARY, &fields::write(state)))
 }
 
-/// Reads a whole URL, or a fragment with or without its `#`.
+/// Reads a whole URL, a saved file, or a fragment with or without its `#`.
 ///
-/// A source of more than `source_limit` bytes is refused, and inflation stops soon after that many.
+/// Sources of more than `source_limit` bytes in all are refused, and inflation stops soon after
+/// that many.
 pub fn decode(link: &str, source_limit: usize) -> Result<State, Error> {
     let too_large = Error::TooLarge { limit: source_limit };
     let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
-    let deflated = envelope::open(fragment)?;
+    let (version, deflated) = envelope::open(fragment.trim_start_matches(BYTE_ORDER_MARK))?;
+    let dictionary = if version == 1 { &[] } else { DICTIONARY };
     let inflation_limit = source_limit.saturating_add(ROOM_BESIDE_SOURCE);
-    let inflated = match decompress_to_vec_with_limit(&deflated, inflation_limit) {
+    let inflated = match deflate::expand(dictionary, &deflated, inflation_limit) {
         Ok(inflated) => inflated,
-        Err(error) if error.status == TINFLStatus::HasMoreOutput => return Err(too_large),
+        Err(TINFLStatus::HasMoreOutput) => return Err(too_large),
         Err(_) => return Err(Error::Damaged),
     };
     let state = fields::read(&inflated).ok_or(Error::Damaged)?;
-    if state.source.len() > source_limit { Err(too_large) } else { Ok(state) }
+    let size: usize = state.sources().map(<[u8]>::len).sum();
+    if size > source_limit { Err(too_large) } else { Ok(state) }
+}
+
+/// Whether a file starts with a link, as a saved one does and no IR can. Only its start is read,
+/// so [`decode`] may still refuse it.
+pub fn is_saved(bytes: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_PAGE_URL)]);
+    let word = start.trim_start_matches(BYTE_ORDER_MARK).split_whitespace().next();
+    let word = word.unwrap_or_default();
+    let (page, fragment) = word.split_once('#').unwrap_or(("", word));
+    let is_url = |(scheme, _): (&str, _)| scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
+    (page.is_empty() || page.split_once("://").is_some_and(is_url))
+        && envelope::starts_as_link(fragment)
 }
 
 /// Why a link does not open.
@@ -93,7 +145,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MEGABYTE: usize = 1 << 20;
         match *self {
-            Self::NotALink => f.write_str("this is not an irpad link, which has `#v1-` in it"),
+            Self::NotALink => f.write_str("this is not an irpad link, which has `#v1-` or `#v2-` in it"),
             Self::NewerFormat { version } => {
                 write!(f, "the link is in format {version}, which needs a newer release of irpad")
             }

@@ -1,0 +1,73 @@
+//! How the author of a link was looking at its code.
+
+use crate::timeline::Filter;
+
+/// Start from [`View::default`], which is what the page shows first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct View {
+    pub place: Place,
+    /// `None` leaves the choice to the page.
+    pub tab: Option<Tab>,
+    pub filter: Filter,
+    /// The diff has one column, not two.
+    pub is_unified: bool,
+    /// The graph is that of `dyck-aa`, not of control flow.
+    pub shows_points_to: bool,
+    /// A comparison of two sources shows what `igc-verify` finds in them.
+    pub shows_findings: bool,
+    pub trial: Trial,
+    pub selection: Option<Selection>,
+}
+
+/// A row of the timeline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Place {
+    Input,
+    /// By its index among the [pipeline's items](crate::pipeline_items), which may be switched off.
+    Step(usize),
+    /// All steps together.
+    #[default]
+    Result,
+}
+
+/// What is shown of the selected row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tab {
+    Code,
+    Diff,
+    Graph,
+    Run,
+}
+
+/// The form for running a function, as it was typed. What is empty has its default.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trial {
+    /// With its `@`.
+    pub function: Option<String>,
+    pub arguments: Vec<String>,
+    pub global_size: String,
+    pub local_size: String,
+}
+
+/// Whole lines, counted from 1. A link may name lines that the text does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Selection {
+    pub editor: Editor,
+    pub first: u32,
+    pub last: u32,
+}
+
+/// A text of the page in which lines can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Editor {
+    Source,
+    LaterSource,
+    /// The selected version, a diff in one column, or the right column of a diff.
+    Output,
+    /// The left column of a diff.
+    EarlierOutput,
+}
