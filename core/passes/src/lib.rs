@@ -11,6 +11,7 @@ macro_rules! example {
 }
 
 mod analysis;
+mod anonymize;
 mod clean_intrinsics;
 mod cleanup_eh_selectors;
 mod codegenprepare;
@@ -49,6 +50,7 @@ mod table;
 mod transform;
 mod verify;
 
+pub use anonymize::anonymize;
 pub use dot_cfg::control_flow_graph;
 pub use driver::{Care, Step, run};
 pub use exhibit::{Edge, Graph, Line, Listing, Node};

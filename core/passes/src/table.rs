@@ -34,6 +34,7 @@ pub const PASSES: &[Pass] = &[
     crate::opaque_pointers::PASS,
     crate::strip::DEBUG,
     crate::strip::METADATA,
+    crate::anonymize::PASS,
 ];
 
 pub const PRESETS: &[Preset] = &[
