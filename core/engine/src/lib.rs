@@ -3,6 +3,7 @@
 mod catalogue;
 mod check;
 mod exhibit;
+pub mod export;
 mod flags;
 mod interpret;
 pub mod link;

@@ -145,7 +145,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MEGABYTE: usize = 1 << 20;
         match *self {
-            Self::NotALink => f.write_str("this is not an irpad link, which has `#v1-` or `#v2-` in it"),
+            Self::NotALink => {
+                f.write_str("this is not an irpad link, which has `#v1-` or `#v2-` in it")
+            }
             Self::NewerFormat { version } => {
                 write!(f, "the link is in format {version}, which needs a newer release of irpad")
             }

@@ -136,7 +136,9 @@ fn a_tab_or_an_editor_of_a_later_release_is_ignored() {
 #[test]
 fn a_saved_file_is_told_from_ir() {
     let link = encode(&sample());
-    for file in [format!("{LOCAL_URL}#{link}\n"), format!("\u{feff}{link}\r\n"), format!(" #{link}")] {
+    for file in
+        [format!("{LOCAL_URL}#{link}\n"), format!("\u{feff}{link}\r\n"), format!(" #{link}")]
+    {
         assert!(is_saved(file.as_bytes()), "{file}");
         assert_eq!(decode(&file, LIMIT), Ok(sample()));
     }

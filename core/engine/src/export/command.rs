@@ -1,0 +1,65 @@
+//! The command that does in a POSIX shell what the page did.
+
+use crate::Launch;
+use crate::link::State;
+
+/// A subcommand of `irpad`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Tool<'a> {
+    /// For two sources, this is `Check`.
+    Opt,
+    Check,
+    /// Of two sources, the later one is run.
+    Run(&'a Launch),
+}
+
+/// The source is to be in `input.ll`; two are in `before.ll` and `after.ll`.
+pub fn command_line(state: &State, tool: Tool) -> String {
+    let is_pair = state.later_source.is_some();
+    let (name, files) = match tool {
+        Tool::Run(_) if is_pair => ("run", "after.ll"),
+        _ if is_pair => ("check", "before.ll after.ll"),
+        Tool::Opt => ("opt", "input.ll"),
+        Tool::Check => ("check", "input.ll"),
+        Tool::Run(_) => ("run", "input.ll"),
+    };
+    let mut line = format!("{} {files}", invocation(name, state));
+    if let Tool::Run(launch) = tool {
+        line.extend(launch_words(launch).iter().map(|word| format!(" {}", quoted(word))));
+    }
+    line
+}
+
+/// All but the files.
+pub(super) fn invocation(subcommand: &str, state: &State) -> String {
+    let request = state.request();
+    let pipeline = request.pipeline.trim();
+    let words = [
+        Some(format!("irpad {subcommand}")),
+        (!pipeline.is_empty()).then(|| quoted(&format!("-passes={pipeline}"))),
+        request.fragment.then(|| "--fragment".to_owned()),
+        request.llvm_version.map(|version| format!("--llvm-version={version}")),
+    ];
+    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn launch_words(launch: &Launch) -> Vec<String> {
+    let mut words = Vec::from_iter(launch.function.iter().map(|name| format!("--fn={name}")));
+    for (option, sizes) in [("global", &launch.global_size), ("local", &launch.local_size)] {
+        let sizes: Vec<_> = sizes.iter().map(u32::to_string).collect();
+        words.extend((!sizes.is_empty()).then(|| format!("--{option}-size={}", sizes.join(","))));
+    }
+    words.extend((!launch.arguments.is_empty()).then(|| "--".to_owned()));
+    words.extend(launch.arguments.iter().cloned());
+    words
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.,/=@".contains(c);
+    // zsh expands a word that starts with `=`.
+    match !word.is_empty() && !word.starts_with('=') && word.chars().all(is_plain) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}

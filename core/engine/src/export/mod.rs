@@ -1,0 +1,71 @@
+//! A link's [`State`] in the forms that a bug report needs. `docs/export.md` describes them.
+//!
+//! ```
+//! use irpad_engine::export::{self, Tool};
+//! use irpad_engine::link::State;
+//!
+//! let mut state = State::default();
+//! state.pipeline = "igc-verify<strict>".into();
+//! let line = export::command_line(&state, Tool::Opt);
+//! assert_eq!(line, "irpad opt '-passes=igc-verify<strict>' input.ll");
+//! ```
+
+mod alive2;
+mod anonymous;
+mod command;
+mod lit;
+mod markdown;
+
+use irpad_ir::Module;
+
+use crate::link::State;
+use crate::run::{Run, read_pair};
+use crate::{Diagnostic, Request, Severity};
+pub use alive2::alive2_pair;
+pub use anonymous::{Anonymized, anonymized};
+pub use command::{Tool, command_line};
+pub use lit::lit_test;
+pub use markdown::markdown_report;
+
+/// The input and the result of each step, or the two sources; else the first error.
+fn versions(state: &State, request: &Request) -> Result<Vec<Module>, String> {
+    let (modules, diagnostics) = match &state.later_source {
+        Some(later) => {
+            let (modules, diagnostics) = read_pair(&state.source, later, request);
+            (modules.map(Vec::from), diagnostics)
+        }
+        None => {
+            let mut run = Run::new(&state.source, request);
+            (run.transform(true, &|| 0.0).map(|modules| modules.history), run.report.diagnostics)
+        }
+    };
+    modules.ok_or_else(|| {
+        let message = diagnostics.iter().find(|it| is_error(it)).map(|error| &*error.message);
+        format!("the input has an error: {}", message.unwrap_or_default())
+    })
+}
+
+fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity == Severity::Error
+}
+
+/// As the command line prints it.
+fn headline(diagnostic: &Diagnostic) -> String {
+    let severity = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Remark => "remark",
+    };
+    format!("{severity}: {}", diagnostic.message)
+}
+
+/// Bytes that are not UTF-8 are valid only in comments and between quotes, where `\XX` means the
+/// same. A byte order mark is valid only at the start of a file.
+fn as_text(source: &[u8]) -> String {
+    let mut text = String::with_capacity(source.len());
+    for chunk in source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source).utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
+    }
+    text
+}
