@@ -13,7 +13,7 @@ define i8 @tgt(i8 %x) {
 test.beforeEach(({ irpad }) => irpad.open());
 
 test("a step that changed something gets a verdict", async ({ irpad }) => {
-  await expect(irpad.steps).toHaveText([/changed, proved$/, /unchanged$/]);
+  await expect(irpad.steps).toHaveText([/^Input/, /proved/, /unchanged/, /^Result.*proved/]);
   await expect(irpad.checks).toHaveText(/^proved@saturating_sum after expand-large-integers/);
 });
 

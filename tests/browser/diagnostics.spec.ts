@@ -4,7 +4,7 @@ import { emptyFunction, underlinedIn } from "./playground";
 test.beforeEach(({ irpad }) => irpad.open());
 
 test("bad input gets a position, and the last good output stays, dimmed", async ({ irpad }) => {
-  const editor = irpad.outputPane.locator(".editor");
+  const editor = irpad.outputPane.locator(".stage");
   await irpad.paste("define i32 @f() {\n  ret i32 %missing\n}\n");
   await expect(irpad.messages).toHaveText([/error2:11.*%missing/]);
   expect(await underlinedIn(irpad.input)).toBe("%missing");
@@ -30,13 +30,31 @@ test("positions hold after text that is not ASCII", async ({ irpad, page }) => {
 test("a finding is underlined in both editors, and offers its remedy", async ({ irpad }) => {
   const load = "%v = load i128, ptr %p";
   await irpad.run(`; 😀\ndefine void @f(ptr %p) {\n  ${load}\n  ret void\n}`, "igc-verify<strict>");
-  await expect(irpad.messages).toHaveText([/finding3:3.*ours/]);
+  await expect(irpad.messages).toHaveText([/finding3:3.*integer-width ours in the input/]);
   expect(await underlinedIn(irpad.input)).toBe(load);
   expect(await underlinedIn(irpad.output)).toContain(load);
 
   await irpad.button("Add expand-large-integers").click();
   await expect(irpad.pipeline).toHaveValue("expand-large-integers,igc-verify<strict>");
   await expect(irpad.verdict).toHaveText("Valid IR, no Gen findings");
+});
+
+test("a finding names the step that introduced it", async ({ irpad }) => {
+  const source = `define void @f(ptr %to, ptr %from) {
+    %slot = alloca i128
+    %v = load i64, ptr %from
+    store i64 %v, ptr %slot
+    %wide = load i128, ptr %slot
+    store i128 %wide, ptr %to
+    fence seq_cst
+    ret void
+  }`;
+  await irpad.run(source, "sroa,igc-verify<strict>");
+  await expect(irpad.messages.filter({ hasText: "fence" })).toContainText(
+    "in the input no pass removes it",
+  );
+  await irpad.button("introduced by sroa").first().click();
+  await expect(irpad.step("sroa")).toHaveAttribute("aria-current", "step");
 });
 
 test("an unknown pass gets a suggestion, and is selected on request", async ({ irpad, page }) => {

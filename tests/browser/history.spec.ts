@@ -9,7 +9,7 @@ test.beforeEach(async ({ irpad }) => {
 });
 
 test("undo brings back what an example replaced", async ({ irpad }) => {
-  await irpad.chooseExample("Static allocas");
+  await irpad.chooseExample("igc-move-static-allocas");
   await expect(irpad.notice).toContainText("Undo");
   await irpad.input.press("ControlOrMeta+z");
   await expect(irpad.output).toContainText("@typed");
@@ -17,7 +17,7 @@ test("undo brings back what an example replaced", async ({ irpad }) => {
 });
 
 test("Back and Forward walk between the draft and an example", async ({ irpad }) => {
-  await irpad.chooseExample("Static allocas");
+  await irpad.chooseExample("igc-move-static-allocas");
   await irpad.page.goBack();
   await expect(irpad.output).toContainText("@typed");
   await expect(irpad.pipeline).toHaveValue("verify");
@@ -48,4 +48,27 @@ test("a bad link in a tab that is in use leaves the draft alone", async ({ irpad
   await irpad.page.goto(`${irpad.site}#v1-99-abc`);
   await expect(irpad.notice).toContainText("cut off");
   expect(await textOf(irpad.input)).toBe(TYPED);
+});
+
+test("an entry that holds only a source, a pipeline and a release opens", async ({
+  irpad,
+  page,
+}) => {
+  await page.waitForFunction(() => JSON.stringify(history.state).includes("@typed"));
+  const entry = { source: emptyFunction("kept"), pipeline: "igc-verify", llvm_version: 14 };
+  await page.evaluate((state) => {
+    history.replaceState(state, "");
+  }, entry);
+  await page.reload();
+  await expect(irpad.output).toContainText("@kept");
+  await expect(irpad.pipeline).toHaveValue("igc-verify");
+  await expect(irpad.button("for LLVM 14")).toBeVisible();
+});
+
+test("a reload keeps the step and the view", async ({ irpad, page }) => {
+  await irpad.step("Input").click();
+  await irpad.view("Graph");
+  await page.reload();
+  await expect(irpad.graph).toContainText("ret void");
+  await expect(irpad.step("Input")).toHaveAttribute("aria-current", "step");
 });

@@ -1,5 +1,7 @@
 // The page as a user finds and works it.
 
+import { readFile } from "node:fs/promises";
+
 import { expect, type Locator, type Page } from "@playwright/test";
 
 export class Playground {
@@ -12,6 +14,9 @@ export class Playground {
   readonly checks: Locator;
   readonly steps: Locator;
   readonly notice: Locator;
+  readonly later: Locator;
+  readonly graph: Locator;
+  readonly results: Locator;
 
   constructor(
     readonly page: Page,
@@ -26,6 +31,9 @@ export class Playground {
     this.checks = page.getByRole("table", { name: "Checks" }).getByRole("row");
     this.steps = page.getByRole("list", { name: "Steps" }).getByRole("listitem");
     this.notice = page.getByRole("status", { name: "Notice" });
+    this.later = page.getByRole("textbox", { name: "Later IR" });
+    this.graph = page.locator(".graph svg");
+    this.results = page.getByRole("table", { name: "Results" }).getByRole("row");
   }
 
   async open(url = this.site): Promise<void> {
@@ -41,10 +49,28 @@ export class Playground {
     return this.page.getByRole("button", { name });
   }
 
+  step(name: string): Locator {
+    return this.page.locator(".step", { hasText: name });
+  }
+
+  async view(tab: "IR" | "Diff" | "Graph" | "Run"): Promise<void> {
+    await this.page.getByRole("group", { name: "View" }).getByRole("button", { name: tab }).click();
+    await this.settled();
+  }
+
+  /** The file that a click on the button saves. */
+  async download(button: string): Promise<{ name: string; text: string }> {
+    const [file] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.button(button).click(),
+    ]);
+    return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+  }
+
   /** Pastes over the whole input, and does not wait for the result. */
-  async paste(source: string): Promise<void> {
-    await this.input.press("ControlOrMeta+a");
-    await this.input.evaluate((input, text) => {
+  async paste(source: string, editor = this.input): Promise<void> {
+    await editor.press("ControlOrMeta+a");
+    await editor.evaluate((input, text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);
       input.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
@@ -59,7 +85,7 @@ export class Playground {
 
   async chooseExample(title: string): Promise<void> {
     await this.button("Examples").click();
-    await this.button(title).click();
+    await this.page.locator("#examples strong").getByText(title, { exact: true }).click();
     await this.settled();
   }
 
@@ -73,6 +99,10 @@ export class Playground {
 /** The lines that an editor has drawn, which for a short text is all of them. */
 export async function textOf(editor: Locator): Promise<string> {
   return (await editor.locator(".cm-line").allTextContents()).join("\n");
+}
+
+export function lineOf(editor: Locator, text: string): Locator {
+  return editor.locator(".cm-line", { hasText: text });
 }
 
 export async function underlinedIn(editor: Locator): Promise<string> {

@@ -1,5 +1,6 @@
 //! What the page and its worker do without a browser, so that it can be tested natively.
 
+mod constants;
 pub mod draft;
 pub mod outcome;
 pub mod pipeline;

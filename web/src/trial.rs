@@ -6,6 +6,8 @@ use irpad_engine::timeline::FunctionInfo;
 use irpad_engine::{Buffer, Ending, Execution, Launch, Severity};
 use serde::{Deserialize, Serialize};
 
+use crate::constants::{ADDRESS, brief};
+
 /// Some seconds of work in a browser.
 const BUDGET: u64 = 300_000_000;
 /// Of the values that one instruction takes.
@@ -77,6 +79,8 @@ pub struct Remark {
     /// The value's name. Without one, this is why the run stopped.
     pub name: Option<String>,
     pub text: String,
+    /// What the value of that name was in the earlier run, if that is something else.
+    pub earlier: Option<String>,
 }
 
 impl Account {
@@ -96,7 +100,12 @@ impl Account {
             (.., Some(result)) => format!("returns {}", shortened(&result, LONGEST_TEXT)),
             _ => "returns".to_owned(),
         };
-        remarks.extend(line.map(|line| Remark { line, name: None, text: ending.clone() }));
+        remarks.extend(line.map(|line| Remark {
+            line,
+            name: None,
+            text: ending.clone(),
+            earlier: None,
+        }));
         run.buffers.iter_mut().for_each(|it| it.contents = shortened(&it.contents, LONGEST_TEXT));
         let printed = [run.stdout, run.stderr].concat();
         Self {
@@ -109,6 +118,33 @@ impl Account {
             remarks,
         }
     }
+
+    /// If two runs end differently, the values that kept their names show where they part.
+    pub fn contrast_with(&mut self, earlier: &Self) {
+        if (&self.ending, &self.printed, &self.buffers)
+            == (&earlier.ending, &earlier.printed, &earlier.buffers)
+        {
+            return;
+        }
+        let (old, new) = (earlier.named_values(), self.named_values());
+        for (name, index) in new {
+            let Some(&old) = old.get(&name) else { continue };
+            let (remark, text) = (&mut self.remarks[index], &earlier.remarks[old].text);
+            remark.earlier = (remark.text != *text).then(|| text.clone());
+        }
+    }
+
+    /// The remarks that can be compared across versions: their names are neither numbers nor used
+    /// twice, and their values do not depend on where objects lie.
+    fn named_values(&self) -> BTreeMap<String, usize> {
+        let mut found = BTreeMap::new();
+        for (index, Remark { name, text, .. }) in self.remarks.iter().enumerate() {
+            let Some(name) = name else { continue };
+            let is_telling = name[1..].parse::<u32>().is_err() && !text.contains(ADDRESS);
+            found.entry(name).and_modify(|it| *it = None).or_insert(is_telling.then_some(index));
+        }
+        found.into_iter().filter_map(|(name, index)| Some((name.clone(), index?))).collect()
+    }
 }
 
 /// The first few values of each instruction, and its last.
@@ -116,11 +152,15 @@ fn values(run: &Execution) -> Vec<Remark> {
     let mut taken = BTreeMap::<_, Vec<&str>>::new();
     for traced in &run.trace {
         let values = taken.entry((traced.location.line, &traced.name)).or_default();
-        values.push(without_type(&traced.value));
+        values.push(&traced.value);
     }
     let remark = |((line, name), values): ((usize, &String), Vec<&str>)| {
         let list = |values: &[&str]| {
-            values.iter().map(|it| shortened(it, LONGEST_VALUE)).collect::<Vec<_>>().join(", ")
+            values
+                .iter()
+                .map(|it| shortened(&brief(it), LONGEST_VALUE))
+                .collect::<Vec<_>>()
+                .join(", ")
         };
         let count = values.len();
         let text = match count <= MOST_VALUES {
@@ -130,27 +170,9 @@ fn values(run: &Execution) -> Vec<Remark> {
                 format!("{first}, …, {last} ({count} times)")
             }
         };
-        Remark { line, name: Some(name.clone()), text }
+        Remark { line, name: Some(name.clone()), text, earlier: None }
     };
     taken.into_iter().map(remark).collect()
-}
-
-/// The instruction beside it says the type. Only that of a number or a vector is easy to see.
-fn without_type(constant: &str) -> &str {
-    let end = match constant.split(' ').next() {
-        Some(first) if first.starts_with('<') && !first.starts_with("<{") => {
-            constant.find("> ").map(|at| at + 1)
-        }
-        Some(first)
-            if first.starts_with(char::is_alphabetic)
-                && first != "ptr"
-                && !constant.contains('*') =>
-        {
-            Some(first.len())
-        }
-        _ => None,
-    };
-    end.map_or(constant, |end| constant[end..].trim_start())
 }
 
 fn shortened(text: &str, most: usize) -> String {
@@ -162,15 +184,7 @@ fn shortened(text: &str, most: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{sizes, without_type};
-
-    #[test]
-    fn only_a_plain_type_is_left_out() {
-        let constants =
-            ["i8 -1", "<2 x i1> <i1 true, i1 false>", "ptr addrspace(1) %out", "i8* null"];
-        let expected = ["-1", "<i1 true, i1 false>", "ptr addrspace(1) %out", "i8* null"];
-        assert_eq!(constants.map(without_type), expected);
-    }
+    use super::sizes;
 
     #[test]
     fn sizes_are_numbers() {

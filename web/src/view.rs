@@ -12,8 +12,8 @@ pub struct View {
     pub place: Place,
     pub tab: Tab,
     pub filter: Filter,
-    /// The diff has one column, not two.
-    pub is_unified: bool,
+    /// The diff has two columns, not one.
+    pub is_side_by_side: bool,
     /// The graph is that of `dyck-aa`, not of control flow.
     pub shows_points_to: bool,
     pub trial: Trial,

@@ -1,7 +1,9 @@
 //! What a worker does. It keeps the last timeline, so that another view of it runs no pass.
 
 use irpad_engine::timeline::{Filter, FunctionInfo, Timeline};
-use irpad_engine::{Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets};
+use irpad_engine::{
+    Execution, Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets,
+};
 
 use crate::draft::Draft;
 use crate::outcome::Outcome;
@@ -116,15 +118,25 @@ impl Work {
             launch.function = target.filter(|_| version == 0).or(launch.function);
             runs.push(timeline.interpret(version, &launch));
         }
-        Ok(runs.into_iter().map(Account::of).collect())
+        Ok(accounts(runs))
     }
+}
+
+fn accounts(runs: Vec<Execution>) -> Vec<Account> {
+    let mut accounts: Vec<Account> = runs.into_iter().map(Account::of).collect();
+    if let [before, after] = &mut accounts[..] {
+        after.contrast_with(before);
+    }
+    accounts
 }
 
 fn diff(timeline: &Timeline, [before, after]: [usize; 2], filter: &Filter, view: &View) -> Picture {
     let diff = timeline.diff(before, after, filter);
     match view.place {
         Place::Input => note("This is the input. Choose a step to see what it changes."),
-        _ if !diff.is_empty() && view.is_unified => Picture::Code { sheet: diff.unified().into() },
+        _ if !diff.is_empty() && !view.is_side_by_side => {
+            Picture::Code { sheet: diff.unified().into() }
+        }
         _ if !diff.is_empty() => Picture::Columns { sheets: diff.side_by_side().into() },
         _ if *filter == Filter::default() => note("Nothing changes."),
         _ => note("Nothing changes in what is shown. Some functions or details are hidden."),

@@ -8,6 +8,7 @@ export interface Remark {
   line: number;
   name?: string;
   text: string;
+  earlier?: string;
 }
 
 class RemarkWidget extends WidgetType {
@@ -16,10 +17,11 @@ class RemarkWidget extends WidgetType {
   }
 
   toDOM(): HTMLElement {
-    const { name, text } = this.remark;
+    const { name, text, earlier } = this.remark;
+    const contrast = earlier === undefined ? "" : ` ≠ ${earlier} before`;
     return Object.assign(document.createElement("span"), {
-      className: name === undefined ? "remark fault" : "remark",
-      textContent: `${name === undefined ? "✗" : "⇒"} ${text}`,
+      className: name === undefined || earlier !== undefined ? "remark fault" : "remark",
+      textContent: `${name === undefined ? "✗" : "⇒"} ${text}${contrast}`,
     });
   }
 }

@@ -98,7 +98,7 @@ impl Example<'_> {
             pipeline: self.pipeline.into(),
             llvm_version: None,
             later: self.later.map(Into::into),
-            view: View { tab: self.tab, shows_points_to, is_unified: true, ..View::default() },
+            view: View { tab: self.tab, shows_points_to, ..View::default() },
         }
     }
 }

@@ -59,6 +59,7 @@ impl App {
         {
             self.forget_runs();
         }
+        self.notice = None;
         self.focuses_step = new.place != old.place;
         if !crate::history::is_link() {
             self.pending_save = self.after(SAVE_DELAY_MS, Message::Save);

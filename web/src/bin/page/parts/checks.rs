@@ -22,6 +22,12 @@ pub fn overall_badge(app: &App) -> Html {
     word(app, weakest.filter(|&it| it == Verdict::Differs || app.checks.progress == Progress::Done))
 }
 
+/// For the line that sums up the messages, which must not look well while the meaning has changed.
+pub fn alarm(app: &App) -> Option<Html> {
+    let differs = app.checks.steps.iter().any(|check| check.verdict == Verdict::Differs);
+    differs.then(|| html! { <span class="error">{ "The meaning differs" }</span> })
+}
+
 fn word(app: &App, verdict: Option<Verdict>) -> Html {
     match verdict {
         Some(verdict) => {
@@ -57,22 +63,31 @@ pub fn table(app: &App) -> Html {
     });
     let is_open =
         selected.iter().any(|it| matches!(it.1.verdict, Verdict::Unknown | Verdict::Tested));
-    let again = |label, budget| html! { <button class="small" onclick={app.on(move || Message::Check { budget })}>{ label }</button> };
     html! {
         <>
             if !selected.is_empty() {
-                <div class="checks" role="table" aria-label="Checks">{ for rows }{ for summary.into_iter().flatten() }</div>
+                <div class="checks" role="table" aria-label="Checks">
+                    { for rows }{ for summary.into_iter().flatten() }
+                </div>
             }
-            { match checks.progress {
-                Progress::Cancelled => html! { <p class="footer">{ "The check was cancelled. " }{ again("Check again", checks.budget) }</p> },
-                Progress::Failed => html! { <p class="footer">{ "The checker gave no answer. " }{ again("Check again", checks.budget) }</p> },
-                Progress::Done if is_open && checks.budget == CHECK_BUDGET => {
-                    html! { <p class="footer">{ again("Check ten times as long", LONGER * CHECK_BUDGET) }</p> }
-                }
-                _ => Html::default(),
-            } }
+            { offer(app, is_open) }
         </>
     }
+}
+
+/// Another check, if this one did not end or has left a question open.
+fn offer(app: &App, is_open: bool) -> Option<Html> {
+    let budget = app.checks.budget;
+    let (why, label, budget) = match app.checks.progress {
+        Progress::Cancelled => ("The check was cancelled. ", "Check again", budget),
+        Progress::Failed => ("The checker gave no answer. ", "Check again", budget),
+        Progress::Done if is_open && budget == CHECK_BUDGET => {
+            ("", "Check ten times as long", LONGER * budget)
+        }
+        _ => return None,
+    };
+    let onclick = app.on(move || Message::Check { budget });
+    Some(html! { <p class="footer">{ why }<button class="small" {onclick}>{ label }</button></p> })
 }
 
 fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Html {
@@ -98,7 +113,9 @@ fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Htm
         .then(|| format!("{unlisted} more are not listed; irpad check prints them all."));
     let note = check.note.clone().filter(|_| !is_summary || check.verdict < Verdict::Tested);
     let footers = note.into_iter().chain(more).map(|text| {
-        html! { <div role="row"><span role="cell" /><p role="cell" class="detail">{ text }</p></div> }
+        html! {
+            <div role="row"><span role="cell" /><p role="cell" class="detail">{ text }</p></div>
+        }
     });
     html! { <>{ for listed }{ for footers }</> }
 }
@@ -122,9 +139,9 @@ fn counterexample(example: &Counterexample) -> Html {
         ("after", std::slice::from_ref(&example.after)),
     ];
     let parts = parts.into_iter().filter(|(_, lines)| !lines.is_empty());
-    html! {
-        <dl>{ for parts.map(|(name, lines)| html! { <><dt>{ name }</dt><dd>{ lines.join("\n") }</dd></> }) }</dl>
-    }
+    let parts =
+        parts.map(|(name, lines)| html! { <><dt>{ name }</dt><dd>{ lines.join("\n") }</dd></> });
+    html! { <dl>{ for parts }</dl> }
 }
 
 fn row(verdict: Verdict, body: Html) -> Html {

@@ -69,12 +69,20 @@ pub fn shortcuts() -> Html {
             .map(|&(key, effect)| html! { <><dt><kbd>{ key }</kbd></dt><dd>{ effect }</dd></> });
         html! { <><h2>{ heading }</h2><dl>{ for rows }</dl></> }
     };
+    let label = "Keyboard shortcuts";
     html! {
         <>
-            <button popovertarget="shortcuts" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (F1)">
+            <button popovertarget="shortcuts" aria-label={label} title={format!("{label} (F1)")}>
                 { "?" }
             </button>
-            <div id="shortcuts" class="menu" popover="auto" role="dialog" aria-label="Keyboard shortcuts" tabindex="0">
+            <div
+                id="shortcuts"
+                class="menu"
+                popover="auto"
+                role="dialog"
+                aria-label={label}
+                tabindex="0"
+            >
                 { for SHORTCUTS.map(section) }
                 <p>{ "On macOS, ⌘ stands for Ctrl." }</p>
             </div>
@@ -111,11 +119,10 @@ fn menu(
             </>
         }
     });
+    let onclick = app.on(|| Message::Search(String::new()));
     html! {
         <>
-            <button class="opener" popovertarget={id} onclick={app.on(|| Message::Search(String::new()))}>
-                { label }
-            </button>
+            <button class="opener" popovertarget={id} {onclick}>{ label }</button>
             <div {id} class="menu" popover="auto" role="dialog" aria-label={label}>
                 <input
                     type="search"

@@ -27,7 +27,9 @@ pub fn pane(app: &App) -> Html {
         <section class="messages" aria-label="Messages">
             <header>
                 <h2>{ "Messages" }</h2>
-                <span class="verdict" role="status" aria-label="Verdict">{ summary }</span>
+                <span class="verdict" role="status" aria-label="Verdict">
+                    { summary }{ checks::alarm(app) }
+                </span>
                 { progress(app) }
             </header>
             <div class="rows" tabindex="0" role="group" aria-label="Details">
@@ -63,9 +65,13 @@ fn listing(app: &App, listing: &Listing) -> Html {
     let lines = listing.lines.iter().map(|answer| {
         let places = answer.locations.iter().take(LISTED_PLACES).map(|&Location { line, .. }| {
             let onclick = app.on(move || Message::GoToLine { input: 0, line });
-            html! { <>{ " " }<button class="position" aria-label={format!("Line {line}")} {onclick}>{ line }</button></> }
+            let label = format!("Line {line}");
+            html! {
+                <>{ " " }<button class="position" aria-label={label} {onclick}>{ line }</button></>
+            }
         });
-        html! { <p>{ str::repeat("  ", answer.depth.min(DEEPEST_INDENT) as usize) }{ &answer.text }{ for places }</p> }
+        let indent = "  ".repeat(answer.depth.min(DEEPEST_INDENT) as usize);
+        html! { <p>{ indent }{ &answer.text }{ for places }</p> }
     });
     html! { <div class="listing"><h3>{ &listing.title }</h3>{ for lines }</div> }
 }
@@ -174,7 +180,9 @@ fn position(subject: Subject, location: Location) -> String {
 
 /// The button that adds the pass that removes a finding.
 fn remedy(app: &App, report: &Report, diagnostic: &Diagnostic) -> Option<Html> {
-    let pass = diagnostic.finding.as_ref()?.removed_by.as_ref()?;
+    let Some(pass) = &diagnostic.finding.as_ref()?.removed_by else {
+        return Some(html! { <span class="tag">{ "no pass removes it" }</span> });
+    };
     let (verifier, earlier) = report.steps.get(..=diagnostic.step?)?.split_last()?;
     let earlier_uses = earlier.iter().filter(|step| step.pass == verifier.pass).count();
     let mended = pipeline::insert_before(&app.draft.pipeline, pass, &verifier.pass, earlier_uses);

@@ -1,4 +1,4 @@
-//! Passing news about links, files and history, which the next edit clears.
+//! Passing news about links, files and history, which the next edit or change of view clears.
 
 use irpad_engine::link;
 use web_sys::HtmlInputElement;

@@ -60,7 +60,8 @@ fn function_picker(app: &App) -> Html {
 }
 
 fn filters(app: &App) -> Html {
-    let switches: [(&str, fn(&mut Filter) -> &mut bool); 3] = [
+    type Switch = fn(&mut Filter) -> &mut bool;
+    let switches: [(&str, Switch); 3] = [
         ("Metadata", |filter| &mut filter.hide_metadata),
         ("Attributes", |filter| &mut filter.hide_attributes),
         ("Debug info", |filter| &mut filter.hide_debug_info),
@@ -69,11 +70,13 @@ fn filters(app: &App) -> Html {
     let hidden = switches.iter().filter(|(_, switch)| *switch(&mut filter)).count();
     let boxes = switches.map(|(name, switch)| {
         let onchange = app.on_look(move |view| *switch(&mut view.filter) ^= true);
-        html! { <label><input type="checkbox" checked={*switch(&mut filter)} {onchange} />{ name }</label> }
+        let checked = *switch(&mut filter);
+        html! { <label><input type="checkbox" {checked} {onchange} />{ name }</label> }
     });
+    let summary = if hidden > 0 { format!("Hide ({hidden})") } else { "Hide…".to_owned() };
     html! {
         <details class="filters">
-            <summary>{ if hidden > 0 { format!("Hide ({hidden})") } else { "Hide".to_owned() } }</summary>
+            <summary>{ summary }</summary>
             <div>{ for boxes }</div>
         </details>
     }
@@ -86,23 +89,29 @@ fn actions(app: &App) -> Html {
     };
     match view.tab {
         Tab::Code | Tab::Run => html! {
-            <>{ button("Copy", || Message::CopyOutput) }{ button("Download", || Message::Download) }</>
-        },
-        Tab::Diff => choice(
-            "Layout",
-            [
-                ("Side by side", !view.is_unified, app.on_look(|view| view.is_unified = false)),
-                ("Unified", view.is_unified, app.on_look(|view| view.is_unified = true)),
-            ],
-        ),
-        Tab::Graph => html! {
             <>
-                { choice("Graph", [
-                    ("Control flow", !view.shows_points_to, app.on_look(|it| it.shows_points_to = false)),
-                    ("Points-to", view.shows_points_to, app.on_look(|it| it.shows_points_to = true)),
-                ]) }
-                { button("Save SVG", || Message::Download) }
+                { button("Copy", || Message::CopyOutput) }
+                { button("Download", || Message::Download) }
             </>
         },
+        Tab::Diff => {
+            let layout = |name, is_side_by_side| {
+                let choose = app.on_look(move |view| view.is_side_by_side = is_side_by_side);
+                (name, view.is_side_by_side == is_side_by_side, choose)
+            };
+            choice("Layout", [layout("Unified", false), layout("Side by side", true)])
+        }
+        Tab::Graph => {
+            let graph = |name, shows_points_to| {
+                let choose = app.on_look(move |view| view.shows_points_to = shows_points_to);
+                (name, view.shows_points_to == shows_points_to, choose)
+            };
+            html! {
+                <>
+                    { choice("Graph", [graph("Control flow", false), graph("Points-to", true)]) }
+                    { button("Save SVG", || Message::Download) }
+                </>
+            }
+        }
     }
 }

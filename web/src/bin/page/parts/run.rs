@@ -26,7 +26,8 @@ pub fn panel(app: &App) -> Html {
 fn form(app: &App, functions: &[FunctionInfo], function: &FunctionInfo) -> Html {
     let trial = &app.draft.view.trial;
     let options = functions.iter().map(|it| {
-        html! { <option value={it.name.clone()} selected={it.name == function.name}>{ &it.name }</option> }
+        let selected = it.name == function.name;
+        html! { <option value={it.name.clone()} {selected}>{ &it.name }</option> }
     });
     let onchange = app.link.callback(|event: Event| {
         let function = Some(event.target_unchecked_into::<HtmlSelectElement>().value());
@@ -39,6 +40,10 @@ fn form(app: &App, functions: &[FunctionInfo], function: &FunctionInfo) -> Html 
             trial.arguments[index] = text;
         })
     });
+    let sizes = [
+        field(app, "Global size", &trial.global_size, "1", |it, text| it.global_size = text),
+        field(app, "Local size", &trial.local_size, "one group", |it, text| it.local_size = text),
+    ];
     let onsubmit = app.link.callback(|event: SubmitEvent| {
         event.prevent_default();
         Message::Run
@@ -50,10 +55,7 @@ fn form(app: &App, functions: &[FunctionInfo], function: &FunctionInfo) -> Html 
                 <button class="primary">{ "Run" }</button>
             </span>
             { for arguments }
-            if function.is_kernel {
-                { field(app, "Global size", &trial.global_size, "1", |it, text| it.global_size = text) }
-                { field(app, "Local size", &trial.local_size, "one group", |it, text| it.local_size = text) }
-            }
+            if function.is_kernel { { for sizes } }
         </form>
     }
 }
@@ -95,9 +97,10 @@ fn results(app: &App, runs: &[Account]) -> Html {
     let endings = runs.iter().zip(inputs).map(|(run, input)| {
         let place = run.line.map(|line| {
             let onclick = app.on(move || Message::GoToLine { input, line });
-            html! { <>{ " " }<button class="position" {onclick}>{ format!("line {line}") }</button></> }
+            html! { <>{ " " }<button class="position" {onclick}>{ "line " }{ line }</button></> }
         });
-        html! { <span class={classes!(run.is_fault.then_some("error"))}>{ &run.ending }{ for place }</span> }
+        let class = classes!(run.is_fault.then_some("error"));
+        html! { <span {class}>{ &run.ending }{ for place }</span> }
     });
     let texts = |name: &str, text: &dyn Fn(&Account) -> String| {
         let texts: Vec<String> = runs.iter().map(text).collect();
@@ -111,13 +114,16 @@ fn results(app: &App, runs: &[Account]) -> Html {
             run.buffers.get(index).map(|it| it.contents.clone()).unwrap_or_default()
         })
     });
+    let ends_otherwise = runs.iter().any(|run| run.ending != runs[0].ending);
     html! {
         <table aria-label="Results">
             if runs.len() == 2 {
-                <thead><tr><td /><th scope="col">{ "Before" }</th><th scope="col">{ "After" }</th></tr></thead>
+                <thead>
+                    <tr><td /><th scope="col">{ "Before" }</th><th scope="col">{ "After" }</th></tr>
+                </thead>
             }
             <tbody>
-                { row("Result", runs.iter().any(|run| run.ending != runs[0].ending), endings.collect()) }
+                { row("Result", ends_otherwise, endings.collect()) }
                 { for texts("Printed", &|run| run.printed.clone()) }
                 { for buffers }
                 { for texts("Warnings", &|run| run.warnings.join("\n")) }

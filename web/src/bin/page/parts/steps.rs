@@ -65,9 +65,10 @@ fn is_foldable(app: &App, place: Place) -> bool {
 
 fn fold(app: &App, run: &[Place]) -> Html {
     let names: Vec<&str> = run.iter().filter_map(|&it| Some(&*step_at(app, it)?.1.text)).collect();
+    let onclick = app.on(|| Message::Unfold(true));
     html! {
         <li key={format!("{:?}", run[0])} class="folded">
-            <button tabindex="-1" title={names.join(", ")} onclick={app.on(|| Message::Unfold(true))}>
+            <button tabindex="-1" title={names.join(", ")} {onclick}>
                 { format!("{} unchanged", run.len()) }
             </button>
         </li>
@@ -89,8 +90,9 @@ fn row(app: &App, place: Place) -> Html {
         }
     };
     let is_off = matches!(place, Place::Step(index) if !app.items[index].is_on);
+    let class = classes!(is_selected.then_some("selected"), is_off.then_some("off"));
     html! {
-        <li key={format!("{place:?}")} class={classes!(is_selected.then_some("selected"), is_off.then_some("off"))}>
+        <li key={format!("{place:?}")} {class}>
             <button
                 class="step"
                 aria-current={is_selected.then_some("step")}
@@ -174,11 +176,12 @@ fn tools(app: &App, index: usize, is_selected: bool) -> Html {
             >{ sign }</button>
         }
     };
+    let switch = if item.is_on { "off" } else { "on" };
     html! {
         <span class="tools">
             { tool("↑", "Move up", Edit::Up) }
             { tool("↓", "Move down", Edit::Down) }
-            { if item.is_on { tool("off", "Switch off", Edit::Switch) } else { tool("on", "Switch on", Edit::Switch) } }
+            { tool(switch, &format!("Switch {switch}"), Edit::Switch) }
             { tool("×", "Remove", Edit::Remove) }
         </span>
     }

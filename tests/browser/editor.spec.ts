@@ -1,0 +1,69 @@
+import { expect, test } from "./fixtures";
+import { emptyFunction, lineOf, textOf } from "./playground";
+import { CLAMP } from "./samples";
+
+test.beforeEach(async ({ irpad }) => {
+  await irpad.open();
+  await irpad.run(CLAMP, "");
+});
+
+test("a value, an opcode and an intrinsic are explained", async ({ irpad, page }) => {
+  const explanation = page.locator(".explanation");
+  await irpad.paste(
+    "define i8 @f(i8 %x) {\n%n = call i8 @llvm.ctpop.i8(i8 %x)\n%c = icmp eq i8 %n, 1\nret i8 0\n}",
+  );
+  await irpad.settled();
+  await irpad.input.getByText("icmp").hover();
+  await expect(explanation).toHaveText(/^icmp: \w+/);
+  await irpad.input.getByText("@llvm.ctpop").hover();
+  await expect(explanation).toHaveText(/^llvm.ctpop: \w+/);
+  await page.mouse.move(0, 0);
+  for (const key of ["ArrowUp", "ArrowUp", "ControlOrMeta+i"]) await page.keyboard.press(key);
+  await expect(explanation).toHaveText("i1 %c");
+});
+
+test("a name shows its uses and leads to its definition", async ({ irpad, page }) => {
+  await lineOf(irpad.input, "load").click();
+  await expect(irpad.input.locator(".use")).toHaveText(Array<string>(4).fill("%slot"));
+  await page.keyboard.press("F12");
+  await page.keyboard.type("%renamed");
+  await expect(lineOf(irpad.input, "alloca")).toHaveText("%renamed = alloca i8");
+});
+
+test("opcodes and names are completed", async ({ irpad, page }) => {
+  await lineOf(irpad.input, "mul").click();
+  await page.keyboard.type("\n%new = free");
+  await page.getByRole("option", { name: "freeze" }).click();
+  await page.keyboard.type(" i8 %twi");
+  await page.getByRole("option", { name: "%twice" }).click();
+  await expect(irpad.output).toContainText("%new = freeze i8 %twice");
+});
+
+test("a block folds, and the text is searched", async ({ irpad, page }) => {
+  await lineOf(irpad.input, "zero:").click();
+  await page.keyboard.press("Control+Shift+BracketLeft");
+  await expect(irpad.input).not.toContainText("store i8 0");
+  await expect(irpad.input).toContainText("done:");
+  await page.keyboard.press("ControlOrMeta+f");
+  await page.keyboard.type("%kept");
+  await expect(irpad.input.locator(".cm-searchMatch")).toHaveCount(2);
+});
+
+test("a file is opened, and two that are dropped are compared", async ({ irpad, page }) => {
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    irpad.button(/^Open$/).click(),
+  ]);
+  const buffer = Buffer.from(`\ufeff${emptyFunction("opened")}`, "utf16le");
+  await chooser.setFiles({ name: "opened.ll", mimeType: "text/plain", buffer });
+  await expect(irpad.output).toContainText("@opened");
+
+  const texts = [emptyFunction("first"), emptyFunction("second")];
+  await irpad.input.evaluate((input, texts) => {
+    const dataTransfer = new DataTransfer();
+    for (const text of texts) dataTransfer.items.add(new File([text], "dropped.ll"));
+    input.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, composed: true }));
+  }, texts);
+  await expect(irpad.later).toBeVisible();
+  expect([await textOf(irpad.input), await textOf(irpad.later)]).toEqual(texts);
+});

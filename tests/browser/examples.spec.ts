@@ -1,0 +1,33 @@
+import { expect, test } from "./fixtures";
+
+test.beforeEach(({ irpad }) => irpad.open());
+
+test("every example opens without an error, and has something to show", async ({ irpad, page }) => {
+  const entries = page.locator("#examples li button");
+  const summaries = await entries.locator("span").allTextContents();
+  const used = new Set<string>();
+  for (const [index, summary] of summaries.entries()) {
+    await test.step(summary, async () => {
+      expect(summary).toMatch(/\w.*\.$/);
+      await entries.nth(index).dispatchEvent("click");
+      await irpad.settled();
+      await expect(irpad.verdict).toHaveText(/^(Valid IR|\d+ findings?)/);
+      await expect(irpad.outputPane.locator(".cm-line, .node").first()).toBeVisible();
+      for (const field of await irpad.pipeline.all()) {
+        for (const name of (await field.inputValue()).split(/[,<>]/)) used.add(name);
+      }
+    });
+  }
+  const passes = await page.locator("#passes strong").allTextContents();
+  expect(passes.length).toBeGreaterThan(30);
+  expect(
+    passes.filter((pass) => !pass.split(/[<>]/).every((it) => it === "" || used.has(it))),
+  ).toEqual([]);
+});
+
+test("each miscompile gets a counterexample", async ({ irpad }) => {
+  for (const title of ["A wrong comparison", "A shift by zero", "A lost phi", "A hoisted alloca"]) {
+    await irpad.chooseExample(title);
+    await expect(irpad.checks).toHaveText(/^differs.*before.*after/s);
+  }
+});
