@@ -10,7 +10,7 @@ test("the menu adds a pass with an option, ahead of the verifier", async ({ irpa
   await irpad.button("<stores>").click();
   await expect(irpad.pipeline).toHaveValue("inject-printf<stores>,igc-verify");
   await expect(irpad.output).toContainText("@printf(");
-  await expect(irpad.button("<stores>")).toBeHidden();
+  await expect(irpad.page.locator("#passes")).toBeHidden();
 });
 
 test("the menu is searched from the keyboard, and has presets", async ({ irpad, page }) => {

@@ -11,19 +11,45 @@ test("values stand beside the instructions of both versions", async ({ irpad, pa
   await argument.pressSequentially("21");
   await argument.press("Enter");
   await expect(irpad.results.last()).toHaveText("Resultreturns i8 42returns i8 42");
-  await expect(lineOf(irpad.input, "alloca")).toContainText("⇒ at 0x");
+  await expect(lineOf(irpad.input, "alloca")).toContainText("⇒ %slot");
   await expect(lineOf(irpad.input, "mul")).toContainText("⇒ 42");
   await expect(lineOf(irpad.output, "shl")).toContainText("⇒ 42");
 
   await argument.fill("many");
   await argument.press("Enter");
-  await expect(irpad.results.last()).toContainText("%x");
+  await expect(irpad.results.last()).toContainText("expected a value");
 
   await argument.fill("1");
   await argument.press("Enter");
   await expect(lineOf(irpad.input, "mul")).toContainText("⇒ 2");
   await irpad.pipeline.fill("dce");
   await expect(page.locator(".cm-line .remark")).toHaveCount(0);
+});
+
+test("a step is run against the version before it", async ({ irpad, page }) => {
+  await irpad.run(CLAMP, "mem2reg,instcombine");
+  await irpad.step("instcombine").click();
+  await page.keyboard.press("ControlOrMeta+Enter");
+  const earlier = page.getByRole("textbox", { name: "Earlier IR" });
+  await expect(lineOf(earlier, "phi")).toContainText("⇒ 1");
+  await expect(lineOf(earlier, "mul")).toContainText("⇒ 2");
+  await expect(lineOf(irpad.output, "shl")).toContainText("⇒ 2");
+  await expect(irpad.input.locator(".remark")).toHaveCount(0);
+});
+
+test("one click runs a counterexample, and points at the wrong line", async ({ irpad, page }) => {
+  await irpad.chooseExample("Two versions compared");
+  await irpad.button("Run the counterexample").click();
+  const outcomes = (await irpad.checks.locator("dd").allTextContents()).slice(-2);
+  await expect(irpad.results.last().getByRole("cell")).toHaveText(outcomes);
+  await expect(lineOf(irpad.input, "%quarter =")).toContainText("⇒");
+  await expect(lineOf(irpad.later, "≠").first()).toContainText("%quarter = ashr");
+
+  // The form has its arguments, so a mended version can be tried on them.
+  await irpad.later.getByText("ashr").dblclick();
+  await page.keyboard.type("lshr");
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(irpad.results.last().getByRole("cell")).toHaveText([outcomes[0] ?? "", outcomes[0] ?? ""]);
 });
 
 test("a kernel shows its buffers and what it printed", async ({ irpad, page }) => {

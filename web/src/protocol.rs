@@ -24,7 +24,7 @@ pub enum Task {
     Check {
         budget: u64,
     },
-    /// Run the view's trial on the input and on the selected version.
+    /// Run the view's trial on the versions before and after the selected place.
     Run,
 }
 
@@ -71,6 +71,10 @@ pub enum Picture {
         sheet: Box<Sheet>,
     },
     Columns {
+        sheets: Box<[Sheet; 2]>,
+    },
+    /// Two whole versions, for the runs of a step that does not start from the input.
+    Pair {
         sheets: Box<[Sheet; 2]>,
     },
     /// `lines` has each node's line in the code, if the nodes are blocks. `source` is the input

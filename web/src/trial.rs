@@ -88,7 +88,16 @@ impl Account {
         Self { ending: why, is_fault: true, ..Self::default() }
     }
 
-    pub fn of(mut run: Execution) -> Self {
+    /// Of one run, or of a run before and one after.
+    pub fn of_all(runs: Vec<Execution>) -> Vec<Self> {
+        let mut accounts: Vec<Self> = runs.into_iter().map(Self::of).collect();
+        if let [before, after] = &mut accounts[..] {
+            after.contrast_with(before);
+        }
+        accounts
+    }
+
+    fn of(mut run: Execution) -> Self {
         let mut remarks = values(&run);
         let (errors, warnings): (Vec<_>, Vec<_>) =
             run.diagnostics.into_iter().partition(|it| it.severity == Severity::Error);
@@ -110,7 +119,10 @@ impl Account {
         let printed = [run.stdout, run.stderr].concat();
         Self {
             ending,
-            is_fault: !matches!(run.ending, Ending::Returned | Ending::Exited(_)),
+            is_fault: !matches!(
+                run.ending,
+                Ending::Returned | Ending::Exited(_) | Ending::Halted | Ending::Endless
+            ),
             line,
             printed: shortened(&String::from_utf8_lossy(&printed), LONGEST_TEXT),
             buffers: run.buffers,
@@ -120,7 +132,7 @@ impl Account {
     }
 
     /// If two runs end differently, the values that kept their names show where they part.
-    pub fn contrast_with(&mut self, earlier: &Self) {
+    fn contrast_with(&mut self, earlier: &Self) {
         if (&self.ending, &self.printed, &self.buffers)
             == (&earlier.ending, &earlier.printed, &earlier.buffers)
         {

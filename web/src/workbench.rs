@@ -1,9 +1,7 @@
 //! What a worker does. It keeps the last timeline, so that another view of it runs no pass.
 
 use irpad_engine::timeline::{Filter, FunctionInfo, Timeline};
-use irpad_engine::{
-    Execution, Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets,
-};
+use irpad_engine::{Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets};
 
 use crate::draft::Draft;
 use crate::outcome::Outcome;
@@ -86,6 +84,11 @@ impl Work {
         filter.function.take_if(|name| functions.iter().all(|function| function.name != *name));
         let source = usize::from(self.draft.later.is_some() && after > 0);
         let picture = match view.tab {
+            Tab::Run if 0 < before && before < after => {
+                let earlier = timeline.sheet(before, &filter, &mut Report::default());
+                let sheets = [earlier, timeline.sheet(after, &filter, &mut report)].into();
+                Picture::Pair { sheets }
+            }
             Tab::Code | Tab::Run => {
                 Picture::Code { sheet: timeline.sheet(after, &filter, &mut report).into() }
             }
@@ -107,27 +110,19 @@ impl Work {
 
     fn run(&self, view: &View) -> Result<Vec<Account>, String> {
         let timeline = self.timeline.as_ref().ok_or("the input has an error")?;
-        let [_, version] = self.versions(view.place, timeline);
-        let functions = timeline.functions(0, version);
+        let [before, after] = self.versions(view.place, timeline);
+        let functions = timeline.functions(before, after);
         let function = view.trial.function(&functions).ok_or("the module defines no function")?;
         let mut launch = view.trial.launch(function)?;
-        let mut runs = vec![timeline.interpret(0, &launch)];
+        let mut runs = vec![timeline.interpret(before, &launch)];
         let target = function.name.strip_prefix("@src").map(|suffix| format!("@tgt{suffix}"));
         let target = target.filter(|name| functions.iter().any(|function| function.name == *name));
-        if version > 0 || target.is_some() {
-            launch.function = target.filter(|_| version == 0).or(launch.function);
-            runs.push(timeline.interpret(version, &launch));
+        if after > before || target.is_some() {
+            launch.function = target.filter(|_| after == before).or(launch.function);
+            runs.push(timeline.interpret(after, &launch));
         }
-        Ok(accounts(runs))
+        Ok(Account::of_all(runs))
     }
-}
-
-fn accounts(runs: Vec<Execution>) -> Vec<Account> {
-    let mut accounts: Vec<Account> = runs.into_iter().map(Account::of).collect();
-    if let [before, after] = &mut accounts[..] {
-        after.contrast_with(before);
-    }
-    accounts
 }
 
 fn diff(timeline: &Timeline, [before, after]: [usize; 2], filter: &Filter, view: &View) -> Picture {

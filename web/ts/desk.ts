@@ -12,7 +12,7 @@ import { linkOrigins } from "./origins";
 interface Display {
   picture:
     | { kind: "code"; sheet: Sheet }
-    | { kind: "columns"; sheets: [Sheet, Sheet] }
+    | { kind: "columns" | "pair"; sheets: [Sheet, Sheet] }
     | { kind: "graph"; graph: Graph; lines: number[]; source: 0 | 1 }
     | { kind: "note"; text: string };
   types: Types[];
@@ -21,6 +21,8 @@ interface Display {
 export class Desk {
   readonly stage = element("div", "stage");
   readonly output = CodeEditor.output("Output IR", true);
+  /** The version before the output, where that is not the input. */
+  readonly earlier = CodeEditor.output("Earlier IR", true);
   readonly #inputs: [CodeEditor, CodeEditor];
   readonly #columns = [
     CodeEditor.output("IR before", false),
@@ -33,7 +35,7 @@ export class Desk {
   constructor(onEdit: () => void, onBlock: (line: number) => void) {
     this.#inputs = [CodeEditor.input("Input IR", onEdit), CodeEditor.input("Later IR", onEdit)];
     this.#onBlock = onBlock;
-    linkOrigins(this.#inputs, [this.output, ...this.#columns]);
+    linkOrigins(this.#inputs, [this.output, this.earlier, ...this.#columns]);
     scrollTogether(this.#columns[0].scroller, this.#columns[1].scroller);
     this.#put(this.output.element);
   }
@@ -52,6 +54,11 @@ export class Desk {
       case "columns":
         this.#put(...this.#columns.map((column) => column.element));
         picture.sheets.forEach((sheet, index) => this.#columns[index]?.setSheet(sheet));
+        break;
+      case "pair":
+        this.#put(this.earlier.element, this.output.element);
+        this.earlier.setSheet(picture.sheets[0]);
+        this.output.setSheet(picture.sheets[1]);
         break;
       case "graph":
         this.#put(this.#graph.element);

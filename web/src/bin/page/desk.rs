@@ -27,16 +27,18 @@ impl Desk {
     }
 
     /// Writes the values of a run, or of a run before and one after, beside their instructions.
-    /// `later` is the input that the second run's code is in, if it is in one.
-    pub fn annotate(&self, runs: &[Account], later: Option<usize>) {
+    /// `places` has the input that each run's code is in, if it is in one.
+    pub fn annotate(&self, runs: &[Account], places: [Option<usize>; 2]) {
         let mut inputs: [Vec<&Remark>; 2] = Default::default();
-        for (run, input) in runs.iter().zip([Some(0), later]) {
+        for (run, input) in runs.iter().zip(places) {
             input.into_iter().for_each(|input| inputs[input].extend(&run.remarks));
         }
         for (index, remarks) in inputs.iter().enumerate() {
             self.input(index).set_remarks(to_js(remarks));
         }
-        self.output().set_remarks(to_js(&runs.last().map_or(&[][..], |run| &run.remarks)));
+        for (editor, run) in [(self.earlier(), runs.first()), (self.output(), runs.last())] {
+            editor.set_remarks(to_js(&run.map_or(&[][..], |run| &run.remarks)));
+        }
     }
 }
 

@@ -41,6 +41,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn output(this: &Desk) -> CodeEditor;
 
+    #[wasm_bindgen(method, getter)]
+    pub fn earlier(this: &Desk) -> CodeEditor;
+
     /// Where the picture is shown.
     #[wasm_bindgen(method, getter)]
     pub fn stage(this: &Desk) -> Element;

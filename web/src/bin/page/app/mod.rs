@@ -25,6 +25,8 @@ use crate::runner::{self, Failure, Runner};
 pub use shortcuts::SHORTCUTS;
 pub use work::{Checks, Progress, Runs};
 
+const SELECTED_STEP: &str = ".steps [aria-current]";
+
 pub enum Message {
     SourceEdited,
     PipelineEdited(String),
@@ -48,6 +50,11 @@ pub enum Message {
         budget: u64,
     },
     Run,
+    /// Shows the runs of a counterexample, by its place among the checks.
+    Replay {
+        step: usize,
+        function: usize,
+    },
     Cancel,
     Save,
     Worker(Role, runner::Event),
@@ -105,8 +112,8 @@ pub struct App {
     typed_in: bool,
     /// The line to select once the code is shown.
     wanted_line: Option<usize>,
-    /// The timeline's selected row takes the focus once it is drawn.
-    focuses_step: bool,
+    /// The selector of what takes the focus once it is drawn.
+    wanted_focus: Option<&'static str>,
     workers: [Runner; 3],
     pending_show: Option<Timeout>,
     pending_save: Option<Timeout>,
@@ -148,7 +155,7 @@ impl Component for App {
             is_typed_ahead: false,
             typed_in: false,
             wanted_line: None,
-            focuses_step: false,
+            wanted_focus: None,
             workers: [Role::Show, Role::Check, Role::Run].map(worker),
             pending_show: None,
             pending_save: None,
@@ -175,7 +182,7 @@ impl Component for App {
             }
             Message::ItemsEdited(items, place) => {
                 (self.draft.pipeline, self.draft.view.place) = (pipeline::of_items(&items), place);
-                (self.items, self.focuses_step) = (items, true);
+                (self.items, self.wanted_focus) = (items, Some(SELECTED_STEP));
                 self.edited();
             }
             Message::ForgetLlvmVersion => {
@@ -200,6 +207,7 @@ impl Component for App {
             Message::Show => self.show(),
             Message::Check { budget } => self.check(budget),
             Message::Run => self.run(),
+            Message::Replay { step, function } => self.replay(step, function),
             Message::Cancel => self.cancel(),
             Message::Save => self.save(),
             Message::Worker(role, event) => return self.hear_from(role, event),
@@ -234,8 +242,8 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        if std::mem::take(&mut self.focuses_step) {
-            host::focus(".steps [aria-current]");
+        if let Some(selector) = self.wanted_focus.take() {
+            host::focus(selector);
         }
         host::sync_selects();
     }

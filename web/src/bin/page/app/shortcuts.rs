@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 use yew::html::Scope;
 
-use super::{App, Message};
+use super::{App, Message, SELECTED_STEP};
 use crate::host;
 
 /// Headings, each with keys and what they do.
@@ -68,7 +68,7 @@ fn perform(event: &KeyboardEvent, link: &Scope<App>) -> bool {
     let digit = event.code().strip_prefix("Digit").and_then(|it| it.parse::<usize>().ok());
     match (is_command, event.alt_key(), key.as_str(), digit.filter(|_| !types_text)) {
         _ if event.shift_key() => return false,
-        (false, true, _, Some(0)) => host::focus(".steps [aria-current]"),
+        (false, true, _, Some(0)) => host::focus(SELECTED_STEP),
         (false, true, _, Some(number @ 1..=4)) => {
             link.send_message(Message::look(move |view| view.tab = Tab::ALL[number - 1]));
         }

@@ -4,10 +4,10 @@ use gloo::timers::callback::Timeout;
 use irpad_engine::{CHECK_BUDGET, Report, StepCheck};
 use irpad_web::outcome::Outcome;
 use irpad_web::protocol::{Answer, Job, Task};
-use irpad_web::trial::Account;
-use irpad_web::view::{Tab, View};
+use irpad_web::trial::{Account, Trial};
+use irpad_web::view::{Place, Tab, View};
 
-use super::{App, Message, Role, Status};
+use super::{App, Message, Role, SELECTED_STEP, Status};
 use crate::desk::{Display, to_js};
 use crate::runner::{self, Update};
 
@@ -39,6 +39,17 @@ pub enum Runs {
     None,
     UnderWay,
     Done(Vec<Account>),
+    /// The checker's runs of a counterexample, whose inputs the form may be unable to hold.
+    Replayed(Vec<Account>),
+}
+
+impl Runs {
+    pub fn accounts(&self) -> &[Account] {
+        match self {
+            Self::Done(accounts) | Self::Replayed(accounts) => accounts,
+            Self::None | Self::UnderWay => &[],
+        }
+    }
 }
 
 impl App {
@@ -60,7 +71,7 @@ impl App {
             self.forget_runs();
         }
         self.notice = None;
-        self.focuses_step = new.place != old.place;
+        self.wanted_focus = (new.place != old.place).then_some(SELECTED_STEP);
         if !crate::history::is_link() {
             self.pending_save = self.after(SAVE_DELAY_MS, Message::Save);
         }
@@ -88,6 +99,28 @@ impl App {
         let Some(draft) = self.current_draft() else { return };
         self.workers[Role::Run as usize].submit(Job { task: Task::Run, draft });
         self.runs = Runs::UnderWay;
+        self.annotate();
+    }
+
+    pub(super) fn replay(&mut self, step: usize, function: usize) {
+        let check = self.checks.steps.get(step).and_then(|step| step.functions.get(function));
+        let Some(replay) = check.and_then(|it| it.counterexample.as_ref()?.replay.clone()) else {
+            return;
+        };
+        let (replay, place) = (*replay, Place::of_step(step, &self.items));
+        self.forget_runs();
+        self.look(|view| {
+            (view.place, view.tab) = (place, Tab::Run);
+            view.filter.function = Some(replay.after_function);
+            view.trial = Trial {
+                function: Some(replay.before_function),
+                arguments: replay.arguments.unwrap_or_default(),
+                ..Trial::default()
+            };
+        });
+        self.runs = Runs::Replayed(Account::of_all(vec![replay.before, replay.after]));
+        self.wanted_focus = Some(".run");
+        self.annotate();
     }
 
     /// Stops all that is under way.
@@ -164,7 +197,7 @@ impl App {
             self.check(CHECK_BUDGET);
         }
         (self.status, self.busy) = (Status::Finished(outcome), false);
-        if matches!(self.runs, Runs::Done(_)) {
+        if !self.runs.accounts().is_empty() {
             self.annotate();
         }
     }
@@ -175,14 +208,15 @@ impl App {
     }
 
     fn annotate(&self) {
-        let runs = if let Runs::Done(runs) = &self.runs { runs.as_slice() } else { &[] };
-        self.desk.annotate(runs, self.later_input());
+        self.desk.annotate(self.runs.accounts(), self.inputs_of_runs());
     }
 
-    /// The input that holds the code of the second of two runs, unless a pass made that code.
-    pub fn later_input(&self) -> Option<usize> {
-        let has_steps = self.outcome().is_some_and(|outcome| !outcome.report.steps.is_empty());
-        (!has_steps).then_some(usize::from(self.draft.later.is_some()))
+    /// The inputs that hold the code of the runs before and after, unless a pass made that code.
+    pub fn inputs_of_runs(&self) -> [Option<usize>; 2] {
+        let steps = self.outcome().map_or(0, |outcome| outcome.report.steps.len());
+        let [before, after] = self.draft.view.place.versions(&self.items, steps);
+        let later = usize::from(self.draft.later.is_some());
+        [(before == 0).then_some(0), (after == 0).then_some(later)]
     }
 
     fn after(&self, milliseconds: u32, message: Message) -> Option<Timeout> {

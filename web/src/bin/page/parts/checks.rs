@@ -91,20 +91,28 @@ fn offer(app: &App, is_open: bool) -> Option<Html> {
 }
 
 fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Html {
-    let functions = check.functions.iter().filter_map(|it| Some((it.verdict?, it)));
+    let functions = check.functions.iter().enumerate();
+    let functions = functions.filter_map(|(index, it)| Some((it.verdict?, index, it)));
     let mut functions: Vec<_> =
         functions.filter(|it| !is_summary || it.0 < Verdict::Tested).collect();
-    functions.sort_by_key(|&(verdict, _)| verdict);
+    functions.sort_by_key(|&(verdict, ..)| verdict);
     let unlisted = functions.len().saturating_sub(LISTED_OF_EACH_STEP);
     let place = Place::of_step(step, &app.items);
     let pass = check.pass.as_ref().map(|pass| {
         let onclick = app.on_look(move |view| view.place = place);
         html! { <>{ " after " }<button class="position" {onclick}>{ pass }</button></> }
     });
-    let listed = functions.into_iter().take(LISTED_OF_EACH_STEP).map(|(verdict, function)| {
+    let listed = functions.into_iter().take(LISTED_OF_EACH_STEP).map(|(verdict, index, function)| {
+        let has_replay = function.counterexample.as_ref().is_some_and(|it| it.replay.is_some());
+        let onclick = app.on(move || Message::Replay { step, function: index });
         row(verdict, html! {
             <>
-                <p><code>{ &function.name }</code>{ pass.clone() }{ account(verdict, function) }</p>
+                <p>
+                    <code>{ &function.name }</code>{ pass.clone() }{ account(verdict, function) }
+                    if has_replay {
+                        { " " }<button class="small" {onclick}>{ "Run the counterexample" }</button>
+                    }
+                </p>
                 { for function.counterexample.iter().map(counterexample) }
             </>
         })

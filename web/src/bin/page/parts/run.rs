@@ -2,7 +2,7 @@
 
 use irpad_engine::timeline::FunctionInfo;
 use irpad_web::trial::{Account, Trial};
-use web_sys::HtmlSelectElement;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::typed;
@@ -14,10 +14,10 @@ pub fn panel(app: &App) -> Html {
         return html! { <p class="run detail">{ "There is no function to run." }</p> };
     };
     html! {
-        <div class="run">
+        <div class="run" tabindex="-1">
             { form(app, functions, function) }
             <div role="status" aria-label="Run">
-                if let Runs::Done(runs) = &app.runs { { results(app, runs) } }
+                if !app.runs.accounts().is_empty() { { results(app, app.runs.accounts()) } }
             </div>
         </div>
     }
@@ -60,7 +60,7 @@ fn form(app: &App, functions: &[FunctionInfo], function: &FunctionInfo) -> Html 
     }
 }
 
-/// An empty field shows its default, and takes that as its text when it is entered.
+/// An empty field shows its default, and takes a buffer as its text when it is entered.
 fn field(
     app: &App,
     label: &str,
@@ -73,8 +73,12 @@ fn field(
         Message::look(move |view| set(&mut view.trial, text))
     });
     let start = (value.is_empty() && default.starts_with('[')).then(|| default.to_owned());
-    let onfocus = app.link.batch_callback(move |_| {
-        start.clone().map(|text| Message::look(move |view| set(&mut view.trial, text)))
+    let onfocus = app.link.batch_callback(move |event: FocusEvent| {
+        let (text, field) = (start.clone()?, event.target_unchecked_into::<HtmlInputElement>());
+        // Selected, so that typing replaces it as it would a placeholder.
+        field.set_value(&text);
+        field.select();
+        Some(Message::look(move |view| set(&mut view.trial, text)))
     });
     html! {
         <label>
@@ -93,7 +97,7 @@ fn field(
 }
 
 fn results(app: &App, runs: &[Account]) -> Html {
-    let inputs = [0, app.later_input().unwrap_or(0)];
+    let inputs = app.inputs_of_runs().map(|input| input.unwrap_or(0));
     let endings = runs.iter().zip(inputs).map(|(run, input)| {
         let place = run.line.map(|line| {
             let onclick = app.on(move || Message::GoToLine { input, line });
@@ -117,6 +121,9 @@ fn results(app: &App, runs: &[Account]) -> Html {
     let ends_otherwise = runs.iter().any(|run| run.ending != runs[0].ending);
     html! {
         <table aria-label="Results">
+            if matches!(app.runs, Runs::Replayed(_)) {
+                <caption>{ "With the inputs of the counterexample under Messages" }</caption>
+            }
             if runs.len() == 2 {
                 <thead>
                     <tr><td /><th scope="col">{ "Before" }</th><th scope="col">{ "After" }</th></tr>
