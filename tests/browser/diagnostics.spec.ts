@@ -40,21 +40,22 @@ test("a finding is underlined in both editors, and offers its remedy", async ({ 
 });
 
 test("a finding names the step that introduced it", async ({ irpad }) => {
-  const source = `define void @f(ptr %to, ptr %from) {
-    %slot = alloca i128
-    %v = load i64, ptr %from
-    store i64 %v, ptr %slot
-    %wide = load i128, ptr %slot
-    store i128 %wide, ptr %to
+  const source = `define void @f(ptr %p) {
+    %count = add i32 1, 1
     fence seq_cst
+    br label %late
+  late:
+    %slot = alloca i8, i32 %count
+    store ptr %slot, ptr %p
     ret void
   }`;
-  await irpad.run(source, "sroa,igc-verify<strict>");
-  await expect(irpad.messages.filter({ hasText: "fence" })).toContainText(
-    "in the input no pass removes it",
-  );
-  await irpad.button("introduced by sroa").first().click();
-  await expect(irpad.step("sroa")).toHaveAttribute("aria-current", "step");
+  await irpad.run(source, "constprop,igc-verify<strict>");
+  await expect(irpad.messages).toContainText([
+    /fence.*in the input no pass removes it/,
+    /introduced by constprop/,
+  ]);
+  await irpad.button("introduced by constprop").click();
+  await expect(irpad.step("constprop")).toHaveAttribute("aria-current", "step");
 });
 
 test("an unknown pass gets a suggestion, and is selected on request", async ({ irpad, page }) => {

@@ -15,6 +15,7 @@ test("a value, an opcode and an intrinsic are explained", async ({ irpad, page }
   await irpad.settled();
   await irpad.input.getByText("icmp").hover();
   await expect(explanation).toHaveText(/^icmp: \w+/);
+  await page.mouse.move(0, 0);
   await irpad.input.getByText("@llvm.ctpop").hover();
   await expect(explanation).toHaveText(/^llvm.ctpop: \w+/);
   await page.mouse.move(0, 0);

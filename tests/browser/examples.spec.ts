@@ -2,7 +2,7 @@ import { expect, test } from "./fixtures";
 
 test.beforeEach(({ irpad }) => irpad.open());
 
-test("every example opens without an error, and has something to show", async ({ irpad, page }) => {
+test("every example opens, and has something to show", async ({ irpad, page }) => {
   const entries = page.locator("#examples li button");
   const summaries = await entries.locator("span").allTextContents();
   const used = new Set<string>();
@@ -11,11 +11,16 @@ test("every example opens without an error, and has something to show", async ({
       expect(summary).toMatch(/\w.*\.$/);
       await entries.nth(index).dispatchEvent("click");
       await irpad.settled();
+      const [pipeline = ""] = await irpad.pipeline.evaluateAll((fields: HTMLInputElement[]) =>
+        fields.map((field) => field.value),
+      );
+      for (const name of pipeline.split(/[,<>]/)) used.add(name);
+      if (pipeline === "verify") {
+        await expect(irpad.messages).toContainText(["does not dominate"]);
+        return;
+      }
       await expect(irpad.verdict).toHaveText(/^(Valid IR|\d+ findings?)/);
       await expect(irpad.outputPane.locator(".cm-line, .node").first()).toBeVisible();
-      for (const field of await irpad.pipeline.all()) {
-        for (const name of (await field.inputValue()).split(/[,<>]/)) used.add(name);
-      }
     });
   }
   const passes = await page.locator("#passes strong").allTextContents();

@@ -47,8 +47,6 @@ const frame = EditorView.theme({
   ".cm-foldGutter .cm-gutterElement": { width: "12px", opacity: "0.7", cursor: "pointer" },
   ".cm-foldPlaceholder": { ...field, padding: "0 4px", margin: "0 6px" },
   ".explanation": { maxWidth: "460px", padding: "3px 8px", font: "12px/1.5 var(--font-code)" },
-  // It lies over the line above, which the pointer must still be able to reach.
-  ".cm-tooltip-hover:has(.explanation:only-child)": { pointerEvents: "none" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": {
     background: "var(--selection)",
     color: "inherit",
