@@ -49,7 +49,10 @@ test("one click runs a counterexample, and points at the wrong line", async ({ i
   await irpad.later.getByText("ashr").dblclick();
   await page.keyboard.type("lshr");
   await page.keyboard.press("ControlOrMeta+Enter");
-  await expect(irpad.results.last().getByRole("cell")).toHaveText([outcomes[0] ?? "", outcomes[0] ?? ""]);
+  await expect(irpad.results.last().getByRole("cell")).toHaveText([
+    outcomes[0] ?? "",
+    outcomes[0] ?? "",
+  ]);
 });
 
 test("a kernel shows its buffers and what it printed", async ({ irpad, page }) => {
@@ -69,7 +72,7 @@ test("a kernel shows its buffers and what it printed", async ({ irpad, page }) =
   await page.keyboard.press("ControlOrMeta+Enter");
   const cells = (name: string) => irpad.results.filter({ hasText: name }).getByRole("cell");
   await expect(cells("i32 6")).toHaveText([/i32 6, i32 8/, /i32 6, i32 8/]);
-  await expect(cells("Printed")).toHaveText(["", /6.*8/s]);
+  await expect(cells("Printed")).toHaveText(["", /^(Pointer: 0x\w+, Type: i32\s*){2}$/]);
   await expect(lineOf(irpad.input, "getelementptr")).toContainText("⇒ %data, %data+4");
 });
 

@@ -1,4 +1,4 @@
-//! Edits to the pipeline's text that keep the user's spelling. Judging the text is the engine's job.
+//! Edits to the pipeline's text that keep the user's spelling. The engine judges the text.
 
 use irpad_engine::PipelineItem;
 

@@ -99,7 +99,8 @@ export class CodeEditor {
         drawSelection(),
         bracketMatching(),
         keymap.of([...defaultKeymap, ...searchKeymap]),
-        EditorView.contentAttributes.of({ "aria-label": label }),
+        // Editable text takes the focus anyway, but not every tool knows that.
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       ],
     });
   }

@@ -36,7 +36,7 @@ const OWN: [Example; 6] = [
     WELCOME,
     Example {
         title: "Two versions compared",
-        summary: "A hand-optimised function with one wrong line. Run the counterexample to find it.",
+        summary: "An optimised function with one wrong line. Run the counterexample to find it.",
         pipeline: "",
         source: file!("compare/before"),
         later: Some(file!("compare/after")),

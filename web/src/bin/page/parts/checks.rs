@@ -153,9 +153,10 @@ fn counterexample(example: &Counterexample) -> Html {
 }
 
 fn row(verdict: Verdict, body: Html) -> Html {
+    let class = classes!("kind", class(verdict));
     html! {
         <div role="row">
-            <span role="cell" class={classes!("kind", class(verdict))}>{ verdict.to_string() }</span>
+            <span role="cell" {class}>{ verdict.to_string() }</span>
             <div role="cell">{ body }</div>
         </div>
     }

@@ -15,7 +15,10 @@ pub fn pane(app: &App) -> Html {
                 { editor(0) }
             </section>
             if compares {
-                <section aria-label="After"><header><h2>{ "After" }</h2></header>{ editor(1) }</section>
+                <section aria-label="After">
+                    <header><h2>{ "After" }</h2></header>
+                    { editor(1) }
+                </section>
             }
         </div>
     }

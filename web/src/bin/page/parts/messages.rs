@@ -141,7 +141,7 @@ fn diagnostic(app: &App, report: &Report, diagnostic: &Diagnostic) -> Html {
                     { " " }<code class="tag" title="The rule">{ &finding.rule }</code>
                     if finding.ours {
                         { " " }
-                        <span class="tag" title="irpad's own rule: IGC's verifier lets this through">
+                        <span class="tag" title="irpad's own rule: IGC lets this through">
                             { "ours" }
                         </span>
                     }
