@@ -108,6 +108,11 @@ impl AliasAnalysis {
         }
     }
 
+    /// Whether nothing in one underlying object aliases anything in the other.
+    pub fn are_objects_apart(&self, f: &Editor, a: Value, b: Value) -> bool {
+        self.asks_basic && objects::are_apart(f, &self.escapes, a, b)
+    }
+
     /// Whether a pointer into `object` may reach memory, an integer, a callee that keeps it or the
     /// caller. So it is for anything but an alloca, a `noalias` result and a `noalias` or `byval`
     /// parameter.

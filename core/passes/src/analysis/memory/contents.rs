@@ -47,8 +47,24 @@ pub struct Contents {
 /// Finds an instruction like the given one, but with these operands, by the end of a block.
 type Lookup<'a> = &'a dyn Fn(Inst, &[Value], Block) -> Option<Value>;
 
-/// A base, and the offsets from it at which some bytes start and end.
-type Stretch = (Value, i64, i64);
+/// Some bytes, by the offsets from a base at which they start and end.
+#[derive(Clone, Copy)]
+struct Stretch {
+    base: Value,
+    start: i64,
+    end: i64,
+    /// The object behind the base, if no edit can show it to be another.
+    object: Option<Value>,
+}
+
+impl Stretch {
+    fn of(f: &Editor, location: Location) -> Option<Self> {
+        let (base, start) = decompose(f, location.pointer);
+        let object = Some(underlying_object(f, base));
+        let object = object.filter(|&it| it.as_inst().is_none() || is_alloca(f, it));
+        Some(Self { base, start, end: start.checked_add_unsigned(location.size?)?, object })
+    }
+}
 
 pub struct Search<'a> {
     aliases: &'a AliasAnalysis,
@@ -121,6 +137,7 @@ impl<'a> Search<'a> {
     ) -> Option<Held> {
         let (base, offset) = decompose(f, address);
         let location = Location { pointer: address, size: Some(size) };
+        let wanted = Stretch::of(f, location);
         let source = loop {
             let loads = self.loads.get(&(self.states.earliest(state), base, offset));
             let fits = |&load: &Inst| {
@@ -143,7 +160,7 @@ impl<'a> Search<'a> {
                     // One phi cannot stand for two addresses.
                     return (found.joins[number].address == address).then_some(Held::Join(number));
                 }
-                State::After(write) if self.may_write(f, write, location, (base, offset)) => {
+                State::After(write) if self.may_write(f, write, location, wanted) => {
                     break self.source_in(f, write, address, size)?;
                 }
                 State::After(write) => state = self.states.before(write),
@@ -157,19 +174,25 @@ impl<'a> Search<'a> {
         })))
     }
 
-    /// Most writes on a long walk are stores beside the location, which take no question.
-    fn may_write(&mut self, f: &Editor, inst: Inst, location: Location, at: (Value, i64)) -> bool {
+    /// Most writes on a long walk are stores beside the location or into other objects, which are
+    /// told apart without a whole question.
+    fn may_write(
+        &mut self,
+        f: &Editor,
+        inst: Inst,
+        location: Location,
+        at: Option<Stretch>,
+    ) -> bool {
         if f.block_of(inst).is_none() {
             return false;
         }
         let stored = *self.stored[inst].get_or_insert_with(|| {
-            let stored = Location::of(f, inst).filter(|_| is_plain_access(f.op(inst)))?;
-            let (base, offset) = decompose(f, stored.pointer);
-            Some((base, offset, offset.checked_add_unsigned(stored.size?)?))
+            Stretch::of(f, Location::of(f, inst).filter(|_| is_plain_access(f.op(inst)))?)
         });
-        let end = location.size.and_then(|size| at.1.checked_add_unsigned(size));
-        match (stored, end) {
-            (Some((base, from, to)), Some(end)) if base == at.0 => from < end && at.1 < to,
+        let are_apart = |(a, b)| self.aliases.are_objects_apart(f, a, b);
+        match stored.zip(at) {
+            Some((a, b)) if a.base == b.base => a.start < b.end && b.start < a.end,
+            Some((a, b)) if a.object.zip(b.object).is_some_and(are_apart) => false,
             _ => self.aliases.mod_ref(f, inst, location).writes(),
         }
     }
