@@ -48,15 +48,14 @@ impl Locations {
     }
 
     pub fn copy_attachments(&mut self, f: &mut Editor, list: Attachments, new: Inst) {
-        let mut copied = Vec::new();
-        for Attachment { kind, node } in f.module.metadata[list].to_vec() {
-            let node = match &f.module.names[kind] {
-                name if SCOPED.contains(&name) => continue,
-                b"DIAssignID" => self.assignment(f.module, node),
-                b"llvm.loop" => self.loop_id(f.module, node),
-                _ => node,
-            };
-            copied.push(Attachment { kind, node });
+        let mut copied = f.module.metadata[list].to_vec();
+        copied.retain(|attachment| !SCOPED.contains(&&f.module.names[attachment.kind]));
+        for Attachment { kind, node } in &mut copied {
+            match &f.module.names[*kind] {
+                b"DIAssignID" => *node = self.assignment(f.module, *node),
+                b"llvm.loop" => *node = self.loop_id(f.module, *node),
+                _ => {}
+            }
         }
         let list = f.module.metadata.attachments(&copied);
         f.set_attachments(new, list);
