@@ -2,8 +2,8 @@
 //! if any pass looks quadratic. Arguments choose the passes.
 
 use std::process::ExitCode;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use irpad_ir::Module;
 use irpad_passes::{Care, PASSES, parse_pipeline};
 
@@ -46,7 +46,13 @@ fn main() -> ExitCode {
 
 fn pipelines() -> impl Iterator<Item = String> {
     let plain = PASSES.iter().filter(|pass| !pass.needs_option).map(|pass| pass.name);
-    let others = ["gvn<dyck-aa>", "scalarize<illegal>", "print<domtree>", "print<loops>"];
+    let others = [
+        "gvn<dyck-aa>",
+        "scalarize<illegal>",
+        "clean-intrinsics<gen>",
+        "print<domtree>",
+        "print<loops>",
+    ];
     plain.chain(others).map(str::to_owned)
 }
 
@@ -57,9 +63,10 @@ fn read(text: &str) -> Module {
     module
 }
 
-/// The least of three runs.
+/// The least processor time of three runs. On a busy machine only the longer ones would have to
+/// wait, so the clock on the wall would show false growth.
 fn milliseconds(module: &Module, pipeline: &str) -> f64 {
-    let (pipeline, start) = (parse_pipeline(pipeline).expect("a pass"), Instant::now());
+    let (pipeline, start) = (parse_pipeline(pipeline).expect("a pass"), ThreadTime::now());
     let clock = || start.elapsed().as_secs_f64() * 1000.0;
     let run = |_| {
         let steps = irpad_passes::run(&mut module.clone(), &pipeline, Care::AtTheEnd, &clock);
