@@ -168,7 +168,9 @@ impl Range {
         let ((least, _), (low, _)) = (self.bounds(false), other.bounds(false));
         let (min, max) = plain.bounds(true);
         match other.constant().filter(|_| flags.contains(Flags::NSW)) {
-            _ if flags.contains(Flags::NUW) => Self { low: least.add(&low), high: plain.high },
+            _ if flags.contains(Flags::NUW) => {
+                Self { low: least.add(&low), ..Self::full(self.width()) }
+            }
             Some(step) if step.is_negative() => Self { low: min, high: max.add(step) },
             Some(step) => Self { low: min.add(step), high: max },
             None => plain,
