@@ -56,7 +56,8 @@ fn headline(diagnostic: &Diagnostic) -> String {
         Severity::Warning => "warning",
         Severity::Remark => "remark",
     };
-    format!("{severity}: {}", diagnostic.message)
+    let rule = diagnostic.finding.as_ref().map(|finding| format!("[{}]", finding.rule));
+    format!("{severity}{}: {}", rule.unwrap_or_default(), diagnostic.message)
 }
 
 /// Bytes that are not UTF-8 are valid only in comments and between quotes, where `\XX` means the
