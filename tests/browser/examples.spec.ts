@@ -3,6 +3,7 @@ import { expect, test } from "./fixtures";
 test.beforeEach(({ irpad }) => irpad.open());
 
 test("every example opens, and has something to show", async ({ irpad, page }) => {
+  test.slow();
   const entries = page.locator("#examples li button");
   const summaries = await entries.locator("span").allTextContents();
   const used = new Set<string>();

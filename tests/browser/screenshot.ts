@@ -7,13 +7,15 @@ import { lineOf, Playground } from "./playground";
 import { withSite } from "./site";
 
 await withSite(async (site) => {
-  const browser = await chromium.launch(config.use?.launchOptions);
+  // Text without coloured fringes makes a smaller file, and scales better.
+  const args = ["--disable-lcd-text"];
+  const browser = await chromium.launch({ ...config.use?.launchOptions, args });
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
     const irpad = new Playground(page, site);
-    await irpad.open();
+    await page.goto(site);
     await irpad.step("Result").getByText("proved").waitFor({ timeout: 120_000 });
-    await lineOf(irpad.input, "%sum = add").click();
+    await lineOf(irpad.input, "%sum = add").hover();
     await page.screenshot({ path: "docs/screenshot.png" });
   } finally {
     await browser.close();
