@@ -1,24 +1,20 @@
 //! A lit test that holds irpad to what it does today.
 
 use super::command::invocation;
-use super::{as_text, headline, is_error, versions};
+use super::{as_text, doubt, headline, inputs, is_error, reprinted};
 use crate::link::State;
-use crate::{CHECK_BUDGET, CheckReport, Request, Subject, Verdict, check, check_against, run};
+use crate::{CHECK_BUDGET, CheckReport, Subject, Verdict, check, check_against, run};
 
 /// The test expects the pipeline's output; or its errors, if there are any; or its findings and
 /// listings, if it changes nothing. Of two sources, or of `@src` and `@tgt` without a pipeline, it
 /// expects the verdict. Fails if the pipeline is invalid, or one of two sources.
 pub fn lit_test(state: &State) -> Result<String, String> {
-    let mut state = state.clone();
     // Printing completes a fragment, and drops the RUN and CHECK lines of the test it came from.
-    match versions(&state, &Request { pipeline: String::new(), ..state.request() }) {
-        Ok(modules) => {
-            (state.source, state.fragment) = (modules[0].print().into(), false);
-            state.later_source = modules.get(1).map(|later| later.print().into());
-        }
+    let state = match inputs(state) {
+        Ok(modules) => State { fragment: false, ..reprinted(state, &modules, doubt(state)) },
         Err(error) if state.later_source.is_some() => return Err(error),
-        Err(_) => state.source = as_text(&state.source).into(),
-    }
+        Err(_) => State { source: as_text(&state.source).into(), ..state.clone() },
+    };
     let test = match &state.later_source {
         Some(later) => of_pair(&state, later),
         None => of_pipeline(&state)?,

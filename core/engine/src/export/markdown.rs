@@ -53,10 +53,10 @@ fn counterexample(function: &FunctionCheck) -> Option<[String; 2]> {
     let inputs = example.arguments.iter().chain(&example.memory).chain(&example.calls).cloned();
     let outcomes = [format!("before: {}", example.before), format!("after:  {}", example.after)];
     let lines: Vec<_> = inputs.chain(outcomes).collect();
-    Some([
-        format!("Counterexample for {}:", code(&function.name)),
-        fenced("text", &lines.join("\n")),
-    ])
+    // With a verdict short of `differs`, the example is only a lead.
+    let doubt = function.reason.as_ref().map(|reason| format!(" ({})", code(reason)));
+    let head = format!("Counterexample for {}{}:", code(&function.name), doubt.unwrap_or_default());
+    Some([head, fenced("text", &lines.join("\n"))])
 }
 
 fn findings(diagnostics: &[Diagnostic]) -> Option<String> {

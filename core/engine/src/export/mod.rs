@@ -11,21 +11,22 @@
 //! ```
 
 mod alive2;
-mod anonymous;
 mod command;
 mod lit;
 mod markdown;
+mod rewrite;
 
 use irpad_ir::Module;
 
 use crate::link::State;
+use crate::log::doubt::Doubt;
 use crate::run::{Run, read_pair};
 use crate::{Diagnostic, Request, Severity};
 pub use alive2::alive2_pair;
-pub use anonymous::{Anonymized, anonymized};
 pub use command::{Tool, command_line};
 pub use lit::lit_test;
 pub use markdown::markdown_report;
+pub use rewrite::{Anonymized, anonymized, without_metadata};
 
 /// The input and the result of each step, or the two sources; else the first error.
 fn versions(state: &State, request: &Request) -> Result<Vec<Module>, String> {
@@ -43,6 +44,32 @@ fn versions(state: &State, request: &Request) -> Result<Vec<Module>, String> {
         let message = diagnostics.iter().find(|it| is_error(it)).map(|error| &*error.message);
         format!("the input has an error: {}", message.unwrap_or_default())
     })
+}
+
+/// The sources as they are read; else the first error.
+fn inputs(state: &State) -> Result<Vec<Module>, String> {
+    versions(state, &Request { pipeline: String::new(), ..state.request() })
+}
+
+/// The comment with which a log marks a pair whose difference may be no fault. Printing drops it.
+fn doubt(state: &State) -> Option<String> {
+    let mark = Doubt::Files("").comment();
+    state.sources().find_map(|source| {
+        let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(b";"));
+        let line = comments.find(|line| line.starts_with(mark.trim_end().as_bytes()))?;
+        Some(as_text(line) + "\n")
+    })
+}
+
+/// The state with `modules` for its sources, each under `comment`.
+fn reprinted(state: &State, modules: &[Module], comment: Option<String>) -> State {
+    let comment = comment.unwrap_or_default();
+    let print = |module: &Module| (comment.clone() + &module.print()).into_bytes();
+    let (source, later_source) = (print(&modules[0]), modules.get(1).map(print));
+    let mut state = State { source, later_source, stamp: None, ..state.clone() };
+    state.view.selection = None;
+    state
 }
 
 fn is_error(diagnostic: &Diagnostic) -> bool {

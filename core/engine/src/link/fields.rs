@@ -34,7 +34,7 @@ fn switches(view: &mut View) -> [&mut bool; 6] {
         &mut view.filter.hide_metadata,
         &mut view.filter.hide_attributes,
         &mut view.filter.hide_debug_info,
-        &mut view.is_unified,
+        &mut view.is_side_by_side,
         &mut view.shows_points_to,
         &mut view.shows_findings,
     ]

@@ -16,7 +16,7 @@ fn comparison() -> State {
     let mut view = View {
         place: Place::Step(200),
         tab: Some(Tab::Graph),
-        is_unified: true,
+        is_side_by_side: true,
         shows_findings: true,
         trial: Trial {
             function: Some("@f".into()),

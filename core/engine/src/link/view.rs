@@ -10,8 +10,8 @@ pub struct View {
     /// `None` leaves the choice to the page.
     pub tab: Option<Tab>,
     pub filter: Filter,
-    /// The diff has one column, not two.
-    pub is_unified: bool,
+    /// The diff has two columns, not one.
+    pub is_side_by_side: bool,
     /// The graph is that of `dyck-aa`, not of control flow.
     pub shows_points_to: bool,
     /// A comparison of two sources shows what `igc-verify` finds in them.

@@ -36,17 +36,19 @@ pub fn alive2_pair(state: &State) -> Result<String, String> {
     let found = checks.iter().find(|check| check.name == *name);
     let expected = found.and_then(|check| check.verdict).unwrap_or(Verdict::Proved);
 
-    let shared = checked(&merged([(earlier, old), (later, new)], Callees::Shared));
+    let merge = |callees| merged([(earlier, old), (later, new)], callees);
+    let shared_text = merge(Callees::Shared);
+    let shared = checked(&shared_text);
     let agrees = |pair: &Result<(String, Verdict), String>| {
         // Alone, the function has more of the budget, and may be proved where it was tested.
         pair.as_ref().is_ok_and(|it| it.1.min(Verdict::Tested) == expected.min(Verdict::Tested))
     };
-    let own = (!agrees(&shared)).then(|| merged([(earlier, old), (later, new)], Callees::Own));
+    let own = (!agrees(&shared)).then(|| merge(Callees::Own)).filter(|own| *own != shared_text);
     let own = own.map(|text| checked(&text)).filter(|own| agrees(own) || shared.is_err());
     let pair = own.unwrap_or(shared);
     let note = (!agrees(&pair)).then(|| format!("; In the whole modules, it is '{expected}'.\n"));
     let (text, verdict) = pair?;
-    let note = note.unwrap_or_default();
+    let note = note.unwrap_or_default() + &super::doubt(state).unwrap_or_default();
     Ok(format!(
         "; Two versions of {name}. The verdict of irpad check is '{verdict}'.\n{note}{text}"
     ))

@@ -1,9 +1,23 @@
-//! A state that can be shown to anybody.
+//! A state with less in its sources, for sharing. It has no stamp and no selection.
 
 use irpad_ir::{Module, Printer};
+use irpad_passes::{Care, parse_pipeline};
 
-use crate::Request;
+use super::{doubt, inputs, reprinted};
 use crate::link::State;
+use crate::log::doubt::Doubt;
+
+const NAMELESS_DOUBT: &str = "they come from dumps that may not show all that the step relied on";
+
+/// Runs the pass `strip-metadata` on the sources themselves. Fails if a source has an error.
+pub fn without_metadata(state: &State) -> Result<State, String> {
+    let pipeline = parse_pipeline("strip-metadata").expect("a pass of the table");
+    let mut modules = inputs(state)?;
+    for module in &mut modules {
+        irpad_passes::run(module, &pipeline, Care::EachStep, &|| 0.0);
+    }
+    Ok(reprinted(state, &modules, doubt(state)))
+}
 
 /// What [`anonymized`] gives.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,14 +32,12 @@ pub struct Anonymized {
 /// Runs the pass `anonymize` on the sources, so that two of them still pair up by name, and takes
 /// the old names out of the title and the view too. Fails if a source has an error.
 pub fn anonymized(state: &State) -> Result<Anonymized, String> {
-    let request = Request { pipeline: String::new(), ..state.request() };
-    let old = super::versions(state, &request)?;
+    let old = inputs(state)?;
     let mut new = old.clone();
     let warning = irpad_passes::anonymize(&mut new);
-
-    let mut state = state.clone();
-    (state.source, state.stamp) = (new[0].print().into(), None);
-    state.later_source = new.get(1).map(|later| later.print().into());
+    // The log's own words may name a function or a type.
+    let doubt = doubt(state).map(|_| Doubt::Files(NAMELESS_DOUBT).comment());
+    let mut state = reprinted(state, &new, doubt);
     // A log's banner names the pass and then the function. Any other title may be a file's name.
     state.title.truncate(state.title.find(" on ").unwrap_or(0));
     let view = &mut state.view;
@@ -35,7 +47,6 @@ pub fn anonymized(state: &State) -> Result<Anonymized, String> {
     }
     let naming = view.trial.arguments.iter_mut().filter(|text| text.contains(['@', '%']));
     naming.for_each(String::clear);
-    view.selection = None;
     Ok(Anonymized { state, warning })
 }
 
