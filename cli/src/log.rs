@@ -77,8 +77,12 @@ pub fn check(log: &Log, arguments: &Check) -> Result<(), Failure> {
     let first = |test: fn(&Examination) -> bool| examined.iter().find(|it| test(&it.2));
     let guilty = first(|it| it.check.verdict == Verdict::Differs);
     let suspect = first(|it| it.is_suspect);
-    let nothing_changed = if summary.steps.is_empty() { Verdict::Unknown } else { Verdict::Proved };
-    let verdict = examined.iter().map(|it| it.2.check.verdict).min().unwrap_or(nothing_changed);
+    let Skipped { too_large, unreadable, .. } = summary.skipped;
+    let has_gaps =
+        summary.steps.is_empty() || too_large + unreadable > 0 || summary.cut_off.is_some();
+    let best =
+        if has_gaps && arguments.step.is_none() { Verdict::Unknown } else { Verdict::Proved };
+    let verdict = examined.iter().map(|it| it.2.check.verdict).fold(best, Verdict::min);
     let chosen = arguments.step.or(guilty.or(suspect).map(|it| it.0));
     if let Some((folder, number)) = arguments.extract.as_ref().zip(chosen) {
         extract(log, number, folder)?;

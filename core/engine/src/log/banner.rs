@@ -54,6 +54,9 @@ impl Banner {
         let (text, rest) = (String::from_utf8_lossy(&line[..end]), &line[end + " ***".len()..]);
         let (event, text) = event(&text)?;
         let (pass, mut unit) = split_at_unit(text).unwrap_or((text, Unit::Unstated));
+        let is_manager =
+            ["PassManager", "PassAdaptor", "RepeatedPass"].iter().any(|it| pass.contains(it));
+        let event = if is_manager && event == Event::Withheld { Event::Ignored } else { event };
         let is_glued = rest.starts_with(b"define ") || rest.starts_with(b"; ");
         if lead == b"# " {
             unit = Unit::Machine;

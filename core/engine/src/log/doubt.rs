@@ -7,10 +7,7 @@ const MARK: &str = "; irpad-doubt: ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
-    /// `lacks_scope` if some of the code comes from a dump of less than the module.
-    Interprocedural {
-        lacks_scope: bool,
-    },
+    Interprocedural,
     /// So many passes ran unseen.
     Hidden(usize),
     /// The log may be of `-print-after=PASS`.
@@ -23,23 +20,28 @@ pub enum Doubt {
 }
 
 impl Doubt {
-    pub fn comment(&self) -> String {
-        const SCOPE: &str = "; make the log with -print-module-scope";
-        let text = match self {
-            Self::Interprocedural { lacks_scope } => format!(
-                "the pass is interprocedural, and may rely on more than one function shows{}",
-                if *lacks_scope { SCOPE } else { "" }
-            ),
-            Self::Hidden(1) => format!("another pass ran between the two dumps{SCOPE}"),
-            Self::Hidden(count) => format!("{count} other passes ran between the two dumps{SCOPE}"),
-            Self::Sparse => "the log seems to leave out the passes between the two dumps; make it \
-                with -print-changed -print-module-scope"
-                .to_owned(),
-            Self::Guessed(what) => format!("the log does not show {what}{SCOPE}"),
+    /// `lacks_scope` if some of the code comes from a dump of less than the module.
+    pub fn comment(&self, lacks_scope: bool) -> String {
+        let why = match self {
+            Self::Interprocedural => {
+                "the pass is interprocedural, and may rely on the rest of the program".to_owned()
+            }
+            Self::Hidden(1) => "another pass ran between the two dumps".to_owned(),
+            Self::Hidden(count) => format!("{count} other passes ran between the two dumps"),
+            Self::Sparse => {
+                "the log seems to leave out the passes between the two dumps".to_owned()
+            }
+            Self::Guessed(what) => format!("the log does not show {what}"),
             Self::Instrumenting => "the pass changes behaviour on purpose".to_owned(),
             Self::Files(why) => (*why).to_owned(),
         };
-        format!("{MARK}{text}\n")
+        let advice = match self {
+            Self::Sparse => "; make the log with -print-changed -print-module-scope",
+            Self::Instrumenting => "",
+            _ if lacks_scope => "; make the log with -print-module-scope",
+            _ => "",
+        };
+        format!("{MARK}{why}{advice}\n")
     }
 }
 

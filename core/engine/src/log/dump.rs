@@ -14,7 +14,11 @@ pub enum Dump {
     Functions(Vec<Text>),
     Loop,
     Machine,
+    /// The old pass manager's node of the call graph for what is outside the module.
+    OutsideWorld,
     Nothing,
+    /// A diff, as `-print-changed=diff` writes them, or other output.
+    Foreign,
     /// It stops in the middle.
     Torn,
     TooLarge,
@@ -92,6 +96,8 @@ impl Gatherer {
             self.refuse(Dump::Loop);
         } else if is_first && starts(&["# Machine code"]) {
             self.refuse(Dump::Machine);
+        } else if is_first && starts(&["Printing <null> Function"]) {
+            self.refuse(Dump::OutsideWorld);
         } else if starts(&["; ModuleID = "]) {
             // A second module is the compiler's own output.
             if !is_first {
@@ -142,7 +148,7 @@ impl Gatherer {
         } else if self.is_module {
             Dump::Module { items: self.items, definitions: self.definitions }
         } else if self.definitions.is_empty() {
-            Dump::Nothing
+            if self.is_over { Dump::Foreign } else { Dump::Nothing }
         } else {
             Dump::Functions(self.definitions)
         }

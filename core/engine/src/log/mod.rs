@@ -25,6 +25,7 @@ mod examine;
 mod files;
 mod history;
 mod reader;
+mod runs;
 mod slice;
 mod store;
 mod words;
@@ -121,11 +122,17 @@ impl Log {
 
     /// `step` is an index into the summary's steps; `None` if it is out of range.
     pub fn pair(&self, step: usize) -> Option<Pair> {
-        let (texts, doubt) = match self.changes.get(step)? {
-            Change::Dumps(dumps) => slice::pair(&self.store, dumps),
-            Change::Files(files) => files::pair(files.map(|file| &self.store[file])),
+        let (texts, doubt, lacks_scope) = match self.changes.get(step)? {
+            Change::Dumps(dumps) => {
+                let (texts, doubt) = slice::pair(&self.store, dumps);
+                (texts, doubt, !dumps.versions.iter().all(Version::is_whole))
+            }
+            Change::Files(files) => {
+                let (texts, doubt) = files::pair(files.map(|file| &self.store[file]));
+                (texts, doubt, false)
+            }
         };
-        let comment = doubt.map(|doubt| doubt.comment()).unwrap_or_default();
+        let comment = doubt.map(|doubt| doubt.comment(lacks_scope)).unwrap_or_default();
         let [before, after] = texts.map(|text| comment.clone() + &text);
         Some(Pair { before, after })
     }

@@ -47,9 +47,9 @@ pub fn pair(store: &Store, dumps: &Dumps) -> ([String; 2], Option<Doubt>) {
         Slicer { sides, roots: FxHashSet::default(), keeps_all_bodies: true, guess: None };
     let mut roots: Vec<Name> = dumps.functions.iter().map(|&name| &store[name]).collect();
     if roots.is_empty() || dumps.is_interprocedural {
-        roots.extend(slicer.globals().filter(|name| slicer.has_changed(name)));
+        roots.extend(slicer.changed_globals());
     }
-    if roots.is_empty() {
+    if !roots.iter().any(|root| slicer.sides.iter().all(|side| is_definition(side.text(root)))) {
         roots.extend(slicer.globals());
     }
     roots.sort_unstable();
@@ -66,9 +66,7 @@ pub fn pair(store: &Store, dumps: &Dumps) -> ([String; 2], Option<Doubt>) {
         }
         module.map_or_else(|| String::from_utf8_lossy(&text).into_owned(), without_debug_info)
     });
-    let lacks_scope = !dumps.versions.iter().all(Version::is_whole);
-    let interprocedural =
-        dumps.is_interprocedural.then_some(Doubt::Interprocedural { lacks_scope });
+    let interprocedural = dumps.is_interprocedural.then_some(Doubt::Interprocedural);
     (texts, interprocedural.or(dumps.doubt.clone()).or(slicer.guess.map(Doubt::Guessed)))
 }
 
@@ -129,6 +127,24 @@ impl<'a> Slicer<'a> {
 
     fn is_loose(&self, name: Name) -> bool {
         self.sides.iter().any(|side| side.items.get(name).is_some_and(|item| item.is_loose))
+    }
+
+    /// Along with the functions that use a changed declaration or variable, by which it is judged.
+    fn changed_globals(&self) -> Vec<Name<'a>> {
+        let [before, after] = &self.sides;
+        // The inliner leaves only this of a function that it is about to delete.
+        let is_gutted = |name| {
+            let mut body = words::lines(after.text(name)).filter(|line| line.starts_with(b"  "));
+            body.next() == Some(b"  unreachable")
+                && words::words(head(before.text(name)))
+                    .any(|word| [&b"internal"[..], b"private", b"linkonce_odr"].contains(&word))
+        };
+        let changed: FxHashSet<Name> =
+            self.globals().filter(|name| self.has_changed(name) && !is_gutted(name)).collect();
+        let is_context = |name| changed.contains(name) && !is_definition(before.text(name));
+        let uses_context = |text| is_definition(text) && names(text).any(is_context);
+        let users = before.items.iter().filter(|(_, item)| uses_context(item.text));
+        users.map(|(&name, _)| name).chain(changed.iter().copied()).collect()
     }
 
     fn has_changed(&self, name: Name) -> bool {
