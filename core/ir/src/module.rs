@@ -251,6 +251,12 @@ impl Module {
         self.bodies[function] = Some(Arc::new(body));
     }
 
+    /// Leaves the function declared. Its linkage is the caller's to mend.
+    pub fn remove_body(&mut self, function: GlobalId) {
+        self.revision += 1;
+        self.bodies[function] = None;
+    }
+
     /// Copies the body first if a snapshot shares it.
     pub(crate) fn body_mut(&mut self, function: GlobalId) -> &mut Body {
         self.revision += 1;

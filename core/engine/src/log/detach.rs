@@ -9,7 +9,7 @@
 //!   %v = load i8, ptr %p, !noundef !6, !range !7     %v = load i8, ptr %p, !noundef !{}
 //! ```
 
-use super::words::{contains, find, head, lines, name_ranges, split_at_slots, words};
+use super::words::{contains, find, has_word, head, lines, name_ranges, split_at_slots};
 
 /// Attachments that say all by being there. The checker takes any loop's to ask for progress.
 const EMPTY: [&str; 5] = ["noundef", "nonnull", "invariant.load", "llvm.loop", "nosanitize"];
@@ -34,7 +34,7 @@ pub struct Detached {
 /// `strings` are the function's string attributes, which the comment above it leaves out.
 pub fn detach(item: &[u8], strings: &[u8]) -> Detached {
     let comment = lines(item).next().and_then(|line| line.strip_prefix(b"; Function Attrs: "));
-    let writes = words(item).any(|word| word == b"store" || word == b"call" || word == b"invoke");
+    let writes = has_word(item, &["store", "call", "invoke", "atomicrmw", "cmpxchg"]);
     let (mut text, mut lost) = (Vec::with_capacity(item.len()), None);
     for line in lines(item).filter(|line| !line.starts_with(b";") && !is_debug_line(line)) {
         if contains(line, "@llvm.experimental.noalias.scope.decl(") {

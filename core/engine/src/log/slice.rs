@@ -131,20 +131,21 @@ impl<'a> Slicer<'a> {
 
     /// Along with the functions that use a changed declaration or variable, by which it is judged.
     fn changed_globals(&self) -> Vec<Name<'a>> {
-        let [before, after] = &self.sides;
-        // The inliner leaves only this of a function that it is about to delete.
-        let is_gutted = |name| {
-            let mut body = words::lines(after.text(name)).filter(|line| line.starts_with(b"  "));
-            body.next() == Some(b"  unreachable")
-                && words::words(head(before.text(name)))
-                    .any(|word| [&b"internal"[..], b"private", b"linkonce_odr"].contains(&word))
-        };
+        let before = &self.sides[0];
         let changed: FxHashSet<Name> =
-            self.globals().filter(|name| self.has_changed(name) && !is_gutted(name)).collect();
+            self.globals().filter(|name| self.has_changed(name) && !self.is_gutted(name)).collect();
         let is_context = |name| changed.contains(name) && !is_definition(before.text(name));
         let uses_context = |text| is_definition(text) && names(text).any(is_context);
         let users = before.items.iter().filter(|(_, item)| uses_context(item.text));
         users.map(|(&name, _)| name).chain(changed.iter().copied()).collect()
+    }
+
+    /// The inliner leaves only `unreachable` of a function that it is about to delete.
+    fn is_gutted(&self, name: Name) -> bool {
+        let [before, after] = self.sides.each_ref().map(|side| side.text(name));
+        let discardable = ["internal", "private", "linkonce_odr", "available_externally"];
+        words::lines(after).find(|line| line.starts_with(b"  ")) == Some(b"  unreachable")
+            && words::has_word(head(before), &discardable)
     }
 
     fn has_changed(&self, name: Name) -> bool {
@@ -161,8 +162,7 @@ impl<'a> Slicer<'a> {
     fn uses_private_variable(&self, function: Name) -> bool {
         let is_private = |text: &[u8]| {
             let start = &text[..find(text, " global ").unwrap_or(0)];
-            text.starts_with(b"@")
-                && words::words(start).any(|it| it == b"internal" || it == b"private")
+            text.starts_with(b"@") && words::has_word(start, &["internal", "private"])
         };
         self.sides.iter().any(|side| names(side.text(function)).any(|it| is_private(side.text(it))))
     }
@@ -202,7 +202,8 @@ impl<'a> Slicer<'a> {
                     kept.iter_mut().for_each(|kept| drop(kept.remove(used)));
                 }
                 pending.push((index, used));
-                pending.extend((used[0] == b'@').then_some((1 - index, used)));
+                let is_shared = used[0] == b'@' && !self.is_gutted(used);
+                pending.extend(is_shared.then_some((1 - index, used)));
             }
             kept[index].insert(name, text);
         }
@@ -244,8 +245,7 @@ impl<'a> Slicer<'a> {
 fn outdated(side: &Side, function: &[u8]) -> Option<String> {
     if !side.has_module {
         let targeted = ["ptr", "half", "bfloat", "float", "double", "x86_fp80", "fp128", "bitcast"];
-        let needs_target = function.contains(&b'*')
-            || words::words(function).any(|word| targeted.iter().any(|it| it.as_bytes() == word));
+        let needs_target = function.contains(&b'*') || words::has_word(function, &targeted);
         if needs_target {
             return Some("the module's data layout and attributes".to_owned());
         }

@@ -103,6 +103,10 @@ pub fn defined_name(item: &[u8]) -> Option<&[u8]> {
     names(head).find(|name| !is_function || name[0] == b'@')
 }
 
+pub fn has_word(text: &[u8], wanted: &[&str]) -> bool {
+    words(text).any(|word| wanted.iter().any(|it| it.as_bytes() == word))
+}
+
 /// The keywords of a text, along with much else.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| !is_name_byte(byte) && !matches!(byte, b'%' | b'@' | b'!'))

@@ -97,7 +97,11 @@ impl Generator<'_> {
             let align = global.align << self.random().among([0, 0, 0, 1, 4]);
             let address = self.reserve(global.size, align);
             self.objects.push(TrialObject::of_global(self.pair, index, address));
-            if global.size > 0 && global.earlier.is_some() && !global.is_anonymous {
+            if global.size > 0
+                && global.earlier.is_some()
+                && !global.is_anonymous
+                && !global.is_hidden
+            {
                 self.shareable.push(ObjectId::nth(index as u32));
             }
         }

@@ -14,9 +14,11 @@ mod execute;
 mod exhaust;
 mod explain;
 mod generate;
+mod hidden;
 mod inputs;
 mod judge;
 mod library;
+mod opaque;
 mod pair;
 mod promises;
 mod random;
@@ -31,6 +33,8 @@ mod trial;
 mod untouched;
 mod verdict;
 mod version;
+
+use std::cell::LazyCell;
 
 use irpad_ir::{GlobalId, Module};
 
@@ -72,13 +76,18 @@ pub fn check_modules_with_reruns(
     budget: u64,
     mut most_reruns: usize,
 ) -> Vec<(FunctionCheck, Option<Reruns>)> {
-    let [earlier, later] = Version::both(before, after, descent != Descent::Unrelated);
+    let share_ids = descent != Descent::Unrelated;
+    let [earlier, later] = Version::both(before, after, share_ids);
     let touched = untouched::touched_globals(&earlier, &later);
     let defined_later = |id| earlier.partner(id).filter(|&id| after.body(id).is_some());
     let definitions = before.definitions();
     let count =
         definitions.iter().filter(|&&id| touched[id] && defined_later(id).is_some()).count();
     let share = budget / count.max(1) as u64;
+    let bare_modules = LazyCell::new(|| opaque::without_untouched([&earlier, &later], &touched));
+    let bare = LazyCell::new(|| {
+        bare_modules.as_ref().map(|[before, after]| Version::both(before, after, share_ids))
+    });
 
     let mut verdict = |id: GlobalId| match (defined_later(id), descent) {
         (None, _) => (Verdict::Removed { is_needed: !is_discardable(before, id) }, None),
@@ -87,7 +96,15 @@ pub fn check_modules_with_reruns(
         (Some(partner), _) => {
             let added =
                 if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
-            verdict_of(Pair::new((&earlier, id), (&later, partner), added), share, &mut most_reruns)
+            let pair = Pair::new((&earlier, id), (&later, partner), added);
+            let outcome = verdict_of(pair, share, &mut most_reruns);
+            let is_too_long =
+                matches!(&outcome.0, Verdict::Unknown(why) if why == search::TOO_LONG);
+            let second =
+                is_too_long.then(|| bare.as_ref()).flatten().and_then(|[earlier, later]| {
+                    opaque::verdict(Pair::new((earlier, id), (later, partner), added), share / 2)
+                });
+            second.map_or(outcome, |verdict| (verdict, None))
         }
     };
     let kept = definitions.iter().map(|&id| named(earlier.name(id), verdict(id)));

@@ -41,6 +41,8 @@ pub struct SharedGlobal {
     pub is_input: bool,
     /// Another object with the same contents could stand in for it.
     pub is_anonymous: bool,
+    /// No pointer in the input points to it.
+    pub is_hidden: bool,
 }
 
 impl<'a> Pair<'a> {
@@ -116,6 +118,7 @@ impl<'a> Pair<'a> {
             is_input: global.as_variable().is_some()
                 && !(old.is_fixed || new.is_fixed || is_lost && global.linkage.is_local()),
             is_anonymous: is_constant && is_replaceable && old.kind == Kind::Variable,
+            is_hidden: earlier.is_some_and(|id| self.earlier.version.is_hidden(id)),
         });
     }
 }

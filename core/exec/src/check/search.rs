@@ -23,6 +23,7 @@ const FIRST_TRIALS: u64 = 200;
 const STEPS_PER_TRIAL: u64 = 2_000;
 /// A run that takes longer is given up, unless none has been shorter.
 const SHORT_RUN: u64 = 5_000;
+pub const TOO_LONG: &str = "the earlier code ran out of steps or of memory";
 
 pub fn verdict(pair: &Pair, budget: u64) -> (Verdict, Option<Refutation>) {
     let constants = [&pair.earlier, &pair.later].map(|side| &side.survey.constants[..]).concat();
@@ -151,7 +152,7 @@ impl Search<'_> {
             }
             Finding::Undefined { .. } => {}
             Finding::TooLong => {
-                self.hindrance = Some("the earlier code ran out of steps or of memory".to_owned());
+                self.hindrance = Some(TOO_LONG.to_owned());
                 if self.agreed == 0 {
                     let longest = (self.judge.meter.left / 2).max(self.judge.step_limit);
                     self.judge.step_limit = self.judge.step_limit.saturating_mul(2).min(longest);

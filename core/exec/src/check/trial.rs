@@ -65,14 +65,20 @@ impl Trial {
             other => other.clone(),
         };
         let arguments = arguments.iter().map(|value| map_scalars(value, plain_null)).collect();
-        Some(Self {
+        let trial = Self {
             arguments,
             objects,
             call_results,
             seed: 0,
             callees_write: false,
             last_call: LAST_CALL,
-        })
+        };
+        let is_hidden = |id| trial.global(pair, id).is_some_and(|global| global.is_hidden);
+        let values = trial.arguments.iter().chain(&trial.call_results);
+        let bytes = trial.objects.iter().filter_map(|object| object.bytes.as_ref()).flatten();
+        let is_possible =
+            !values.flat_map(objects_in).chain(bytes.filter_map(|byte| byte.object)).any(is_hidden);
+        is_possible.then_some(trial)
     }
 
     /// About what it takes to make the trial, in steps.

@@ -1,12 +1,17 @@
 //! One of the two modules, and which of its globals are which in the other.
 
+use std::cell::OnceCell;
+
 use irpad_ir::{GlobalId, IdMap, Module, Printer};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::hidden::hidden_variables;
 
 pub struct Version<'m> {
     pub module: &'m Module,
     names: IdMap<GlobalId, String>,
     partners: IdMap<GlobalId, Option<GlobalId>>,
+    hidden: OnceCell<FxHashSet<GlobalId>>,
 }
 
 impl<'m> Version<'m> {
@@ -31,12 +36,16 @@ impl<'m> Version<'m> {
     fn new(module: &'m Module) -> Self {
         let (mut printer, mut names) = (Printer::new(module), IdMap::<_, String>::default());
         module.globals().for_each(|id| names[id] = printer.global_text(id));
-        Self { module, names, partners: IdMap::default() }
+        Self { module, names, partners: IdMap::default(), hidden: OnceCell::new() }
     }
 
     /// With its `@`.
     pub fn name(&self, id: GlobalId) -> &str {
         &self.names[id]
+    }
+
+    pub fn is_hidden(&self, id: GlobalId) -> bool {
+        self.hidden.get_or_init(|| hidden_variables(self.module)).contains(&id)
     }
 
     pub fn partner(&self, id: GlobalId) -> Option<GlobalId> {

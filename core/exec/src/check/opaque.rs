@@ -1,0 +1,41 @@
+//! A second try at a function whose runs are too long: its unchanged callees become unknown
+//! functions. What holds whatever they do holds for what they do, but a difference shows nothing.
+
+use irpad_ir::{GlobalId, IdMap, Module};
+
+use super::pair::Pair;
+use super::search;
+use super::verdict::Verdict;
+use super::version::Version;
+
+/// Both modules without the bodies of the functions that are the same in both, if there are any.
+pub fn without_untouched(
+    [earlier, later]: [&Version; 2],
+    touched: &IdMap<GlobalId, bool>,
+) -> Option<[Module; 2]> {
+    let [mut before, mut after] = [earlier, later].map(|version| version.module.clone());
+    let mut has_any = false;
+    for (id, body) in earlier.module.bodies() {
+        if let Some(partner) = earlier.partner(id)
+            && !touched[id]
+            && body.addressed_blocks().is_empty()
+        {
+            before.remove_body(id);
+            after.remove_body(partner);
+            has_any = true;
+        }
+    }
+    has_any.then_some([before, after])
+}
+
+/// `None` unless the function passes.
+pub fn verdict(pair: Result<Pair, String>, budget: u64) -> Option<Verdict> {
+    match search::verdict(&pair.ok()?, budget).0 {
+        Verdict::Tested { inputs, .. } => Some(Verdict::Tested {
+            inputs,
+            obstacle: "its callees take too long, and were tested as unknown functions".to_owned(),
+        }),
+        proved @ Verdict::Proved(_) => Some(proved),
+        _ => None,
+    }
+}
