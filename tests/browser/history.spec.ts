@@ -12,6 +12,7 @@ test("undo brings back what an example replaced", async ({ irpad }) => {
   await irpad.chooseExample("igc-move-static-allocas");
   await expect(irpad.notice).toContainText("Undo");
   await irpad.input.press("ControlOrMeta+z");
+  await irpad.view("IR");
   await expect(irpad.output).toContainText("@typed");
   expect(await textOf(irpad.input)).toBe(TYPED);
 });

@@ -7,9 +7,7 @@ import { lineOf, Playground } from "./playground";
 import { withSite } from "./site";
 
 await withSite(async (site) => {
-  // Text without coloured fringes makes a smaller file, and scales better.
-  const args = ["--disable-lcd-text"];
-  const browser = await chromium.launch({ ...config.use?.launchOptions, args });
+  const browser = await chromium.launch(config.use?.launchOptions);
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
     const irpad = new Playground(page, site);
