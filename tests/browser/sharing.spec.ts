@@ -36,7 +36,7 @@ test("a link that is cut, damaged or newer says which", async ({ irpad, colleagu
   for (const [url, message] of [
     [link.slice(0, -30), "cut off"],
     [damaged, "damaged"],
-    [link.replace("#v1-", "#v2-"), "newer release"],
+    [link.replace(/#v\d+-/, "#v99-"), "newer release"],
     [`${irpad.site}#heading`, "not an irpad link"],
   ] as const) {
     await colleague.page.goto("about:blank");
@@ -63,7 +63,7 @@ test("without a clipboard the link is offered for copying by hand", async ({ irp
   await irpad.button("Copy link").click();
   const field = irpad.notice.getByRole("textbox");
   await expect(field).toBeFocused();
-  await expect(field).toHaveValue(/#v1-\d+-[0-9A-Za-z]+$/);
+  await expect(field).toHaveValue(/#v\d+-\d+-[0-9A-Za-z]+$/);
 });
 
 test("the address holds a link only while it matches the screen", async ({ irpad }) => {
