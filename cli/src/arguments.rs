@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
-use irpad_engine::{LLVM_VERSIONS, Launch, Request, VALUED_PASS_FLAGS, link, pipeline_of_flags};
+use irpad_engine::{LLVM_VERSIONS, Launch, Request, VALUED_PASS_FLAGS, pipeline_of_flags};
+
+use crate::links::{Link, Open};
 
 /// Read, verify and transform LLVM IR without LLVM.
 #[derive(Parser)]
@@ -132,21 +134,6 @@ pub struct Check {
     /// Write that step, or else the first that differs, as before.ll and after.ll in this folder
     #[arg(long, value_name = "DIR")]
     pub extract: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Link {
-    #[command(flatten)]
-    pub input: Input,
-    /// Where the page is served
-    #[arg(long, value_name = "URL", env = "IRPAD_URL", default_value = link::LOCAL_URL)]
-    pub base: String,
-}
-
-#[derive(Args)]
-pub struct Open {
-    /// The link, or '-' to read it from standard input
-    pub link: String,
 }
 
 impl Input {

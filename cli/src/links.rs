@@ -1,38 +1,124 @@
 //! `irpad link` and `irpad open`
 
-use irpad_engine::{PAGE_INPUT_LIMIT, link};
+use std::path::{Path, PathBuf};
 
-use crate::arguments::{Link, Open};
+use clap::{Args, ValueEnum};
+use irpad_engine::export::{self, Tool};
+use irpad_engine::link::{self, Stamp, State};
+use irpad_engine::{CHECK_BUDGET, PAGE_INPUT_LIMIT};
+
+use crate::arguments::Input;
 use crate::{Failure, files, opt, render};
 
-/// The source is not checked: a link to IR that is rejected is a fine bug report.
-pub fn make(Link { input, base }: Link) -> Result<(), Failure> {
-    opt::check_pipeline(&input.request())?;
-    let source = files::read(input.file.as_deref())?;
-    if source.bytes.len() > PAGE_INPUT_LIMIT {
-        let limit = PAGE_INPUT_LIMIT >> 20;
-        return Err(Failure::Message(format!(
-            "{} is larger than the page's {limit} MB",
-            source.name
-        )));
+#[derive(Args)]
+pub struct Link {
+    #[command(flatten)]
+    input: Input,
+    /// The later code, to compare with FILE
+    after: Option<PathBuf>,
+    /// Replace names, paths and the strings of metadata, alike in both files, and drop comments
+    #[arg(long)]
+    anonymize: bool,
+    /// Where the page is served
+    #[arg(long, value_name = "URL", env = "IRPAD_URL", default_value = link::LOCAL_URL)]
+    base: String,
+}
+
+#[derive(Args)]
+pub struct Open {
+    /// The link, a file that holds it, or '-' to read it from standard input
+    link: String,
+    /// What to print
+    #[arg(long = "as", value_name = "FORM", default_value = "source")]
+    form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Form {
+    /// The source, or the earlier of two
+    Source,
+    /// The later of two sources
+    After,
+    /// A bug report in Markdown
+    Report,
+    /// A test for lit and FileCheck
+    Lit,
+    /// A function before and after, as @src and @tgt
+    Alive2,
+    /// The command that does what the page does
+    Command,
+}
+
+/// The source need not be valid: a link to IR that is rejected is a fine bug report.
+pub fn make(Link { input, after, anonymize, base }: Link) -> Result<(), Failure> {
+    if after.is_some() && !input.passes.is_empty() {
+        render::error("give either passes or a second file, not both");
+        return Err(Failure::Status(2));
     }
-    let mut state = link::State::default();
-    (state.source, state.pipeline) = (source.bytes, input.passes);
-    (state.fragment, state.llvm_version) = (input.fragment, input.llvm_version);
+    opt::check_pipeline(&input.request())?;
+    let mut state = State::default();
+    state.source = files::read(input.file.as_deref())?.bytes;
+    state.later_source = after.map(|path| Ok(files::read(Some(&path))?.bytes)).transpose()?;
+    (state.pipeline, state.fragment) = (input.passes, input.fragment);
+    state.llvm_version = input.llvm_version;
+    if anonymize {
+        let anonymized = export::anonymized(&state).map_err(Failure::Message)?;
+        anonymized.warning.iter().for_each(|warning| render::warning(warning));
+        state = anonymized.state;
+    }
+    if state.sources().map(<[u8]>::len).sum::<usize>() > PAGE_INPUT_LIMIT {
+        let limit = PAGE_INPUT_LIMIT >> 20;
+        return Err(Failure::Message(format!("the input is larger than the page's {limit} MB")));
+    }
+    state.stamp = Some(Stamp::of(&state));
     let page = base.split('#').next().unwrap_or_default();
     files::write(None, format!("{page}#{}\n", link::encode(&state)).as_bytes())
 }
 
-pub fn open(Open { link }: Open) -> Result<(), Failure> {
+pub fn open(Open { link, form }: Open) -> Result<(), Failure> {
     // A link can be longer than a command line may be.
-    let link = match link.as_str() {
-        "-" => String::from_utf8_lossy(&files::read(None)?.bytes).into_owned(),
-        _ => link,
+    let path = Path::new(&link);
+    let is_file =
+        link == "-" || path.exists() || path.extension() == Some(link::FILE_EXTENSION.as_ref());
+    let link = match is_file {
+        true => String::from_utf8_lossy(&files::read(Some(path))?.bytes).into_owned(),
+        false => link,
     };
-    let state = link::decode(link.trim(), PAGE_INPUT_LIMIT);
+    let link = link.trim_start_matches('\u{feff}').trim();
+    let state = link::decode(link, PAGE_INPUT_LIMIT);
     let state = state.map_err(|error| Failure::Message(error.to_string()))?;
-    if !state.pipeline.is_empty() {
+    if let Some(warning) = state.stamp.as_ref().and_then(|seen| seen.warning(&Stamp::of(&state))) {
+        render::warning(&warning);
+    }
+    let text = match form {
+        Form::Source => Ok(source(state)),
+        Form::After => state.later_source.ok_or("the link holds only one source".to_owned()),
+        Form::Report => Ok(report(&state, link).into()),
+        Form::Lit => export::lit_test(&state).map(Vec::from),
+        Form::Alive2 => export::alive2_pair(&state).map(Vec::from),
+        Form::Command => Ok((export::command_line(&state, Tool::Opt) + "\n").into()),
+    };
+    files::write(None, &text.map_err(Failure::Message)?)
+}
+
+fn source(state: State) -> Vec<u8> {
+    if state.later_source.is_some() {
+        render::note("the link compares two sources; --as after prints the later one");
+    } else if !state.pipeline.is_empty() {
         render::note(&format!("the link's pipeline is {}", state.pipeline));
     }
-    files::write(None, &state.source)
+    state.source
+}
+
+fn report(state: &State, link: &str) -> String {
+    let request = state.request();
+    let mut report = match &state.later_source {
+        Some(later) => irpad_engine::check_against(&state.source, later, &request, CHECK_BUDGET),
+        None => irpad_engine::check(&state.source, &request, CHECK_BUDGET),
+    };
+    // With no passes and no @src, nothing was checked.
+    report.steps.retain(|step| step.pass.is_some() || step.functions.len() + step.unchanged > 0);
+    let page = link.split_once('#').map(|(page, _)| page).filter(|page| !page.is_empty());
+    let url = format!("{}#{}", page.unwrap_or(link::LOCAL_URL), link::encode(state));
+    export::markdown_report(state, &url, &report.diagnostics, &report.steps)
 }

@@ -16,6 +16,10 @@ pub fn error(message: &str) {
     title_only(Level::ERROR, message);
 }
 
+pub fn warning(message: &str) {
+    title_only(Level::WARNING, message);
+}
+
 pub fn note(message: &str) {
     title_only(Level::NOTE, message);
 }
