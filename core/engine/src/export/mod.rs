@@ -53,7 +53,7 @@ fn inputs(state: &State) -> Result<Vec<Module>, String> {
 
 /// The comment with which a log marks a pair whose difference may be no fault. Printing drops it.
 fn doubt(state: &State) -> Option<String> {
-    let mark = Doubt::Files("").comment();
+    let mark = Doubt::Files("").comment(false);
     state.sources().find_map(|source| {
         let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
         let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(b";"));

@@ -36,7 +36,7 @@ pub fn anonymized(state: &State) -> Result<Anonymized, String> {
     let mut new = old.clone();
     let warning = irpad_passes::anonymize(&mut new);
     // The log's own words may name a function or a type.
-    let doubt = doubt(state).map(|_| Doubt::Files(NAMELESS_DOUBT).comment());
+    let doubt = doubt(state).map(|_| Doubt::Files(NAMELESS_DOUBT).comment(false));
     let mut state = reprinted(state, &new, doubt);
     // A log's banner names the pass and then the function. Any other title may be a file's name.
     state.title.truncate(state.title.find(" on ").unwrap_or(0));
