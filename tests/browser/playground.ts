@@ -77,6 +77,18 @@ export class Playground {
     }, source);
   }
 
+  /** Opens files with these names and contents, and does not wait for the result. */
+  async openFiles(files: Record<string, string>): Promise<void> {
+    const [chooser] = await Promise.all([
+      this.page.waitForEvent("filechooser"),
+      this.button(/^Open$/).click(),
+    ]);
+    const entries = Object.entries(files);
+    await chooser.setFiles(
+      entries.map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })),
+    );
+  }
+
   async run(source: string, pipeline: string): Promise<void> {
     await this.pipeline.fill(pipeline);
     await this.paste(source);

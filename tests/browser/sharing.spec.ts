@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 
 import { expect, test } from "./fixtures";
-import { emptyFunction, textOf } from "./playground";
+import { emptyFunction, lineOf, textOf } from "./playground";
 
 const KERNEL = `define spir_kernel void @count(i128 addrspace(1)* %p, i32 addrspace(1)* %n) {
 %v = load i128, i128 addrspace(1)* %p
@@ -74,4 +74,33 @@ test("the address holds a link only while it matches the screen", async ({ irpad
   await expect(irpad.page).toHaveURL(irpad.site);
   await irpad.page.goBack();
   await expect(irpad.output).toContainText("@shared");
+});
+
+test("a link restores the step, the view, the lines and the arguments", async ({
+  irpad,
+  colleague,
+}) => {
+  await irpad.open();
+  await irpad.run(
+    "define i8 @f(i8 %x) {\n  %a = add i8 %x, 0\n  %b = mul i8 %a, 3\n  ret i8 %b\n}",
+    "instcombine,dce",
+  );
+  await irpad.step("instcombine").click();
+  await irpad.view("Run");
+  await irpad.page.getByLabel("i8 %x").fill("7");
+  await lineOf(irpad.input, "%b = mul").click({ clickCount: 3 });
+
+  await colleague.open(await irpad.copyLink());
+  await expect(colleague.step("instcombine")).toHaveAttribute("aria-current", "step");
+  await expect(colleague.results.last()).toHaveText(/returns i8 21.*returns i8 21/);
+  await expect(colleague.notice).toBeEmpty();
+  await colleague.input.focus();
+  await colleague.page.keyboard.press("Backspace");
+  await expect(colleague.input).not.toContainText("mul");
+});
+
+test("a link whose result has changed says so", async ({ irpad }) => {
+  const frozen = new URL("../../core/engine/src/link/frozen/v2-every-field.link", import.meta.url);
+  await irpad.open(irpad.site + new URL(await readFile(frozen, "utf8")).hash);
+  await expect(irpad.notice).toContainText("differs from what the link's author saw");
 });

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use irpad_engine::{PAGE_INPUT_LIMIT, Request, link};
+use irpad_engine::Request;
 use serde::{Deserialize, Serialize};
 
 use crate::view::View;
@@ -16,31 +16,16 @@ pub struct Draft {
     pub llvm_version: Option<u32>,
     /// A second version to compare the source with, in place of running the pipeline.
     pub later: Option<Rc<str>>,
+    /// What made the later version, such as a step of a log.
+    pub title: String,
     pub view: View,
 }
 
 impl Draft {
-    pub fn from_link(url: &str) -> Result<Self, link::Error> {
-        let state = link::decode(url, PAGE_INPUT_LIMIT)?;
-        Ok(Self {
-            source: escape_invalid_bytes(&state.source).into(),
-            // A text field would drop the line breaks and run two names together.
-            pipeline: state.pipeline.replace(['\r', '\n'], " "),
-            llvm_version: state.llvm_version,
-            view: View::first(state.later_source.is_some()),
-            later: state.later_source.map(|later| escape_invalid_bytes(&later).into()),
-        })
-    }
-
-    /// The URL fragment that opens this draft.
-    pub fn to_link(&self) -> String {
-        let mut state = link::State::default();
-        state.source = self.source.as_bytes().into();
-        state.pipeline.clone_from(&self.pipeline);
-        state.fragment = true;
-        state.llvm_version = self.llvm_version;
-        state.later_source = self.later.as_ref().map(|later| later.as_bytes().into());
-        link::encode(&state)
+    /// A comparison of two versions.
+    pub fn of_pair(before: &str, after: &str, title: String) -> Self {
+        let (later, view) = (Some(after.into()), View::first(true));
+        Self { source: before.into(), later, title, view, ..Self::default() }
     }
 
     pub fn request(&self) -> Request {
@@ -70,18 +55,6 @@ pub fn escape_invalid_bytes(bytes: &[u8]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_draft_survives_its_link() {
-        let draft = Draft {
-            source: "; 😀\n".into(),
-            pipeline: "verify".into(),
-            llvm_version: Some(15),
-            later: Some("".into()),
-            view: View::first(true),
-        };
-        assert_eq!(Draft::from_link(&draft.to_link()), Ok(draft));
-    }
 
     #[test]
     fn only_invalid_bytes_are_escaped() {

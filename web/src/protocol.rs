@@ -3,11 +3,14 @@
 //!
 //! `D` is a [`Display`] in the worker. The page hands it on to the editors without reading it.
 
+use irpad_engine::reduce::{Condition, Reduction};
 use irpad_engine::timeline::{Sheet, Types};
 use irpad_engine::{Graph, PassInfo, StepCheck};
 use serde::{Deserialize, Serialize};
 
+use crate::chore::{Chore, Product};
 use crate::draft::Draft;
+use crate::log::{Insight, Question};
 use crate::outcome::Outcome;
 use crate::trial::Account;
 
@@ -17,7 +20,7 @@ pub struct Job {
     pub draft: Draft,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub enum Task {
     /// Run the pipeline if the code has changed, and make what the view needs.
     Show,
@@ -26,16 +29,30 @@ pub enum Task {
     },
     /// Run the view's trial on the versions before and after the selected place.
     Run,
+    Chore(Chore),
+    Reduce(Condition),
+    /// Ask about the files that come with the job. A worker reads only those of its first.
+    Log(Question),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply<D> {
     Ready(Catalogue),
-    /// The verdict on the next step. More replies follow.
-    Checked(StepCheck),
+    /// More replies follow.
+    Progress(Box<Progress>),
     Done(Answer<D>),
     /// The worker's last words.
     Panicked(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Progress {
+    /// The verdict on the next step.
+    Checked(StepCheck),
+    /// The best so far.
+    Reduced(Reduction),
+    /// So many per cent of a log.
+    Read(u32),
 }
 
 /// What only the worker knows, since only it links the compiler.
@@ -54,6 +71,9 @@ pub enum Answer<D> {
     AllChecked,
     /// Before and after, unless those are the same code.
     Ran(Vec<Account>),
+    Made(Result<Product, String>),
+    Reduced(Result<Box<Reduction>, String>),
+    Looked(Result<Insight, String>),
 }
 
 /// `Display` of `web/ts/desk.ts`.

@@ -16,6 +16,8 @@ pub struct View {
     pub is_side_by_side: bool,
     /// The graph is that of `dyck-aa`, not of control flow.
     pub shows_points_to: bool,
+    /// A comparison lists what `igc-verify` finds in the later version.
+    pub shows_findings: bool,
     pub trial: Trial,
 }
 

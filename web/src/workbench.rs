@@ -1,11 +1,16 @@
-//! What a worker does. It keeps the last timeline, so that another view of it runs no pass.
+//! What a worker does. It keeps the last timeline and the last log, so that another look at
+//! either repeats no work.
 
+use irpad_engine::log::Log;
+use irpad_engine::reduce::Reduction;
 use irpad_engine::timeline::{Filter, FunctionInfo, Timeline};
 use irpad_engine::{Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets};
 
+use crate::chore;
 use crate::draft::Draft;
+use crate::log::{self, Files};
 use crate::outcome::Outcome;
-use crate::protocol::{Answer, Catalogue, Display, Job, Picture, Reply, Task};
+use crate::protocol::{Answer, Catalogue, Display, Job, Picture, Progress, Reply, Task};
 use crate::trial::Account;
 use crate::view::{Place, Tab, View};
 
@@ -19,7 +24,10 @@ pub fn catalogue() -> Catalogue {
 }
 
 #[derive(Default)]
-pub struct Workbench(Option<Work>);
+pub struct Workbench {
+    work: Option<Work>,
+    log: Option<Log>,
+}
 
 struct Work {
     draft: Draft,
@@ -32,25 +40,45 @@ struct Work {
 impl Workbench {
     pub fn work(
         &mut self,
-        job: Job,
+        Job { task, draft }: Job,
+        files: &dyn Files,
         clock: &dyn Fn() -> f64,
         send: &mut dyn FnMut(Reply<Display>),
     ) {
-        self.0.take_if(|work| !work.draft.has_the_code_of(&job.draft));
-        let view = job.draft.view.clone();
-        let work = self.0.get_or_insert_with(|| Work::new(job.draft, clock));
-        let answer = match job.task {
-            Task::Show => work.show(&view),
+        let view = draft.view.clone();
+        let mut report = |progress| send(Reply::Progress(Box::new(progress)));
+        let answer = match task {
+            Task::Show => self.work_on(draft, clock).show(&view),
             Task::Check { budget } => {
-                let checks = work.timeline.iter().flat_map(|timeline| timeline.checks(budget));
-                checks.for_each(|check| send(Reply::Checked(check)));
+                let timeline = self.work_on(draft, clock).timeline.iter();
+                timeline.flat_map(|it| it.checks(budget)).map(Progress::Checked).for_each(report);
                 Answer::AllChecked
             }
             Task::Run => {
-                Answer::Ran(work.run(&view).unwrap_or_else(|why| vec![Account::refusal(why)]))
+                let runs = self.work_on(draft, clock).run(&view);
+                Answer::Ran(runs.unwrap_or_else(|why| vec![Account::refusal(why)]))
+            }
+            Task::Chore(chore) => Answer::Made(chore.perform(draft)),
+            Task::Reduce(condition) => {
+                let mut report = |best: &Reduction| report(Progress::Reduced(best.clone()));
+                Answer::Reduced(chore::reduce(&draft, condition, clock, &mut report).map(Box::new))
+            }
+            Task::Log(question) => {
+                let log = self.log(files, &mut |percent| report(Progress::Read(percent)));
+                Answer::Looked(log.and_then(|log| log::answer(log, question, clock)))
             }
         };
         send(Reply::Done(answer));
+    }
+
+    fn work_on(&mut self, draft: Draft, clock: &dyn Fn() -> f64) -> &Work {
+        self.work.take_if(|work| !work.draft.has_the_code_of(&draft));
+        self.work.get_or_insert_with(|| Work::new(draft, clock))
+    }
+
+    fn log(&mut self, files: &dyn Files, report: &mut dyn FnMut(u32)) -> Result<&Log, String> {
+        let log = self.log.take().map_or_else(|| log::read(files, report), Ok)?;
+        Ok(self.log.insert(log))
     }
 }
 
@@ -78,6 +106,9 @@ impl Work {
             let outcome = Outcome::new(report, self.items.clone(), &self.draft, view.place);
             return Answer::Shown(outcome.into(), None);
         };
+        if view.shows_findings && self.draft.later.is_some() {
+            report.diagnostics.extend(timeline.gen_findings());
+        }
         let [before, after] = self.versions(view.place, timeline);
         let functions = timeline.functions(before, after);
         let mut filter = view.filter.clone();

@@ -31,10 +31,14 @@ export class Desk {
   readonly #graph = new GraphView();
   readonly #note = element("p", "note");
   readonly #onBlock: (line: number) => void;
+  #lastFocused?: Element;
 
   constructor(onEdit: () => void, onBlock: (line: number) => void) {
     this.#inputs = [CodeEditor.input("Input IR", onEdit), CodeEditor.input("Later IR", onEdit)];
     this.#onBlock = onBlock;
+    addEventListener("focusin", ({ target }) => {
+      if (target instanceof Element && target.matches(".editor")) this.#lastFocused = target;
+    });
     linkOrigins(this.#inputs, [this.output, this.earlier, ...this.#columns]);
     scrollTogether(this.#columns[0].scroller, this.#columns[1].scroller);
     this.#put(this.output.element);
@@ -82,6 +86,29 @@ export class Desk {
 
   setGlossary(intrinsics: [string, string][]): void {
     setGlossary(intrinsics);
+  }
+
+  /** The selection of the editor that last had the focus, or else of any. */
+  selectedLines(): number[] {
+    const editors = this.#editorsOnScreen();
+    const hasSelection = (it: CodeEditor) =>
+      it.element.isConnected && it.selectedLines().length > 0;
+    const selecting = editors.filter(hasSelection);
+    const editor = selecting.find((it) => it.element === this.#lastFocused) ?? selecting[0];
+    return editor ? [editors.indexOf(editor), ...editor.selectedLines()] : [];
+  }
+
+  selectLines(editor: number, first: number, last: number): void {
+    this.#editorsOnScreen()[editor]?.selectLine(first, last);
+  }
+
+  /** In the order of `EDITORS` in web/src/bin/page/desk.rs. */
+  #editorsOnScreen(): CodeEditor[] {
+    const [left, right] = this.#columns;
+    return [
+      ...this.#inputs,
+      ...(left.element.isConnected ? [right, left] : [this.output, this.earlier]),
+    ];
   }
 
   saveGraph(): void {

@@ -1,14 +1,31 @@
 // Opening, dropping and saving files.
 
-type Receiver = (files: Uint8Array[] | string) => void;
+/** `Intake` of web/src/bin/page/host.rs. */
+type Intake = { texts: Uint8Array[] } | { log: File[] } | { refusal: string };
+
+interface Door {
+  limit: number;
+  /** How many of a text's first bytes tell whether it is a log. */
+  headLength: number;
+  isLog: (head: Uint8Array) => boolean;
+  receive: (intake: Intake) => void;
+}
 
 const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+let openDoor: Door | undefined;
 
-/** `receive` gets the UTF-8 bytes of the files that the user opens or drops, or why it does not. */
-export function acceptFiles(limit: number, receive: Receiver): void {
+/** `receive` gets what the user opens or drops, and any log that they paste. */
+export function acceptFiles(
+  limit: number,
+  headLength: number,
+  isLog: Door["isLog"],
+  receive: Door["receive"],
+): void {
+  const door = (openDoor = { limit, headLength, isLog, receive });
   const open = (files: FileList | null) => {
-    readAll([...(files ?? [])], limit).then(receive, (error: unknown) => {
-      receive(error instanceof Error ? error.message : String(error));
+    if (!files?.length) return;
+    admit([...files], door).then(receive, (error: unknown) => {
+      receive({ refusal: error instanceof Error ? error.message : String(error) });
     });
   };
   picker.addEventListener("change", () => {
@@ -27,6 +44,13 @@ export function acceptFiles(limit: number, receive: Receiver): void {
   }
 }
 
+/** Whether the text is a log, which is then imported and does not go into the editor. */
+export function takePastedLog(text: string): boolean {
+  if (!openDoor?.isLog(new TextEncoder().encode(text.slice(0, openDoor.headLength)))) return false;
+  openDoor.receive({ log: [new File([text], "the pasted log")] });
+  return true;
+}
+
 export function pickFiles(): void {
   picker.click();
 }
@@ -39,15 +63,27 @@ export function download(name: string, text: string): void {
   }, 60_000);
 }
 
-async function readAll(files: File[], limit: number): Promise<Uint8Array[]> {
-  if (files.length > 2) throw new Error("open one file, or two to compare");
+async function admit(given: File[], { limit, headLength, isLog }: Door): Promise<Intake> {
+  const files = await Promise.all(given.map(asUtf8));
+  const [first] = files;
+  if (files.length > 2) return { log: files };
+  if (first && files.length === 1 && isLog(await bytesOf(first.slice(0, headLength))))
+    return { log: files };
   const large = files.find((file) => file.size > limit);
-  if (large) throw new Error(`${large.name} is larger than ${String(limit >> 20)} MB`);
-  return Promise.all(files.map(async (file) => asUtf8(new Uint8Array(await file.arrayBuffer()))));
+  if (large) return { refusal: `${large.name} is larger than ${String(limit >> 20)} MB` };
+  return { texts: await Promise.all(files.map(bytesOf)) };
 }
 
 /** PowerShell's `>` writes UTF-16. Anything else stays bytes, since IR need not be UTF-8. */
-function asUtf8(bytes: Uint8Array): Uint8Array {
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
-  return encoding ? new TextEncoder().encode(new TextDecoder(encoding).decode(bytes)) : bytes;
+async function asUtf8(file: File): Promise<File> {
+  const mark = (await bytesOf(file.slice(0, 2))).join();
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[mark];
+  if (encoding === undefined) return file;
+  const text = file.stream().pipeThrough(new TextDecoderStream(encoding));
+  const blob = await new Response(text.pipeThrough(new TextEncoderStream())).blob();
+  return new File([blob], file.name);
+}
+
+async function bytesOf(blob: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await blob.arrayBuffer());
 }

@@ -24,6 +24,10 @@ export function focus(selector: string): void {
   document.querySelector<HTMLElement>(selector)?.focus();
 }
 
+export function reveal(selector: string): void {
+  document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+}
+
 /** A browser stops following the `selected` attribute of an option once the user has chosen it. */
 export function syncSelects(): void {
   for (const option of document.querySelectorAll<HTMLOptionElement>("option[selected]")) {

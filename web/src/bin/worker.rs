@@ -1,10 +1,13 @@
 //! The worker: the only code in the browser that links the compiler.
 
 use gloo::events::EventListener;
+use irpad_web::log::Files;
 use irpad_web::protocol::{Display, Reply};
 use irpad_web::workbench::{Workbench, catalogue};
-use wasm_bindgen::JsCast;
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, js_sys};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent, js_sys};
+
+const CHUNK_BYTES: f64 = 4e6;
 
 // A panic here is reported: the hook tells the page, which replaces the worker.
 fn main() {
@@ -13,11 +16,41 @@ fn main() {
     let mut workbench = Workbench::default();
     EventListener::new(&scope(), "message", move |event| {
         let message = event.unchecked_ref::<MessageEvent>().data();
+        let files = Attached(js_sys::Reflect::get(&message, &"files".into()).unwrap_or_default());
         let job = serde_wasm_bindgen::from_value(message).expect("the page sends jobs");
-        workbench.work(job, &|| performance.now(), &mut |reply| send(&reply));
+        workbench.work(job, &files, &|| performance.now(), &mut |reply| send(&reply));
     })
     .forget();
     send(&Reply::Ready(catalogue()));
+}
+
+/// An array of `File`s, for a job about a log.
+struct Attached(JsValue);
+
+impl Attached {
+    fn files(&self) -> impl Iterator<Item = File> {
+        js_sys::Array::from(&self.0).into_iter().map(JsCast::unchecked_into)
+    }
+}
+
+impl Files for Attached {
+    fn names(&self) -> Vec<String> {
+        self.files().map(|file| file.name()).collect()
+    }
+
+    fn read(&self, index: usize, take: &mut dyn FnMut(&[u8], f64)) -> Result<(), String> {
+        let file = self.files().nth(index).expect("one of the named files");
+        let unreadable = |_| format!("{} could not be read; it may have changed", file.name());
+        let (reader, mut start) = (FileReaderSync::new().map_err(unreadable)?, 0.0);
+        while start < file.size() {
+            let end = file.size().min(start + CHUNK_BYTES);
+            let chunk = file.slice_with_f64_and_f64(start, end).map_err(unreadable)?;
+            let buffer = reader.read_as_array_buffer(&chunk).map_err(unreadable)?;
+            take(&js_sys::Uint8Array::new(&buffer).to_vec(), end / file.size());
+            start = end;
+        }
+        Ok(())
+    }
 }
 
 fn send(reply: &Reply<Display>) {

@@ -7,6 +7,7 @@ import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { Decoration, drawSelection, EditorView, keymap, placeholder } from "@codemirror/view";
 
+import { takePastedLog } from "../files";
 import { completion } from "./complete";
 import { hover, setTypes } from "./hover";
 import { llvm } from "./language";
@@ -65,6 +66,9 @@ export class CodeEditor {
       completion,
       folding,
       typeOverSelection,
+      EditorView.domEventHandlers({
+        paste: ({ clipboardData }) => takePastedLog(clipboardData?.getData("text/plain") ?? ""),
+      }),
       keymap.of(historyKeymap),
       placeholder("Paste LLVM IR here, or choose an example."),
       EditorView.updateListener.of(({ transactions }) => {
@@ -204,10 +208,17 @@ export class CodeEditor {
     });
   }
 
-  selectLine(number: number): void {
+  selectLine(first: number, last = first): void {
     const { doc } = this.#view.state;
-    const { from, to } = doc.line(Math.min(number, doc.lines));
-    this.select(from, to);
+    const line = (number: number) => doc.line(Math.max(1, Math.min(number, doc.lines)));
+    this.select(line(first).from, line(last).to);
+  }
+
+  /** The first and last line that the selection touches, unless it is only a cursor. */
+  selectedLines(): number[] {
+    const { doc, selection } = this.#view.state;
+    const { from, to, empty } = selection.main;
+    return empty ? [] : [from, to - 1].map((offset) => doc.lineAt(offset).number);
   }
 
   focus(): void {

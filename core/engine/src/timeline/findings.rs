@@ -1,10 +1,12 @@
-//! Finds the step that introduced each finding, by running its verifier on earlier versions.
+//! Finds what introduced each finding, by running its verifier on earlier versions.
 
 use irpad_ir::Module;
 use irpad_passes::{Care, parse_pipeline};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Report;
+use crate::locate::Locator;
+use crate::run::convert;
+use crate::{Diagnostic, Report, Subject};
 
 pub fn trace_back(report: &mut Report, versions: &[Module]) {
     for (index, verifier) in report.steps.iter().enumerate() {
@@ -26,9 +28,28 @@ pub fn trace_back(report: &mut Report, versions: &[Module]) {
     }
 }
 
+/// What `igc-verify` finds in the later of two modules. Nothing ties their instructions together,
+/// so a finding is new once the earlier module has no more with its words.
+pub fn of_later(before: &Module, after: &Module, source: &mut Locator) -> Vec<Diagnostic> {
+    let mut older = FxHashMap::<String, usize>::default();
+    said("igc-verify", before).for_each(|it| *older.entry(it.message).or_default() += 1);
+    let trace = |found: irpad_ir::Diagnostic| {
+        let left = older.get_mut(&found.message).filter(|left| **left > 0);
+        let is_new = left.map(|left| *left -= 1).is_none();
+        let mut found = convert(found, Subject::LaterSource, source);
+        found.finding.iter_mut().for_each(|it| it.introduced_by = is_new.then_some(0));
+        found
+    };
+    said("igc-verify", after).map(trace).collect()
+}
+
 fn findings(verifier: &str, module: &Module) -> FxHashSet<(usize, String)> {
+    let said = said(verifier, module);
+    said.filter_map(|it| Some((it.span.start as usize, it.finding?.rule.to_owned()))).collect()
+}
+
+fn said(verifier: &str, module: &Module) -> impl Iterator<Item = irpad_ir::Diagnostic> + use<> {
     let pipeline = parse_pipeline(verifier).unwrap_or_default();
     let steps = irpad_passes::run(&mut module.clone(), &pipeline, Care::AtTheEnd, &|| 0.0);
-    let said = steps.into_iter().flat_map(|step| step.diagnostics);
-    said.filter_map(|it| Some((it.span.start as usize, it.finding?.rule.to_owned()))).collect()
+    steps.into_iter().flat_map(|step| step.diagnostics)
 }

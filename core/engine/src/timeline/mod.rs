@@ -27,7 +27,9 @@ use rustc_hash::FxHashMap;
 use crate::locate::Locator;
 use crate::log::doubt;
 use crate::run::{Run, read_pair};
-use crate::{Execution, Graph, Launch, Report, Request, Step, StepCheck, check, interpret};
+use crate::{
+    Diagnostic, Execution, Graph, Launch, Report, Request, Step, StepCheck, check, interpret,
+};
 pub use diff::Diff;
 pub use functions::{FunctionInfo, Parameter};
 pub use printed::Filter;
@@ -154,6 +156,11 @@ impl Timeline {
             })),
             versions => check::each_step(&self.steps, versions, budget, Some(sources)),
         }
+    }
+
+    /// What `igc-verify` finds in the later of a pair. What the earlier lacks is introduced by 0.
+    pub fn gen_findings(&self) -> Vec<Diagnostic> {
+        findings::of_later(self.module(0), self.module(1), &mut self.locator(1))
     }
 
     /// Runs a function of one version.

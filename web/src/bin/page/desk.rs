@@ -1,5 +1,6 @@
 //! Puts what the workers found into the editors.
 
+use irpad_engine::link::{Editor, Selection};
 use irpad_engine::{Diagnostic, Location, Report, Subject};
 use irpad_web::outcome::Kind;
 use irpad_web::trial::{Account, Remark};
@@ -12,7 +13,21 @@ use crate::host::{CodeEditor, Desk};
 #[derive(Deserialize)]
 pub struct Display(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
 
+/// In the order of `web/ts/desk.ts`.
+const EDITORS: [Editor; 4] =
+    [Editor::Source, Editor::LaterSource, Editor::Output, Editor::EarlierOutput];
+
 impl Desk {
+    pub fn selection(&self) -> Option<Selection> {
+        let [editor, first, last] = self.selected_lines().try_into().ok()?;
+        Some(Selection { editor: EDITORS[editor as usize], first, last })
+    }
+
+    pub fn restore(&self, Selection { editor, first, last }: Selection) {
+        let index = EDITORS.iter().position(|&known| known == editor);
+        index.into_iter().for_each(|index| self.select_lines(index, first, last));
+    }
+
     /// Without a display, the last good one stays, with its marks.
     pub fn present(&self, report: &Report, display: Option<Display>) {
         for (index, subject) in [Subject::Source, Subject::LaterSource].into_iter().enumerate() {

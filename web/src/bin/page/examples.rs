@@ -98,6 +98,7 @@ impl Example<'_> {
             pipeline: self.pipeline.into(),
             llvm_version: None,
             later: self.later.map(Into::into),
+            title: String::new(),
             view: View { tab: self.tab, shows_points_to, ..View::default() },
         }
     }

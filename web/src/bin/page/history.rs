@@ -4,16 +4,18 @@
 //! shows a link to anything but what is on screen, and holds no IR until the user asks for a link.
 
 use gloo::utils::{history, window};
-use irpad_engine::link;
+use irpad_engine::{PAGE_INPUT_LIMIT, link};
 use irpad_web::draft::Draft;
+use irpad_web::link::Shared;
 use wasm_bindgen::JsValue;
 
 /// What the current entry holds, if anything.
-pub fn current() -> Result<Option<Draft>, link::Error> {
-    match fragment() {
-        Some(fragment) => Draft::from_link(&fragment).map(Some),
-        None => Ok(history().state().ok().and_then(|it| serde_wasm_bindgen::from_value(it).ok())),
+pub fn current() -> Result<Option<Shared>, link::Error> {
+    if let Some(fragment) = fragment() {
+        return Ok(Some(link::decode(&fragment, PAGE_INPUT_LIMIT)?.into()));
     }
+    let draft = history().state().ok().and_then(|it| serde_wasm_bindgen::from_value(it).ok());
+    Ok(draft.map(|draft: Draft| draft.into()))
 }
 
 /// Updates the current entry, unless that is a link, which stays one step back.

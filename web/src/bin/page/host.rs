@@ -1,7 +1,7 @@
 //! Bindings to `web/ts/host.ts`. The bundler resolves the module's name.
 
 use wasm_bindgen::prelude::*;
-use web_sys::js_sys::Promise;
+use web_sys::js_sys::{Array, Promise, Uint8Array};
 use web_sys::{Element, Worker};
 
 #[wasm_bindgen(raw_module = "irpad:host")]
@@ -14,9 +14,26 @@ extern "C" {
 
     pub fn download(name: &str, text: &str);
 
-    /// `on_files` gets an array with the UTF-8 bytes of each file, or a reason why not.
+    /// `is_log` is asked about the first bytes of a file or a paste. `on_files` gets an `Intake`.
     #[wasm_bindgen(js_name = acceptFiles)]
-    pub fn accept_files(limit: usize, on_files: &JsValue);
+    pub fn accept_files(limit: usize, head_length: usize, is_log: &JsValue, on_files: &JsValue);
+
+    /// One of its three parts is set.
+    pub type Intake;
+
+    /// The UTF-8 bytes of one or two files.
+    #[wasm_bindgen(method, getter)]
+    pub fn texts(this: &Intake) -> Option<Vec<Uint8Array>>;
+
+    /// The `File`s of a log or of a series.
+    #[wasm_bindgen(method, getter)]
+    pub fn log(this: &Intake) -> Option<Array>;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn refusal(this: &Intake) -> Option<String>;
+
+    /// Scrolls to the element without giving it the focus.
+    pub fn reveal(selector: &str);
 
     #[wasm_bindgen(js_name = pickFiles)]
     pub fn pick_files();
@@ -56,6 +73,13 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = setGlossary)]
     pub fn set_glossary(this: &Desk, glossary: JsValue);
+
+    /// An editor's place in `desk::EDITORS`, and the first and last line that are selected in it.
+    #[wasm_bindgen(method, js_name = selectedLines)]
+    pub fn selected_lines(this: &Desk) -> Vec<u32>;
+
+    #[wasm_bindgen(method, js_name = selectLines)]
+    pub fn select_lines(this: &Desk, editor: usize, first: u32, last: u32);
 
     #[wasm_bindgen(method, js_name = saveGraph)]
     pub fn save_graph(this: &Desk);

@@ -5,9 +5,11 @@
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use irpad_engine::{CHECK_BUDGET, StepCheck};
-use irpad_web::protocol::{Answer, Catalogue, Job, Reply, Task};
+use irpad_engine::CHECK_BUDGET;
+use irpad_web::chore::Chore;
+use irpad_web::protocol::{Answer, Catalogue, Job, Progress, Reply, Task};
 use wasm_bindgen::{JsCast, JsValue};
+use web_sys::js_sys::Reflect;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
@@ -22,6 +24,8 @@ const SHOW_SECONDS: u32 = 10;
 const SECONDS_PER_MEGABYTE: u32 = 5;
 /// The budgets of checks and runs are in steps, which a slow machine must have time for.
 const BUDGETED_SECONDS: u32 = 120;
+/// For work that shows its progress, so that the user can say when it has taken too long.
+const WATCHED_SECONDS: u32 = 24 * 60 * 60;
 
 pub enum Event {
     Replied(Reply<Display>),
@@ -33,7 +37,7 @@ pub enum Event {
 /// What the page needs to hear of.
 pub enum Update {
     Ready(Catalogue),
-    Checked(StepCheck),
+    Progress(Progress),
     Finished(Answer<Display>),
     Failed(Failure),
 }
@@ -54,6 +58,8 @@ enum Phase {
 }
 
 pub struct Runner {
+    /// Sent along with each job.
+    pub files: JsValue,
     events: Callback<Event>,
     /// `None` after a failure to start, until the next submission tries again.
     worker: Option<Connection>,
@@ -68,6 +74,7 @@ pub struct Runner {
 impl Runner {
     pub fn new(events: Callback<Event>) -> Self {
         Self {
+            files: JsValue::UNDEFINED,
             events,
             worker: None,
             phase: Phase::Idle,
@@ -104,14 +111,19 @@ impl Runner {
         }
     }
 
+    /// Ends the worker, and so frees all that it keeps.
+    pub fn dismiss(&mut self) {
+        *self = Self::new(self.events.clone());
+    }
+
     pub fn handle(&mut self, event: Event) -> Option<Update> {
         match event {
             Event::Replied(Reply::Ready(catalogue)) => {
                 self.start_waiting_run();
                 Some(Update::Ready(catalogue))
             }
-            Event::Replied(Reply::Checked(check)) => {
-                (self.phase == Phase::Running).then_some(Update::Checked(check))
+            Event::Replied(Reply::Progress(progress)) => {
+                (self.phase == Phase::Running).then_some(Update::Progress(*progress))
             }
             Event::Replied(Reply::Done(answer)) => {
                 let wanted = self.phase == Phase::Running;
@@ -150,12 +162,13 @@ impl Runner {
         (self.phase, self.deadline) = (Phase::Idle, None);
         let (Some(job), Some(worker)) = (self.waiting.take(), &self.worker) else { return };
         let base = match job.task {
-            Task::Show => SHOW_SECONDS,
+            Task::Show | Task::Chore(Chore::Stamp) => SHOW_SECONDS,
             Task::Check { budget } => BUDGETED_SECONDS * (budget / CHECK_BUDGET) as u32,
-            Task::Run => BUDGETED_SECONDS,
+            Task::Run | Task::Chore(_) => BUDGETED_SECONDS,
+            Task::Reduce(_) | Task::Log { .. } => WATCHED_SECONDS,
         };
         let seconds = base + SECONDS_PER_MEGABYTE * (job.draft.source.len() >> 20) as u32;
-        let sent = worker.send(&job);
+        let sent = worker.send(&job, &self.files);
         self.enter(Phase::Running, seconds * 1000, Event::TimedOut { seconds });
         if sent.is_err() {
             self.events.emit(Event::Crashed("the input could not be sent to it".into()));
@@ -186,8 +199,10 @@ impl Connection {
         Some(Self { worker, _listeners })
     }
 
-    fn send(&self, job: &Job) -> Result<(), JsValue> {
-        self.worker.post_message(&serde_wasm_bindgen::to_value(job)?)
+    fn send(&self, job: &Job, files: &JsValue) -> Result<(), JsValue> {
+        let message = serde_wasm_bindgen::to_value(job)?;
+        Reflect::set(&message, &"files".into(), files)?;
+        self.worker.post_message(&message)
     }
 }
 

@@ -1,18 +1,15 @@
-//! Opening, keeping and sharing drafts.
+//! Opening and keeping drafts, and taking away what they show.
 
-use irpad_engine::PAGE_INPUT_LIMIT;
+use irpad_engine::{PAGE_INPUT_LIMIT, link};
 use irpad_web::draft::{Draft, escape_invalid_bytes};
+use irpad_web::link::Shared;
 use irpad_web::view::{Tab, View};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::js_sys::{Array, Uint8Array};
 
 use super::{App, Message};
 use crate::examples::WELCOME;
+use crate::history;
+use crate::host::{self, Intake};
 use crate::parts::Notice;
-use crate::{history, host};
-
-/// Chromium opens no longer URL.
-const LONGEST_LINK: usize = 2 << 20;
 
 impl App {
     /// The draft with what has been typed; `None` if a text is above the limit.
@@ -34,50 +31,69 @@ impl App {
     }
 
     pub(super) fn open_first_draft(&mut self) {
-        let draft = history::current().unwrap_or_else(|error| {
+        let found = history::current().unwrap_or_else(|error| {
             self.notice = Some(Notice::BadLink(error));
-            Some(Draft::default())
+            Some(Shared::default())
         });
-        let draft = draft.unwrap_or_else(|| WELCOME.draft());
-        history::fill_if_blank(&draft);
-        self.open(draft);
+        let first = found.unwrap_or_else(|| WELCOME.draft().into());
+        history::fill_if_blank(&first.draft);
+        self.open(first);
+    }
+
+    /// Leaves the log, if one is open.
+    pub(super) fn open_as_new_entry(&mut self, new: Shared) {
+        self.close_log();
+        self.push(new);
     }
 
     /// The draft that it replaces stays one step back.
-    pub(super) fn open_as_new_entry(&mut self, draft: Draft) {
+    pub(super) fn push(&mut self, new: Shared) {
         self.save();
-        history::push(&draft);
+        history::push(&new.draft);
         self.notice = self.typed_in.then_some(Notice::TextReplaced);
-        self.open(draft);
+        self.open(new);
     }
 
-    /// One file becomes the input, and two a comparison.
-    pub(super) fn open_files(&mut self, files: JsValue) {
-        if let Some(why) = files.as_string() {
-            self.notice = Some(Notice::BadFile(why));
-            return;
+    /// One file becomes the input, two a comparison, and more a timeline, as a log does.
+    pub(super) fn open_files(&mut self, intake: &Intake) {
+        if let Some(files) = intake.log() {
+            return self.open_log(files);
         }
-        let text =
-            |file: JsValue| escape_invalid_bytes(&file.unchecked_into::<Uint8Array>().to_vec());
-        let mut texts = Array::from(&files).into_iter().map(|file| text(file).into());
-        let Some(source) = texts.next() else { return };
-        let later = texts.next();
-        let (pipeline, view) = (self.draft.pipeline.clone(), View::first(later.is_some()));
-        self.open_as_new_entry(Draft { source, pipeline, llvm_version: None, later, view });
+        let texts = intake.texts().unwrap_or_default();
+        let texts: Vec<String> =
+            texts.iter().map(|it| escape_invalid_bytes(&it.to_vec())).collect();
+        let pipeline = self.draft.pipeline.clone();
+        let opened = match texts.as_slice() {
+            [saved] if link::is_saved(saved.as_bytes()) => {
+                link::decode(saved, PAGE_INPUT_LIMIT).map(Shared::from).map_err(Notice::BadLink)
+            }
+            [source] => {
+                Ok(Draft { source: source.as_str().into(), pipeline, ..Draft::default() }.into())
+            }
+            [before, after] => {
+                Ok(Draft { pipeline, ..Draft::of_pair(before, after, String::new()) }.into())
+            }
+            _ => Err(Notice::BadFile(intake.refusal().unwrap_or_default())),
+        };
+        match opened {
+            Ok(opened) => self.open_as_new_entry(opened),
+            Err(notice) => self.notice = Some(notice),
+        }
     }
 
     pub(super) fn follow_history(&mut self) {
         match history::current() {
-            Ok(Some(draft)) => {
+            Ok(Some(found)) => {
+                self.close_log();
                 self.notice = self.typed_in.then_some(Notice::TextReplaced);
-                self.open(draft);
+                self.open(found);
             }
             Ok(None) => self.current_draft().iter().for_each(history::save),
             Err(error) => self.notice = Some(Notice::BadLink(error)),
         }
     }
 
-    fn open(&mut self, draft: Draft) {
+    pub(super) fn open(&mut self, Shared { draft, selection, stamp }: Shared) {
         for (index, text) in [&draft.source].into_iter().chain(&draft.later).enumerate() {
             self.desk.input(index).set_text(text);
             self.desk.input(index).scroll_to_top();
@@ -90,6 +106,11 @@ impl App {
         self.pending_save = None;
         self.forget_results();
         self.show();
+        self.wanted_selection = selection;
+        stamp.into_iter().for_each(|stamp| self.compare_stamp(stamp));
+        if self.draft.view.tab == Tab::Run {
+            self.run();
+        }
     }
 
     /// The second editor keeps its text while it is hidden. At first it has a copy of the input.
@@ -98,12 +119,13 @@ impl App {
             return;
         }
         self.save();
+        self.close_log();
         let later = self.desk.input(1);
         if compares && later.length() == 0 {
             later.set_text(&self.desk.input(0).text());
         }
         self.draft.later = compares.then(Default::default);
-        self.draft.view = View::first(compares);
+        (self.draft.view, self.draft.title) = (View::first(compares), String::new());
         self.is_typed_ahead = true;
         self.current_draft().iter().for_each(history::push);
         self.desk.clear();
@@ -118,24 +140,11 @@ impl App {
         }
     }
 
-    pub(super) fn copy_link(&mut self) {
-        let link =
-            self.current_draft().map(|it| format!("{}#{}", history::page_url(), it.to_link()));
-        let Some(link) = link.filter(|link| link.len() <= LONGEST_LINK) else {
-            self.notice = Some(Notice::TooLargeToShare);
-            return;
-        };
-        self.save();
-        history::show_link(&link);
-        let copied = Notice::Copied { characters: link.len() };
-        self.copy(&link.clone(), copied, Notice::CopyByHand(link.into()));
-    }
-
     pub(super) fn copy_output(&self) {
         self.copy(&self.desk.output().text(), Notice::OutputCopied, Notice::NoClipboard);
     }
 
-    fn copy(&self, text: &str, done: Notice, refused: Notice) {
+    pub(super) fn copy(&self, text: &str, done: Notice, refused: Notice) {
         let copying = host::copy_to_clipboard(text);
         self.link.send_future(async move {
             Message::Notify(Some(if copying.await.is_ok() { done } else { refused }))

@@ -1,19 +1,24 @@
 //! The page's state, and what each event does to it.
 
 mod drafts;
+mod log;
+mod reducing;
+mod sharing;
 mod shortcuts;
 mod work;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
+use irpad_engine::link::Selection;
+use irpad_engine::log::{SNIFF_LENGTH, is_log};
 use irpad_engine::{Diagnostic, Location, PAGE_INPUT_LIMIT, PassInfo, PipelineItem, Subject};
 use irpad_web::draft::Draft;
 use irpad_web::outcome::Outcome;
 use irpad_web::pipeline;
 use irpad_web::view::{Place, Tab, View};
-use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlInputElement;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -22,6 +27,9 @@ use crate::examples;
 use crate::host::{self, Desk};
 use crate::parts::{self, Notice};
 use crate::runner::{self, Failure, Runner};
+pub use log::{LogMessage, OpenLog};
+pub use reducing::{ReduceMessage, Reducing};
+pub use sharing::{Export, LONGEST_LINK, ShareMessage, Sharing};
 pub use shortcuts::SHORTCUTS;
 pub use work::{Checks, Progress, Runs};
 
@@ -58,7 +66,9 @@ pub enum Message {
     Cancel,
     Save,
     Worker(Role, runner::Event),
-    CopyLink,
+    Share(ShareMessage),
+    Reduce(ReduceMessage),
+    Log(LogMessage),
     CopyOutput,
     Download,
     Notify(Option<Notice>),
@@ -72,12 +82,16 @@ pub enum Message {
     GoToBlock(usize),
 }
 
-/// What a worker is for. Each has its own, so that typing never waits for a check or a run.
+/// What a worker is for. Each has its own, started when it is first needed, so that typing
+/// never waits.
 #[derive(Clone, Copy)]
 pub enum Role {
     Show,
     Check,
     Run,
+    Share,
+    Reduce,
+    Log,
 }
 
 /// What came of the last pipeline that was wanted.
@@ -106,15 +120,20 @@ pub struct App {
     pub busy: bool,
     pub checks: Checks,
     pub runs: Runs,
+    pub sharing: Sharing,
+    pub reducing: Reducing,
+    pub log: Option<OpenLog>,
     pub notice: Option<Notice>,
     is_typed_ahead: bool,
     /// The source is no longer as an example or a link had it.
     typed_in: bool,
     /// The line to select once the code is shown.
     wanted_line: Option<usize>,
+    /// The lines of a link, to select once its result is shown.
+    wanted_selection: Option<Selection>,
     /// The selector of what takes the focus once it is drawn.
     wanted_focus: Option<&'static str>,
-    workers: [Runner; 3],
+    workers: [Runner; 6],
     pending_show: Option<Timeout>,
     pending_save: Option<Timeout>,
     _listeners: [EventListener; 3],
@@ -136,7 +155,9 @@ impl Component for App {
                 .into_js_value()
         };
         let on_block = handler(|line| Message::GoToBlock(line.as_f64().unwrap_or(1.0) as usize));
-        host::accept_files(PAGE_INPUT_LIMIT, &handler(Message::Files));
+        let is_log = Closure::<dyn Fn(Vec<u8>) -> bool>::new(|head: Vec<u8>| is_log(&head));
+        let on_files = handler(Message::Files);
+        host::accept_files(PAGE_INPUT_LIMIT, SNIFF_LENGTH, &is_log.into_js_value(), &on_files);
         let worker = |role| Runner::new(link.callback(move |event| Message::Worker(role, event)));
         let mut app = Self {
             link: link.clone(),
@@ -151,12 +172,17 @@ impl Component for App {
             busy: true,
             checks: Checks::default(),
             runs: Runs::None,
+            sharing: Sharing::default(),
+            reducing: Reducing::default(),
+            log: None,
             notice: None,
             is_typed_ahead: false,
             typed_in: false,
             wanted_line: None,
+            wanted_selection: None,
             wanted_focus: None,
-            workers: [Role::Show, Role::Check, Role::Run].map(worker),
+            workers: [Role::Show, Role::Check, Role::Run, Role::Share, Role::Reduce, Role::Log]
+                .map(worker),
             pending_show: None,
             pending_save: None,
             // `popstate` also fires for all that `hashchange` does.
@@ -197,9 +223,9 @@ impl Component for App {
             }
             Message::OpenExample(index) => {
                 let draft = examples::all(&self.passes).nth(index).map(|example| example.draft());
-                draft.into_iter().for_each(|draft| self.open_as_new_entry(draft));
+                draft.into_iter().for_each(|draft| self.open_as_new_entry(draft.into()));
             }
-            Message::Files(files) => self.open_files(files),
+            Message::Files(intake) => self.open_files(intake.unchecked_ref()),
             Message::Navigated => self.follow_history(),
             Message::Look(change) => self.look(change),
             Message::Unfold(is_unfolded) => self.is_unfolded = is_unfolded,
@@ -211,7 +237,9 @@ impl Component for App {
             Message::Cancel => self.cancel(),
             Message::Save => self.save(),
             Message::Worker(role, event) => return self.hear_from(role, event),
-            Message::CopyLink => self.copy_link(),
+            Message::Share(message) => self.share(message),
+            Message::Reduce(message) => self.reduce(message),
+            Message::Log(message) => self.browse_log(message),
             Message::CopyOutput => self.copy_output(),
             Message::Download => self.download(),
             Message::Notify(notice) => self.notice = notice,
@@ -244,6 +272,9 @@ impl Component for App {
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         if let Some(selector) = self.wanted_focus.take() {
             host::focus(selector);
+        }
+        if self.log.as_mut().is_some_and(|log| std::mem::take(&mut log.has_jumped)) {
+            host::reveal(SELECTED_STEP);
         }
         host::sync_selects();
     }

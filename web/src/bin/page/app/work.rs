@@ -3,7 +3,7 @@
 use gloo::timers::callback::Timeout;
 use irpad_engine::{CHECK_BUDGET, Report, StepCheck};
 use irpad_web::outcome::Outcome;
-use irpad_web::protocol::{Answer, Job, Task};
+use irpad_web::protocol::{self, Answer, Job, Task};
 use irpad_web::trial::{Account, Trial};
 use irpad_web::view::{Place, Tab, View};
 
@@ -95,7 +95,9 @@ impl App {
     }
 
     pub(super) fn run(&mut self) {
-        self.look(|view| view.tab = Tab::Run);
+        if self.draft.view.tab != Tab::Run {
+            self.look(|view| view.tab = Tab::Run);
+        }
         let Some(draft) = self.current_draft() else { return };
         self.workers[Role::Run as usize].submit(Job { task: Task::Run, draft });
         self.runs = Runs::UnderWay;
@@ -125,7 +127,9 @@ impl App {
 
     /// Stops all that is under way.
     pub(super) fn cancel(&mut self) {
-        self.workers.iter_mut().for_each(runner::Runner::cancel);
+        self.pause_log();
+        self.forget_sharing();
+        self.workers[..=Role::Run as usize].iter_mut().for_each(runner::Runner::cancel);
         if self.busy {
             self.pending_show = None;
             self.settle(Status::Cancelled);
@@ -136,6 +140,8 @@ impl App {
         if matches!(self.runs, Runs::UnderWay) {
             self.runs = Runs::None;
         }
+        // Last, since it opens what it has found.
+        self.stop_reducing();
     }
 
     /// A verdict or a value must never stand beside code that it is not about.
@@ -143,6 +149,8 @@ impl App {
         self.workers[Role::Show as usize].cancel();
         self.workers[Role::Check as usize].cancel();
         self.checks = Checks::default();
+        self.forget_sharing();
+        self.forget_reducing();
         self.forget_runs();
     }
 
@@ -162,7 +170,12 @@ impl App {
                 self.passes = catalogue.passes;
             }
             (Update::Ready(_), _) => return false,
-            (Update::Checked(check), _) => self.checks.steps.push(check),
+            (update, Role::Share) => self.hear_of_chore(update),
+            (update, Role::Reduce) => self.hear_of_reducing(update),
+            (update, Role::Log) => self.hear_of_log(update),
+            (Update::Progress(protocol::Progress::Checked(check)), _) => {
+                self.checks.steps.push(check)
+            }
             (Update::Finished(Answer::Shown(outcome, display)), _) => {
                 self.present(outcome, display)
             }
@@ -179,13 +192,14 @@ impl App {
                 let why = "the interpreter gave no answer, and was restarted";
                 self.runs = Runs::Done(vec![Account::refusal(why.to_owned())]);
             }
-            (Update::Failed(_), _) => return false,
+            _ => return false,
         }
         true
     }
 
     fn present(&mut self, outcome: Box<Outcome>, display: Option<Display>) {
         self.desk.present(&outcome.report, display);
+        self.wanted_selection.take().into_iter().for_each(|lines| self.desk.restore(lines));
         if let Some(line) = self.wanted_line.take() {
             self.desk.output().select_line(line);
             self.desk.output().focus();

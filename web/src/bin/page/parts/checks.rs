@@ -24,8 +24,7 @@ pub fn overall_badge(app: &App) -> Html {
 
 /// For the line that sums up the messages, which must not look well while the meaning has changed.
 pub fn alarm(app: &App) -> Option<Html> {
-    let differs = app.checks.steps.iter().any(|check| check.verdict == Verdict::Differs);
-    differs.then(|| html! { <span class="error">{ "The meaning differs" }</span> })
+    app.differs().then(|| html! { <span class="error">{ "The meaning differs" }</span> })
 }
 
 fn word(app: &App, verdict: Option<Verdict>) -> Html {
@@ -162,7 +161,7 @@ fn row(verdict: Verdict, body: Html) -> Html {
     }
 }
 
-fn class(verdict: Verdict) -> &'static str {
+pub fn class(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Proved | Verdict::Tested => "good",
         Verdict::Unknown => "warning",

@@ -16,12 +16,20 @@ pub fn pane(app: &App) -> Html {
             </section>
             if compares {
                 <section aria-label="After">
-                    <header><h2>{ "After" }</h2></header>
+
+                    <header><h2>{ "After" }</h2>{ findings_switch(app) }</header>
+
                     { editor(1) }
                 </section>
             }
         </div>
     }
+}
+
+fn findings_switch(app: &App) -> Html {
+    let checked = app.draft.view.shows_findings;
+    let onchange = app.on_look(|view| view.shows_findings ^= true);
+    html! { <label><input type="checkbox" {checked} {onchange} />{ "Gen findings" }</label> }
 }
 
 fn run_line(app: &App) -> Option<Html> {

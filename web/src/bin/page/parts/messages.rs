@@ -6,7 +6,7 @@ use irpad_web::pipeline;
 use irpad_web::view::Place;
 use yew::prelude::*;
 
-use super::checks;
+use super::{checks, log};
 use crate::app::{App, Message, Progress, Runs, Status};
 use crate::runner::Failure;
 
@@ -45,6 +45,10 @@ fn progress(app: &App) -> Option<Html> {
     let steps = app.outcome().map_or(0, |outcome| outcome.report.steps.len());
     let text = if app.busy {
         "Working…".to_owned()
+    } else if app.reducing.is_under_way {
+        "Reducing…".to_owned()
+    } else if let Some(text) = app.log.as_ref().and_then(log::progress) {
+        text
     } else if matches!(app.runs, Runs::UnderWay) {
         "Running…".to_owned()
     } else if app.checks.progress != Progress::UnderWay {
@@ -166,6 +170,8 @@ fn introduction(app: &App, report: &Report, finding: &Finding) -> Html {
             let onclick = app.on_look(move |view| view.place = place);
             html! { <button class="position" {onclick}>{ "introduced by " }{ &step.text }</button> }
         }
+        None if finding.introduced_by.is_some() => html! { <span class="tag">{ "new" }</span> },
+        None if app.draft.later.is_some() => html! { <span class="tag">{ "also before" }</span> },
         None => html! { <span class="tag">{ "in the input" }</span> },
     }
 }

@@ -2,11 +2,13 @@
 
 mod checks;
 mod inputs;
+mod log;
 mod menus;
 mod messages;
 mod notice;
 mod output;
 mod run;
+mod share;
 mod steps;
 mod toolbar;
 
@@ -23,7 +25,7 @@ pub fn page(app: &App) -> Html {
             <main aria-busy={app.busy.to_string()}>
                 { inputs::pane(app) }
                 { divider("input", "Width of the input") }
-                { steps::pane(app) }
+                { app.log.as_ref().map_or_else(|| steps::pane(app), |it| log::pane(app, it)) }
                 { divider("steps", "Width of the steps") }
                 { output::pane(app) }
                 { divider("messages", "Height of the messages") }

@@ -11,8 +11,15 @@ pub enum Notice {
     BadFile(String),
     TextReplaced,
     OutputCopied,
+    ExportCopied,
     NoClipboard,
-    Copied { characters: usize },
+    /// Why the result of a link is not the one that its author saw.
+    ResultChanged(String),
+    /// The code was made fit to share. If it was reduced: from and to how many instructions.
+    Rewritten(Option<[usize; 2]>),
+    Copied {
+        characters: usize,
+    },
     CopyByHand(AttrValue),
     TooLargeToShare,
 }
@@ -38,7 +45,14 @@ pub fn area(app: &App) -> Html {
 
 impl Notice {
     fn is_trouble(&self) -> bool {
-        !matches!(self, Self::TextReplaced | Self::OutputCopied | Self::Copied { .. })
+        !matches!(
+            self,
+            Self::TextReplaced
+                | Self::OutputCopied
+                | Self::ExportCopied
+                | Self::Rewritten(_)
+                | Self::Copied { .. }
+        )
     }
 
     fn text(&self) -> String {
@@ -46,7 +60,17 @@ impl Notice {
             Self::BadLink(error) => format!("Nothing was opened: {error}."),
             Self::BadFile(why) => format!("Nothing was opened: {why}."),
             Self::OutputCopied => "IR copied.".into(),
-            Self::NoClipboard => "The clipboard is not available. Use Download instead.".into(),
+            Self::ExportCopied => "Copied.".into(),
+            Self::NoClipboard => {
+                "The clipboard is not available. Select the text and copy it.".into()
+            }
+            Self::ResultChanged(warning) => format!("Take care: {warning}."),
+            Self::Rewritten(None) => {
+                "The input was rewritten. Back returns to the original.".into()
+            }
+            Self::Rewritten(Some([from, to])) => {
+                format!("Reduced from {from} to {to} instructions. Back returns to the original.")
+            }
             Self::TextReplaced => "Undo in the input brings back what you typed.".into(),
             Self::Copied { characters } => format!("Link copied ({characters} characters)."),
             Self::CopyByHand(_) => {

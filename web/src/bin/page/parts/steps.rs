@@ -1,5 +1,7 @@
 //! The timeline, which is also the pipeline as a list that can be edited.
 
+use std::cmp::Ordering;
+
 use irpad_engine::{PipelineItem, Step};
 use irpad_web::view::Place;
 use yew::prelude::*;
@@ -129,9 +131,7 @@ fn step_facts(app: &App, item: usize) -> Html {
     let change = match step {
         Step { failed: true, .. } => "failed".to_owned(),
         Step { changed: false, .. } => "unchanged".to_owned(),
-        _ if after > before => format!("+{}", after - before),
-        _ if after < before => format!("−{}", before - after),
-        _ => "±0".to_owned(),
+        _ => growth(before, after),
     };
     let tenths = (step.milliseconds * 10.0).round() as u32;
     let time = match tenths {
@@ -151,6 +151,15 @@ fn step_facts(app: &App, item: usize) -> Html {
             }
             if step.changed { { checks::badge(app, index) } }
         </>
+    }
+}
+
+/// Of the number of instructions.
+pub fn growth(before: usize, after: usize) -> String {
+    match after.cmp(&before) {
+        Ordering::Greater => format!("+{}", after - before),
+        Ordering::Less => format!("−{}", before - after),
+        Ordering::Equal => "±0".to_owned(),
     }
 }
 
@@ -216,20 +225,29 @@ fn keys(app: &App, shown: Vec<Place>) -> Callback<KeyboardEvent> {
             Place::Step(index) if is_editable => Some(edited(items.clone(), index, edit)),
             _ => None,
         };
-        let go =
-            |place: Option<&Place>| place.map(|&it| Message::look(move |view| view.place = it));
         let message = match (event.key().as_str(), event.alt_key()) {
             ("ArrowUp", true) => edit(Edit::Up),
             ("ArrowDown", true) => edit(Edit::Down),
             (" ", false) if is_on_row => edit(Edit::Switch),
             ("Delete" | "Backspace", false) => edit(Edit::Remove),
-            ("ArrowUp" | "ArrowLeft", false) => go(shown.get(at.saturating_sub(1))),
-            ("ArrowDown" | "ArrowRight", false) => go(shown.get(at + 1)),
-            ("Home", false) => go(shown.first()),
-            ("End", false) => go(shown.last()),
+            (key, false) => {
+                let place = *walk(key, &shown, at)?;
+                Some(Message::look(move |view| view.place = place))
+            }
             _ => return None,
         };
         event.prevent_default();
         message
     })
+}
+
+/// The row that a key leads to from the one at `at`.
+pub fn walk<'a, T>(key: &str, rows: &'a [T], at: usize) -> Option<&'a T> {
+    match key {
+        "ArrowUp" | "ArrowLeft" => rows.get(at.saturating_sub(1)),
+        "ArrowDown" | "ArrowRight" => rows.get(at + 1).or(rows.last()),
+        "Home" => rows.first(),
+        "End" => rows.last(),
+        _ => None,
+    }
 }

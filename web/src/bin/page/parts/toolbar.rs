@@ -4,12 +4,13 @@ use irpad_engine::Subject;
 use irpad_web::outcome::Kind;
 use yew::prelude::*;
 
-use super::{choice, menus, typed};
-use crate::app::{App, Message};
+use super::{choice, menus, share, typed};
+use crate::app::{App, Message, ShareMessage};
 use crate::host;
 
 pub fn toolbar(app: &App) -> Html {
     let compares = app.draft.later.is_some();
+    let copy_link = app.on(|| Message::Share(ShareMessage::CopyLink));
     html! {
         <header class="toolbar">
             <h1>{ "irpad" }</h1>
@@ -23,9 +24,12 @@ pub fn toolbar(app: &App) -> Html {
                 if !compares {
                     { pipeline_field(app) }
                     { menus::passes(app) }
+                } else {
+                    <code class="title">{ &app.draft.title }</code>
                 }
             </div>
-            <button class="primary" onclick={app.on(|| Message::CopyLink)}>{ "Copy link" }</button>
+            { share::dialog(app) }
+            <button class="primary" onclick={copy_link}>{ "Copy link" }</button>
             { menus::shortcuts() }
         </header>
     }

@@ -1,0 +1,178 @@
+//! An imported log. Its steps fill the timeline, and the selected one is opened as a comparison.
+
+use irpad_engine::Verdict;
+use irpad_engine::log::{Pair, Summary};
+use irpad_web::draft::Draft;
+use irpad_web::log::{Examined, Insight, Question};
+use irpad_web::protocol::{Answer, Job, Progress, Task};
+use irpad_web::view::View;
+use web_sys::js_sys::Array;
+
+use super::{App, Role, SELECTED_STEP};
+use crate::history;
+use crate::parts::Notice;
+use crate::runner::Update;
+
+#[derive(Clone, Copy)]
+pub enum LogMessage {
+    Select(usize),
+    Resume,
+    Close,
+}
+
+#[derive(Default)]
+pub struct OpenLog {
+    /// Empty until the log has been read.
+    pub summary: Summary,
+    /// Set while it is being read.
+    pub percent_read: Option<u32>,
+    /// One for each step.
+    pub examined: Vec<Option<Examined>>,
+    pub selected: Option<usize>,
+    pub is_paused: bool,
+    /// The selection has moved by itself, and may be out of sight.
+    pub has_jumped: bool,
+    /// The step whose pair is in the editors.
+    shown: Option<usize>,
+    /// The user has chosen a step, so the selection no longer moves by itself.
+    is_chosen: bool,
+    asked: Option<Question>,
+}
+
+impl OpenLog {
+    /// The steps that changed something.
+    pub fn changes(&self) -> impl Iterator<Item = usize> {
+        self.summary.steps.iter().enumerate().filter(|(_, step)| step.changed).map(|it| it.0)
+    }
+
+    pub fn next_to_examine(&self) -> Option<usize> {
+        self.changes().find(|&step| self.examined[step].is_none())
+    }
+
+    pub fn first_difference(&self) -> Option<usize> {
+        self.first(|step| step.verdict == Verdict::Differs)
+    }
+
+    pub fn first(&self, test: impl Fn(&Examined) -> bool) -> Option<usize> {
+        self.examined.iter().position(|step| step.as_ref().is_some_and(&test))
+    }
+
+    /// As the log's banner has it.
+    pub fn title(&self, step: usize) -> String {
+        let step = &self.summary.steps[step];
+        step.function.iter().fold(step.pass.clone(), |pass, it| format!("{pass} on {it}"))
+    }
+
+    fn next_question(&self) -> Option<Question> {
+        let wanted = self.selected.filter(|_| self.selected != self.shown).map(Question::Pair);
+        wanted.or_else(|| self.next_to_examine().filter(|_| !self.is_paused).map(Question::Examine))
+    }
+}
+
+impl App {
+    pub(super) fn open_log(&mut self, files: Array) {
+        self.close_log();
+        self.workers[Role::Log as usize].files = files.into();
+        self.log = Some(OpenLog { percent_read: Some(0), ..OpenLog::default() });
+        self.ask_log(Question::Summary);
+    }
+
+    pub(super) fn close_log(&mut self) {
+        self.workers[Role::Log as usize].dismiss();
+        self.log = None;
+    }
+
+    pub(super) fn pause_log(&mut self) {
+        match &mut self.log {
+            Some(log) if log.summary.steps.is_empty() => self.close_log(),
+            Some(log) => log.is_paused = true,
+            None => {}
+        }
+    }
+
+    pub(super) fn browse_log(&mut self, message: LogMessage) {
+        let Some(log) = &mut self.log else { return };
+        match message {
+            LogMessage::Select(step) => {
+                (log.selected, log.is_chosen) = (Some(step), true);
+                self.wanted_focus = Some(SELECTED_STEP);
+            }
+            LogMessage::Resume => log.is_paused = false,
+            LogMessage::Close => self.close_log(),
+        }
+        self.go_on_with_log();
+    }
+
+    pub(super) fn hear_of_log(&mut self, update: Update) {
+        let Some(log) = &mut self.log else { return };
+        let insight = match (update, log.asked) {
+            (Update::Progress(Progress::Read(percent)), _) => {
+                log.percent_read = Some(percent);
+                return;
+            }
+            (Update::Finished(Answer::Looked(insight)), _) => insight,
+            // One step that the checker fails on must not keep the others from being checked.
+            (_, Some(Question::Examine(step))) => {
+                Ok(Insight::Examined(vec![(step, Examined::FAILED)]))
+            }
+            _ => Err("the engine gave no answer".to_owned()),
+        };
+        (log.asked, log.percent_read) = (None, None);
+        match insight {
+            Ok(Insight::Summary(summary)) if summary.steps.is_empty() => {
+                self.refuse_log("there are no two dumps of the same code to compare".to_owned());
+            }
+            Ok(Insight::Summary(summary)) => {
+                (log.examined, log.summary) = (vec![None; summary.steps.len()], summary);
+                let first = log.changes().next();
+                log.selected = first.or(Some(0));
+            }
+            Ok(Insight::Examined(steps)) => {
+                steps.into_iter().for_each(|(step, found)| log.examined[step] = Some(found));
+                let is_free = !log.is_chosen && !self.typed_in;
+                if let Some(guilty) = log.first_difference().filter(|_| is_free) {
+                    (log.selected, log.is_chosen, log.has_jumped) = (Some(guilty), true, true);
+                }
+            }
+            Ok(Insight::Pair(step, pair)) => self.show_pair(step, &pair),
+            Err(why) => self.refuse_log(why),
+        }
+        self.go_on_with_log();
+    }
+
+    /// Walking through a log takes one entry of the history, unless the user edits a step.
+    fn show_pair(&mut self, step: usize, pair: &Pair) {
+        let Some(log) = &mut self.log else { return };
+        let is_first = log.shown.replace(step).is_none();
+        let mut draft = Draft::of_pair(&pair.before, &pair.after, log.title(step));
+        let shows_findings = log.examined[step].is_some_and(|it| it.new_findings > 0);
+        let old = if is_first { &draft.view } else { &self.draft.view };
+        let shows_findings = shows_findings || old.shows_findings;
+        draft.view = View { shows_findings, trial: Default::default(), ..old.clone() };
+        draft.view.filter.function.clone_from(&log.summary.steps[step].function);
+        draft.view.trial.function.clone_from(&draft.view.filter.function);
+        draft.pipeline.clone_from(&self.draft.pipeline);
+        if is_first || self.typed_in {
+            self.push(draft.into());
+        } else {
+            history::save(&draft);
+            self.open(draft.into());
+        }
+    }
+
+    fn refuse_log(&mut self, why: String) {
+        self.close_log();
+        self.notice = Some(Notice::BadFile(why));
+    }
+
+    fn go_on_with_log(&mut self) {
+        let idle = self.log.as_ref().filter(|log| log.asked.is_none());
+        idle.and_then(OpenLog::next_question).into_iter().for_each(|it| self.ask_log(it));
+    }
+
+    fn ask_log(&mut self, question: Question) {
+        self.log.iter_mut().for_each(|log| log.asked = Some(question));
+        let job = Job { task: Task::Log(question), draft: Draft::default() };
+        self.workers[Role::Log as usize].submit(job);
+    }
+}

@@ -1,0 +1,158 @@
+//! The timeline of an imported log.
+
+use irpad_engine::Verdict;
+use irpad_engine::log::Skipped;
+use yew::prelude::*;
+
+use super::{checks, steps};
+use crate::app::{App, LogMessage, Message, OpenLog};
+
+/// A log has thousands of steps. So many on each side of the selected one are drawn.
+const NEIGHBOURS: usize = 100;
+
+pub fn pane(app: &App, log: &OpenLog) -> Html {
+    let is_listed = |&step: &usize| {
+        app.is_unfolded || log.summary.steps[step].changed || log.selected == Some(step)
+    };
+    let listed: Vec<usize> = (0..log.summary.steps.len()).filter(is_listed).collect();
+    let at = listed.iter().position(|&step| log.selected == Some(step)).unwrap_or(0);
+    let (start, end) = (at.saturating_sub(NEIGHBOURS), listed.len().min(at + NEIGHBOURS));
+    let more = |key: &str, count: usize, step: Option<&usize>| {
+        let onclick = select(app, *step?);
+        let button = html! { <button tabindex="-1" {onclick}>{ count }{ " " }{ key }</button> };
+        Some(html! { <li {key} class="folded">{ button }</li> })
+    };
+    let earlier = more("earlier", start, listed[..start].last());
+    let later = more("later", listed.len() - end, listed.get(end));
+    let rows = listed[start..end].iter().map(|&step| row(app, log, step));
+    let rows: Html = earlier.into_iter().chain(rows).chain(later).collect();
+    let is_unfolded = app.is_unfolded;
+    html! {
+        <section class="steps log" aria-label="Timeline">
+            <header>
+                <h2>{ "Log" }</h2>
+                <button class="small" onclick={app.on(move || Message::Unfold(!is_unfolded))}>
+                    { if is_unfolded { "Fold unchanged" } else { "Show all" } }
+                </button>
+                <button class="small" onclick={app.on(|| Message::Log(LogMessage::Close))}>
+                    { "Close" }
+                </button>
+            </header>
+            <div class="summary" role="group" aria-label="Summary of the log">
+                if !log.summary.steps.is_empty() { { outcome(app, log) }{ contents(log) } }
+            </div>
+            <ol aria-label="Steps" onkeydown={keys(app, listed, at)}>{ rows }</ol>
+        </section>
+    }
+}
+
+pub fn progress(log: &OpenLog) -> Option<String> {
+    if let Some(percent) = log.percent_read {
+        return Some(format!("Reading the log, {percent}%…"));
+    }
+    let next = log.next_to_examine().filter(|_| !log.is_paused)?;
+    Some(format!("Checking step {} of {}…", next + 1, log.summary.steps.len()))
+}
+
+fn outcome(app: &App, log: &OpenLog) -> Html {
+    let pointer = |class, words, step: usize| {
+        let onclick = select(app, step);
+        html! {
+            <p {class}>
+                <b>{ words }</b>{ " " }
+                <button class="position" {onclick}>{ "step " }{ step + 1 }</button>
+            </p>
+        }
+    };
+    let is_done = log.next_to_examine().is_none();
+    let count = |verdict| log.examined.iter().flatten().filter(|it| it.verdict == verdict).count();
+    let verdicts = [Verdict::Differs, Verdict::Unknown, Verdict::Tested, Verdict::Proved];
+    let counts = verdicts.into_iter().filter(|&verdict| count(verdict) > 0);
+    let counts: Vec<String> = counts.map(|it| format!("{} {it}", count(it))).collect();
+    html! {
+        <>
+            if let Some(step) = log.first_difference() {
+                { pointer("error", "First difference:", step) }
+            } else if let Some(step) = log.first(|step| step.is_suspect) {
+                { pointer("warning", "Unsure, but worth a look:", step) }
+            } else if is_done {
+                <p class="good"><b>{ "No difference found" }</b></p>
+            }
+            <p>{ counts.join(", ") }</p>
+            if log.is_paused && !is_done {
+                <button class="small" onclick={app.on(|| Message::Log(LogMessage::Resume))}>
+                    { "Go on checking" }
+                </button>
+            }
+        </>
+    }
+}
+
+fn contents(log: &OpenLog) -> Html {
+    let Skipped { loops, machine, too_large, unreadable, .. } = log.summary.skipped;
+    let kinds = [
+        (loops, "of loops"),
+        (machine, "of machine code"),
+        (too_large, "too large"),
+        (unreadable, "unreadable"),
+    ];
+    let skipped =
+        kinds.iter().filter(|kind| kind.0 > 0).map(|(count, why)| format!("{count} {why}"));
+    let skipped = skipped.collect::<Vec<_>>().join(", ");
+    html! {
+        <>
+            <p>{ format!("{} of {} steps changed code", log.changes().count(), log.summary.steps.len()) }</p>
+            if !skipped.is_empty() { <p>{ "Dumps skipped: " }{ skipped }</p> }
+            if let Some(why) = &log.summary.cut_off { <p class="warning">{ why }</p> }
+        </>
+    }
+}
+
+fn row(app: &App, log: &OpenLog, index: usize) -> Html {
+    let (step, is_selected) = (&log.summary.steps[index], log.selected == Some(index));
+    let is_guilty = log.examined[index].is_some_and(|it| it.verdict == Verdict::Differs);
+    let facts = log.examined[index].map(|found| {
+        let growth = found.instructions.map(|[before, after]| steps::growth(before, after));
+        let class = classes!("badge", checks::class(found.verdict));
+        html! {
+            <>
+                <span class="changed">{ growth }</span>{ " " }
+                if found.new_findings > 0 {
+                    <span class="finding">{ format!("+{} Gen", found.new_findings) }</span>{ " " }
+                }
+                <span {class}>{ found.verdict.to_string() }</span>
+            </>
+        }
+    });
+    let class = classes!(is_selected.then_some("selected"), is_guilty.then_some("guilty"));
+    html! {
+        <li key={index} {class}>
+            <button
+                class="step"
+                title={log.title(index)}
+                aria-current={is_selected.then_some("step")}
+                tabindex={if is_selected { "0" } else { "-1" }}
+                onclick={select(app, index)}
+            >
+                <code>{ index + 1 }{ " " }{ &step.pass }</code>{ " " }
+                <span class="facts">
+                    <span class="function">{ step.function.clone() }</span>{ " " }
+                    if !step.changed { <span>{ "unchanged" }</span> }
+                    { facts }
+                </span>
+            </button>
+        </li>
+    }
+}
+
+fn select(app: &App, step: usize) -> Callback<MouseEvent> {
+    app.on(move || Message::Log(LogMessage::Select(step)))
+}
+
+fn keys(app: &App, listed: Vec<usize>, at: usize) -> Callback<KeyboardEvent> {
+    app.link.batch_callback(move |event: KeyboardEvent| {
+        let step = *steps::walk(&event.key(), &listed, at)?;
+        event.prevent_default();
+        Some(Message::Log(LogMessage::Select(step)))
+    })
+}

@@ -1,0 +1,97 @@
+//! An imported log, as its worker keeps it. The page asks for a little at a time, so that a click
+//! on a step never waits for all the others to be checked.
+
+use irpad_engine::log::{Log, Pair, Reader, STEP_BUDGET, Summary};
+use irpad_engine::{PAGE_INPUT_LIMIT, Verdict};
+use serde::{Deserialize, Serialize};
+
+/// How long the worker examines steps before it answers.
+const TURN_MILLISECONDS: f64 = 250.0;
+
+/// The files that came with a job: one log, or a series of modules.
+pub trait Files {
+    fn names(&self) -> Vec<String>;
+    /// Gives a file's bytes in order, each chunk with the share of the file that it ends at.
+    fn read(&self, index: usize, take: &mut dyn FnMut(&[u8], f64)) -> Result<(), String>;
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    Summary,
+    Pair(usize),
+    /// The next few steps that changed something, from this one on.
+    Examine(usize),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Insight {
+    Summary(Summary),
+    Pair(usize, Pair),
+    Examined(Vec<(usize, Examined)>),
+}
+
+/// What the timeline shows of a step.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Examined {
+    pub verdict: Verdict,
+    pub is_suspect: bool,
+    pub instructions: Option<[usize; 2]>,
+    pub new_findings: usize,
+}
+
+impl Examined {
+    pub const FAILED: Self =
+        Self { verdict: Verdict::Unknown, is_suspect: false, instructions: None, new_findings: 0 };
+}
+
+/// `report` is told how much has been read, in per cent.
+pub fn read(files: &dyn Files, report: &mut dyn FnMut(u32)) -> Result<Log, String> {
+    let (mut reader, names) = (Reader::new(PAGE_INPUT_LIMIT), files.names());
+    if names.len() == 1 {
+        files.read(0, &mut |chunk, share| {
+            reader.feed(chunk);
+            report((100.0 * share) as u32);
+        })?;
+        return Ok(reader.finish());
+    }
+    let order = Reader::order(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    for (done, &index) in order.iter().enumerate() {
+        let mut bytes = Vec::new();
+        // One chunk past the limit is enough for the reader to skip the file.
+        files.read(index, &mut |chunk, _| {
+            if bytes.len() <= PAGE_INPUT_LIMIT {
+                bytes.extend_from_slice(chunk);
+            }
+        })?;
+        reader.add_file(&names[index], &bytes);
+        report((100 * done / order.len()) as u32);
+    }
+    Ok(reader.finish())
+}
+
+pub fn answer(log: &Log, question: Question, clock: &dyn Fn() -> f64) -> Result<Insight, String> {
+    Ok(match question {
+        Question::Summary => Insight::Summary(log.summary().clone()),
+        Question::Pair(step) => Insight::Pair(step, log.pair(step).ok_or("the log has changed")?),
+        Question::Examine(first) => {
+            let (start, mut examined) = (clock(), Vec::new());
+            let steps = log.summary().steps.iter().enumerate().skip(first);
+            for (step, _) in steps.filter(|(_, step)| step.changed) {
+                let found = log.examine(step, STEP_BUDGET).expect("a step of the log");
+                examined.push((
+                    step,
+                    Examined {
+                        verdict: found.check.verdict,
+                        is_suspect: found.is_suspect,
+                        instructions: found.instructions,
+                        new_findings: found.new_findings,
+                    },
+                ));
+                if clock() - start > TURN_MILLISECONDS {
+                    break;
+                }
+            }
+            Insight::Examined(examined)
+        }
+    })
+}
