@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures";
-import { emptyFunction } from "./playground";
+import { emptyFunction, lineOf } from "./playground";
 
 const pair = (later: string) => `define i8 @src(i8 %x) {
   %r = mul i8 %x, 2
@@ -23,6 +23,9 @@ test("without a pipeline, @src is checked against @tgt", async ({ irpad }) => {
 
   await irpad.run(pair("shl nuw i8 %x, 1"), "");
   await expect(irpad.checks).toHaveText(/^differs.*%x = i8 -1.*i8 -2.*poison/s);
+  await irpad.button("Run the counterexample").click();
+  await expect(irpad.results.last()).toHaveText(/returns i8 -2.*poison/);
+  await expect(lineOf(irpad.input, "shl nuw")).toContainText("poison");
 });
 
 test("a verdict goes with the text that it was about", async ({ irpad }) => {

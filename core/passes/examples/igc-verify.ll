@@ -1,7 +1,7 @@
 ; RUN: irpad opt -passes='igc-verify<strict>'
 ; Valid LLVM IR that Gen cannot run. IGC stops at the first
-; bad instruction; irpad lists them all, each with the pass
-; that removes it.
+; bad instruction; irpad lists them all, with the pass that
+; removes each where there is one.
 target triple = "spir64-unknown-unknown"
 
 define spir_kernel void @shade(
