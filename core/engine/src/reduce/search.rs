@@ -26,6 +26,8 @@ pub struct Search<'a, 'j> {
     /// The best, as it reads back.
     case: Case,
     best: Reduction,
+    /// How many the best gets when it is read.
+    warnings: usize,
     /// The length and checksum of each candidate so far. A clash costs only that candidate.
     seen: FxHashSet<(usize, u32)>,
 }
@@ -33,7 +35,7 @@ pub struct Search<'a, 'j> {
 impl<'a, 'j> Search<'a, 'j> {
     pub fn new(judge: Judge<'j>, task: &'a Task, watcher: Watcher<'a>) -> Self {
         let (case, best, seen) = Default::default();
-        Self { judge, task, watcher, case, best, seen }
+        Self { judge, task, watcher, case, best, warnings: usize::MAX, seen }
     }
 
     /// Makes the input the best, if it shows the problem. `said` is what reading `sources` gave.
@@ -190,11 +192,16 @@ impl<'a, 'j> Search<'a, 'j> {
             return false;
         }
         let Some((mut read, said)) = read_back(&texts, &self.task.request) else { return false };
+        // Broken debug info is only a warning, but LLVM would drop it.
+        if said.len() > self.warnings {
+            return false;
+        }
         read.pipeline.clone_from(&case.pipeline);
         self.best.candidates += 1;
         if !self.judge.holds(&read, texts[0].as_bytes(), &said) {
             return false;
         }
+        self.warnings = said.len();
         let mut texts = texts.into_iter();
         self.best.source = texts.next().unwrap_or_default();
         self.best.later_source = texts.next();

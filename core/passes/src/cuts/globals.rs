@@ -30,14 +30,33 @@ fn chosen(module: &Module, choose: Choose, fits: impl Fn(GlobalId) -> bool) -> V
 }
 
 fn any(module: &mut Module, choose: Choose) {
-    let mut heirs = Heirs::default();
-    for id in chosen(module, choose, |_| true) {
+    let (mut heirs, ids) = (Heirs::default(), chosen(module, choose, |_| true));
+    let is_chosen: FxHashSet<GlobalId> = ids.iter().copied().collect();
+    // An alias of null is none.
+    let is_orphan = |id: &GlobalId| {
+        matches!(module.global(*id).kind, GlobalKind::Alias { .. })
+            && !is_chosen.contains(id)
+            && aims_at(module, *id, &is_chosen)
+    };
+    let orphans: Vec<GlobalId> = module.globals().filter(is_orphan).collect();
+    for id in ids.into_iter().chain(orphans) {
         let address = module.const_global(id);
         let null = plain(module, module.constants[address].ty);
         heirs.constants.insert(address, null);
         module.remove_global(id);
     }
     heirs.take_over(module);
+}
+
+fn aims_at(module: &Module, alias: GlobalId, targets: &FxHashSet<GlobalId>) -> bool {
+    let mut aliasee: Vec<Const> = module.global(alias).constants().collect();
+    while let Some(constant) = aliasee.pop() {
+        if module.as_global(constant).is_some_and(|id| targets.contains(&id)) {
+            return true;
+        }
+        aliasee.extend(module.constants[constant].kind.operands().first());
+    }
+    false
 }
 
 pub fn unused(module: &mut Module, choose: Choose) {
