@@ -1,23 +1,23 @@
 //! `irpad reduce`
 
+mod program;
+mod terminal;
+
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::path::PathBuf;
+use std::process::ExitStatus;
 
 use clap::{ArgGroup, Args};
 use irpad_engine::reduce::{Condition, Reduction, Refusal, Task, Watcher, reduce, reduce_with};
-use irpad_engine::{CHECK_BUDGET, Subject};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use irpad_engine::{INPUT_LIMIT, Subject, Verdict, log};
 
 use crate::arguments::Input;
-use crate::files::{self, Source};
+use crate::check::misuse;
+use crate::files::{self, Source, Stream};
 use crate::{Failure, opt, render};
+use program::Program;
+use terminal::{Interrupt, Progress};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("condition").required(true)))]
@@ -30,7 +30,7 @@ pub struct Reduce {
     /// Keep a diagnostic whose message or rule has this text
     #[arg(long, value_name = "TEXT", group = "condition", allow_hyphen_values = true)]
     error: Option<String>,
-    /// Keep the verdict 'differs': of a pass, of AFTER, or of @tgt against @src
+    /// Keep the verdict 'differs': of a pass, of AFTER, of @tgt, or of a step in a log
     #[arg(long, group = "condition")]
     differs: bool,
     /// Keep this program exiting 0 when it is given the candidate's path
@@ -42,26 +42,26 @@ pub struct Reduce {
     /// Do not trim the pipeline
     #[arg(long)]
     keep_passes: bool,
-    /// The most steps that the check of one candidate may take
-    #[arg(long, value_name = "N", default_value_t = CHECK_BUDGET)]
-    budget: u64,
-    /// Write the result here, not to standard output; give it twice for two files
+    /// The most steps that the check of one candidate may take [default: as for check]
+    #[arg(long, value_name = "N")]
+    budget: Option<u64>,
+    /// Write the result here, not to standard output; give it twice for two versions
     #[arg(short, value_name = "OUT")]
     output: Vec<PathBuf>,
 }
 
 pub fn run(arguments: Reduce) -> Result<(), Failure> {
-    if let Some(message) = arguments.misuse() {
-        render::error(message);
-        return Err(Failure::Status(2));
-    }
+    arguments.validate()?;
     let mut task = Task::default();
     task.request = arguments.input.request();
     task.condition = arguments.error.clone().map_or(Condition::Differs, Condition::Diagnostic);
-    (task.budget, task.keep_pipeline) = (arguments.budget, arguments.keep_passes);
+    task.budget = arguments.budget.unwrap_or(task.budget);
+    task.keep_pipeline = arguments.keep_passes;
     opt::check_pipeline(&task.request)?;
-    let source = files::read(arguments.input.file.as_deref())?;
-    let later = arguments.after.as_deref().map(|path| files::read(Some(path))).transpose()?;
+    let (source, later) = read(&arguments, &mut task)?;
+    if ![0, 1 + later.iter().count()].contains(&arguments.output.len()) {
+        return Err(misuse("give -o once for one module, and twice for two versions"));
+    }
 
     let (interrupt, mut progress) = (Interrupt::catch()?, Progress::new());
     let watcher: Watcher = &mut |_, best| {
@@ -102,20 +102,55 @@ pub fn run(arguments: Reduce) -> Result<(), Failure> {
 }
 
 impl Reduce {
-    fn misuse(&self) -> Option<&'static str> {
-        let (has_passes, files) = (!self.input.passes.is_empty(), 1 + self.after.iter().count());
+    fn validate(&self) -> Result<(), Failure> {
+        let has_passes = !self.input.passes.is_empty();
         if has_passes && self.after.is_some() {
-            Some("give either passes or a second file, not both")
+            Err(misuse("give either passes or a second file, not both"))
         } else if has_passes && self.test.is_some() {
-            Some("the program of --test runs the passes itself, so give no passes here")
+            Err(misuse("the program of --test runs the passes itself, so give no passes here"))
         } else if self.error.as_ref().is_some_and(String::is_empty) {
-            Some("--error needs the text to look for")
-        } else if !self.output.is_empty() && self.output.len() != files {
-            Some("give -o once for each input file")
+            Err(misuse("--error needs the text to look for"))
         } else {
-            None
+            Ok(())
         }
     }
+}
+
+/// The one or two modules to reduce. A log gives those of its guilty step.
+fn read(arguments: &Reduce, task: &mut Task) -> Result<(Source, Option<Source>), Failure> {
+    let mut stream = Stream::open(arguments.input.file.as_deref())?;
+    if arguments.after.is_some() || !log::is_log(&stream.peek(log::SNIFF_LENGTH)?) {
+        let later = arguments.after.as_deref().map(|path| files::read(Some(path)));
+        return Ok((stream.read_all()?, later.transpose()?));
+    }
+    if !arguments.differs || !arguments.input.passes.is_empty() {
+        return Err(misuse("a log of dumps takes --differs, and no passes"));
+    }
+    let mut reader = log::Reader::new(INPUT_LIMIT);
+    stream.for_each_chunk(|chunk| reader.feed(chunk))?;
+    let (log, budget) = (reader.finish(), arguments.budget.unwrap_or(log::STEP_BUDGET));
+    let Some((index, pair)) = guilty_step(&log, budget).and_then(|it| Some((it, log.pair(it)?)))
+    else {
+        let refusal = Refusal::NotShown("no step of the log differs".to_owned());
+        return Err(Failure::Message(refusal.to_string()));
+    };
+    render::note(&format!("reducing step {}, {}", index + 1, log.summary().steps[index].pass));
+    task.request.fragment = true;
+    let source = |name: &str, text: String| Source { name: name.to_owned(), bytes: text.into() };
+    Ok((source("<before>", pair.before), Some(source("<after>", pair.after))))
+}
+
+/// The first step that differs, or else the first that would but for a doubt.
+fn guilty_step(log: &log::Log, budget: u64) -> Option<usize> {
+    let mut suspect = None;
+    for (index, _) in log.summary().steps.iter().enumerate().filter(|(_, step)| step.changed) {
+        let found = log.examine(index, budget)?;
+        if found.check.verdict == Verdict::Differs {
+            return Some(index);
+        }
+        suspect = suspect.or(found.is_suspect.then_some(index));
+    }
+    suspect
 }
 
 /// `last` is how the last run of the user's program went.
@@ -146,9 +181,7 @@ fn write(best: &Reduction, arguments: &Reduce) -> Result<(), Failure> {
         source.insert_str(0, &format!("; RUN: irpad opt -passes='{}' %s\n", best.pipeline));
     }
     let whole = match &best.later_source {
-        Some(later) => format!(
-            "*** IR Dump At Start ***\n{source}*** IR Dump After change on [module] ***\n{later}"
-        ),
+        Some(later) => format!("{source}\n; ---------- the later version ----------\n\n{later}"),
         None => source.clone(),
     };
     if arguments.output.is_empty() {
@@ -169,107 +202,4 @@ fn summary(best: &Reduction) -> String {
         "instructions {} -> {}, bytes {} -> {}, candidates {count}",
         from.instructions, to.instructions, from.bytes, to.bytes
     )
-}
-
-/// One line on a terminal, rewritten as the search goes on.
-struct Progress {
-    is_wanted: bool,
-    shown: Option<Instant>,
-}
-
-impl Progress {
-    const PERIOD: Duration = Duration::from_millis(100);
-    /// A line that wrapped could not be rewritten.
-    const WIDTH: usize = 79;
-
-    fn new() -> Self {
-        Self { is_wanted: io::stderr().is_terminal(), shown: None }
-    }
-
-    fn show(&mut self, best: &Reduction) {
-        if self.is_wanted && self.shown.is_none_or(|shown| shown.elapsed() >= Self::PERIOD) {
-            self.shown = Some(Instant::now());
-            let (size, trying) = (best.size, &best.trying);
-            let line =
-                format!("{} instructions, {} bytes; {trying}", size.instructions, size.bytes);
-            let _ = write!(io::stderr(), "\r{line:0$.0$}", Self::WIDTH);
-        }
-    }
-
-    fn clear(&self) {
-        if self.shown.is_some() {
-            let _ = write!(io::stderr(), "\r{:1$}\r", "", Self::WIDTH);
-        }
-    }
-}
-
-/// Notes Ctrl-C or a request to terminate, which would otherwise lose the result.
-struct Interrupt(Arc<AtomicUsize>);
-
-impl Interrupt {
-    fn catch() -> Result<Self, Failure> {
-        let caught = Arc::default();
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)
-                .map_err(|error| Failure::Message(format!("cannot catch Ctrl-C: {error}")))?;
-        }
-        Ok(Self(caught))
-    }
-
-    fn signal(&self) -> Option<u8> {
-        Some(self.0.load(Ordering::SeqCst) as u8).filter(|&signal| signal != 0)
-    }
-}
-
-/// The user's test.
-struct Program<'a> {
-    command: Command,
-    /// Holds the candidate, and goes with all that the program leaves beside it.
-    folder: tempfile::TempDir,
-    interrupt: &'a Interrupt,
-    last: Option<Result<ExitStatus, String>>,
-}
-
-impl<'a> Program<'a> {
-    const CANDIDATE: &'static str = "candidate.ll";
-
-    fn new(path: &Path, arguments: &[OsString], interrupt: &'a Interrupt) -> Result<Self, Failure> {
-        let folder = tempfile::Builder::new().prefix("irpad-reduce-").tempdir();
-        let folder = folder.map_err(|error| {
-            Failure::Message(format!("cannot make a temporary folder: {error}"))
-        })?;
-        // As with llvm-reduce, a bare name may be that of a file here.
-        let mut command =
-            Command::new(if path.is_file() { Path::new(".").join(path) } else { path.into() });
-        command.args(arguments).arg(folder.path().join(Self::CANDIDATE));
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Self { command, folder, interrupt, last: None })
-    }
-
-    /// A program that was interrupted has not said anything, whatever its status.
-    fn passes(&mut self, text: &[u8]) -> bool {
-        let status = self.run(text).map_err(|error| {
-            format!("cannot run {}: {error}", self.command.get_program().display())
-        });
-        let passes = status.as_ref().is_ok_and(ExitStatus::success);
-        self.last = Some(status);
-        passes && self.interrupt.signal().is_none()
-    }
-
-    fn run(&mut self, text: &[u8]) -> io::Result<ExitStatus> {
-        fs::write(self.folder.path().join(Self::CANDIDATE), text)?;
-        let (mut child, start) = (self.command.spawn()?, Instant::now());
-        loop {
-            if self.interrupt.signal().is_some() {
-                child.kill()?;
-                return child.wait();
-            }
-            if let Some(status) = child.try_wait()? {
-                return Ok(status);
-            }
-            // Notices the end at most a twentieth late.
-            let pause = start.elapsed() / 20;
-            thread::sleep(pause.clamp(Duration::from_micros(200), Duration::from_millis(50)));
-        }
-    }
 }

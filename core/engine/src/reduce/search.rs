@@ -1,5 +1,5 @@
 //! Tries each cut at all of its sites, then at each half of them, and so on, and goes round the
-//! cuts until a round gains nothing.
+//! cuts until that gains nothing.
 
 use std::ops::{ControlFlow, Range};
 
@@ -16,6 +16,9 @@ use crate::Request;
 /// Passes that shrink what no cut can, such as a value that goes through memory.
 const TIDYING: [&str; 4] = ["sroa", "inline", "simplifycfg", "instcombine"];
 
+/// The search ends after so many rounds that change the case without making it smaller.
+const PATIENCE: u32 = 2;
+
 /// `Break` once the watcher has had enough.
 type Flow<T = ()> = ControlFlow<(), T>;
 
@@ -23,19 +26,24 @@ pub struct Search<'a, 'j> {
     judge: Judge<'j>,
     task: &'a Task,
     watcher: Watcher<'a>,
-    /// The best, as it reads back.
+    /// The last candidate that showed the problem, as it reads back. It may be a little larger than
+    /// the best: a cut such as `ptr null` for `ptr %p` pays only later.
     case: Case,
-    best: Reduction,
-    /// How many the best gets when it is read.
+    /// How many warnings reading it gave.
     warnings: usize,
+    /// How often it has changed.
+    moves: u64,
+    best: Reduction,
+    /// What stands at the top of each text.
+    preamble: String,
     /// The length and checksum of each candidate so far. A clash costs only that candidate.
     seen: FxHashSet<(usize, u32)>,
 }
 
 impl<'a, 'j> Search<'a, 'j> {
     pub fn new(judge: Judge<'j>, task: &'a Task, watcher: Watcher<'a>) -> Self {
-        let (case, best, seen) = Default::default();
-        Self { judge, task, watcher, case, best, warnings: usize::MAX, seen }
+        let (case, best, preamble, seen) = Default::default();
+        Self { judge, task, watcher, case, warnings: usize::MAX, moves: 0, best, preamble, seen }
     }
 
     /// Makes the input the best, if it shows the problem. `said` is what reading `sources` gave.
@@ -45,7 +53,8 @@ impl<'a, 'j> Search<'a, 'j> {
         case: Case,
         said: &[Diagnostic],
     ) -> Result<(), Refusal> {
-        if !self.adopt(case.texts(), &case) {
+        self.preamble = sources.iter().find_map(|source| directives(source)).unwrap_or_default();
+        if !self.adopt(&case) {
             let is_as_written = self.judge.holds(&case, sources[0], said);
             return Err(if is_as_written { Refusal::OnlyAsWritten } else { self.judge.refusal() });
         }
@@ -63,28 +72,34 @@ impl<'a, 'j> Search<'a, 'j> {
 
     fn rounds(&mut self) -> Flow {
         (self.watcher)(Event::Improved, &self.best)?;
-        let is_pair = matches!(self.judge, Judge::Versions { .. });
-        loop {
-            let size = self.best.size;
-            if !self.task.keep_pipeline {
-                self.trim_pipeline()?;
+        let mut idle_rounds = 0;
+        while idle_rounds < PATIENCE {
+            let (size, moves) = (self.best.size, self.moves);
+            self.round()?;
+            idle_rounds = match (self.best.size < size, self.moves > moves) {
+                (true, _) => 0,
+                (false, true) => idle_rounds + 1,
+                (false, false) => PATIENCE,
+            };
+        }
+        Flow::Continue(())
+    }
+
+    fn round(&mut self) -> Flow {
+        let (is_pair, size) = (matches!(self.judge, Judge::Versions { .. }), self.best.size);
+        if !self.task.keep_pipeline {
+            self.trim_pipeline()?;
+        }
+        for cut in CUTS {
+            if !is_pair || cut.pairing != Pairing::Never {
+                self.cut(cut, is_pair)?;
             }
-            for cut in CUTS {
-                if !is_pair || cut.pairing != Pairing::Never {
-                    self.cut(cut, is_pair)?;
-                }
-                if is_pair && cut.pairing == Pairing::Apart {
-                    self.cut(cut, false)?;
-                }
-            }
-            self.drop_types()?;
-            if self.best.size >= size && !is_pair {
-                self.tidy()?;
-            }
-            if self.best.size >= size {
-                return Flow::Continue(());
+            if is_pair && cut.pairing == Pairing::Apart {
+                self.cut(cut, false)?;
             }
         }
+        self.drop_types()?;
+        if self.best.size == size && !is_pair { self.tidy() } else { Flow::Continue(()) }
     }
 
     fn trim_pipeline(&mut self) -> Flow {
@@ -166,48 +181,59 @@ impl<'a, 'j> Search<'a, 'j> {
             self.best.trying = format!("running {pass}");
             let (mut case, steps) = (self.case.clone(), parse_pipeline(pass).expect("a pass"));
             irpad_passes::run(&mut case.modules[0], &steps, Care::EachStep, &|| 0.0);
-            if case.size(&[]).instructions < self.best.size.instructions {
+            if case.size(&[]).instructions < self.case.size(&[]).instructions {
                 self.attempt(&case)?;
             }
         }
         Flow::Continue(())
     }
 
-    /// Makes `case` the best, if it is valid and shows the problem.
+    /// Goes on from `case`, if it is valid and shows the problem.
     fn attempt(&mut self, case: &Case) -> Flow<bool> {
         (self.watcher)(Event::Trying, &self.best)?;
         let is_valid = |module| !verify(module).iter().any(Diagnostic::is_error);
-        let is_kept = case.modules.iter().all(is_valid) && self.adopt(case.texts(), case);
-        if is_kept {
+        let size = self.best.size;
+        let is_kept = case.modules.iter().all(is_valid) && self.adopt(case);
+        if self.best.size < size {
             (self.watcher)(Event::Improved, &self.best)?;
         }
         Flow::Continue(is_kept)
     }
 
-    fn adopt(&mut self, texts: Vec<String>, case: &Case) -> bool {
-        let (pipeline, size) = (case.pipeline_text(), case.size(&texts));
-        let mut checksum = crc32fast::Hasher::new();
+    fn adopt(&mut self, case: &Case) -> bool {
+        let (texts, pipeline) = (case.texts(), case.pipeline_text());
+        let (size, mut checksum) = (case.size(&texts), crc32fast::Hasher::new());
         texts.iter().chain([&pipeline]).for_each(|text| checksum.update(text.as_bytes()));
         if !self.seen.insert((size.bytes, checksum.finalize())) {
             return false;
         }
-        let Some((mut read, said)) = read_back(&texts, &self.task.request) else { return false };
         // Broken debug info is only a warning, but LLVM would drop it.
-        if said.len() > self.warnings {
+        let read = read_back(&texts, &self.task.request);
+        let Some((mut read, said)) = read.filter(|(_, said)| said.len() <= self.warnings) else {
             return false;
-        }
+        };
         read.pipeline.clone_from(&case.pipeline);
         self.best.candidates += 1;
         if !self.judge.holds(&read, texts[0].as_bytes(), &said) {
             return false;
         }
-        self.warnings = said.len();
-        let mut texts = texts.into_iter();
-        self.best.source = texts.next().unwrap_or_default();
-        self.best.later_source = texts.next();
-        (self.case, self.best.pipeline, self.best.size) = (read, pipeline, size);
+        if self.moves == 0 || size < self.best.size {
+            let mut texts = texts.into_iter().map(|text| self.preamble.clone() + &text);
+            self.best.source = texts.next().unwrap_or_default();
+            (self.best.later_source, self.best.pipeline) = (texts.next(), pipeline);
+            self.best.size = size;
+        }
+        (self.case, self.warnings, self.moves) = (read, said.len(), self.moves + 1);
         true
     }
+}
+
+/// irpad's own comments at the top of a source, such as a log's doubt about a pair.
+fn directives(source: &[u8]) -> Option<String> {
+    let lines = source.split_inclusive(|&byte| byte == b'\n');
+    let ours: Vec<u8> =
+        lines.take_while(|line| line.starts_with(b"; irpad-")).flatten().copied().collect();
+    ours.ends_with(b"\n").then(|| String::from_utf8_lossy(&ours).into_owned())
 }
 
 /// Printed text is whole, so nothing is filled in.

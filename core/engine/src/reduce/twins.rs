@@ -4,7 +4,7 @@
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 use irpad_ir::{Entity, GlobalId, Inst, Module, Printer};
-use irpad_passes::cuts::{GLOBALS, Site, needed_globals};
+use irpad_passes::cuts::{GLOBALS, Site, needed_globals, premises};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Case;
@@ -45,7 +45,8 @@ fn named_globals(module: &Module) -> FxHashMap<GlobalId, String> {
     module.globals().map(|id| (id, printer.global_text(id))).collect()
 }
 
-/// For each global and instruction of the earlier version, the same one in the later.
+/// For each global and instruction of the earlier version, the same one in the later, unless what
+/// has changed may rest on it.
 pub struct Twins {
     /// The index of the later version's module.
     later: usize,
@@ -67,11 +68,20 @@ impl Twins {
         let globals: FxHashMap<_, _> =
             named_globals(&modules[0]).into_iter().filter_map(twin).collect();
         let lines = [lines(&modules[0]), lines(&modules[later])];
-        let mut insts = FxHashMap::default();
-        for (id, twin) in &globals {
-            if let (Some(old), Some(new)) = (lines[0].get(id), lines[1].get(twin)) {
-                insts.extend(common(old, new).into_iter().map(|(old, new)| ((*id, old), new)));
-            }
+        let (mut insts, mut modules) =
+            (FxHashMap::default(), [0, later].map(|it| modules[it].clone()));
+        for (&id, &twin) in &globals {
+            let (Some(old), Some(new)) = (lines[0].get(&id), lines[1].get(&twin)) else { continue };
+            let pairs = common(old, new);
+            let pinned = [(0, id), (1, twin)].map(|(side, function)| {
+                let f = modules[side].edit(function);
+                let same: FxHashSet<Inst> = pairs.iter().map(|pair| pair[side]).collect();
+                let changed: Vec<Inst> = f.all_insts().filter(|it| !same.contains(it)).collect();
+                FxHashSet::from_iter(premises(&f, &changed))
+            });
+            let is_free =
+                |[old, new]: &[Inst; 2]| !pinned[0].contains(old) && !pinned[1].contains(new);
+            insts.extend(pairs.into_iter().filter(is_free).map(|[old, new]| ((id, old), new)));
         }
         Self { later, later_globals: globals.values().copied().collect(), globals, insts }
     }
@@ -130,12 +140,12 @@ pub fn without_numbers(text: &str) -> String {
     text.chars().filter(is_kept).collect()
 }
 
-fn common(old: &Lines, new: &Lines) -> Vec<(Inst, Inst)> {
+fn common(old: &Lines, new: &Lines) -> Vec<[Inst; 2]> {
     let mut input = InternedInput::default();
     input.update_before(old.iter().map(|(_, text)| text.as_str()));
     input.update_after(new.iter().map(|(_, text)| text.as_str()));
     let diff = Diff::compute(Algorithm::Myers, &input);
     let old = (0..).zip(old).filter(|(index, _)| !diff.is_removed(*index));
     let new = (0..).zip(new).filter(|(index, _)| !diff.is_added(*index));
-    old.zip(new).map(|((_, old), (_, new))| (old.0, new.0)).collect()
+    old.zip(new).map(|((_, old), (_, new))| [old.0, new.0]).collect()
 }

@@ -1,6 +1,6 @@
 //! Cuts of attributes, flags, metadata and the module's header.
 
-use irpad_ir::attributes::AttrList;
+use irpad_ir::attributes::{AttrKind, AttrList, Key};
 use irpad_ir::metadata::{Attachments, NodeKind};
 use irpad_ir::{Access, DataLayout, Flags, GlobalKind, Header, InstData, Module, Op};
 
@@ -74,11 +74,25 @@ pub fn attachments(module: &mut Module, choose: Choose) {
 }
 
 pub fn attributes(module: &mut Module, choose: Choose) {
+    attributes_of_kinds(module, choose, |_| true);
+}
+
+/// The attributes that promise nothing.
+pub fn hints(module: &mut Module, choose: Choose) {
+    attributes_of_kinds(module, choose, |key| {
+        use AttrKind::{NoInline, OptNone, UwTable};
+        matches!(key, Key::Text(_) | Key::Known(NoInline | OptNone | UwTable))
+    });
+}
+
+fn attributes_of_kinds(module: &mut Module, choose: Choose, fits: fn(Key) -> bool) {
     let mut thin = |module: &mut Module, list: AttrList, site| {
         let mut sets = module.attributes[list].clone();
         let all = [&mut sets.function, &mut sets.result].into_iter().chain(&mut sets.params);
         for (group, set) in all.enumerate() {
-            if let Some(kept) = thinned(&module.attributes[*set], site, group, choose) {
+            let old = &module.attributes[*set];
+            let choose = &mut |site: Site| fits(old[site.part.1].key) && choose(site);
+            if let Some(kept) = thinned(old, site, group, choose) {
                 *set = module.attributes.set(&kept);
             }
         }

@@ -1,5 +1,6 @@
 //! Cuts of whole functions and variables.
 
+use irpad_ir::metadata::Attachments;
 use irpad_ir::{
     Const, ConstKind, Function, Global, GlobalId, GlobalKind, IdMap, Linkage, Module, Remap, Type,
     Variable,
@@ -10,7 +11,7 @@ use super::{Choose, Cut, Pairing, Site, cut, plain};
 use crate::transform::uses::{constants_of, used_globals, visit_globals};
 
 /// Removes globals, used or not.
-pub const GLOBALS: Cut = cut("dropping globals", Pairing::Together, any);
+pub const GLOBALS: Cut = cut("dropping globals", Pairing::Never, any);
 
 /// `roots`, and all that they name, directly or not.
 pub fn needed_globals(module: &Module, roots: &[GlobalId]) -> Vec<GlobalId> {
@@ -79,12 +80,12 @@ pub fn aliases(module: &mut Module, choose: Choose) {
     heirs.take_over(module);
 }
 
-/// Leaves declarations, where anything still names them.
+/// Leaves declarations, which come after all other globals.
 pub fn bodies(module: &mut Module, choose: Choose) {
-    let (mut heirs, mut declared) = (Heirs::default(), Vec::new());
+    let mut heirs = Heirs::default();
     for id in chosen(module, choose, |id| module.body(id).is_some()) {
         let (mut global, address) = (module.global(id).clone(), module.const_global(id));
-        global.attachments = irpad_ir::metadata::Attachments::NONE;
+        global.attachments = Attachments::NONE;
         if let GlobalKind::Function(function) = &mut global.kind {
             (function.prefix, function.prologue, function.personality) = (None, None, None);
         }
@@ -92,19 +93,21 @@ pub fn bodies(module: &mut Module, choose: Choose) {
         module.remove_global(id);
         let declaration = module.add_global(global);
         heirs.constants.insert(address, module.const_global(declaration));
-        declared.push(declaration);
     }
     heirs.take_over(module);
-    let is_used = used_globals(module);
-    declared.into_iter().filter(|&id| !is_used[id]).for_each(|id| module.remove_global(id));
 }
 
-fn initialiser(module: &Module, id: GlobalId) -> Option<Const> {
-    module.global(id).as_variable()?.initializer
+pub fn variable_initialisers(module: &mut Module, choose: Choose) {
+    initialisers(module, choose, false);
 }
 
-pub fn initialisers(module: &mut Module, choose: Choose) {
-    for id in chosen(module, choose, |id| initialiser(module, id).is_some()) {
+pub fn constant_initialisers(module: &mut Module, choose: Choose) {
+    initialisers(module, choose, true);
+}
+
+fn initialisers(module: &mut Module, choose: Choose, of_constants: bool) {
+    let fits = |it: &Variable| it.initializer.is_some() && it.constant == of_constants;
+    for id in chosen(module, choose, |id| module.global(id).as_variable().is_some_and(fits)) {
         let global = module.global_mut(id);
         (global.linkage, global.comdat) = (Linkage::External, None);
         if let GlobalKind::Variable(variable) = &mut global.kind {
@@ -114,7 +117,8 @@ pub fn initialisers(module: &mut Module, choose: Choose) {
 }
 
 pub fn zero_initialisers(module: &mut Module, choose: Choose) {
-    let has_bits = |id| initialiser(module, id).is_some_and(|value| !module.is_zero(value));
+    let initialiser = |id| module.global(id).as_variable()?.initializer;
+    let has_bits = |id| initialiser(id).is_some_and(|value| !module.is_zero(value));
     for id in chosen(module, choose, has_bits) {
         let zero = plain(module, module.global(id).value_type);
         module.global_mut(id).constants_mut().for_each(|constant| *constant = zero);

@@ -4,12 +4,14 @@
 mod control;
 mod details;
 mod globals;
+mod premises;
 mod signatures;
 mod values;
 
 use irpad_ir::{Const, Editor, GlobalId, Inst, Module, Type, TypeKind};
 
 pub use globals::{GLOBALS, needed_globals};
+pub use premises::premises;
 
 /// One kind of edit, which can be made at any number of sites at once.
 pub struct Cut {
@@ -35,8 +37,9 @@ pub struct Site {
 /// How a cut can be used on two versions of some code, without making up a new difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {
+    /// It takes away facts that the later version may rightly rely on.
     Never,
-    /// In both at once, where they are the same.
+    /// In both at once, where they are the same, but not at [`premises`].
     Together,
     /// In either on its own, too.
     Apart,
@@ -49,31 +52,34 @@ pub const CUTS: &[Cut] = {
         cut("dropping function bodies", Together, globals::bodies),
         cut("dropping debug info", Apart, details::debug_info),
         cut("dropping named metadata", Apart, details::named_metadata),
-        cut("dropping initialisers", Together, globals::initialisers),
+        cut("dropping initialisers", Together, globals::variable_initialisers),
+        cut("dropping initialisers", Never, globals::constant_initialisers),
         cut("dropping unused globals", Together, globals::unused),
         cut("ending paths", Apart, control::dead_ends),
         cut("taking the first way at branches", Together, control::first_ways),
         cut("taking the last way at branches", Together, control::last_ways),
         cut("returning early", Together, control::returns),
         cut("dropping switch cases", Together, control::cases),
-        cut("dropping instructions", Together, values::instructions),
+        cut("dropping instructions", Never, values::instructions),
+        cut("dropping effects", Together, values::effects),
         cut("dropping dead instructions", Apart, values::dead_instructions),
         cut("joining blocks", Apart, control::joins),
         cut("skipping empty blocks", Apart, control::empty_blocks),
-        cut("replacing instructions by their first operand", Together, values::first_operands),
-        cut("replacing instructions by their last operand", Together, values::last_operands),
+        cut("replacing instructions by their first operand", Never, values::first_operands),
+        cut("replacing instructions by their last operand", Never, values::last_operands),
         cut("replacing instructions by arguments", Never, signatures::arguments_for_instructions),
-        cut("dropping attachments", Together, details::attachments),
-        cut("dropping attributes", Together, details::attributes),
-        cut("replacing operands by 0", Together, values::zeros),
+        cut("dropping hints", Together, details::hints),
+        cut("dropping attachments", Never, details::attachments),
+        cut("dropping attributes", Never, details::attributes),
+        cut("replacing operands by 0", Never, values::zeros),
         cut("replacing operands by 1", Never, values::ones),
         cut("replacing addresses by arguments", Never, signatures::arguments_for_addresses),
         cut("reusing arguments", Never, values::shared_arguments),
-        cut("returning a value early", Never, signatures::returned_values),
         cut("dropping results", Together, signatures::results),
+        cut("returning a value early", Never, signatures::returned_values),
         cut("dropping arguments", Together, signatures::arguments),
-        cut("dropping flags", Together, details::flags),
-        cut("zeroing initialisers", Together, globals::zero_initialisers),
+        cut("dropping flags", Never, details::flags),
+        cut("zeroing initialisers", Never, globals::zero_initialisers),
         cut("resolving aliases", Together, globals::aliases),
         GLOBALS,
         cut("dropping linkage and placement", Together, globals::properties),

@@ -174,13 +174,13 @@ fn each_inst_of_roots(module: &mut Module, mut visit: impl FnMut(&mut Editor, In
     });
 }
 
-/// Returns an instruction's value at once, in place of all that led from it to an effect.
+/// Returns an instruction's value at once, in place of all that follows it.
 pub fn returned_values(module: &mut Module, choose: Choose) {
     let mut changed = Vec::new();
     each_inst_of_roots(module, |f, inst| {
         let (id, result) = (f.function(), f.ty(inst));
         let next = f.following(inst).find(|&next| f.op(next) != Op::Phi);
-        if let Some(next) = next.filter(|&next| f.op(next) != Op::Ret)
+        if let Some(next) = next.filter(|&next| f.op(next) != Op::Ret || !f.is_used(inst.into()))
             && result != Type::VOID
             && changed.last() != Some(&id)
             && choose(Site::inst(f, inst))

@@ -18,6 +18,15 @@ pub fn instructions(module: &mut Module, choose: Choose) {
     });
 }
 
+/// Drops stores, calls and others whose results are not used.
+pub fn effects(module: &mut Module, choose: Choose) {
+    each_inst(module, |f, inst| {
+        if is_optional(f, inst) && !f.is_used(inst.into()) && choose(Site::inst(f, inst)) {
+            f.remove(inst);
+        }
+    });
+}
+
 pub fn dead_instructions(module: &mut Module, choose: Choose) {
     each_inst(module, |f, inst| {
         if is_dead(f, inst) && choose(Site::inst(f, inst)) {
