@@ -1,0 +1,330 @@
+//! Other compilers' logs: which steps are read from them, and that only a real fault is blamed.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use irpad_engine::log::{Examination, Log, Reader, is_log};
+use irpad_engine::timeline::Timeline;
+use irpad_engine::{INPUT_LIMIT, Request, Verdict, check_against};
+use irpad_tests::irpad;
+
+const BUDGET: u64 = 100_000;
+const HALF: &str = "define i8 @f(i8 %x) {\n  %y = sdiv i8 %x, 2\n  ret i8 %y\n}\n";
+const WRONG_HALF: &str = "define i8 @f(i8 %x) {\n  %y = ashr i8 %x, 1\n  ret i8 %y\n}\n";
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("logs").join(name)
+}
+
+fn planted() -> String {
+    fs::read_to_string(path("planted.log")).unwrap()
+}
+
+fn read(text: impl AsRef<[u8]>) -> Log {
+    let mut reader = Reader::new(INPUT_LIMIT);
+    reader.feed(text.as_ref());
+    reader.finish()
+}
+
+fn dump(banner: &str, code: &str) -> String {
+    format!("*** IR Dump {banner} ***\n{code}")
+}
+
+fn module(code: &str) -> String {
+    format!("; ModuleID = 'm'\ntarget datalayout = \"e\"\n{code}")
+}
+
+/// The steps that change something. Each pair must get the same verdict on its own.
+fn examined(log: &Log) -> Vec<(String, Examination)> {
+    let changed = log.summary().steps.iter().enumerate().filter(|(_, step)| step.changed);
+    let examine = |(index, step): (usize, &irpad_engine::log::Step)| {
+        let (found, pair) = (log.examine(index, BUDGET).unwrap(), log.pair(index).unwrap());
+        let (before, after) = (pair.before.as_bytes(), pair.after.as_bytes());
+        let alone = check_against(before, after, &Request::default(), BUDGET);
+        assert_eq!(alone.verdict, Some(found.check.verdict), "{pair:#?}\n{alone:#?}");
+        let timeline = Timeline::of_pair(before, after, &Request::default()).1.unwrap();
+        assert_eq!(timeline.checks(BUDGET).next().unwrap().verdict, found.check.verdict);
+        (format!("{} {}", step.pass, step.function.as_deref().unwrap_or("module")), found)
+    };
+    changed.map(examine).collect()
+}
+
+fn blamed(log: &Log) -> Vec<String> {
+    let steps = examined(log).into_iter();
+    steps.filter(|(_, found)| found.check.verdict == Verdict::Differs).map(|it| it.0).collect()
+}
+
+/// Why the only change in a log is no more than suspect.
+fn doubt(text: &str) -> String {
+    let [(_, found)] = &examined(&read(text))[..] else { panic!("not one change in {text}") };
+    assert!(found.is_suspect && found.check.verdict == Verdict::Unknown, "{text}\n{found:#?}");
+    found.check.functions[0].reason.clone().unwrap()
+}
+
+fn verdict_of_last(text: &str) -> Verdict {
+    examined(&read(text)).pop().unwrap().1.check.verdict
+}
+
+#[test]
+fn the_planted_step_is_blamed() {
+    let log = read(planted());
+    assert_eq!(blamed(&log), ["InstCombinePass @brighten"]);
+    assert_eq!(log.examine(8, BUDGET).unwrap().instructions, Some([4, 3]));
+    assert!(!log.pair(8).unwrap().before.contains("@average"));
+    assert_eq!(log.pair(log.summary().steps.len()), None);
+}
+
+#[test]
+fn chunks_colours_and_other_output_change_nothing() {
+    let (text, clean) = (planted(), read(planted()));
+    let noisy = text
+        .replace(
+            "*** IR Dump After",
+            "a.c:1:1: \x1b[1mwarning:\x1b[0m %x = 1\n50%*** IR Dump After",
+        )
+        .replace("define", "\x1b[32mdefine\x1b[0m")
+        .replace('\n', "\r\n");
+    assert!(is_log(noisy.as_bytes()));
+    for size in [1, 7, 4096] {
+        let mut reader = Reader::new(INPUT_LIMIT);
+        noisy.as_bytes().chunks(size).for_each(|chunk| reader.feed(chunk));
+        let log = reader.finish();
+        assert_eq!((log.summary(), log.pair(8)), (clean.summary(), clean.pair(8)));
+    }
+}
+
+#[test]
+fn a_module_is_no_log() {
+    let banner = "*** IR Dump After A on f ***";
+    assert!(!is_log(dump("After A on f", HALF).as_bytes()));
+    assert!(!is_log(format!("; CHECK: {banner}\n; CHECK: {banner}\n{HALF}").as_bytes()));
+    assert!(!is_log(format!("@s = constant [28 x i8] c\"{banner}\"\n").repeat(2).as_bytes()));
+}
+
+#[test]
+fn a_log_that_is_cut_anywhere_keeps_its_earlier_steps() {
+    let (text, whole) = (planted(), read(planted()));
+    for end in 0..text.len() {
+        let log = read(&text[..end]);
+        assert!(whole.summary().steps.starts_with(&log.summary().steps), "cut at {end}");
+    }
+    let cut = &text[..text.find("%spec.select = call").unwrap()];
+    let summary = read(cut).summary().clone();
+    assert_eq!((summary.steps.len(), summary.skipped.unreadable), (8, 1));
+    assert_eq!(summary.cut_off.unwrap(), "the log is cut off in the dump of InstCombinePass");
+    let crash = "\nStack dump:\n2.\tRunning pass \"gvn\" on function \"f\"\n #0 0x7f\n";
+    assert_eq!(
+        read(format!("{cut}{crash}")).summary().cut_off.as_deref(),
+        Some("the compiler crashed while running pass \"gvn\" on function \"f\"")
+    );
+    assert_eq!(whole.summary().cut_off, None);
+}
+
+#[test]
+fn the_limit_applies_to_each_dump() {
+    let large = HALF.replace("  ret", &("  fence seq_cst\n".repeat(20) + "  ret"));
+    let dumps = [("A", HALF), ("B", &large), ("C", WRONG_HALF), ("D", HALF)];
+    let mut reader = Reader::new(200);
+    for (pass, code) in dumps {
+        reader.feed(dump(&format!("After {pass} on f"), code).as_bytes());
+    }
+    let log = reader.finish();
+    assert_eq!((log.summary().skipped.too_large, log.summary().steps[0].hidden_passes), (1, 1));
+    assert_eq!(blamed(&log), ["D @f"]);
+}
+
+#[test]
+fn each_style_of_banner_blames_the_same_pass() {
+    let styles = [
+        ["; *** IR Dump After A on f ***", "; *** IR Dump After B on f ***"],
+        ["*** IR Dump Before B on f ***", "*** IR Dump Before C on f ***"],
+        ["*** IR Dump Before B on f ***", "*** IR Dump After B on f ***"],
+        ["*** IR Dump After A ***", "*** IR Dump After B ***"],
+    ];
+    for [first, second] in styles {
+        assert_eq!(blamed(&read(format!("{first}\n{HALF}{second}\n{WRONG_HALF}"))), ["B @f"]);
+    }
+    let scoped =
+        |pass, code| format!("*** IR Dump After {pass} *** (function: f)\n{}", module(code));
+    assert_eq!(blamed(&read(scoped("A", HALF) + &scoped("B b (b)", WRONG_HALF))), ["B b (b) @f"]);
+}
+
+#[test]
+fn a_pass_is_not_blamed_for_what_may_be_the_work_of_another() {
+    let (start, end) = (dump("At Start", &module(HALF)), dump("After B on f", WRONG_HALF));
+    let hidden = [
+        dump("After LICMPass on loop %l in function f", "\n; Preheader:\nl:\n  br label %l\n"),
+        dump("After A on f filtered out", ""),
+        "*** IR Pass A invalidated ***\n".to_owned(),
+    ];
+    for between in hidden {
+        let why = doubt(&format!("{start}{between}{end}"));
+        assert!(why.contains("another pass ran") && why.ends_with("-print-module-scope"), "{why}");
+    }
+    assert!(doubt(&(dump("After B on f", HALF) + &end)).contains("seems to leave out"));
+
+    let others = dump("After LICMPass on loop %l in function g", "\n; Loop:\n")
+        + "# *** IR Dump After Sink (sink) ***:\n# Machine code for function g: IsSSA\n";
+    let log = read(format!("{start}{others}{end}"));
+    assert_eq!((log.summary().skipped.loops, log.summary().skipped.machine), (1, 1));
+    assert_eq!(blamed(&log), ["B @f"]);
+}
+
+#[test]
+fn an_interprocedural_step_is_never_blamed() {
+    let start = dump("At Start", &module(HALF));
+    for end in
+        [dump("After A on (f)", WRONG_HALF), dump("After A on [module]", &module(WRONG_HALF))]
+    {
+        assert!(doubt(&format!("{start}{end}")).contains("interprocedural"));
+    }
+}
+
+#[test]
+fn context_comes_from_the_latest_module_and_a_guess_is_a_doubt() {
+    let f = |body: &str| format!("define i8 @f(ptr %p) {{\n  {body}\n  ret i8 %v\n}}\n");
+    let log = |context: &str, before: &str, after: &str| {
+        let start = module(&format!("{context}\n{}", f("%v = add i8 0, 0")));
+        let steps = dump("Before A on f", &f(before)) + &dump("After A on f", &f(after));
+        dump("At Start", &start) + &steps
+    };
+    let (table, load, seven) = ("@t = constant i8 7", "%v = load i8, ptr @t", "%v = add i8 7, 0");
+    assert_eq!(verdict_of_last(&log(table, load, seven)), Verdict::Proved);
+    assert_eq!(verdict_of_last(&log("@t = constant i8 8", load, seven)), Verdict::Differs);
+    assert!(doubt(&log("", load, seven)).contains("types and globals"));
+    // The `!0` and `#0` of a later dump are not those of the module.
+    let ranged = "%v = load i8, ptr %p, !range !0";
+    assert!(doubt(&log("!0 = !{i8 1, i8 2}", ranged, seven)).contains("!range"));
+    let callee = "declare i8 @g()\nattributes #0 = { cold }";
+    assert!(
+        doubt(&log(callee, "%w = call i8 @g() #0\n  %v = add i8 7, 0", seven)).contains("call")
+    );
+    let [loose, strict] = [1, 4].map(|align| format!("%v = load i8, ptr @v, align {align}"));
+    assert!(doubt(&log("@v = global i8 0, align 1", &loose, &strict)).contains("alignment"));
+}
+
+#[test]
+fn a_callee_has_the_attributes_of_its_latest_dump() {
+    let callee = |comment: &str, group: &str| {
+        format!(
+            "{comment}define void @g(){group} {{\n  %a = alloca i8\n  store i8 0, ptr %a\n  ret void\n}}\n"
+        )
+    };
+    let caller = |call: &str| format!("define void @f() {{\n{call}  ret void\n}}\n");
+    let start = dump("At Start", &module(&(callee("", "") + &caller("  call void @g()\n"))));
+    let pure = callee("; Function Attrs: nounwind willreturn memory(none)\n", " #3");
+    let (inferred, end) = (dump("After A on (g)", &pure), dump("After B on f", &caller("")));
+    assert!(verdict_of_last(&format!("{start}{inferred}{end}")) >= Verdict::Tested);
+    assert_eq!(verdict_of_last(&format!("{start}{end}")), Verdict::Differs);
+}
+
+#[test]
+fn what_globals_aa_knows_is_no_difference() {
+    let code = |leak: &str, result: &str| {
+        module(&format!(
+            "@v = internal global i8 0\n{leak}\ndefine void @g(ptr %p) {{\n  store i8 2, ptr %p\n  \
+            ret void\n}}\ndefine i8 @f(ptr %p) {{\n  store i8 1, ptr @v\n  call void @g(ptr %p)\n  \
+            %r = load i8, ptr @v\n  ret i8 {result}\n}}\n"
+        ))
+    };
+    let log = dump("At Start", &code("", "%r")) + &dump("After GVNPass on f", &code("", "1"));
+    assert_eq!(verdict_of_last(&log), Verdict::Tested);
+    let [before, after] = ["%r", "1"].map(|result| code("@leak = global ptr @v", result));
+    let leaked = check_against(before.as_bytes(), after.as_bytes(), &Request::default(), BUDGET);
+    assert_eq!(leaked.verdict, Some(Verdict::Differs));
+}
+
+#[test]
+fn a_callee_that_takes_too_long_is_tested_as_an_unknown_function() {
+    let code = |operation: &str| {
+        "define void @g() {\nentry:\n  br label %l\nl:\n  %i = phi i32 [0, %entry], [%j, %l]\n  \
+        %j = add i32 %i, 1\n  %c = icmp eq i32 %j, 0\n  br i1 %c, label %x, label %l\nx:\n  ret void\n}\n\
+        define i8 @f(i8 %x) {\n  call void @g()\n  %y = OP\n  ret i8 %y\n}\n"
+            .replace("OP", operation)
+    };
+    let verdict = |after| {
+        let (before, after) = (code("mul i8 %x, 2"), code(after));
+        check_against(before.as_bytes(), after.as_bytes(), &Request::default(), BUDGET).verdict
+    };
+    assert!(verdict("shl i8 %x, 1") >= Some(Verdict::Tested));
+    assert_eq!(verdict("shl i8 %x, 2"), Some(Verdict::Unknown));
+}
+
+#[test]
+fn findings_are_counted_for_the_step_that_brings_them() {
+    let fenced = HALF.replace("  ret", "  fence seq_cst\n  ret");
+    let dumps = [("A", HALF), ("B", &fenced), ("C", &fenced.replace("%y", "%z"))];
+    let log = read(dumps.map(|(pass, code)| dump(&format!("After {pass} on f"), code)).concat());
+    assert_eq!(examined(&log).iter().map(|it| it.1.new_findings).collect::<Vec<_>>(), [1, 0]);
+}
+
+#[test]
+fn files_are_ordered_by_number_and_by_stage() {
+    let ordered = |names: &[&'static str]| -> Vec<&str> {
+        Reader::order(names).into_iter().map(|index| names[index]).collect()
+    };
+    assert_eq!(ordered(&["10-b.ll", "x.txt", "9-c.ll"]), ["9-c.ll", "10-b.ll"]);
+    assert_eq!(ordered(&["after.ll", "before.ll"]), ["before.ll", "after.ll"]);
+    let stages =
+        ["k_beforeUnification.ll", "k_afterUnification.ll", "k_optimized.ll", "k_codegen.ll"];
+    assert_eq!(ordered(&[stages[1], stages[3], "k.visa.ll", stages[0], stages[2]]), stages);
+}
+
+#[test]
+fn the_command_line_takes_a_log_a_series_or_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let last_line = |command: &mut Command| {
+        let output = command.current_dir(&folder).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        (output.status.code().unwrap(), text.lines().last().unwrap_or_default().to_owned())
+    };
+    let check = |arguments: &[&str]| last_line(irpad().arg("check").args(arguments));
+    let utf16 = [0xfeff].into_iter().chain(planted().encode_utf16().collect::<Vec<_>>());
+    fs::write(folder.path().join("log"), utf16.flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+        .unwrap();
+    let guilty = "verdict: differs, first at step 9, InstCombinePass on @brighten";
+    assert_eq!(check(&["log", "--extract", "pair"]), (1, guilty.to_owned()));
+    assert_eq!(check(&["pair/before.ll", "pair/after.ll"]).0, 1);
+    assert_eq!(check(&["log", "--step", "8"]), (0, "verdict: proved".to_owned()));
+    assert_eq!(check(&["log", "--step", "99"]).0, 2);
+
+    for (name, code) in [("k_1_in.ll", HALF), ("k_2_a.ll", HALF), ("k_10_b.ll", WRONG_HALF)] {
+        fs::write(folder.path().join(name), code).unwrap();
+    }
+    let guilty = (1, "verdict: differs, first at step 2, 10_b".to_owned());
+    assert_eq!(check(&["."]), guilty);
+    assert_eq!(check(&["k_1_in.ll", "k_2_a.ll", "k_10_b.ll"]), guilty);
+}
+
+/// Skips a release of LLVM that is not installed.
+#[test]
+fn logs_of_opt_raise_no_alarm() {
+    for opt in ["opt-14", "opt-22"] {
+        for flag in ["-print-changed", "-print-after-all", "-print-before-all"] {
+            for scope in ["-print-module-scope=false", "-print-module-scope"] {
+                let source = fs::read_to_string(path("pixels.ll")).unwrap().replace("ptr", "i8*");
+                let file = tempfile::NamedTempFile::new().unwrap();
+                fs::write(&file, source.replace("i8* %sum", "i16* %sum")).unwrap();
+                let arguments = ["-passes=default<O2>", "-disable-output", flag, scope];
+                let output = match Command::new(opt).args(arguments).arg(file.path()).output() {
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                    output => output.unwrap(),
+                };
+                assert!(output.status.success() && is_log(&output.stderr));
+                let log = read(&output.stderr);
+                let steps = examined(&log);
+                assert!(
+                    steps.len() >= 8 && log.summary().cut_off.is_none(),
+                    "{opt} {flag} {scope}"
+                );
+                for (step, found) in steps {
+                    assert!(
+                        found.check.verdict >= Verdict::Tested,
+                        "{opt} {flag} {step}: {found:#?}"
+                    );
+                }
+            }
+        }
+    }
+}
