@@ -182,6 +182,15 @@ fn an_interprocedural_step_is_never_blamed() {
 }
 
 #[test]
+fn specialising_an_internal_function_is_not_even_suspect() {
+    let [before, after] =
+        [HALF, WRONG_HALF].map(|it| module(&it.replace("define", "define internal")));
+    let log = read(dump("At Start", &before) + &dump("After IPSCCPPass on [module]", &after));
+    let found = log.examine(0, BUDGET).unwrap();
+    assert_eq!((found.check.verdict, found.is_suspect), (Verdict::Unknown, false));
+}
+
+#[test]
 fn context_comes_from_the_latest_module_and_a_guess_is_a_doubt() {
     let f = |body: &str| format!("define i8 @f(ptr %p) {{\n  {body}\n  ret i8 %v\n}}\n");
     let log = |context: &str, before: &str, after: &str| {
@@ -192,7 +201,7 @@ fn context_comes_from_the_latest_module_and_a_guess_is_a_doubt() {
     let (table, load, seven) = ("@t = constant i8 7", "%v = load i8, ptr @t", "%v = add i8 7, 0");
     assert_eq!(verdict_of_last(&log(table, load, seven)), Verdict::Proved);
     assert_eq!(verdict_of_last(&log("@t = constant i8 8", load, seven)), Verdict::Differs);
-    assert!(doubt(&log("", load, seven)).contains("types and globals"));
+    assert!(doubt(&log("", "%v = call i8 @undeclared()", seven)).contains("types and globals"));
     // The `!0` and `#0` of a later dump are not those of the module.
     let ranged = "%v = load i8, ptr %p, !range !0";
     assert!(doubt(&log("!0 = !{i8 1, i8 2}", ranged, seven)).contains("!range"));
@@ -300,7 +309,7 @@ fn the_command_line_takes_a_log_a_series_or_a_folder() {
 /// Skips a release of LLVM that is not installed.
 #[test]
 fn logs_of_opt_raise_no_alarm() {
-    for opt in ["opt-14", "opt-22"] {
+    for opt in ["/usr/lib/llvm-14/bin/opt", "/usr/lib/llvm-22/bin/opt"] {
         for flag in ["-print-changed", "-print-after-all", "-print-before-all"] {
             for scope in ["-print-module-scope=false", "-print-module-scope"] {
                 let source = fs::read_to_string(path("pixels.ll")).unwrap().replace("ptr", "i8*");

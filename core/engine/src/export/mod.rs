@@ -19,7 +19,7 @@ mod rewrite;
 use irpad_ir::Module;
 
 use crate::link::State;
-use crate::log::doubt::Doubt;
+use crate::log::doubt;
 use crate::run::{Run, read_pair};
 use crate::{Diagnostic, Request, Severity};
 pub use alive2::alive2_pair;
@@ -53,13 +53,7 @@ fn inputs(state: &State) -> Result<Vec<Module>, String> {
 
 /// The comment with which a log marks a pair whose difference may be no fault. Printing drops it.
 fn doubt(state: &State) -> Option<String> {
-    let mark = Doubt::Files("").comment(false);
-    state.sources().find_map(|source| {
-        let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(b";"));
-        let line = comments.find(|line| line.starts_with(mark.trim_end().as_bytes()))?;
-        Some(as_text(line) + "\n")
-    })
+    state.sources().find_map(doubt::find).map(|why| doubt::comment(&why))
 }
 
 /// The state with `modules` for its sources, each under `comment`.

@@ -5,7 +5,7 @@ use irpad_passes::{Care, parse_pipeline};
 
 use super::{doubt, inputs, reprinted};
 use crate::link::State;
-use crate::log::doubt::Doubt;
+use crate::log;
 
 const NAMELESS_DOUBT: &str = "they come from dumps that may not show all that the step relied on";
 
@@ -36,7 +36,7 @@ pub fn anonymized(state: &State) -> Result<Anonymized, String> {
     let mut new = old.clone();
     let warning = irpad_passes::anonymize(&mut new);
     // The log's own words may name a function or a type.
-    let doubt = doubt(state).map(|_| Doubt::Files(NAMELESS_DOUBT).comment(false));
+    let doubt = doubt(state).map(|_| log::doubt::comment(NAMELESS_DOUBT));
     let mut state = reprinted(state, &new, doubt);
     // A log's banner names the pass and then the function. Any other title may be a file's name.
     state.title.truncate(state.title.find(" on ").unwrap_or(0));

@@ -41,8 +41,12 @@ impl Doubt {
             _ if lacks_scope => "; make the log with -print-module-scope",
             _ => "",
         };
-        format!("{MARK}{why}{advice}\n")
+        comment(&(why + advice))
     }
+}
+
+pub fn comment(why: &str) -> String {
+    format!("{MARK}{why}\n")
 }
 
 /// Makes each difference `unknown` if the comments at the top of either source hold a doubt. The
@@ -57,7 +61,8 @@ pub fn heed(mut check: StepCheck, sources: [&[u8]; 2]) -> StepCheck {
     check
 }
 
-fn find(source: &[u8]) -> Option<String> {
+/// What the [`comment`] at the top of a source says.
+pub fn find(source: &[u8]) -> Option<String> {
     let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(b";"));
     let doubt = comments.find_map(|line| line.strip_prefix(MARK.as_bytes()))?;

@@ -2,7 +2,7 @@
 
 use irpad_ir::{Module, Printer};
 use irpad_passes::{Care, parse_pipeline};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Pair, Step, doubt};
@@ -16,7 +16,8 @@ use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
 pub struct Examination {
     /// It is `unknown`, with the error as its note, if a side is not valid IR.
     pub check: StepCheck,
-    /// The two sides disagree, and only a doubt keeps the verdict from being `differs`.
+    /// The two sides disagree, and only a doubt keeps the verdict from being `differs`. What an
+    /// interprocedural pass does to an internal function does not count: that is its daily work.
     pub is_suspect: bool,
     /// Before and after: those of the step's function, or else of the whole pair. `None` if a side
     /// is not valid IR.
@@ -25,7 +26,8 @@ pub struct Examination {
     pub new_findings: usize,
 }
 
-pub fn examine(pair: &Pair, step: &Step, budget: u64) -> Examination {
+/// `knows_callers` if the pass may have relied on all the calls of an internal function.
+pub fn examine(pair: &Pair, step: &Step, knows_callers: bool, budget: u64) -> Examination {
     let sources = [pair.before.as_bytes(), pair.after.as_bytes()];
     let request = Request { fragment: true, ..Request::default() };
     let (modules, diagnostics) = read_pair(sources[0], sources[1], &request);
@@ -40,7 +42,10 @@ pub fn examine(pair: &Pair, step: &Step, budget: u64) -> Examination {
         return Examination { check, is_suspect: false, instructions: None, new_findings: 0 };
     };
     let check = doubt::heed(check::unrelated(&modules[0], &modules[1], budget, None), sources);
-    let has_example = check.functions.iter().any(|it| it.counterexample.is_some());
+    let excused =
+        if knows_callers { internal_functions(&modules[0]) } else { FxHashSet::default() };
+    let has_example =
+        check.functions.iter().any(|it| it.counterexample.is_some() && !excused.contains(&it.name));
     let instructions = modules.each_ref().map(|it| instructions(it, step.function.as_deref()));
     let [old, new] = modules.map(findings);
     let gain = |(rule, count): (_, &usize)| count.saturating_sub(*old.get(rule).unwrap_or(&0));
@@ -50,6 +55,13 @@ pub fn examine(pair: &Pair, step: &Step, budget: u64) -> Examination {
         instructions: Some(instructions),
         new_findings: new.iter().map(gain).sum(),
     }
+}
+
+fn internal_functions(module: &Module) -> FxHashSet<String> {
+    let (mut printer, all) = (Printer::new(module), module.definitions().into_iter());
+    all.filter(|&id| module.global(id).linkage.is_local())
+        .map(|id| printer.global_text(id))
+        .collect()
 }
 
 fn instructions(module: &Module, function: Option<&str>) -> usize {

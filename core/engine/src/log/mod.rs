@@ -129,7 +129,8 @@ impl Log {
             }
             Change::Files(files) => {
                 let (texts, doubt) = files::pair(files.map(|file| &self.store[file]));
-                (texts, doubt, false)
+                let hidden = self.summary.steps[step].hidden_passes;
+                (texts, doubt.or((hidden > 0).then_some(doubt::Doubt::Hidden(hidden))), false)
             }
         };
         let comment = doubt.map(|doubt| doubt.comment(lacks_scope)).unwrap_or_default();
@@ -139,6 +140,8 @@ impl Log {
 
     /// Checks the step's pair as [`check_against`](crate::check_against) does, and measures it.
     pub fn examine(&self, step: usize, budget: u64) -> Option<Examination> {
-        Some(examine::examine(&self.pair(step)?, &self.summary.steps[step], budget))
+        let (pair, change) = (self.pair(step)?, &self.changes[step]);
+        let is_local = matches!(change, Change::Dumps(dumps) if !dumps.is_interprocedural);
+        Some(examine::examine(&pair, &self.summary.steps[step], !is_local, budget))
     }
 }
