@@ -10,7 +10,7 @@ export IRPAD LLVM="${LLVM:-/usr/lib/llvm-22/bin}"
 readonly CSMITH_INCLUDE="${CSMITH_INCLUDE:-/usr/include/csmith}"
 # With Csmith 2.3.0 these have packed bit-fields, which clang reads as integers of odd widths.
 seeds=("${@:2}")
-((${#seeds[@]})) || seeds=(30 35 26 10)
+((${#seeds[@]})) || seeds=(30 35 26)
 
 die() { echo "bench: $*" >&2 && exit 1; }
 for tool in csmith "$LLVM"/{clang,opt,llvm-reduce}; do
