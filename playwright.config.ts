@@ -14,6 +14,8 @@ export default defineConfig({
     actionTimeout: 15_000,
     launchOptions: chromium === "" ? {} : { executablePath: chromium },
     permissions: ["clipboard-read", "clipboard-write"],
+    // Requests that a service worker answers cannot be intercepted.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
   },
 });

@@ -11,9 +11,16 @@ test("the page opens on an i128 kernel, expanded and verified", async ({ irpad }
   await expect(irpad.verdict).toHaveText("Valid IR, no Gen findings");
 });
 
-test("every file but the index has a content hash", async () => {
+test("every file but those that others name has a content hash", async () => {
   const files = await readdir(new URL("../../dist", import.meta.url));
-  expect(files.filter((name) => !/-[0-9A-Z]{8}\.\w+$/.test(name))).toEqual(["index.html"]);
+  expect(files.filter((name) => !/-[0-9A-Z]{8}\.\w+$/.test(name))).toEqual([
+    "embed.js",
+    "index.html",
+    "irpad.tgz",
+    "passes.html",
+    "service-worker.js",
+    "version.txt",
+  ]);
 });
 
 test("the deepest and longest inputs work in wasm too", async ({ irpad }) => {

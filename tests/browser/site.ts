@@ -1,43 +1,58 @@
-// Serves the built site on a free port.
+// Serves folders on free ports, as a plain static host would: with no CORS headers.
 
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { basename, extname, join } from "node:path";
+import { extname, join } from "node:path";
 
 /** Not the root, because the site must work under any path. */
 const SITE_PATH = "/some/path/";
-const DIST = join(import.meta.dirname, "../../dist");
+export const DIST = join(import.meta.dirname, "../../dist");
 
 const contentTypes: Record<string, string> = {
   ".css": "text/css",
-  ".html": "text/html",
+  ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
 
-function siteServer() {
-  return createServer(({ url = "" }, response) => {
-    const file = url === SITE_PATH ? "index.html" : basename(url);
-    if (!url.startsWith(SITE_PATH)) {
+export interface Host {
+  url: string;
+  /** The method, address and headers of each request that has come. */
+  requests: string[];
+  stop: () => void;
+}
+
+export async function serve(folder: string, hostname = "127.0.0.1"): Promise<Host> {
+  const requests: string[] = [];
+  const server = createServer(({ method = "", url = "", rawHeaders }, response) => {
+    requests.push([method, url, ...rawHeaders].join(" "));
+    const { pathname } = new URL(url, "http://host");
+    const file = pathname.replace(SITE_PATH, "").replace(/(^|\/)$/, "$1index.html");
+    const headers = { "content-type": contentTypes[extname(file)] ?? "text/plain" };
+    if (!pathname.startsWith(SITE_PATH)) {
       response.writeHead(404).end();
       return;
     }
-    readFile(join(DIST, file)).then(
-      (body) => response.writeHead(200, { "content-type": contentTypes[extname(file)] }).end(body),
+    readFile(join(folder, file)).then(
+      (body) => response.writeHead(200, headers).end(body),
       () => response.writeHead(404).end(),
     );
   });
+  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+  const { port } = server.address() as AddressInfo;
+  const stop = () => {
+    server.close().closeAllConnections();
+  };
+  return { url: `http://${hostname}:${String(port)}${SITE_PATH}`, requests, stop };
 }
 
 export async function withSite(use: (url: string) => Promise<void>): Promise<void> {
-  const server = siteServer();
-  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
-  const { port } = server.address() as AddressInfo;
+  const host = await serve(DIST);
   try {
-    await use(`http://127.0.0.1:${String(port)}${SITE_PATH}`);
+    await use(host.url);
   } finally {
-    server.close();
+    host.stop();
   }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use irpad_engine::export;
-use irpad_engine::link::{Stamp, State};
+use irpad_engine::link::{self, Stamp, State};
 use irpad_engine::reduce::{self, Condition, Event, Reduction};
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ const MILLISECONDS_BETWEEN_REPORTS: f64 = 200.0;
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Chore {
     Stamp,
+    /// For a demo, which has no codec of its own.
+    Link,
     Anonymize,
     StripMetadata,
     LitTest,
@@ -37,6 +39,7 @@ impl Chore {
             |state: State, warning| Product::Draft(Shared::from(state).draft.into(), warning);
         match self {
             Self::Stamp => Ok(Product::Stamp(Stamp::of(&state))),
+            Self::Link => Ok(Product::Text(link::encode(&state))),
             Self::Anonymize => export::anonymized(&state).map(|it| as_draft(it.state, it.warning)),
             Self::StripMetadata => export::without_metadata(&state).map(|it| as_draft(it, None)),
             Self::LitTest => export::lit_test(&state).map(Product::Text),

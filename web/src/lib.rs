@@ -9,6 +9,7 @@ pub mod outcome;
 pub mod pipeline;
 mod positions;
 pub mod protocol;
+pub mod snippets;
 pub mod trial;
 pub mod view;
 pub mod workbench;

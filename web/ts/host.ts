@@ -16,6 +16,16 @@ export async function copyToClipboard(text: string): Promise<void> {
   await navigator.clipboard.writeText(text);
 }
 
+/** Releases are kept under v/ beside the newest, and each says what it is in version.txt. */
+export async function findRelease(version: string): Promise<string | undefined> {
+  if (!/^\d[\w.+-]*$/.test(version)) return undefined;
+  const here = new URL(".", location.href).href;
+  const release = `${here.replace(/v\/\d[^/]*\/$/, "")}v/${version}/`;
+  if (release === here) return undefined;
+  const said = await (await fetch(`${release}version.txt`)).text();
+  return said.trim() === version ? release : undefined;
+}
+
 export function click(selector: string): void {
   document.querySelector<HTMLElement>(selector)?.click();
 }

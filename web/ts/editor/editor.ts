@@ -4,7 +4,13 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, Transaction } from "@codemirror/state";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  type Extension,
+  Transaction,
+} from "@codemirror/state";
 import { Decoration, drawSelection, EditorView, keymap, placeholder } from "@codemirror/view";
 
 import { takePastedLog } from "../files";
@@ -37,7 +43,8 @@ const fromPage = Annotation.define<true>();
 /** Left to do this itself, Chromium writes an inline style, which the security policy reports. */
 const typeOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
-    if (inputType !== "insertText" || data === null || view.state.selection.main.empty)
+    const { readOnly, selection } = view.state;
+    if (inputType !== "insertText" || data === null || selection.main.empty || readOnly)
       return false;
     view.dispatch(view.state.replaceSelection(data), {
       userEvent: "input.type",
@@ -48,6 +55,7 @@ const typeOverSelection = EditorView.domEventHandlers({
 });
 
 const [litLines, remarks] = [defineOverlay(), defineOverlay()];
+const lock = new Compartment();
 const lit = Decoration.line({ class: "lit" });
 
 export class CodeEditor {
@@ -63,6 +71,7 @@ export class CodeEditor {
   static input(label: string, onEdit: () => void): CodeEditor {
     return new CodeEditor(label, [
       history(),
+      lock.of([]),
       completion,
       folding,
       typeOverSelection,
@@ -156,6 +165,11 @@ export class CodeEditor {
       ],
     });
     this.#hasHadText = true;
+  }
+
+  /** Keeps the user from changing an input. */
+  setLocked(isLocked: boolean): void {
+    this.#view.dispatch({ effects: lock.reconfigure(EditorState.readOnly.of(isLocked)) });
   }
 
   setSheet(sheet: Sheet): void {

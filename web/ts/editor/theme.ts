@@ -26,7 +26,7 @@ const field = {
 };
 
 const frame = EditorView.theme({
-  "&": { height: "100%" },
+  "&": { height: "100%", maxHeight: "var(--tallest, none)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "12.5px/1.55 var(--font-code)" },
   ".cm-gutters": { border: "none", background: "var(--surface)", color: "var(--muted)" },

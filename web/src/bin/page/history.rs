@@ -7,6 +7,7 @@ use gloo::utils::{history, window};
 use irpad_engine::{PAGE_INPUT_LIMIT, link};
 use irpad_web::draft::Draft;
 use irpad_web::link::Shared;
+use irpad_web::snippets::EMBED_QUERY;
 use wasm_bindgen::JsValue;
 
 /// What the current entry holds, if anything.
@@ -55,6 +56,18 @@ pub fn page_url() -> String {
     url.split('#').next().unwrap_or_default().to_owned()
 }
 
+/// The folder that the page is in, with its last slash.
+pub fn site_url() -> String {
+    let url = page_url();
+    let path = url.split('?').next().unwrap_or_default();
+    path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned()
+}
+
+/// In a frame the history is the host page's, and not ours to add to.
+pub fn is_embedded() -> bool {
+    window().location().search().is_ok_and(|query| query == EMBED_QUERY)
+}
+
 fn fragment() -> Option<String> {
     window().location().hash().ok().filter(|fragment| !fragment.is_empty())
 }
@@ -62,7 +75,9 @@ fn fragment() -> Option<String> {
 type Write = fn(&web_sys::History, &JsValue, &str, Option<&str>) -> Result<(), JsValue>;
 
 fn store(draft: &Draft, write: Write) {
-    if let Ok(state) = serde_wasm_bindgen::to_value(draft) {
+    if !is_embedded()
+        && let Ok(state) = serde_wasm_bindgen::to_value(draft)
+    {
         // Browsers cap an entry's size. A draft above the cap still has the editor's undo.
         let _ = write(&history(), &state, "", Some(&page_url()));
     }

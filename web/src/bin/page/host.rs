@@ -12,6 +12,10 @@ extern "C" {
     #[wasm_bindgen(js_name = copyToClipboard)]
     pub fn copy_to_clipboard(text: &str) -> Promise;
 
+    /// Resolves to the address of that release on this host, if it is there.
+    #[wasm_bindgen(js_name = findRelease)]
+    pub fn find_release(version: &str) -> Promise;
+
     pub fn download(name: &str, text: &str);
 
     /// `is_log` is asked about the first bytes of a file or a paste. `on_files` gets an `Intake`.

@@ -1,14 +1,16 @@
 //! Making links and exports, and making the draft fit to share.
 
+use gloo::utils::window;
 use irpad_engine::Verdict;
 use irpad_engine::export::{self, Tool};
 use irpad_engine::link::{self, Stamp, State};
 use irpad_web::chore::{Chore, Product};
 use irpad_web::link::Shared;
 use irpad_web::protocol::{Answer, Job, Task};
+use irpad_web::snippets;
 use irpad_web::view::Tab;
 
-use super::{App, Role};
+use super::{App, Message, Role};
 use crate::parts::Notice;
 use crate::runner::Update;
 use crate::{history, host};
@@ -25,6 +27,8 @@ pub enum ShareMessage {
     Perform(Chore),
     Export(Export),
     CopyExport,
+    /// From a frame to the whole page.
+    OpenElsewhere,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +37,8 @@ pub enum Export {
     LitTest,
     Alive2Pair,
     CommandLine,
+    Element,
+    Iframe,
 }
 
 /// All of this is about the code as it stands, and goes with the next edit.
@@ -56,6 +62,8 @@ impl App {
     pub(super) fn share(&mut self, message: ShareMessage) {
         match message {
             ShareMessage::Perform(chore) => self.perform(chore),
+            // A browser opens a window only directly after a click, so this cannot wait.
+            ShareMessage::OpenElsewhere => self.share_stamped(message),
             ShareMessage::CopyExport => {
                 let text = self.sharing.exported.as_deref().unwrap_or_default();
                 self.copy(text, Notice::ExportCopied, Notice::NoClipboard);
@@ -89,6 +97,10 @@ impl App {
             ShareMessage::SaveFile => {
                 host::download(&format!("draft.{}", link::FILE_EXTENSION), &format!("{url}\n"));
             }
+            ShareMessage::OpenElsewhere => {
+                // If the browser refuses, it says so itself.
+                let _ = window().open_with_url(&url.replacen(snippets::EMBED_QUERY, "", 1));
+            }
             ShareMessage::Export(export) => self.export(export, &state, &url),
             _ => (self.sharing.export, self.sharing.exported) = (None, None),
         }
@@ -96,20 +108,20 @@ impl App {
     }
 
     fn export(&mut self, export: Export, state: &State, url: &str) {
-        (self.sharing.export, self.sharing.remark) = (Some(export), None);
+        let sharing = &mut self.sharing;
+        (sharing.export, sharing.exported, sharing.remark) = (Some(export), None, None);
         let diagnostics = self.outcome().map_or(&[][..], |outcome| &outcome.report.diagnostics);
-        self.sharing.exported = match export {
+        let text = match export {
+            Export::LitTest => return self.perform(Chore::LitTest),
+            Export::Alive2Pair => return self.perform(Chore::Alive2Pair),
             Export::Report => {
-                Some(export::markdown_report(state, url, diagnostics, &self.checks.steps))
+                Ok(export::markdown_report(state, url, diagnostics, &self.checks.steps))
             }
-            Export::CommandLine => Some(self.command_line(state)),
-            Export::LitTest | Export::Alive2Pair => None,
+            Export::CommandLine => Ok(self.command_line(state)),
+            Export::Element => snippets::element(&self.draft, &history::site_url()),
+            Export::Iframe => Ok(snippets::iframe(url)),
         };
-        match export {
-            Export::LitTest => self.perform(Chore::LitTest),
-            Export::Alive2Pair => self.perform(Chore::Alive2Pair),
-            Export::Report | Export::CommandLine => {}
-        }
+        (self.sharing.exported, self.sharing.remark) = (text.clone().ok(), text.err());
     }
 
     /// The command for what the screen is about: a run, a difference, or else the output.
@@ -136,6 +148,19 @@ impl App {
         self.perform(Chore::Stamp);
     }
 
+    /// Also offers the release that the author had, if the host keeps it.
+    fn warn_of_change(&mut self, authors: Stamp, today: &Stamp) {
+        let Some(warning) = authors.warning(today) else { return };
+        self.notice = Some(Notice::ResultChanged { warning: warning.clone(), older: None });
+        let search = host::find_release(&authors.version);
+        let shared = Shared { draft: self.draft.clone(), selection: None, stamp: Some(authors) };
+        self.link.send_future_batch(async move {
+            let site = search.await.ok()?.as_string()?;
+            let older = Some(format!("{site}#{}", link::encode(&shared.into_state())));
+            Some(Message::Notify(Some(Notice::ResultChanged { warning, older })))
+        });
+    }
+
     fn perform(&mut self, chore: Chore) {
         if self.sharing.chore == Some(chore) {
             return;
@@ -157,9 +182,10 @@ impl App {
             (Some(Chore::Stamp), product) => {
                 let stamp =
                     if let Ok(Product::Stamp(stamp)) = product { Some(stamp) } else { None };
-                let stamps = self.sharing.authors_stamp.take().zip(stamp.as_ref());
-                if let Some(warning) = stamps.and_then(|(authors, today)| authors.warning(today)) {
-                    self.notice = Some(Notice::ResultChanged(warning));
+                if let Some((authors, today)) =
+                    self.sharing.authors_stamp.take().zip(stamp.as_ref())
+                {
+                    self.warn_of_change(authors, today);
                 }
                 self.sharing.stamp = Some(stamp);
                 self.sharing.waiting.take().into_iter().for_each(|it| self.share_stamped(it));

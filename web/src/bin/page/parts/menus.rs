@@ -84,7 +84,10 @@ pub fn shortcuts() -> Html {
                 tabindex="0"
             >
                 { for SHORTCUTS.map(section) }
-                <p>{ "On macOS, ⌘ stands for Ctrl." }</p>
+                <p>
+                    { "On macOS, ⌘ stands for Ctrl. The passes have a " }
+                    <a href="passes.html" target="_blank">{ "reference" }</a>{ "." }
+                </p>
             </div>
         </>
     }

@@ -16,12 +16,13 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::app::App;
+use crate::history;
 pub use notice::Notice;
 
 pub fn page(app: &App) -> Html {
     html! {
         <>
-            { toolbar::toolbar(app) }
+            { if history::is_embedded() { toolbar::way_out(app) } else { toolbar::toolbar(app) } }
             <main aria-busy={app.busy.to_string()}>
                 { inputs::pane(app) }
                 { divider("input", "Width of the input") }

@@ -13,8 +13,12 @@ pub enum Notice {
     OutputCopied,
     ExportCopied,
     NoClipboard,
-    /// Why the result of a link is not the one that its author saw.
-    ResultChanged(String),
+    /// Why the result of a link is not the one that its author saw, and the same link in the
+    /// author's release.
+    ResultChanged {
+        warning: String,
+        older: Option<String>,
+    },
     /// The code was made fit to share. If it was reduced: from and to how many instructions.
     Rewritten(Option<[usize; 2]>),
     Copied {
@@ -34,6 +38,9 @@ pub fn area(app: &App) -> Html {
                     <button class="small" onclick={app.on(|| Message::Notify(None))}>
                         { "Dismiss" }
                     </button>
+                    if let Notice::ResultChanged { older: Some(url), .. } = notice {
+                        <a href={url.clone()}>{ "Open it in the author's release" }</a>
+                    }
                     if let Notice::CopyByHand(url) = notice {
                         <SelectedLink {url} />
                     }
@@ -64,7 +71,7 @@ impl Notice {
             Self::NoClipboard => {
                 "The clipboard is not available. Select the text and copy it.".into()
             }
-            Self::ResultChanged(warning) => format!("Take care: {warning}."),
+            Self::ResultChanged { warning, .. } => format!("Take care: {warning}."),
             Self::Rewritten(None) => {
                 "The input was rewritten. Back returns to the original.".into()
             }

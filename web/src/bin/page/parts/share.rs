@@ -120,6 +120,8 @@ fn exports(app: &App) -> Html {
         ("lit test", Export::LitTest),
         ("Alive2 pair", Export::Alive2Pair),
         ("Command", Export::CommandLine),
+        ("Live demo", Export::Element),
+        ("iframe", Export::Iframe),
     ];
     let option = |(name, kind)| {
         (name, app.sharing.export == Some(kind), on(app, ShareMessage::Export(kind)))

@@ -35,6 +35,18 @@ pub fn toolbar(app: &App) -> Html {
     }
 }
 
+/// All that stands for the toolbar in a frame.
+pub fn way_out(app: &App) -> Html {
+    let onclick = app.on(|| Message::Share(ShareMessage::OpenElsewhere));
+    let draft = &app.draft;
+    html! {
+        <header class="embedded">
+            <code class="title">{ if draft.later.is_some() { &draft.title } else { &draft.pipeline } }</code>
+            <button class="small" {onclick}>{ "Open in playground" }</button>
+        </header>
+    }
+}
+
 fn pipeline_field(app: &App) -> Html {
     let mut diagnostics = app.outcome().into_iter().flat_map(|it| &it.report.diagnostics);
     let is_invalid =

@@ -1,16 +1,17 @@
-//! The worker: the only code in the browser that links the compiler.
+//! Takes jobs from the page or from a demo.
 
 use gloo::events::EventListener;
 use irpad_web::log::Files;
 use irpad_web::protocol::{Display, Reply};
 use irpad_web::workbench::{Workbench, catalogue};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent, js_sys};
 
 const CHUNK_BYTES: f64 = 4e6;
 
-// A panic here is reported: the hook tells the page, which replaces the worker.
-fn main() {
+/// A panic here is reported: the hook tells the page, which replaces the worker.
+#[wasm_bindgen]
+pub fn serve() {
     std::panic::set_hook(Box::new(|panic| send(&Reply::Panicked(panic.to_string()))));
     let performance = scope().performance().expect("workers have a clock");
     let mut workbench = Workbench::default();

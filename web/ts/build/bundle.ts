@@ -1,0 +1,57 @@
+// Bundles TypeScript, styles and Trunk's wasm. Each file gets a content hash, so that a browser can
+// never mix the files of two deploys.
+
+import { basename } from "node:path";
+
+import { build, type BuildOptions } from "esbuild";
+
+if (process.env.TRUNK_STAGING_DIR === undefined)
+  throw new Error("Trunk runs this: use ./dev build");
+
+export const site = process.env.TRUNK_STAGING_DIR;
+
+const common = {
+  outdir: site,
+  entryNames: "[name]-[hash]",
+  assetNames: "[name]-[hash]",
+  loader: { ".wasm": "file", ".svg": "copy" },
+  alias: { "irpad:host": "./web/ts/host.ts", "irpad:trunk": site },
+  format: "esm",
+  target: "es2022",
+  bundle: true,
+  minify: true,
+} satisfies BuildOptions;
+
+/** Bundles `entry`, and returns a way to get the name of its output with a given extension. */
+export async function bundle(
+  entry: string,
+  constants: Record<string, unknown> = {},
+  options: BuildOptions = {},
+) {
+  const define = Object.fromEntries(
+    Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]),
+  );
+  const { metafile } = await build({
+    ...common,
+    ...options,
+    entryPoints: [entry],
+    define,
+    metafile: true,
+  });
+  return (extension: string) => {
+    const output = Object.keys(metafile.outputs).find((path) => path.endsWith(extension));
+    if (output === undefined) throw new Error(`${entry} gave no ${extension} file`);
+    return basename(output);
+  };
+}
+
+/** The bundle of `entry` as text, with no file written. */
+export async function bundledText(entry: string, options: BuildOptions = {}): Promise<string> {
+  const { outputFiles } = await build({
+    ...common,
+    ...options,
+    entryPoints: [entry],
+    write: false,
+  });
+  return outputFiles.map((file) => file.text).join("");
+}

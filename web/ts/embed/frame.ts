@@ -1,0 +1,57 @@
+// Runs the demos' jobs in one worker, one at a time, and replaces a worker that hangs or dies.
+// A job comes with a port for its answer.
+
+import type { Answer } from "./engine";
+
+/** What this reads of `Reply` in web/src/protocol.rs. */
+interface Reply {
+  Ready?: object;
+  Done?: Answer;
+  Panicked?: string;
+}
+
+const STARTUP_SECONDS = 60;
+const JOB_SECONDS = 20;
+
+let worker: Worker | undefined;
+let queue = Promise.resolve();
+
+addEventListener("message", ({ source, data, ports: [port] }: MessageEvent<unknown>) => {
+  if (source !== parent || !port) return;
+  queue = queue.then(async () => {
+    port.postMessage(await perform(data));
+  });
+});
+parent.postMessage("irpad-ready", "*");
+
+async function perform(job: unknown): Promise<Answer> {
+  try {
+    if (!worker) {
+      worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
+      await nextReply(worker, STARTUP_SECONDS);
+    }
+    worker.postMessage(job);
+    const { Done, Panicked } = await nextReply(worker, JOB_SECONDS);
+    if (Done) return Done;
+    throw new Error(Panicked);
+  } catch (error) {
+    worker?.terminate();
+    worker = undefined;
+    return { failure: `The engine stopped: ${error instanceof Error ? error.message : ""}` };
+  }
+}
+
+function nextReply(from: Worker, seconds: number): Promise<Reply> {
+  return new Promise((resolve, reject) => {
+    const fail = (why: string) => {
+      reject(new Error(why));
+    };
+    setTimeout(fail, seconds * 1000, `it gave no answer in ${String(seconds)} seconds`);
+    from.onerror = ({ message }: Partial<ErrorEvent>) => {
+      fail(message ?? "it could not be loaded");
+    };
+    from.onmessage = ({ data }: MessageEvent<Reply>) => {
+      resolve(data);
+    };
+  });
+}
