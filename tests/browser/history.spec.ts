@@ -32,6 +32,18 @@ test("the draft survives a reload", async ({ irpad }) => {
   await expect(irpad.pipeline).toHaveValue("verify");
 });
 
+test("a reload keeps the last edit even if the history entry misses it", async ({
+  irpad,
+  page,
+}) => {
+  await page.evaluate(() => (history.replaceState = () => undefined));
+  await irpad.run(emptyFunction("latest"), "dce");
+  await irpad.step("dce").click();
+  await page.reload();
+  await expect(irpad.output).toContainText("@latest");
+  await expect(irpad.step("dce")).toHaveAttribute("aria-current", "step");
+});
+
 test("a link opens in a tab that is in use, and Back returns", async ({ irpad, colleague }) => {
   await colleague.open();
   await colleague.run(emptyFunction("linked"), "igc-verify");
