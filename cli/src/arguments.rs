@@ -32,6 +32,10 @@ pub enum Command {
     Link(Link),
     /// Print the source that a link holds
     Open(Open),
+    /// Run the demos in Markdown files, and compare them with their recorded output
+    Doctest(crate::doctest::Doctest),
+    /// Print a script that completes irpad's commands and options in a shell
+    Completions(crate::completions::Completions),
 }
 
 const PASS_FLAGS_HELP: &str = "As with opt and igc_opt, a long option may have one dash, a pass may \

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod check;
+mod completions;
+mod doctest;
 mod files;
 mod links;
 mod log;
@@ -37,6 +39,8 @@ fn main() -> ExitCode {
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Link(arguments) => links::make(arguments),
         Command::Open(arguments) => links::open(arguments),
+        Command::Doctest(arguments) => doctest::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments),
     };
     match outcome {
         Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,

@@ -28,6 +28,18 @@ fn title_only(level: Level, message: &str) {
     show(std::iter::once(renderer().render(&[Group::with_title(level.primary_title(message))])));
 }
 
+/// A message about a range of `text`'s bytes.
+pub fn at(level: Level, message: &str, range: Range<usize>, name: &str, text: &[u8]) {
+    let title = Group::with_title(level.primary_title(message));
+    let group = place(title, Some(Location::of(text, range)), name, text);
+    show(std::iter::once(renderer().render(&[group]) + "\n"));
+}
+
+/// Text that needs no heading, such as a diff.
+pub fn plain(text: String) {
+    show(std::iter::once(text));
+}
+
 pub fn diagnostics(diagnostics: &[Diagnostic], name: &str, text: &[u8]) {
     let renderer = renderer();
     for of_step in diagnostics.chunk_by(|a, b| a.step == b.step) {

@@ -29,12 +29,17 @@ pub fn examples_folder() -> PathBuf {
 
 /// Every `.ll` file in a folder and below it, in sorted order.
 pub fn ir_files(folder: &Path) -> Vec<PathBuf> {
+    files_with_extension(folder, "ll")
+}
+
+/// Every such file in a folder and below it, in sorted order.
+pub fn files_with_extension(folder: &Path, wanted: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).expect("a folder");
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.expect("an entry").path()).collect();
     paths.sort();
     let below = |path: PathBuf| match path.is_dir() {
-        true => ir_files(&path),
-        false => Vec::from_iter(path.extension().is_some_and(|e| e == "ll").then_some(path)),
+        true => files_with_extension(&path, wanted),
+        false => Vec::from_iter(path.extension().is_some_and(|e| e == wanted).then_some(path)),
     };
     paths.into_iter().flat_map(below).collect()
 }

@@ -160,3 +160,23 @@ fn only_the_first_remarks_of_each_step_are_shown() {
     assert_eq!(log.lines().filter(|line| line.starts_with("remark")).count(), 20);
     assert!(log.ends_with("note: 20 of this step's 25 remarks are shown\n"), "{log}");
 }
+
+#[test]
+fn completions_are_made_for_each_shell() {
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let output = run(&["completions", shell], b"");
+        let script = text(&output.stdout);
+        assert!(script.contains("doctest") && script.contains("verify-each"), "{shell}");
+    }
+    assert_eq!(run(&["completions", "csh"], b"").status.code(), Some(2));
+}
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_an_option() {
+    let script = run(&["completions", "bash"], b"").stdout;
+    let press_tab = "COMP_WORDS=(irpad doctest --bl) COMP_CWORD=2; _irpad irpad --bl doctest";
+    let program = format!("{}\n{press_tab}; echo \"${{COMPREPLY[@]}}\"", text(&script));
+    let output = std::process::Command::new("bash").args(["-c", &program]).output().unwrap();
+    assert_eq!(text(&output.stdout), "--bless\n");
+}

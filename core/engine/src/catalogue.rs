@@ -10,6 +10,7 @@ use crate::run_line::offered_pipeline;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PassInfo {
+    /// What a pipeline calls it.
     pub name: String,
     /// Other names that a pipeline may use.
     #[serde(default)]
@@ -17,9 +18,11 @@ pub struct PassInfo {
     /// A heading to list it under.
     #[serde(default)]
     pub group: String,
+    /// What it does, in one line.
     pub summary: String,
     /// Where the pass comes from, and how ours differs. Empty for a preset.
     pub origin: String,
+    /// What may stand between its angle brackets.
     pub options: Vec<PassOption>,
     /// It means nothing without one of its options.
     #[serde(default, rename = "needsOption")]
@@ -27,6 +30,7 @@ pub struct PassInfo {
     /// The passes that a preset stands for.
     #[serde(default)]
     pub steps: Vec<String>,
+    /// Modules that show it at work.
     #[serde(default)]
     pub examples: Vec<Example>,
 }
@@ -35,7 +39,9 @@ pub struct PassInfo {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PassOption {
+    /// As a pipeline spells it.
     pub name: String,
+    /// What it changes, in one line.
     pub summary: String,
 }
 
@@ -43,9 +49,11 @@ pub struct PassOption {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Example {
+    /// The passes to run on it.
     pub pipeline: String,
     /// What to look at.
     pub summary: String,
+    /// The IR.
     pub source: String,
 }
 

@@ -24,9 +24,13 @@ type Sources<'a> = Option<[&'a [u8]; 2]>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
+    /// There is an input on which the later code does what the earlier cannot.
     Differs,
+    /// The check could not tell.
     Unknown,
+    /// No input that was tried shows a difference, but there is no proof.
     Tested,
+    /// The later code refines the earlier on every input.
     Proved,
 }
 

@@ -12,7 +12,9 @@ use crate::locate::Locator;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Listing {
+    /// The heading.
     pub title: String,
+    /// The answers, in the order in which they are printed.
     pub lines: Vec<Line>,
 }
 
@@ -22,6 +24,7 @@ pub struct Listing {
 pub struct Line {
     /// How far it is indented.
     pub depth: u32,
+    /// Without its indentation.
     pub text: String,
     /// Where the things that it names stand in the source.
     pub locations: Vec<Location>,
@@ -32,10 +35,13 @@ pub struct Line {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Graph {
+    /// The caption.
     pub title: String,
     /// Set if the pass is meant to write it to a file. It names no folder.
     pub file_name: Option<String>,
+    /// The boxes.
     pub nodes: Vec<Node>,
+    /// The arrows.
     pub edges: Vec<Edge>,
 }
 
@@ -45,6 +51,7 @@ pub struct Graph {
 pub struct Node {
     /// Plain text, perhaps of several lines.
     pub label: String,
+    /// Where the things that it stands for are in the source.
     pub locations: Vec<Location>,
 }
 
@@ -52,8 +59,11 @@ pub struct Node {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Edge {
+    /// The node at its tail.
     pub from: usize,
+    /// The node at its head.
     pub to: usize,
+    /// Plain text, perhaps empty.
     pub label: String,
 }
 

@@ -1,4 +1,41 @@
 //! The facade of irpad: a plain-data request in, a plain-data report out.
+//!
+//! irpad reads, verifies, transforms, runs and checks LLVM IR without LLVM. Nothing here does I/O or
+//! reads a clock, and what is wrong with an input comes back as [`Diagnostic`]s.
+//!
+//! ```
+//! use irpad_engine::{CHECK_BUDGET, Request, Verdict};
+//!
+//! let source = b"define i8 @f(i8 %x) {\n  %y = add i8 %x, 0\n  ret i8 %y\n}";
+//! let mut request = Request::default();
+//! request.pipeline = "instcombine".into();
+//!
+//! let report = irpad_engine::run(source, &request, &|| 0.0);
+//! assert!(report.output.unwrap().contains("ret i8 %x"));
+//!
+//! let checked = irpad_engine::check(source, &request, CHECK_BUDGET);
+//! assert_eq!(checked.verdict, Some(Verdict::Proved));
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | read, verify, run passes and print | [`run()`] |
+//! | list the passes | [`passes`], [`presets`] |
+//! | run a function or a kernel | [`interpret()`] |
+//! | check that later code refines earlier | [`check()`], [`check_against`] |
+//! | look at each step's result, diff or graph | [`timeline`] |
+//! | read another compiler's dumps | [`log`] |
+//! | shrink an input | [`mod@reduce`] |
+//! | share it | [`link`], [`export`] |
+//!
+//! # A pass of your own
+//!
+//! The facade never hands out the model. To work on that, use the crates below it: [`irpad_syntax`]
+//! reads text, [`irpad_ir`] is the model, [`irpad_passes`] has the driver and [`irpad_exec`] the
+//! checker.
+//!
+#![doc = concat!("```\n", include_str!("../examples/new_pass.rs"), "```")]
+#![warn(missing_docs)]
 
 mod catalogue;
 mod check;

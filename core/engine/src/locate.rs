@@ -6,6 +6,17 @@ use irpad_ir::Span;
 
 use crate::Location;
 
+impl Location {
+    /// The location of a range of `text`'s bytes, such as that of IR within a larger document.
+    ///
+    /// # Panics
+    ///
+    /// If the range starts past the end of the text.
+    pub fn of(text: &[u8], range: Range<usize>) -> Self {
+        Locator::new(text).locate(range)
+    }
+}
+
 /// Locates ranges in one text. A line ends with LF, CR or both.
 pub struct Locator<'t> {
     text: &'t [u8],

@@ -30,15 +30,18 @@ pub struct Step {
     pub pass: String,
     /// The pass as a pipeline spells it, options included.
     pub text: String,
+    /// It edited the module.
     pub changed: bool,
     /// The step's result was invalid, and was discarded.
     pub failed: bool,
+    /// How long it took, by the caller's clock.
     pub milliseconds: f64,
     /// The module after a step that changed it, if the request asked for changes.
     pub output: Option<String>,
     /// What a step that prints an analysis found.
     #[serde(default)]
     pub listings: Vec<Listing>,
+    /// What a step that draws made.
     #[serde(default)]
     pub graphs: Vec<Graph>,
 }
@@ -48,8 +51,11 @@ pub struct Step {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Severity {
+    /// The input is invalid, a step failed, or a target's rule is broken.
     Error,
+    /// The work went on, but its result may be a surprise.
     Warning,
+    /// A pass explains what it did.
     Remark,
 }
 
@@ -58,9 +64,11 @@ pub enum Severity {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Subject {
+    /// The source, or the first of two.
     Source,
     /// The second of two sources that are checked against each other.
     LaterSource,
+    /// [`Request::pipeline`](crate::Request::pipeline).
     Pipeline,
 }
 
@@ -69,9 +77,13 @@ pub enum Subject {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// How much it matters.
     pub severity: Severity,
+    /// What is the matter, without the position.
     pub message: String,
+    /// The text that its locations are in.
     pub subject: Subject,
+    /// Where it is, unless it is about no one place.
     pub location: Option<Location>,
     /// Where the instruction in question stands in [`Report::output`], if it is still there.
     pub output_location: Option<Location>,
@@ -89,7 +101,9 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Note {
+    /// What this place has to do with it.
     pub message: String,
+    /// In the same text as the diagnostic.
     pub location: Location,
 }
 

@@ -17,6 +17,7 @@ pub struct Request {
     pub pointers: Option<Pointers>,
     /// Verify after every step, not only the last.
     pub verify_each: bool,
+    /// Which modules to print.
     pub print: Print,
 }
 

@@ -4,6 +4,18 @@
 //! its [`Global`]s. Each defined function has a [`Body`], which only an [`Editor`] can change.
 //! Everything refers to everything else by small `Copy` ids, and cloning a module shares all of
 //! its tables until one side changes them.
+//!
+//! `irpad_syntax::parse` makes a module of text, and the documentation of `irpad_engine` has a whole
+//! pass as an example.
+//!
+//! | to | use |
+//! |---|---|
+//! | find the functions | [`Module::definitions`], [`Module::bodies`], [`Module::find_global`] |
+//! | walk one | [`Body::all_insts`], [`Body::op`], [`Body::operands`], [`Body::uses`], [`DomTree`] |
+//! | change it | [`Module::edit`], then [`Editor::before`] for a [`Builder`], and [`Editor::replace`] |
+//! | ask for types and sizes | [`Module::type_of`], [`Types`], [`DataLayout`] |
+//! | see that it is still valid | [`verify()`] |
+//! | get text | [`Module::print`] |
 
 #[macro_use]
 mod macros;

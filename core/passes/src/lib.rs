@@ -2,6 +2,20 @@
 //!
 //! A pass takes a valid module and leaves a valid one. What it does not understand it leaves
 //! alone, with a warning where the user would otherwise be surprised.
+//!
+//! [`parse_pipeline`] looks names up in [`PASSES`] and [`PRESETS`], and [`run`] is the driver:
+//!
+//! ```
+//! use irpad_passes::{Care, parse_pipeline, run};
+//!
+//! let source = b"define void @f(i8 %x) {\n  %unused = add i8 %x, 1\n  ret void\n}";
+//! let mut module = irpad_syntax::parse(source, Default::default()).module.unwrap();
+//! let steps = run(&mut module, &parse_pipeline("dce").unwrap(), Care::EachStep, &|| 0.0);
+//! assert!(steps[0].changed && !module.print().contains("%unused"));
+//! ```
+//!
+//! A pass of your own needs no row in the table: make it with [`Pass::new`], and put an
+//! [`Invocation`] of it in the pipeline. The documentation of `irpad_engine` has an example.
 
 /// The text of `examples/NAME.ll`, for [`Pass::examples`].
 macro_rules! example {

@@ -2,6 +2,17 @@
 //!
 //! The lexer makes tokens, and the nom grammar builds IR from them directly. Reading resolves
 //! names and checks what it takes to give each value a type; the rest is up to the verifier.
+//!
+//! ```
+//! use irpad_syntax::{Options, parse};
+//!
+//! let parsed = parse(b"declare void @f(i8*)", Options::default());
+//! let module = parsed.module.unwrap();
+//! assert!(parsed.diagnostics.is_empty() && irpad_ir::verify(&module).is_empty());
+//! assert_eq!(module.print(), "declare void @f(i8*)\n");
+//! ```
+//!
+//! A module is fit for passes only if neither [`parse`] nor [`irpad_ir::verify()`] reports an error.
 
 mod constant;
 mod cursor;

@@ -9,6 +9,7 @@ use crate::link::State;
 pub enum Tool<'a> {
     /// For two sources, this is `Check`.
     Opt,
+    /// The check of each step, or of the later source against the earlier.
     Check,
     /// Of two sources, the later one is run.
     Run(&'a Launch),

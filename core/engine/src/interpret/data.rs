@@ -46,11 +46,14 @@ impl Default for Launch {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Execution {
+    /// Why it stopped.
     pub ending: Ending,
     /// Those of reading and of the passes, and then why the run stopped, with the calls that led
     /// there as notes.
     pub diagnostics: Vec<Diagnostic>,
+    /// What the program wrote to standard output.
     pub stdout: Vec<u8>,
+    /// What the program wrote to standard error.
     pub stderr: Vec<u8>,
     /// What the function returned, as an IR constant with its type.
     pub result: Option<String>,
@@ -72,15 +75,19 @@ pub enum Ending {
     Rejected,
     /// Nothing ran: the launch does not suit the module.
     BadLaunch,
+    /// The function returned.
     Returned,
     /// `main` returned this status, or `exit` was called with it.
     Exited(i32),
     /// The program called `abort`, or trapped.
     Aborted,
+    /// The program did something undefined. A diagnostic says what, and where.
     UndefinedBehaviour,
     /// The program needs something that the interpreter lacks, such as an external function.
     Unsupported,
+    /// [`Launch::budget`] ran out.
     OutOfSteps,
+    /// The program needed more than [`Launch::memory`].
     OutOfMemory,
     /// In a [`Replay`], an unknown function did not return.
     Halted,
@@ -99,11 +106,13 @@ pub enum Ending {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Replay {
+    /// The run of the earlier code.
     pub before: Execution,
     /// Of two sources, its locations are in the later.
     pub after: Execution,
     /// With its `@`.
     pub before_function: String,
+    /// The later code's function, with its `@`.
     pub after_function: String,
     /// For [`Launch::arguments`], if a launch of each function with them shows the difference too.
     pub arguments: Option<Vec<String>>,

@@ -61,6 +61,7 @@ pub struct State {
     pub title: String,
     /// What the author saw. [`Stamp::of`] makes one.
     pub stamp: Option<Stamp>,
+    /// How the author was looking at it.
     pub view: View,
 }
 

@@ -9,7 +9,9 @@ use crate::{Request, Severity, run};
 /// A release of the engine, and a hash of what it makes of a [`State`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
+    /// The [`VERSION`] that made it.
     pub version: String,
+    /// A CRC-32 of the result; [`Stamp::of`] says what it covers.
     pub hash: u32,
 }
 

@@ -53,7 +53,9 @@ pub struct Log {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Summary {
+    /// In the order of the log.
     pub steps: Vec<Step>,
+    /// The dumps that made no step.
     pub skipped: Skipped,
     /// Set if the log stops short: a sentence that says how.
     pub cut_off: Option<String>,
@@ -68,6 +70,7 @@ pub struct Step {
     pub pass: String,
     /// With its `@`. `None` if the pass ran on the module or on several functions.
     pub function: Option<String>,
+    /// The code after it is not the code before it.
     pub changed: bool,
     /// How many other passes ran between the two dumps, and may have made the change.
     pub hidden_passes: usize,
@@ -96,7 +99,9 @@ pub struct Skipped {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pair {
+    /// What the pass was given.
     pub before: String,
+    /// What the pass left.
     pub after: String,
 }
 
@@ -116,6 +121,7 @@ struct Dumps {
 }
 
 impl Log {
+    /// The steps, and what was skipped.
     pub fn summary(&self) -> &Summary {
         &self.summary
     }

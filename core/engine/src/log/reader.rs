@@ -73,6 +73,7 @@ impl Reader {
         super::files::order(names)
     }
 
+    /// Ends the input.
     pub fn finish(mut self) -> Log {
         // A pasted log lacks its last newline, but so does one that was cut within a line.
         let last = plain(&self.partial).into_owned();

@@ -1,6 +1,6 @@
 //! Shrinks code while it still shows a problem.
 //!
-//! The [`search`] makes the cuts of [`irpad_passes::cuts`] and asks a [`judge`] about each result.
+//! The search makes the cuts of [`irpad_passes::cuts`] and asks a judge about each result.
 //! A candidate is judged as it reads back from its text, which is all that the user will have.
 
 mod judge;
@@ -25,6 +25,7 @@ use search::Search;
 pub struct Task {
     /// How to read the sources, and the pipeline to run.
     pub request: Request,
+    /// What every candidate must still show.
     pub condition: Condition,
     /// The most steps that the check of one candidate may take.
     pub budget: u64,
@@ -48,10 +49,13 @@ pub enum Condition {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Reduction {
+    /// The smallest source that shows the problem.
     pub source: String,
     /// Set if two sources were given.
     pub later_source: Option<String>,
+    /// What is left of the pipeline.
     pub pipeline: String,
+    /// Of this result.
     pub size: Size,
     /// Of the input, as irpad prints it.
     pub original_size: Size,
@@ -65,8 +69,11 @@ pub struct Reduction {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Size {
+    /// How many steps the pipeline has.
     pub passes: usize,
+    /// How many instructions the functions have.
     pub instructions: usize,
+    /// The length of the text.
     pub bytes: usize,
 }
 

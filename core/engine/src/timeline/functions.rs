@@ -15,6 +15,7 @@ pub struct FunctionInfo {
     pub name: String,
     /// A pass edited, added or removed it between the two versions.
     pub is_changed: bool,
+    /// It is run as an OpenCL kernel, over a range of work-items.
     pub is_kernel: bool,
     /// None for C's `main`, which takes words.
     pub parameters: Vec<Parameter>,

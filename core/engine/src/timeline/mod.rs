@@ -145,7 +145,7 @@ impl Timeline {
         Some(Graph::locate(step.graphs.pop()?, &mut self.locator(version)))
     }
 
-    /// The checks that [`check`](crate::check) or [`check_against`](crate::check_against) would
+    /// The checks that [`check`](crate::check()) or [`check_against`](crate::check_against) would
     /// make with this budget, one at a time. Counterexamples come with their
     /// [`replay`](crate::Counterexample::replay).
     pub fn checks(&self, budget: u64) -> Box<dyn Iterator<Item = StepCheck> + '_> {

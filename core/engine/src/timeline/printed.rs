@@ -17,7 +17,9 @@ pub struct Filter {
     pub function: Option<String>,
     /// All but debug info.
     pub hide_metadata: bool,
+    /// Attributes of functions, parameters and calls.
     pub hide_attributes: bool,
+    /// Debug records, intrinsics and locations, and the list of compile units.
     pub hide_debug_info: bool,
 }
 

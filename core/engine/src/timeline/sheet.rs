@@ -13,6 +13,7 @@ use crate::locate::Locator;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sheet {
+    /// The lines. In a diff they have no `+` or `-` before them.
     pub text: String,
     /// In a diff, a character for each line: a space if it is the same, `-` removed, `+` added,
     /// `.` a gap across from the other column's line, `=` a run of the same lines that is left out.
@@ -24,6 +25,7 @@ pub struct Sheet {
     /// Fours: a line, a source (1 for the later of a pair), and the first and last line of a piece
     /// of that source which the line stands for.
     pub origins: Vec<u32>,
+    /// The type of the value that each line defines.
     pub types: Types,
 }
 
@@ -31,6 +33,7 @@ pub struct Sheet {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Types {
+    /// Each type as the IR spells it.
     pub names: Vec<String>,
     /// Pairs: a line, and an index in `names`.
     pub lines: Vec<u32>,

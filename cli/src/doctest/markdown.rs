@@ -1,0 +1,68 @@
+//! Finds the demos and records of a Markdown file.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::Mistake;
+use super::attributes::{self, Syntax};
+use super::demo::Demo;
+use super::element::Scanner;
+use super::excerpt::Excerpt;
+use super::record::Record;
+
+const DEMO_MARKER: &str = "; irpad-demo";
+const RECORD_MARKER: &str = "; irpad-output";
+
+pub enum Item {
+    Demo(Result<Demo, Mistake>),
+    Record(Record),
+    /// A fenced block that is neither. It parts a demo from any record after it.
+    OtherBlock,
+}
+
+/// In the order of the file.
+pub fn items(file: &str) -> Vec<Item> {
+    let body = file.strip_prefix('\u{feff}').unwrap_or(file);
+    let mark = file.len() - body.len();
+    let (mut items, mut scanner) = (Vec::new(), Scanner::new(file));
+    let (mut block, mut quote_depth) = (None, 0);
+    for (event, range) in Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter() {
+        let range = range.start + mark..range.end + mark;
+        match event {
+            Event::Start(Tag::BlockQuote(_)) => quote_depth += 1,
+            Event::End(TagEnd::BlockQuote(_)) => quote_depth -= 1,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                block = (!scanner.has_passed(range.start)).then(Excerpt::default);
+            }
+            Event::Text(text) => {
+                if let Some(block) = &mut block {
+                    block.push(&text, range);
+                }
+            }
+            Event::End(TagEnd::CodeBlock) => items.extend(block.take().map(|it| item(it, range))),
+            Event::Html(_) | Event::InlineHtml(_) => {
+                while let Some(demo) = scanner.next_demo(range.clone(), quote_depth) {
+                    items.push(Item::Demo(demo));
+                }
+            }
+            _ => {}
+        }
+    }
+    items
+}
+
+/// `range` is that of the whole block, with its fences.
+fn item(contents: Excerpt, range: Range<usize>) -> Item {
+    let (line, rest) = contents.first_line();
+    match contents.text[line.clone()].strip_prefix(DEMO_MARKER) {
+        Some(list) if list.chars().next().is_none_or(char::is_whitespace) => {
+            let list = contents.slice(DEMO_MARKER.len()..line.end);
+            let source = contents.slice(rest..contents.text.len());
+            let attributes = attributes::parse(&list, Syntax::Fence);
+            Item::Demo(attributes.map(|attributes| Demo { attributes, source }))
+        }
+        _ if contents.text[line] == *RECORD_MARKER => Item::Record(Record::new(contents, range)),
+        _ => Item::OtherBlock,
+    }
+}
