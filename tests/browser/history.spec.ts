@@ -36,7 +36,9 @@ test("a reload keeps the last edit even if the history entry misses it", async (
   irpad,
   page,
 }) => {
-  await page.evaluate(() => (history.replaceState = () => undefined));
+  await page.addInitScript(() => {
+    history.replaceState({ source: "; an older draft" }, "");
+  });
   await irpad.run(emptyFunction("latest"), "dce");
   await irpad.step("dce").click();
   await page.reload();

@@ -6,7 +6,6 @@ import "./menus";
 export { Desk } from "./desk";
 export { CodeEditor } from "./editor/editor";
 export { acceptFiles, download, pickFiles } from "./files";
-export { keepForReload, takeKeptForReload } from "./reload";
 
 export function spawnWorker(): Worker {
   return new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });

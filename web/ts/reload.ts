@@ -1,24 +1,35 @@
-// A reload may restore the history entry as it was when the reload began, without what the page
-// wrote while it was leaving. So the last draft also waits here, for that one load.
+// A reload may restore the history entry as it was when the reload began, without the draft that the
+// page saved while it was leaving. So the entry's last state also waits here, for that one load.
 
-const KEY = "irpad-draft-before-reload";
+const KEY = "irpad-state-before-reload";
 
-export function keepForReload(draft: unknown): void {
-  try {
-    sessionStorage.removeItem(KEY);
-    if (draft !== undefined) sessionStorage.setItem(KEY, JSON.stringify(draft));
-  } catch {
-    // It is too large, or storage is switched off. The history entry has to do.
-  }
+/** To be called before the page reads its history. */
+export function carryStateOverReloads(): void {
+  // A frame writes no history, and may share its host's storage.
+  if (window !== top) return;
+  withStorage(restore);
+  addEventListener("pagehide", () => {
+    withStorage((storage) => {
+      storage.removeItem(KEY);
+      if (history.state !== null) storage.setItem(KEY, JSON.stringify(history.state));
+    });
+  });
 }
 
-export function takeKeptForReload(): unknown {
+function restore(storage: Storage): void {
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const kept = storage.getItem(KEY);
+  storage.removeItem(KEY);
+  if (kept === null || load?.type !== "reload") return;
+  // A link that had just been edited stays one step back.
+  const write = location.hash === "" ? "replaceState" : "pushState";
+  history[write](JSON.parse(kept), "", location.pathname + location.search);
+}
+
+function withStorage(use: (storage: Storage) => void): void {
   try {
-    const kept = sessionStorage.getItem(KEY);
-    sessionStorage.removeItem(KEY);
-    return kept !== null && load?.type === "reload" ? JSON.parse(kept) : undefined;
+    use(sessionStorage);
   } catch {
-    return undefined;
+    // The draft is too large, or storage is switched off. The history entry has to do.
   }
 }

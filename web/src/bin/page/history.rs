@@ -10,9 +10,6 @@ use irpad_web::link::Shared;
 use irpad_web::snippets::EMBED_QUERY;
 use wasm_bindgen::JsValue;
 
-use crate::desk::to_js;
-use crate::host;
-
 /// What the current entry holds, if anything.
 pub fn current() -> Result<Option<Shared>, link::Error> {
     if let Some(fragment) = fragment() {
@@ -44,22 +41,6 @@ pub fn push(draft: &Draft) {
 pub fn fill_if_blank(draft: &Draft) {
     if current() == Ok(None) {
         save(draft);
-    }
-}
-
-/// To be called as the page is left. A link needs no keeping: it is in the address.
-pub fn keep_for_reload(draft: Option<Draft>) {
-    if !is_embedded() {
-        host::keep_for_reload(to_js(&draft.filter(|_| !is_link())));
-    }
-}
-
-/// Brings the current entry up to what the page held just before it was reloaded.
-pub fn recover() {
-    if !is_embedded()
-        && let Ok(draft) = serde_wasm_bindgen::from_value(host::take_kept_for_reload())
-    {
-        save(&draft);
     }
 }
 

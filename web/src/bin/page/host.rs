@@ -16,12 +16,6 @@ extern "C" {
     #[wasm_bindgen(js_name = findRelease)]
     pub fn find_release(version: &str) -> Promise;
 
-    #[wasm_bindgen(js_name = keepForReload)]
-    pub fn keep_for_reload(draft: JsValue);
-
-    #[wasm_bindgen(js_name = takeKeptForReload)]
-    pub fn take_kept_for_reload() -> JsValue;
-
     pub fn download(name: &str, text: &str);
 
     /// `is_log` is asked about the first bytes of a file or a paste. `on_files` gets an `Intake`.

@@ -31,7 +31,6 @@ impl App {
     }
 
     pub(super) fn open_first_draft(&mut self) {
-        history::recover();
         let found = history::current().unwrap_or_else(|error| {
             self.notice = Some(Notice::BadLink(error));
             Some(Shared::default())
@@ -139,11 +138,6 @@ impl App {
         {
             history::save(&draft);
         }
-    }
-
-    pub(super) fn leave(&mut self) {
-        self.save();
-        history::keep_for_reload(self.current_draft());
     }
 
     pub(super) fn copy_output(&self) {

@@ -65,8 +65,6 @@ pub enum Message {
     },
     Cancel,
     Save,
-    /// The page is about to be closed or reloaded.
-    Leave,
     Worker(Role, runner::Event),
     Share(ShareMessage),
     Reduce(ReduceMessage),
@@ -190,7 +188,7 @@ impl Component for App {
             // `popstate` also fires for all that `hashchange` does.
             _listeners: [
                 listen("popstate", || Message::Navigated),
-                listen("beforeunload", || Message::Leave),
+                listen("beforeunload", || Message::Save),
                 shortcuts::listen(link.clone()),
             ],
         };
@@ -238,7 +236,6 @@ impl Component for App {
             Message::Replay { step, function } => self.replay(step, function),
             Message::Cancel => self.cancel(),
             Message::Save => self.save(),
-            Message::Leave => self.leave(),
             Message::Worker(role, event) => return self.hear_from(role, event),
             Message::Share(message) => self.share(message),
             Message::Reduce(message) => self.reduce(message),
