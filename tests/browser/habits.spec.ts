@@ -48,10 +48,13 @@ test("at 400 px every part fits the width", async ({ irpad, page }) => {
   }
   const editors = await page.locator(".editor").all();
   for (const part of [irpad.verdict, ...editors, irpad.step("Result"), irpad.pipeline]) {
-    await part.evaluate((element) => {
-      element.scrollIntoView({ block: "center" });
-    });
-    await expect(part).toBeInViewport({ ratio: 0.99 });
+    // The page may still be redrawing, so the scroll is repeated along with the check.
+    await expect(async () => {
+      await part.evaluate((element) => {
+        element.scrollIntoView({ block: "center" });
+      });
+      await expect(part).toBeInViewport({ ratio: 0.99, timeout: 2000 });
+    }).toPass({ timeout: 15_000 });
   }
   await irpad.button("Add pass").click();
   await expect(page.getByRole("dialog", { name: "Add pass" })).toBeInViewport({ ratio: 0.99 });
