@@ -51,6 +51,7 @@ mod report;
 mod request;
 mod run;
 mod run_line;
+mod text;
 pub mod timeline;
 
 pub use catalogue::{

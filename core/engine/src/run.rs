@@ -71,6 +71,16 @@ pub(crate) fn read_pair(
     (before.zip(after).map(Into::into), all)
 }
 
+/// What a verifying pass says of a module.
+pub(crate) fn said_by(
+    verifier: &str,
+    module: &Module,
+) -> impl Iterator<Item = ir::Diagnostic> + use<> {
+    let pipeline = parse_pipeline(verifier).unwrap_or_default();
+    let steps = irpad_passes::run(&mut module.clone(), &pipeline, Care::AtTheEnd, &|| 0.0);
+    steps.into_iter().flat_map(|step| step.diagnostics)
+}
+
 /// The part of the work that printing, interpreting and checking share.
 pub(crate) struct Run<'a> {
     text: &'a [u8],

@@ -21,6 +21,7 @@ use irpad_ir::Module;
 use crate::link::State;
 use crate::log::doubt;
 use crate::run::{Run, read_pair};
+use crate::text::escape_invalid_bytes;
 use crate::{Diagnostic, Request, Severity};
 pub use alive2::alive2_pair;
 pub use command::{Tool, command_line};
@@ -81,13 +82,7 @@ fn headline(diagnostic: &Diagnostic) -> String {
     format!("{severity}{}: {}", rule.unwrap_or_default(), diagnostic.message)
 }
 
-/// Bytes that are not UTF-8 are valid only in comments and between quotes, where `\XX` means the
-/// same. A byte order mark is valid only at the start of a file.
+/// For use inside another text, where a byte order mark is not valid.
 fn as_text(source: &[u8]) -> String {
-    let mut text = String::with_capacity(source.len());
-    for chunk in source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source).utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
-    }
-    text
+    escape_invalid_bytes(source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source))
 }

@@ -1,12 +1,11 @@
 //! What there is to say of one step.
 
 use irpad_ir::{Module, Printer};
-use irpad_passes::{Care, parse_pipeline};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Pair, Step, doubt};
-use crate::run::read_pair;
+use crate::run::{read_pair, said_by};
 use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
 
 /// The verdict on a step, and its measures.
@@ -47,7 +46,7 @@ pub fn examine(pair: &Pair, step: &Step, knows_callers: bool, budget: u64) -> Ex
     let has_example =
         check.functions.iter().any(|it| it.counterexample.is_some() && !excused.contains(&it.name));
     let instructions = modules.each_ref().map(|it| instructions(it, step.function.as_deref()));
-    let [old, new] = modules.map(findings);
+    let [old, new] = modules.each_ref().map(findings);
     let gain = |(rule, count): (_, &usize)| count.saturating_sub(*old.get(rule).unwrap_or(&0));
     Examination {
         is_suspect: has_example && check.verdict != Verdict::Differs,
@@ -72,11 +71,9 @@ fn instructions(module: &Module, function: Option<&str>) -> usize {
 }
 
 /// How often each rule is broken.
-fn findings(mut module: Module) -> FxHashMap<&'static str, usize> {
-    let pipeline = parse_pipeline("igc-verify").unwrap_or_default();
-    let steps = irpad_passes::run(&mut module, &pipeline, Care::AtTheEnd, &|| 0.0);
+fn findings(module: &Module) -> FxHashMap<&'static str, usize> {
     let mut counts = FxHashMap::default();
-    for finding in steps.into_iter().flat_map(|step| step.diagnostics).filter_map(|it| it.finding) {
+    for finding in said_by("igc-verify", module).filter_map(|it| it.finding) {
         *counts.entry(finding.rule).or_default() += 1;
     }
     counts

@@ -7,6 +7,7 @@ use super::store::Text;
 use super::{Change, Log, Step};
 use crate::Request;
 use crate::run::read_pair;
+use crate::text::escape_invalid_bytes;
 
 /// The dumps that IGC names after a stage and gives no number, in the order of the stages.
 const IGC_STAGES: [&str; 5] =
@@ -107,17 +108,7 @@ fn sort_key(name: &str) -> String {
 pub fn pair(files: [&[u8]; 2]) -> ([String; 2], Option<Doubt>) {
     let request = Request { fragment: true, ..Request::default() };
     let modules = read_pair(files[0], files[1], &request).0;
-    (files.map(text), modules.and_then(|modules| doubt(&modules)).map(Doubt::Files))
-}
-
-/// A byte that is not UTF-8 can only be in a comment or a string, where its escape means the same.
-fn text(file: &[u8]) -> String {
-    let mut text = String::with_capacity(file.len());
-    for chunk in file.utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
-    }
-    text
+    (files.map(escape_invalid_bytes), modules.and_then(|modules| doubt(&modules)).map(Doubt::Files))
 }
 
 /// Files do not say what kind of pass came between them, so any kind may have.

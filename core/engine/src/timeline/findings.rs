@@ -1,11 +1,10 @@
 //! Finds what introduced each finding, by running its verifier on earlier versions.
 
 use irpad_ir::Module;
-use irpad_passes::{Care, parse_pipeline};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::locate::Locator;
-use crate::run::convert;
+use crate::run::{convert, said_by};
 use crate::{Diagnostic, Report, Subject};
 
 pub fn trace_back(report: &mut Report, versions: &[Module]) {
@@ -32,7 +31,7 @@ pub fn trace_back(report: &mut Report, versions: &[Module]) {
 /// so a finding is new once the earlier module has no more with its words.
 pub fn of_later(before: &Module, after: &Module, source: &mut Locator) -> Vec<Diagnostic> {
     let mut older = FxHashMap::<String, usize>::default();
-    said("igc-verify", before).for_each(|it| *older.entry(it.message).or_default() += 1);
+    said_by("igc-verify", before).for_each(|it| *older.entry(it.message).or_default() += 1);
     let trace = |found: irpad_ir::Diagnostic| {
         let left = older.get_mut(&found.message).filter(|left| **left > 0);
         let is_new = left.map(|left| *left -= 1).is_none();
@@ -40,16 +39,10 @@ pub fn of_later(before: &Module, after: &Module, source: &mut Locator) -> Vec<Di
         found.finding.iter_mut().for_each(|it| it.introduced_by = is_new.then_some(0));
         found
     };
-    said("igc-verify", after).map(trace).collect()
+    said_by("igc-verify", after).map(trace).collect()
 }
 
 fn findings(verifier: &str, module: &Module) -> FxHashSet<(usize, String)> {
-    let said = said(verifier, module);
+    let said = said_by(verifier, module);
     said.filter_map(|it| Some((it.span.start as usize, it.finding?.rule.to_owned()))).collect()
-}
-
-fn said(verifier: &str, module: &Module) -> impl Iterator<Item = irpad_ir::Diagnostic> + use<> {
-    let pipeline = parse_pipeline(verifier).unwrap_or_default();
-    let steps = irpad_passes::run(&mut module.clone(), &pipeline, Care::AtTheEnd, &|| 0.0);
-    steps.into_iter().flat_map(|step| step.diagnostics)
 }
