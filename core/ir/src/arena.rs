@@ -1,12 +1,8 @@
 //! Tables indexed by typed ids.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
-
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
 /// A dense index into one kind of table.
 pub trait Id: Copy + Eq + Hash {
@@ -96,51 +92,16 @@ impl<I: Id, T: Clone> IndexMut<I> for IdMap<I, T> {
     #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
         if id.index() >= self.items.len() {
-            self.items.resize(id.index() + 1, self.default.clone());
+            self.grow(id.index());
         }
         &mut self.items[id.index()]
     }
 }
 
-/// Gives equal items the same id. Clones share their storage until one of them grows.
-#[derive(Clone, Debug)]
-pub struct Interner<I, T>(Arc<Interned<I, T>>);
-
-#[derive(Clone, Debug)]
-struct Interned<I, T> {
-    items: Arena<I, T>,
-    ids: HashTable<I>,
-}
-
-impl<I, T> Default for Interner<I, T> {
-    fn default() -> Self {
-        Self(Arc::new(Interned { items: Arena::default(), ids: HashTable::new() }))
-    }
-}
-
-impl<I: Id, T: Clone + Eq + Hash> Interner<I, T> {
-    pub fn intern(&mut self, item: T) -> I {
-        let hash = FxBuildHasher.hash_one(&item);
-        if let Some(&id) = self.0.ids.find(hash, |&id| self[id] == item) {
-            return id;
-        }
-        let Interned { items, ids } = Arc::make_mut(&mut self.0);
-        let id = items.push(item);
-        ids.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(&items[id]));
-        id
-    }
-
-    /// The id of everything interned so far, oldest first.
-    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
-        self.0.items.ids()
-    }
-}
-
-impl<I: Id, T> Index<I> for Interner<I, T> {
-    type Output = T;
-
-    #[inline]
-    fn index(&self, id: I) -> &T {
-        &self.0.items[id]
+impl<I, T: Clone> IdMap<I, T> {
+    /// By more than is asked, since ids tend to come one after another.
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        self.items.resize(index + index / 4 + 8, self.default.clone());
     }
 }

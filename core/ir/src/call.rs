@@ -44,6 +44,7 @@ pub struct CallOperands<'a> {
 }
 
 impl Module {
+    #[inline]
     pub fn call<'a>(&'a self, body: &'a Body, inst: Inst) -> Option<CallOperands<'a>> {
         let site = &self.call_sites[body.op(inst).call_site()?];
         let (&callee, rest) = body.operands(inst).split_first()?;

@@ -1,7 +1,8 @@
 //! Interned constants. Each value has one form, so equal constants have equal ids.
 
+use crate::interner::Digest;
 use crate::metadata::Metadata;
-use crate::{ApInt, CastOp, Flags, GlobalId, Module, Name, Op, Type, TypeKind};
+use crate::{ApInt, CastOp, Flags, GlobalId, Id, Module, Name, Op, Type, TypeKind};
 
 id! {
     /// An entry of a module's constants.
@@ -72,6 +73,23 @@ pub struct InlineAsm {
     pub unwind: bool,
 }
 
+impl Constant {
+    #[inline]
+    fn digest(&self) -> Option<Digest> {
+        let (variant, number) = match &self.kind {
+            ConstKind::Zero => (0, 0),
+            ConstKind::Undef => (1, 0),
+            ConstKind::Poison => (2, 0),
+            ConstKind::Global(id) => (3, id.index() as u64),
+            ConstKind::Splat(element) => (4, element.index() as u64),
+            ConstKind::Int(int) if int.width() <= 64 => (100 + int.width(), int.low_word()),
+            ConstKind::Float(bits) if bits.width() <= 64 => (200 + bits.width(), bits.low_word()),
+            _ => return None,
+        };
+        Some(Digest::new(variant, Some(self.ty), number))
+    }
+}
+
 impl ConstKind {
     /// The constants that this one is made of.
     pub fn operands(&self) -> &[Const] {
@@ -89,8 +107,10 @@ impl ConstKind {
 /// Making constants.
 impl Module {
     /// Interns `kind` as it is. Zeros and aggregates have constructors that find their one form.
+    #[inline]
     pub fn constant(&mut self, ty: Type, kind: ConstKind) -> Const {
-        self.constants.intern(Constant { ty, kind })
+        let constant = Constant { ty, kind };
+        self.constants.intern_by(constant.digest(), constant)
     }
 
     pub fn const_int(&mut self, value: ApInt) -> Const {
@@ -205,7 +225,7 @@ impl Module {
     pub fn is_zero(&self, constant: Const) -> bool {
         match &self.constants[constant].kind {
             ConstKind::Int(bits) | ConstKind::Float(bits) => bits.is_zero(),
-            kind => *kind == ConstKind::Zero,
+            kind => matches!(kind, ConstKind::Zero),
         }
     }
 

@@ -25,21 +25,24 @@ use Bits::{Big, Word};
 
 impl ApInt {
     /// `value`, truncated or zero-extended.
+    #[inline]
     pub fn new(width: u32, value: u64) -> Self {
         match width {
             ..64 => Self { width, bits: Word(value & ((1 << width) - 1)) },
             64 => Self { width, bits: Word(value) },
-            _ => Self::from_big(width, value.into()),
+            _ => Self::wide(width, value.into()),
         }
     }
 
     /// `value`, truncated or sign-extended.
+    #[inline]
     pub fn from_i64(width: u32, value: i64) -> Self {
-        if width <= 64 {
-            Self::new(width, value as u64)
-        } else {
-            Self::from_big(width, value.into())
-        }
+        if width <= 64 { Self::new(width, value as u64) } else { Self::wide(width, value.into()) }
+    }
+
+    #[inline(never)]
+    fn wide(width: u32, value: i128) -> Self {
+        Self::from_big(width, value.into())
     }
 
     /// `value` modulo two to the power of `width`.
@@ -85,10 +88,12 @@ impl ApInt {
         Self::signed_min(width).not()
     }
 
+    #[inline]
     pub fn width(&self) -> u32 {
         self.width
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.to_i64() == Some(0)
     }
@@ -101,6 +106,7 @@ impl ApInt {
         self.to_i64() == Some(-1)
     }
 
+    #[inline]
     pub fn is_negative(&self) -> bool {
         match &self.bits {
             Word(word) => word >> (self.width - 1) == 1,
@@ -124,6 +130,7 @@ impl ApInt {
     }
 
     /// The unsigned value, if it fits.
+    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         match &self.bits {
             Word(word) => Some(*word),
@@ -132,6 +139,7 @@ impl ApInt {
     }
 
     /// The signed value, if it fits.
+    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         match &self.bits {
             Word(word) => Some((word << (64 - self.width)) as i64 >> (64 - self.width)),
@@ -140,6 +148,7 @@ impl ApInt {
     }
 
     /// The lowest 64 bits.
+    #[inline]
     pub fn low_word(&self) -> u64 {
         match &self.bits {
             Word(word) => *word,

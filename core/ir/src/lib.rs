@@ -34,6 +34,7 @@ mod flags;
 mod float;
 mod global;
 mod int;
+mod interner;
 mod intrinsics;
 mod layout;
 pub mod metadata;
@@ -47,7 +48,8 @@ mod types;
 mod typing;
 mod verify;
 
-pub use arena::{Id, IdMap, Interner};
+pub use arena::{Id, IdMap};
+pub use interner::Interner;
 pub use body::{Block, Body, Inst, InstData, Origin, Position, Use, Value};
 pub use call::{Bundle, CallOperands, CallSite, CallSiteId, TailKind};
 pub use constant::{Const, ConstExpr, ConstKind, Constant, InRange, InlineAsm};

@@ -220,6 +220,7 @@ impl Op {
         version <= last
     }
 
+    #[inline]
     pub fn call_site(self) -> Option<CallSiteId> {
         match self {
             Self::Call(site) | Self::Invoke(site) | Self::CallBr(site) | Self::DebugCall(site) => {

@@ -4,6 +4,7 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use crate::arena::Arena;
+use crate::interner::Digest;
 use crate::{FloatKind, Id, Interner, Label, Name, Span, StructLayout};
 
 /// How deep types, constants and inline metadata may nest, so that recursing over them is safe.
@@ -55,6 +56,22 @@ pub enum TypeKind {
         types: Box<[Type]>,
         ints: Box<[u32]>,
     },
+}
+
+impl TypeKind {
+    #[inline]
+    fn digest(&self) -> Option<Digest> {
+        Some(match *self {
+            Self::Int(width) => Digest::new(0, None, width.into()),
+            Self::Float(kind) => Digest::new(1, None, kind as u64),
+            Self::Pointer { space, pointee } => Digest::new(2, pointee, space.into()),
+            Self::Array { element, length } => Digest::new(3, Some(element), length),
+            Self::Vector { element, lanes, scalable } => {
+                Digest::new(4 + u32::from(scalable), Some(element), lanes.into())
+            }
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -142,13 +159,19 @@ impl Index<Type> for Types {
 
 /// Making types.
 impl Types {
+    #[inline]
     pub fn intern(&mut self, kind: TypeKind) -> Type {
-        let ty = self.kinds.intern(kind);
+        let ty = self.kinds.intern_by(kind.digest(), kind);
         if ty.index() == self.facts.len() {
-            let nesting = self.parts(ty).map(|part| self.nesting(part) + 1).max().unwrap_or(0);
-            Arc::make_mut(&mut self.facts).push(Facts { nesting, struct_layout: OnceLock::new() });
+            self.add_facts(ty);
         }
         ty
+    }
+
+    #[cold]
+    fn add_facts(&mut self, ty: Type) {
+        let nesting = self.parts(ty).map(|part| self.nesting(part) + 1).max().unwrap_or(0);
+        Arc::make_mut(&mut self.facts).push(Facts { nesting, struct_layout: OnceLock::new() });
     }
 
     #[inline]

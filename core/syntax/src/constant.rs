@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use irpad_ir::{Const, Diagnostic, Module, Type};
 
-use crate::cursor::{Cursor, Reader};
+use crate::cursor::{Batch, Cursor};
 use crate::grammar;
 use crate::lexer::Lexer;
 use crate::state::State;
@@ -16,10 +16,11 @@ pub fn parse_constant(
     text: &[u8],
     ty: Option<Type>,
 ) -> Result<Const, Box<Diagnostic>> {
-    let reader = Reader { source: text, state: RefCell::new(State::within(module.clone())) };
+    let state = RefCell::new(State::within(module.clone()));
     let mut tokens = Vec::new();
     Lexer::new(text, 0).next_batch(&mut tokens);
-    let constant = grammar::lone_constant(Cursor::new(&tokens, &reader), ty);
-    *module = reader.state.into_inner().leave()?;
+    let batch = Batch { source: text, tokens: &tokens, state: &state };
+    let constant = grammar::lone_constant(Cursor::new(&batch), ty);
+    *module = state.into_inner().leave()?;
     Ok(constant.expect("a mistake is reported"))
 }

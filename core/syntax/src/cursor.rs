@@ -5,12 +5,10 @@
 
 use std::borrow::Cow;
 use std::cell::{RefCell, RefMut};
-use std::iter::{Copied, Enumerate};
-use std::slice::Iter;
 
 use irpad_ir::{Diagnostic, Label, Name, Span};
 use nom::error::{ErrorKind, ParseError};
-use nom::{Err, IResult, Mode, Needed, OutputMode, PResult, Parser};
+use nom::{Err, IResult, Mode, OutputMode, PResult, Parser};
 
 use crate::lexer::{Kind, Token};
 use crate::literal;
@@ -19,23 +17,26 @@ use crate::state::State;
 pub type Step<'a, T> = IResult<Cursor<'a>, T, Mistake>;
 pub type Outcome<T> = Result<T, Err<Mistake>>;
 
-pub struct Reader<'s> {
-    pub source: &'s [u8],
-    pub state: RefCell<State>,
+/// Some whole top-level items.
+pub struct Batch<'a> {
+    pub source: &'a [u8],
+    /// Ends with a [`Kind::End`], which is never passed.
+    pub tokens: &'a [Token],
+    pub state: &'a RefCell<State>,
 }
 
+/// Two words, so that it is passed in registers.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    /// Ends with a [`Kind::End`], which is never passed.
-    tokens: &'a [Token],
-    reader: &'a Reader<'a>,
+    batch: &'a Batch<'a>,
+    index: usize,
 }
 
 /// Why a rule did not match. It is cheap to make, since most are thrown away by backtracking.
 #[derive(Clone, Copy, Debug)]
 pub struct Mistake {
-    /// How many tokens of the batch were left, which tells how far the rule got.
-    pub remaining: usize,
+    /// The token that the rule got to.
+    index: usize,
     /// `None` if the error has been reported already.
     pub expected: Option<Expected>,
 }
@@ -50,23 +51,23 @@ pub enum Expected {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(tokens: &'a [Token], reader: &'a Reader<'a>) -> Self {
-        Self { tokens, reader }
+    pub fn new(batch: &'a Batch<'a>) -> Self {
+        Self { batch, index: 0 }
     }
 
     /// No rule may run while this is held.
     #[inline]
     pub fn state(self) -> RefMut<'a, State> {
-        self.reader.state.borrow_mut()
+        self.batch.state.borrow_mut()
     }
 
     pub fn source(self) -> &'a [u8] {
-        self.reader.source
+        self.batch.source
     }
 
     #[inline]
     pub fn token(self) -> Token {
-        self.tokens[0]
+        self.batch.tokens[self.index]
     }
 
     #[inline]
@@ -81,13 +82,20 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn text(self) -> &'a [u8] {
-        &self.reader.source[self.span().range()]
+        &self.batch.source[self.span().range()]
     }
 
     /// The text of the next token if that is a word; else empty.
     #[inline]
     pub fn word(self) -> &'a [u8] {
         if self.kind() == Kind::Word { self.text() } else { &[] }
+    }
+
+    /// Whether the next token is this word.
+    #[inline(always)]
+    pub fn is_at_word(self, word: &str) -> bool {
+        let Token { kind, span, .. } = self.token();
+        kind == Kind::Word && span.range().len() == word.len() && self.text() == word.as_bytes()
     }
 
     #[inline]
@@ -97,18 +105,19 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn advance(self) -> Self {
-        Self { tokens: &self.tokens[usize::from(self.tokens.len() > 1)..], ..self }
+        Self { index: self.index + usize::from(self.kind() != Kind::End), ..self }
     }
 
     /// The cursor, at or after this one, where a mistake was made.
     pub fn at(self, mistake: Mistake) -> Self {
-        Self { tokens: &self.tokens[self.tokens.len() - mistake.remaining..], ..self }
+        Self { index: mistake.index, ..self }
     }
 
     /// The text from here to just before `rest`.
+    #[inline]
     pub fn span_to(self, rest: Self) -> Span {
-        let passed = self.tokens.len() - rest.tokens.len();
-        self.span().to(self.tokens[passed.saturating_sub(1)].span)
+        let last = rest.index.saturating_sub(1).max(self.index);
+        self.span().to(self.batch.tokens[last].span)
     }
 
     /// The next token's text without its sigil, colon, quotes and escapes.
@@ -126,8 +135,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// The name or number in the next token.
-    #[inline]
+    #[inline(always)]
     pub fn label(self) -> Outcome<Label> {
+        match self.token().small_number() {
+            Some(number) => Ok(Label::Number(number)),
+            None => self.longer_label(),
+        }
+    }
+
+    fn longer_label(self) -> Outcome<Label> {
         let text = self.bare_text();
         if text.iter().all(u8::is_ascii_digit) {
             let number = literal::unsigned(text).and_then(|number| u32::try_from(number).ok());
@@ -155,25 +171,28 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn mistake(self, expected: Expected) -> Mistake {
-        Mistake { remaining: self.tokens.len(), expected: Some(expected) }
+        Mistake { index: self.index, expected: Some(expected) }
     }
 
     /// Reports an error at the next token, and abandons the instruction or item.
+    #[cold]
     pub fn error(self, message: impl Into<String>) -> Err<Mistake> {
         self.fail(Diagnostic::error(self.span(), message))
     }
 
     /// Reports an error about the text up to `rest`, and abandons the instruction or item.
+    #[cold]
     pub fn error_to(self, rest: Self, message: impl Into<String>) -> Err<Mistake> {
         rest.fail(Diagnostic::error(self.span_to(rest), message))
     }
 
+    #[cold]
     pub fn fail(self, error: Diagnostic) -> Err<Mistake> {
         self.state().reject(error);
-        Err::Failure(Mistake { remaining: self.tokens.len(), expected: None })
+        Err::Failure(Mistake { index: self.index, expected: None })
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_if<M: OutputMode>(
         self,
         found: bool,
@@ -192,7 +211,7 @@ impl<'a> Parser<Cursor<'a>> for Kind {
     type Output = Cursor<'a>;
     type Error = Mistake;
 
-    #[inline]
+    #[inline(always)]
     fn process<M: OutputMode>(
         &mut self,
         i: Cursor<'a>,
@@ -205,7 +224,7 @@ impl<'a> Parser<Cursor<'a>> for char {
     type Output = Cursor<'a>;
     type Error = Mistake;
 
-    #[inline]
+    #[inline(always)]
     fn process<M: OutputMode>(
         &mut self,
         i: Cursor<'a>,
@@ -218,12 +237,12 @@ impl<'a> Parser<Cursor<'a>> for &'static str {
     type Output = Cursor<'a>;
     type Error = Mistake;
 
-    #[inline]
+    #[inline(always)]
     fn process<M: OutputMode>(
         &mut self,
         i: Cursor<'a>,
     ) -> PResult<M, Cursor<'a>, Cursor<'a>, Mistake> {
-        i.take_if::<M>(i.word() == self.as_bytes(), Expected::Keyword(self))
+        i.take_if::<M>(i.is_at_word(self), Expected::Keyword(self))
     }
 }
 
@@ -238,48 +257,6 @@ impl ParseError<Cursor<'_>> for Mistake {
 
     /// The alternative that got furthest is the one that the writer meant.
     fn or(self, other: Self) -> Self {
-        if other.remaining < self.remaining { other } else { self }
-    }
-}
-
-impl<'a> nom::Input for Cursor<'a> {
-    type Item = Token;
-    type Iter = Copied<Iter<'a, Token>>;
-    type IterIndices = Enumerate<Self::Iter>;
-
-    fn input_len(&self) -> usize {
-        self.tokens.len()
-    }
-
-    fn take(&self, count: usize) -> Self {
-        Self { tokens: &self.tokens[..count], ..*self }
-    }
-
-    fn take_from(&self, count: usize) -> Self {
-        Self { tokens: &self.tokens[count..], ..*self }
-    }
-
-    fn take_split(&self, count: usize) -> (Self, Self) {
-        (self.take_from(count), self.take(count))
-    }
-
-    fn position<P: Fn(Token) -> bool>(&self, predicate: P) -> Option<usize> {
-        self.iter_elements().position(predicate)
-    }
-
-    fn iter_elements(&self) -> Self::Iter {
-        self.tokens.iter().copied()
-    }
-
-    fn iter_indices(&self) -> Self::IterIndices {
-        self.iter_elements().enumerate()
-    }
-
-    fn slice_index(&self, count: usize) -> Result<usize, Needed> {
-        if count <= self.tokens.len() {
-            Ok(count)
-        } else {
-            Err(Needed::new(count - self.tokens.len()))
-        }
+        if other.index > self.index { other } else { self }
     }
 }

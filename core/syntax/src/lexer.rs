@@ -1,4 +1,4 @@
-//! Bytes to tokens. Tokens hold no values, only their kind and where they are.
+//! Bytes to tokens. A token holds its kind, where it is, and no value but a small number.
 
 use irpad_ir::Span;
 
@@ -42,11 +42,23 @@ pub struct Token {
     pub kind: Kind,
     pub starts_line: bool,
     pub span: Span,
+    number: u32,
 }
+
+impl Token {
+    /// The 7 in `7`, `i7`, `%7` and the like, if it has at most nine digits.
+    #[inline]
+    pub fn small_number(self) -> Option<u32> {
+        (self.number != NO_NUMBER).then_some(self.number)
+    }
+}
+
+const NO_NUMBER: u32 = u32::MAX;
 
 const DIGIT: u8 = 1;
 const WORD: u8 = 2;
 const NAME: u8 = 4;
+const COLON: u8 = 8;
 
 const CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
@@ -56,6 +68,7 @@ const CLASSES: [u8; 256] = {
             b'0'..=b'9' => DIGIT | WORD | NAME,
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => WORD | NAME,
             b'-' | b'$' | b'.' => NAME,
+            b':' => COLON,
             _ => 0,
         };
         byte += 1;
@@ -64,125 +77,117 @@ const CLASSES: [u8; 256] = {
 };
 
 /// Few enough tokens to stay in the cache.
-const BATCH: usize = 2048;
+const BATCH: usize = 1024;
 
+#[derive(Clone, Copy)]
 pub struct Lexer<'s> {
     source: &'s [u8],
     position: usize,
     /// No label ends before here, which saves scanning a long run of name characters again.
     no_label_before: usize,
-    /// Read, but part of the next batch.
-    carried: Vec<Token>,
 }
 
 impl<'s> Lexer<'s> {
     pub fn new(source: &'s [u8], position: usize) -> Self {
-        Self { source, position, no_label_before: 0, carried: Vec::new() }
+        Self { source, position, no_label_before: 0 }
     }
 
     /// Fills `tokens` with some whole top-level items and an [`Kind::End`]. False if none are left.
+    #[inline(never)]
     pub fn next_batch(&mut self, tokens: &mut Vec<Token>) -> bool {
+        // A copy, which nothing else can see, stays in registers.
+        let mut lexer = *self;
+        let mut follows_line_start = false;
         tokens.clear();
-        tokens.append(&mut self.carried);
         loop {
-            let token = self.token();
-            tokens.push(token);
-            if token.kind == Kind::End {
-                return tokens.len() > 1;
-            }
-            if tokens.len() > BATCH
-                && let [.., first, second] = tokens[..]
-                && starts_item(self.source, first, second)
+            let token = lexer.token(tokens.is_empty());
+            if follows_line_start
+                && let [earlier @ .., first] = &mut tokens[..]
+                && earlier.len() > BATCH
+                && starts_item(lexer.source, *first, token)
             {
-                self.carried.extend(tokens.drain(tokens.len() - 2..));
-                tokens.push(Token { kind: Kind::End, ..first });
+                first.kind = Kind::End;
+                self.position = first.span.start as usize;
                 return true;
             }
+            tokens.push(token);
+            if token.kind == Kind::End {
+                *self = lexer;
+                return tokens.len() > 1;
+            }
+            follows_line_start = token.starts_line;
         }
     }
 
-    #[inline]
-    fn token(&mut self) -> Token {
-        let starts_line = self.skip_space();
-        let start = self.position;
-        let kind = match self.source.get(start) {
-            Some(&first) => self.kind(first),
-            None => Kind::End,
-        };
-        Token { kind, starts_line, span: Span { start: start as u32, end: self.position as u32 } }
-    }
-
-    /// Whether a line ended.
-    #[inline]
-    fn skip_space(&mut self) -> bool {
-        let mut starts_line = self.position == 0;
+    #[inline(always)]
+    fn token(&mut self, mut starts_line: bool) -> Token {
+        // Taking the usual one space without a branch spares most wrong guesses.
+        self.position += usize::from(self.peek() == b' ');
         loop {
-            let rest = &self.source[self.position..];
-            self.position += match rest {
-                [b' ' | b'\t' | b'\x0b' | b'\x0c' | 0, ..] => 1,
-                [b'\n' | b'\r', ..] => {
-                    starts_line = true;
-                    1
+            let (start, first) = (self.position, self.peek());
+            self.position += 1;
+            let (kind, number) = match first {
+                b' ' | b'\n' => {
+                    starts_line |= first == b'\n';
+                    while self.eat(b" ") {}
+                    continue;
                 }
-                [b';', ..] => line_length(rest),
-                // Until LLVM 14 the banner of a dump was no comment.
-                [b'*', b'*', b'*', b' ', b'I', b'R', ..] => line_length(rest),
-                // A terminal's colours.
-                [0x1b, b'[', codes @ ..] => {
-                    match codes.iter().position(|byte| !b"0123456789;".contains(byte)) {
-                        Some(length) if codes[length] == b'm' => length + 3,
-                        _ => return starts_line,
-                    }
+                b',' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => {
+                    (Kind::Punctuation(first), NO_NUMBER)
                 }
-                [b'/', b'*', comment @ ..] => match memchr::memmem::find(comment, b"*/") {
-                    Some(length) => length + 4,
-                    None => return starts_line,
-                },
-                // What web pages and editors put for a space: no-break spaces in Latin-1 and in
-                // UTF-8, the typographic and zero-width ones, and the byte-order mark.
-                [0xa0, ..] => 1,
-                [0xc2, 0xa0, ..] => 2,
-                [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => 3,
-                [0xef, 0xbb, 0xbf, ..] => 3,
-                _ => return starts_line,
+                b'%' => self.name(Kind::Local),
+                b'@' => self.name(Kind::Global),
+                b'i' if self.is_at(DIGIT) => {
+                    let width = self.digits();
+                    self.or_label(start, Kind::IntType, width)
+                }
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                    self.skip(WORD);
+                    self.or_label(start, Kind::Word, NO_NUMBER)
+                }
+                b'0'..=b'9' => {
+                    self.position = start;
+                    let (kind, number) = self.unsigned();
+                    self.or_label(start, kind, number)
+                }
+                b'!' if self.is_at(DIGIT) => (Kind::MetadataNumber, self.digits()),
+                b'#' if self.is_at(DIGIT) => (Kind::Group, self.digits()),
+                _ if start == self.source.len() => {
+                    self.position = start;
+                    (Kind::End, NO_NUMBER)
+                }
+                _ => {
+                    let (lexer, kind) = self.rarity(first);
+                    *self = lexer;
+                    starts_line |= first == b'\r';
+                    let Some(kind) = kind else { continue };
+                    (kind, NO_NUMBER)
+                }
             };
+            let span = Span { start: start as u32, end: self.position as u32 };
+            return Token { kind, starts_line, span, number };
         }
     }
 
-    #[inline]
-    fn kind(&mut self, first: u8) -> Kind {
-        let start = self.position;
-        if CLASSES[first as usize] & NAME != 0 && self.label() {
-            return Kind::Label;
+    /// The rest of a less common token, or `None` after a comment or an unusual space.
+    #[inline(never)]
+    fn rarity(mut self, first: u8) -> (Self, Option<Kind>) {
+        let start = self.position - 1;
+        if let Some(length) = space_length(&self.source[start..]) {
+            return (Self { position: start + length, ..self }, None);
         }
-        self.position += 1;
-        match first {
-            b',' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' | b'*' | b'|'
-            | b':' => Kind::Punctuation(first),
-            b'%' => self.name(Kind::Local),
-            b'@' => self.name(Kind::Global),
-            b'$' => self.name(Kind::Comdat),
-            b'i' if self.skip(DIGIT) => Kind::IntType,
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                self.skip(WORD);
-                Kind::Word
-            }
-            b'0' if self.eat(b"x") => {
-                self.skip(WORD);
-                Kind::Float
-            }
-            b'0'..=b'9' => self.number(),
-            b'-' | b'+' if self.is_at(DIGIT) => self.number(),
+        let kind = match first {
+            b'*' | b'|' | b':' => Kind::Punctuation(first),
+            b'$' => self.name(Kind::Comdat).0,
+            b'-' | b'+' if self.is_at(DIGIT) => self.decimal().0,
             b'"' => match self.string(Kind::String) {
                 Kind::String if self.eat(b":") => Kind::Label,
                 kind => kind,
             },
-            b'!' if self.skip(DIGIT) => Kind::MetadataNumber,
             b'!' => {
                 while self.skip(NAME) || self.eat(b"\\") {}
                 if self.position > start + 1 { Kind::MetadataName } else { Kind::Punctuation(b'!') }
             }
-            b'#' if self.skip(DIGIT) => Kind::Group,
             b'#' if self.skip(WORD) => Kind::Word,
             b'^' if self.skip(DIGIT) => Kind::Summary,
             b'.' if self.eat(b"..") => Kind::Ellipsis,
@@ -193,38 +198,53 @@ impl<'s> Lexer<'s> {
                     self.source[self.position..].iter().take_while(continuation).count();
                 Kind::Invalid
             }
-        }
+        };
+        let may_be_label = CLASSES[first as usize] & NAME != 0;
+        let kind = if may_be_label { self.or_label(start, kind, NO_NUMBER).0 } else { kind };
+        (self, Some(kind))
     }
 
-    #[inline]
-    fn label(&mut self) -> bool {
-        let start = self.position;
-        if start < self.no_label_before {
-            return false;
+    /// The token that has been read from `start`, unless it is only the start of a label.
+    #[inline(always)]
+    fn or_label(&mut self, start: usize, kind: Kind, number: u32) -> (Kind, u32) {
+        if self.is_at(NAME | COLON) && start >= self.no_label_before {
+            let end = std::mem::replace(&mut self.position, start);
+            self.skip(NAME);
+            if self.eat(b":") {
+                return (Kind::Label, NO_NUMBER);
+            }
+            (self.no_label_before, self.position) = (self.position, end);
         }
-        self.skip(NAME);
-        let is_label = self.eat(b":");
-        if !is_label {
-            (self.no_label_before, self.position) = (self.position, start);
-        }
-        is_label
+        (kind, number)
     }
 
-    #[inline]
-    fn name(&mut self, kind: Kind) -> Kind {
-        if self.skip(DIGIT) || self.skip(NAME) {
-            kind
+    #[inline(always)]
+    fn name(&mut self, kind: Kind) -> (Kind, u32) {
+        if self.is_at(DIGIT) {
+            (kind, self.digits())
+        } else if self.skip(NAME) {
+            (kind, NO_NUMBER)
         } else if self.eat(b"\"") {
-            self.string(kind)
+            (self.string(kind), NO_NUMBER)
         } else {
-            Kind::Invalid
+            (Kind::Invalid, NO_NUMBER)
         }
     }
 
-    fn number(&mut self) -> Kind {
-        self.skip(DIGIT);
+    #[inline(always)]
+    fn unsigned(&mut self) -> (Kind, u32) {
+        if !self.eat(b"0x") {
+            return self.decimal();
+        }
+        self.skip(WORD);
+        (Kind::Float, NO_NUMBER)
+    }
+
+    #[inline(always)]
+    fn decimal(&mut self) -> (Kind, u32) {
+        let number = self.digits();
         if !self.eat(b".") {
-            return Kind::Int;
+            return (Kind::Int, number);
         }
         self.skip(DIGIT);
         if let [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9', ..] =
@@ -233,9 +253,20 @@ impl<'s> Lexer<'s> {
             self.position += 2;
             self.skip(DIGIT);
         }
-        Kind::Float
+        (Kind::Float, NO_NUMBER)
     }
 
+    #[inline(always)]
+    fn digits(&mut self) -> u32 {
+        let (start, mut number) = (self.position, 0u32);
+        while let digit @ 0..10 = self.peek().wrapping_sub(b'0') {
+            number = number.wrapping_mul(10).wrapping_add(digit.into());
+            self.position += 1;
+        }
+        if self.position - start <= 9 { number } else { NO_NUMBER }
+    }
+
+    #[inline(always)]
     fn string(&mut self, kind: Kind) -> Kind {
         match memchr::memchr(b'"', &self.source[self.position..]) {
             Some(length) => {
@@ -246,30 +277,61 @@ impl<'s> Lexer<'s> {
         }
     }
 
+    #[inline(always)]
     fn unclosed(&mut self) -> Kind {
         self.position = self.source.len();
         Kind::Unclosed
     }
 
-    #[inline]
+    /// The next byte; zero at the end.
+    #[inline(always)]
+    fn peek(&self) -> u8 {
+        self.source.get(self.position).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
     fn is_at(&self, class: u8) -> bool {
-        self.source.get(self.position).is_some_and(|&byte| CLASSES[byte as usize] & class != 0)
+        CLASSES[self.peek() as usize] & class != 0
     }
 
     /// Passes all bytes of `class`; whether there were any.
-    #[inline]
+    #[inline(always)]
     fn skip(&mut self, class: u8) -> bool {
-        let rest = &self.source[self.position..];
-        let length = rest.iter().take_while(|&&byte| CLASSES[byte as usize] & class != 0).count();
-        self.position += length;
-        length > 0
+        let start = self.position;
+        while self.is_at(class) {
+            self.position += 1;
+        }
+        self.position > start
     }
 
-    #[inline]
+    #[inline(always)]
     fn eat<const N: usize>(&mut self, text: &[u8; N]) -> bool {
-        let found = self.source[self.position..].starts_with(text);
+        let found = self.source.get(self.position..).and_then(<[u8]>::first_chunk) == Some(text);
         self.position += if found { N } else { 0 };
         found
+    }
+}
+
+/// How much of the start of `text` is a comment, or a space other than the two usual ones.
+fn space_length(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'\r' | b'\t' | b'\x0b' | b'\x0c' | 0, ..] => Some(1),
+        [b';', ..] => Some(line_length(text)),
+        // Until LLVM 14 the banner of a dump was no comment.
+        [b'*', b'*', b'*', b' ', b'I', b'R', ..] => Some(line_length(text)),
+        // A terminal's colours.
+        [0x1b, b'[', codes @ ..] => {
+            let length = codes.iter().position(|byte| !b"0123456789;".contains(byte))?;
+            (codes[length] == b'm').then_some(length + 3)
+        }
+        [b'/', b'*', comment @ ..] => memchr::memmem::find(comment, b"*/").map(|end| end + 4),
+        // What web pages and editors put for a space: no-break spaces in Latin-1 and in UTF-8, the
+        // typographic and zero-width ones, and the byte-order mark.
+        [0xa0, ..] => Some(1),
+        [0xc2, 0xa0, ..] => Some(2),
+        [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => Some(3),
+        [0xef, 0xbb, 0xbf, ..] => Some(3),
+        _ => None,
     }
 }
 
@@ -278,6 +340,7 @@ fn line_length(text: &[u8]) -> usize {
 }
 
 /// Whether these two tokens can only be the start of a top-level item.
+#[inline]
 pub fn starts_item(source: &[u8], first: Token, second: Token) -> bool {
     match first.kind {
         Kind::Word => matches!(&source[first.span.range()], b"define" | b"declare" | b"attributes"),

@@ -28,7 +28,7 @@ use std::cell::RefCell;
 use irpad_ir::{Diagnostic, Module, Pointers, Span};
 
 pub use constant::parse_constant;
-use cursor::{Cursor, Reader};
+use cursor::{Batch, Cursor};
 use lexer::Lexer;
 use state::{Evidence, State};
 
@@ -105,16 +105,16 @@ fn read(
     mut evidence: Evidence,
 ) -> (Parsed, Evidence) {
     'attempt: loop {
-        let reader = Reader { source, state: RefCell::new(State::new(options, evidence)) };
+        let state = RefCell::new(State::new(options, evidence));
         let (mut lexer, mut tokens) = (Lexer::new(source, start), Vec::new());
-        while !reader.state.borrow().has_given_up() && lexer.next_batch(&mut tokens) {
-            grammar::items(Cursor::new(&tokens, &reader));
-            let state = reader.state.borrow();
+        while !state.borrow().has_given_up() && lexer.next_batch(&mut tokens) {
+            grammar::items(Cursor::new(&Batch { source, tokens: &tokens, state: &state }));
+            let state = state.borrow();
             evidence = state.evidence;
             if evidence.dialect(options).pointers != state.module.dialect().pointers {
                 continue 'attempt;
             }
         }
-        return (reader.state.into_inner().finish(), evidence);
+        return (state.into_inner().finish(), evidence);
     }
 }

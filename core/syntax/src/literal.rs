@@ -33,6 +33,14 @@ pub fn unsigned(digits: &[u8]) -> Option<u64> {
     })
 }
 
+/// Decimal digits with an optional minus, if they fit 64 bits.
+pub fn signed(text: &[u8]) -> Option<i128> {
+    match text {
+        [b'-', digits @ ..] => unsigned(digits).map(|magnitude| -i128::from(magnitude)),
+        digits => unsigned(digits).map(i128::from),
+    }
+}
+
 /// A decimal number with an optional sign, or `u0x...` or `s0x...`, wrapped to `width` bits.
 pub fn integer(text: &[u8], width: u32) -> Option<ApInt> {
     let (negative, digits) = match text {

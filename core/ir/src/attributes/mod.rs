@@ -133,14 +133,17 @@ impl Attributes {
         if attributes.is_empty() {
             return AttrSet::EMPTY;
         }
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut unique = attributes.to_vec();
-        if unique.len() > 1 {
-            unique.reverse();
-            unique.retain(|attribute| seen.insert(attribute.key));
-            unique.reverse();
+        let repeats = |(index, it): (usize, &Attribute)| {
+            attributes[..index].iter().any(|earlier| earlier.key == it.key)
+        };
+        if attributes.len() <= 16 && !attributes.iter().enumerate().any(repeats) {
+            return self.sets.intern_slice(attributes);
         }
-        self.sets.intern(unique.into())
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut unique: Vec<_> =
+            attributes.iter().rev().filter(|it| seen.insert(it.key)).copied().collect();
+        unique.reverse();
+        self.sets.intern_slice(&unique)
     }
 
     pub fn list(&mut self, mut sets: AttrSets) -> AttrList {

@@ -262,7 +262,7 @@ impl Body {
             attachments: Attachments::NONE,
             origin,
         });
-        self.set_operands(inst, operands);
+        self.append_operands(inst, operands);
         inst
     }
 

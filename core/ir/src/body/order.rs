@@ -65,7 +65,7 @@ impl Body {
     }
 
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
-        self.insts(block).take_while(|&inst| self.op(inst) == Op::Phi)
+        self.insts(block).take_while(|&inst| matches!(self.op(inst), Op::Phi))
     }
 
     pub fn terminator(&self, block: Block) -> Option<Inst> {
@@ -101,6 +101,7 @@ impl Body {
 /// Changing.
 impl Body {
     /// Puts `inst` at `position`, taking it from where it was.
+    #[inline]
     pub fn place(&mut self, inst: Inst, position: Position) {
         if position == Position::Before(inst) {
             return;
@@ -152,6 +153,7 @@ impl Body {
     }
 
     /// Takes `inst` out of its block.
+    #[inline]
     pub(crate) fn detach(&mut self, inst: Inst) {
         let entry = &mut self.insts[inst];
         let Some(block) = entry.block.take() else { return };

@@ -95,13 +95,27 @@ impl Body {
 
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
         self.truncate_operands(inst, 0);
-        if operands.len() > self.insts[inst].slots.capacity as usize {
-            self.allocate_slots(inst, operands.len());
-        }
         let slots = &mut self.insts[inst].slots;
+        if operands.len() > slots.capacity as usize {
+            return self.append_operands(inst, operands);
+        }
         slots.length = operands.len() as u32;
         for (slot, &value) in slots.range().zip(operands) {
             self.link(slot, value);
+        }
+    }
+
+    /// Gives `inst`, which has no operands, these in new slots.
+    #[inline]
+    pub(super) fn append_operands(&mut self, inst: Inst, operands: &[Value]) {
+        let (start, length) = (self.operands.len(), operands.len() as u32);
+        let entry = &mut self.insts[inst];
+        entry.slots = Slots { start: start as u32, length, capacity: length };
+        let op = entry.data.op;
+        for (slot, &value) in (start..).zip(operands) {
+            let next = self.put_first(slot, op, value);
+            self.operands.push(value);
+            self.links.push(Link { user: inst, previous: None, next });
         }
     }
 
@@ -144,21 +158,22 @@ impl Body {
             Slots { start: start as u32, length: 0, capacity: capacity as u32 };
     }
 
-    #[inline]
     fn link(&mut self, slot: usize, value: Value) {
         self.operands[slot] = value;
-        let is_mention = match self.op(self.links[slot].user) {
-            Op::Wrap { .. } => true,
-            Op::Phi => matches!(value, Value::Block(_)),
-            _ => false,
-        };
-        let Some(lists) = self.lists_mut(value) else { return };
+        let user = self.links[slot].user;
+        let next = self.put_first(slot, self.op(user), value);
+        self.links[slot] = Link { user, previous: None, next };
+    }
+
+    /// Makes `slot` the head of the right list of `value`, and gives the head that was.
+    #[inline(always)]
+    fn put_first(&mut self, slot: usize, user: Op, value: Value) -> Option<Slot> {
+        let is_mention = matches!((user, value), (Op::Wrap { .. }, _) | (Op::Phi, Value::Block(_)));
+        let lists = self.lists_mut(value)?;
         let first = if is_mention { &mut lists.mentions } else { &mut lists.uses };
-        let next = first.replace(Slot::from_index(slot));
-        (self.links[slot].previous, self.links[slot].next) = (None, next);
-        if let Some(next) = next {
-            self.links[next.index()].previous = Some(Slot::from_index(slot));
-        }
+        let next = first.replace(Slot::from_index(slot))?;
+        self.links[next.index()].previous = Some(Slot::from_index(slot));
+        Some(next)
     }
 
     fn unlink(&mut self, slot: usize) {

@@ -134,7 +134,7 @@ impl MetadataGraph {
     }
 
     pub fn attachments(&mut self, list: &[Attachment]) -> Attachments {
-        if list.is_empty() { Attachments::NONE } else { self.attachments.intern(list.into()) }
+        if list.is_empty() { Attachments::NONE } else { self.attachments.intern_slice(list) }
     }
 
     /// The first node attached under `kind`.

@@ -17,6 +17,11 @@ impl Printer<'_> {
     }
 
     pub(super) fn constant(&mut self, constant: Const) {
+        self.once(|memory| &mut memory.constants[constant], |printer| printer.spell(constant));
+    }
+
+    #[inline(never)]
+    fn spell(&mut self, constant: Const) {
         let Constant { ty, kind } = &self.module.constants[constant];
         match kind {
             ConstKind::Int(int) => self.int(int),

@@ -1,5 +1,7 @@
 //! Function headers and blocks.
 
+use smallvec::SmallVec;
+
 use super::{Entity, Printer, Sink};
 use crate::{Block, Function, GlobalId, IdMap, Name, Op, Value};
 
@@ -14,7 +16,7 @@ impl Printer<'_> {
         self.report(sink, Entity::Global(id), |printer| printer.function_header(id, function));
         let Some(body) = self.module.body(id) else { return };
 
-        let mut predecessors = IdMap::<Block, Vec<Block>>::default();
+        let mut predecessors = IdMap::<Block, SmallVec<[Block; 4]>>::default();
         for block in body.blocks() {
             body.successors(block).for_each(|successor| predecessors[successor].push(block));
         }
@@ -29,7 +31,8 @@ impl Printer<'_> {
                 self.push("\n");
             }
             for inst in body.insts_with_debug(block) {
-                self.push(if matches!(body.op(inst), Op::DebugRecord(_)) { "    " } else { "  " });
+                self.push("  ");
+                self.push_if(matches!(body.op(inst), Op::DebugRecord(_)), "  ");
                 self.report(sink, Entity::Inst(id, inst), |printer| printer.inst(inst));
                 self.push("\n");
             }

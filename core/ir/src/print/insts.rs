@@ -40,17 +40,8 @@ impl Printer<'_> {
     /// The opcode and the words between it and the operands.
     pub(super) fn opcode(&mut self, op: Op, flags: Flags) {
         self.push(op.keyword());
-        let mut flags = flags & Flags::allowed_on(op, self.module.dialect().version);
-        if flags.contains(Flags::INBOUNDS) {
-            flags.remove(Flags::NUSW);
-        }
-        for (keyword, flag) in Flags::KEYWORDS {
-            if flags.is_empty() {
-                break;
-            } else if flags.contains(flag) {
-                self.after_space(keyword);
-                flags.remove(flag);
-            }
+        if !flags.is_empty() {
+            self.flags(flags & Flags::allowed_on(op, self.module.dialect().version));
         }
         if let Some(access) = op.access() {
             let is_load_or_store = matches!(op, Op::Load(_) | Op::Store(_));
@@ -66,11 +57,25 @@ impl Printer<'_> {
         }
     }
 
+    fn flags(&mut self, mut flags: Flags) {
+        if flags.contains(Flags::INBOUNDS) {
+            flags.remove(Flags::NUSW);
+        }
+        for &(keyword, flag) in &Flags::KEYWORDS {
+            if flags.is_empty() {
+                break;
+            } else if flags.contains(flag) {
+                self.after_space(keyword);
+                flags.remove(flag);
+            }
+        }
+    }
+
     /// What follows the operands.
     pub(super) fn op_suffix(&mut self, op: Op, ty: Type) {
         match op {
             Op::Cast(_) | Op::VaArg => {
-                self.push(if op == Op::VaArg { ", " } else { " to " });
+                self.push(if matches!(op, Op::VaArg) { ", " } else { " to " });
                 self.ty(ty);
             }
             Op::ExtractValue(path) | Op::InsertValue(path) => {
@@ -265,14 +270,19 @@ impl Printer<'_> {
         self.typed_values(", ", values, "");
     }
 
+    #[inline(always)]
     fn typed_values(&mut self, before: &str, values: &[Value], after: &str) {
         self.push(before);
+        self.typed_list(values);
+        self.push(after);
+    }
+
+    fn typed_list(&mut self, values: &[Value]) {
         self.list(values.iter().copied(), |printer, value| {
             printer.ty(printer.module.type_of(printer.body(), value));
             printer.push(" ");
             printer.value(value);
         });
-        self.push(after);
     }
 
     pub(super) fn value(&mut self, value: Value) {

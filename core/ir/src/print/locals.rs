@@ -12,37 +12,55 @@ pub(super) struct Locals {
     params: Vec<u32>,
     blocks: IdMap<Block, u32>,
     insts: IdMap<Inst, u32>,
-    /// The last function in which each name was taken, counting from 1.
+    /// The last walk over a function in which each name was taken, counting from 1.
     taken_in: IdMap<Name, u32>,
-    functions: u32,
+    round: u32,
 }
 
 impl Locals {
     fn assign(&mut self, body: &Body, names: &Names) {
-        self.functions += 1;
-        self.params = vec![0; body.params().len()];
+        self.round += 1;
+        self.params.clear();
+        self.params.resize(body.params().len(), 0);
         self.blocks.clear();
         self.insts.clear();
-        self.number_unnamed(body);
-        self.tell_namesakes_apart(body, names);
+        if self.number_unnamed(body) {
+            self.tell_namesakes_apart(body, names);
+        }
     }
 
-    fn number_unnamed(&mut self, body: &Body) {
-        let in_blocks = body.blocks().flat_map(|block| {
-            let results = body.insts(block).filter(|&inst| body.ty(inst) != Type::VOID);
-            std::iter::once(block.into()).chain(results.map(Value::Inst))
-        });
-        let unnamed = body.params().chain(in_blocks).filter(|&value| body.name(value).is_none());
-        unnamed.enumerate().for_each(|(number, value)| self.set(value, number as u32));
+    /// Whether any two of the others have the same name.
+    fn number_unnamed(&mut self, body: &Body) -> bool {
+        let (mut next, mut has_namesakes) = (0, false);
+        let mut note = |value| match body.name(value) {
+            Some(name) => has_namesakes |= !self.take(name),
+            None => {
+                self.set(value, next);
+                next += 1;
+            }
+        };
+        body.params().for_each(&mut note);
+        for block in body.blocks() {
+            note(block.into());
+            let results = body.insts_with_debug(block).filter(|&inst| body.ty(inst) != Type::VOID);
+            results.for_each(|inst| note(inst.into()));
+        }
+        has_namesakes
+    }
+
+    /// Whether the name was still free.
+    fn take(&mut self, name: Name) -> bool {
+        std::mem::replace(&mut self.taken_in[name], self.round) != self.round
     }
 
     /// The oldest value keeps the bare name, so that passes never rename what the user wrote.
     fn tell_namesakes_apart(&mut self, body: &Body, names: &Names) {
+        self.round += 1;
         let insts = body.inst_ids().filter(|&inst| body.block_of(inst).is_some()).map(Value::Inst);
         let mut namesakes = Vec::new();
         for value in body.params().chain(insts).chain(body.blocks().map(Value::Block)) {
             if let Some(name) = body.name(value)
-                && std::mem::replace(&mut self.taken_in[name], self.functions) == self.functions
+                && !self.take(name)
             {
                 namesakes.push((value, name));
             }
@@ -54,7 +72,7 @@ impl Locals {
             loop {
                 *suffix += 1;
                 let text = with_suffix(&names[name], *suffix);
-                let taken = names.find(&text).is_some_and(|n| self.taken_in[n] == self.functions);
+                let taken = names.find(&text).is_some_and(|n| self.taken_in[n] == self.round);
                 if !taken && made.insert(text) {
                     break;
                 }
@@ -63,6 +81,7 @@ impl Locals {
         }
     }
 
+    #[inline]
     fn set(&mut self, value: Value, number: u32) {
         match value {
             Value::Param(index) => self.params[index as usize] = number,
@@ -72,6 +91,7 @@ impl Locals {
         }
     }
 
+    #[inline]
     fn get(&self, value: Value) -> u32 {
         match value {
             Value::Param(index) => self.params[index as usize],
@@ -104,7 +124,7 @@ impl<'m> Printer<'m> {
     /// A local without its `%`.
     pub(super) fn local(&mut self, value: Value) {
         match (self.body().name(value), self.locals.get(value)) {
-            (None, number) => self.number(number),
+            (None, number) => self.small_number(number.into()),
             (Some(name), 0) => self.identifier(name),
             (Some(name), suffix) => {
                 self.identifier_text(&with_suffix(&self.module.names[name], suffix));

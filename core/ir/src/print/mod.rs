@@ -9,6 +9,7 @@ mod functions;
 mod globals;
 mod insts;
 mod locals;
+mod memory;
 mod metadata;
 mod text;
 mod types;
@@ -17,9 +18,10 @@ use std::ops::Range;
 
 use crate::attributes::AttrSet;
 use crate::metadata::NodeId;
-use crate::{ApInt, Block, Body, GlobalId, GlobalKind, IdMap, Inst, Module, Type, Value};
+use crate::{ApInt, Block, Body, GlobalId, GlobalKind, Id, IdMap, Inst, Module, Type, Value};
 pub use constants::MOST_SPELLED_LANES;
 use locals::Locals;
+use memory::Memory;
 use metadata::NodeNumbers;
 
 /// Something whose place in the output the printer reports.
@@ -33,12 +35,17 @@ pub enum Entity {
     Node(NodeId),
 }
 
+/// A generous guess, which spares copying the output as it grows.
+const USUAL_LINE_LENGTH: usize = 72;
+
 type Sink<'a> = &'a mut dyn FnMut(Entity, Range<usize>);
 
 /// Prints a whole module, or pieces of it for messages.
 pub struct Printer<'m> {
     module: &'m Module,
     out: Vec<u8>,
+    /// Only while a whole module is printed, since each smaller text has an output of its own.
+    memory: Option<Memory>,
     global_numbers: IdMap<GlobalId, u32>,
     /// The function whose locals are numbered.
     function: Option<(GlobalId, &'m Body)>,
@@ -110,6 +117,7 @@ impl<'m> Printer<'m> {
         Self {
             module,
             out: Vec::new(),
+            memory: None,
             global_numbers: IdMap::default(),
             function: None,
             locals: Locals::default(),
@@ -127,6 +135,9 @@ impl<'m> Printer<'m> {
 
     fn whole_module(&mut self, sink: Sink) {
         let module = self.module;
+        let insts: usize = module.bodies().map(|(_, body)| body.next_inst().index()).sum();
+        self.out.reserve(insts * USUAL_LINE_LENGTH);
+        self.memory = Some(Memory::default());
         self.number_attribute_groups();
         self.header();
         self.section(module.types.named_structs(), |printer, (ty, _)| printer.type_definition(ty));
@@ -164,6 +175,7 @@ impl<'m> Printer<'m> {
         }
     }
 
+    #[inline]
     fn report(&mut self, sink: Sink, entity: Entity, print: impl FnOnce(&mut Self)) {
         let start = self.out.len();
         print(self);

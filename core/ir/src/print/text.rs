@@ -1,15 +1,16 @@
 //! Words, numbers, names and strings. These avoid `fmt`, which would dominate the profile.
 
 use super::Printer;
-use crate::{Align, Name};
+use super::memory::Number;
+use crate::{Align, Id, Name};
 
 impl Printer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_if(&mut self, condition: bool, text: &str) {
         if condition {
             self.push(text);
@@ -26,8 +27,20 @@ impl Printer<'_> {
         self.push(itoa::Buffer::new().format(number));
     }
 
+    /// A number that is likely to come again.
+    pub(super) fn small_number(&mut self, number: u64) {
+        match number {
+            0..10 => self.out.push(b'0' + number as u8),
+            10..0x1_0000 => self.once(
+                |memory| &mut memory.numbers[Number::from_index(number as usize)],
+                |printer| printer.number(number),
+            ),
+            _ => self.number(number),
+        }
+    }
+
     /// The items with commas between them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
@@ -80,9 +93,11 @@ impl Printer<'_> {
 
     /// A name without its sigil, quoted if it has to be.
     pub(super) fn identifier(&mut self, name: Name) {
-        self.identifier_text(&self.module.names[name]);
+        let spell = |printer: &mut Self| printer.identifier_text(&printer.module.names[name]);
+        self.once(|memory| &mut memory.names[name], spell);
     }
 
+    #[inline(never)]
     pub(super) fn identifier_text(&mut self, name: &[u8]) {
         let plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
         if name.first().is_some_and(|first| !first.is_ascii_digit()) && name.iter().all(plain) {
@@ -94,7 +109,7 @@ impl Printer<'_> {
 
     pub(super) fn align(&mut self, align: Align) {
         self.push(", align ");
-        self.number(align.bytes());
+        self.small_number(align.bytes());
     }
 
     pub(super) fn address_space(&mut self, space: u32) {

@@ -5,6 +5,11 @@ use crate::{Label, Type, TypeKind};
 
 impl Printer<'_> {
     pub(super) fn ty(&mut self, ty: Type) {
+        self.once(|memory| &mut memory.types[ty], |printer| printer.spell_type(ty));
+    }
+
+    #[inline(never)]
+    fn spell_type(&mut self, ty: Type) {
         match &self.module.types[ty] {
             TypeKind::Void => self.push("void"),
             TypeKind::Label => self.push("label"),

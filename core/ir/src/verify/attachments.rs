@@ -11,11 +11,7 @@ use crate::{Align, ApInt, CastOp, ConstKind, GlobalId, Inst, Op, Type};
 pub type AttachmentUse = (Attachments, Discriminant<Op>, bool, Type, usize);
 
 impl BodyChecker<'_, '_> {
-    pub fn check_attachments(&self, inst: Inst) {
-        let list = self.body.attachments(inst);
-        if list == Attachments::NONE {
-            return;
-        }
+    pub fn check_attachments(&self, inst: Inst, list: Attachments) {
         let (op, count) = (self.body.op(inst), self.body.operands(inst).len());
         let is_inttoptr = op == Op::Cast(CastOp::IntToPtr);
         let usage = (list, discriminant(&op), is_inttoptr, self.body.ty(inst), count);

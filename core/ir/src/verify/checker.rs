@@ -223,12 +223,21 @@ impl<'a, 'm> BodyChecker<'a, 'm> {
         Self { checker, function, body, first_exception, first_escape }
     }
 
+    #[inline]
     pub fn report(&self, inst: Inst, verdict: Verdict) {
+        if verdict.is_err() {
+            self.report_fault(inst, verdict);
+        }
+    }
+
+    #[cold]
+    fn report_fault(&self, inst: Inst, verdict: Verdict) {
         self.record(verdict, |message| {
             Diagnostic::about(Severity::Error, self.function, self.body, inst, message)
         });
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.module.type_of(self.body, value)
     }

@@ -11,10 +11,11 @@ use crate::{
 impl BodyChecker<'_, '_> {
     /// The constants that an instruction uses.
     pub fn operands(&self, inst: Inst) -> Verdict {
-        let call = self.module.call(self.body, inst);
+        let site = self.body.op(inst).call_site();
+        let arguments = site.map(|site| self.module.call_sites[site].argument_count as usize);
         for (index, &operand) in self.body.operands(inst).iter().enumerate() {
             // A callee may be an intrinsic or asm, and a bundle may name an intrinsic.
-            let is_plain = call.is_none_or(|call| (1..=call.arguments.len()).contains(&index));
+            let is_plain = arguments.is_none_or(|count| (1..=count).contains(&index));
             match operand {
                 Value::Const(constant) if is_plain => self.constant_value(constant)?,
                 Value::Const(constant) => self.constant(constant)?,
@@ -33,7 +34,15 @@ impl BodyChecker<'_, '_> {
 
 impl Checker<'_> {
     /// A constant in a place that needs a real value.
+    #[inline]
     pub fn constant_value(&self, constant: Const) -> Verdict {
+        match self.module.constants[constant].kind {
+            ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Zero => Ok(()),
+            _ => self.other_value(constant),
+        }
+    }
+
+    fn other_value(&self, constant: Const) -> Verdict {
         self.constant(constant)?;
         match self.module.constants[constant].kind {
             ConstKind::Global(id) if self.callees[id] != Callee::Ordinary => {

@@ -89,7 +89,7 @@ impl BodyChecker<'_, '_> {
         for block in body.blocks() {
             let mut first_other = None;
             for inst in body.insts_with_debug(block) {
-                if body.op(inst) != Op::Phi {
+                if !matches!(body.op(inst), Op::Phi) {
                     first_other.get_or_insert(inst);
                 } else if let Some(other) = first_other {
                     let verdict = self.late_phi(inst, block);

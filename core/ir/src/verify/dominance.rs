@@ -47,7 +47,7 @@ impl Dominance<'_, '_> {
     fn check_uses(&mut self, user: Inst, block: Block) {
         let checker = self.checker;
         let operands = checker.body.operands(user);
-        let is_phi = checker.body.op(user) == Op::Phi;
+        let is_phi = matches!(checker.body.op(user), Op::Phi);
         for (index, operand) in operands.iter().enumerate() {
             let Value::Inst(definition) = *operand else { continue };
             let edge_from = if is_phi { operands[index + 1].as_block() } else { None };
@@ -73,8 +73,8 @@ impl Dominance<'_, '_> {
         let body = self.checker.body;
         let Some(home) = body.block_of(definition) else { return false };
         let used_in = edge_from.unwrap_or(block);
-        if let (Op::Invoke(_), &[.., Value::Block(normal), Value::Block(unwind)]) =
-            (body.op(definition), body.operands(definition))
+        if let Op::Invoke(_) = body.op(definition)
+            && let &[.., Value::Block(normal), Value::Block(unwind)] = body.operands(definition)
             && normal != unwind
         {
             return edge_from == Some(home) && block == normal

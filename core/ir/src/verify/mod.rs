@@ -62,6 +62,7 @@ mod tbaa;
 #[cfg(test)]
 mod tests;
 
+use crate::metadata::Attachments;
 use crate::{Diagnostic, IdMap, Inst, Module, Op};
 use checker::{BodyChecker, Checker, Verdict};
 
@@ -97,7 +98,9 @@ impl BodyChecker<'_, '_> {
             return self.note_debug_operands(inst);
         }
         self.report(inst, self.operands(inst).and_then(|()| self.instruction(inst)));
-        self.check_attachments(inst);
+        if self.body.attachments(inst) != Attachments::NONE {
+            self.check_attachments(inst, self.body.attachments(inst));
+        }
     }
 
     fn instruction(&self, inst: Inst) -> Verdict {

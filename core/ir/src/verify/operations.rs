@@ -52,12 +52,15 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     pub fn flags(&self, it: &Operation) -> Verdict {
-        if it.flags.is_empty() {
-            return Ok(());
-        }
+        if it.flags.is_empty() { Ok(()) } else { self.some_flags(it) }
+    }
+
+    fn some_flags(&self, it: &Operation) -> Verdict {
         let stray = it.flags - Flags::allowed_on(it.op, Dialect::NEWEST.version);
-        if let Some((flag, _)) = Flags::KEYWORDS.iter().find(|(_, flag)| stray.contains(*flag)) {
+        if !stray.is_empty()
+            && let Some((flag, _)) = Flags::KEYWORDS.iter().find(|(_, flag)| stray.contains(*flag)) {
             refuse!("'{}' cannot have the flag '{flag}'", it.op.keyword());
         }
         require!(

@@ -1,7 +1,7 @@
 //! The shape of a body, which the parser guarantees and only a faulty pass can break.
 
 use super::checker::{BodyChecker, Verdict, WithNote};
-use crate::{Block, IdMap, Inst, Op, Type, Value};
+use crate::{Block, CallSiteId, IdMap, Inst, Op, Type, Value};
 
 impl BodyChecker<'_, '_> {
     /// Numbers the instructions in order, and says whether the other rules are safe to apply.
@@ -62,11 +62,22 @@ impl BodyChecker<'_, '_> {
         );
         require!(self.has_operands_of(op, operands), "the operands do not fit '{}'", op.keyword());
         operands.iter().try_for_each(|&operand| match operand {
+            Value::Inst(definition) if self.is_placed_result(definition) => Ok(()),
+            Value::Const(_) | Value::Param(_) => Ok(()),
             Value::Wrapper(wrapper) => {
                 self.body.operands(wrapper).iter().try_for_each(|&held| self.exists(held))
             }
             _ => self.exists(operand),
         })
+    }
+
+    #[inline]
+    fn is_placed_result(&self, inst: Inst) -> bool {
+        self.is_placed(inst) && self.body.ty(inst) != Type::VOID
+    }
+
+    fn is_placed(&self, inst: Inst) -> bool {
+        self.body.block_of(inst).is_some_and(|block| self.body.has_block(block))
     }
 
     fn exists(&self, operand: Value) -> Verdict {
@@ -84,7 +95,7 @@ impl BodyChecker<'_, '_> {
     fn is_a_value(&self, definition: Inst) -> Verdict {
         let keyword = || self.body.op(definition).keyword();
         require!(
-            self.body.block_of(definition).is_some_and(|block| self.body.has_block(block)),
+            self.is_placed(definition),
             "this uses the result of an instruction ('{}') that is no longer in the function",
             keyword()
         );
@@ -100,11 +111,11 @@ impl BodyChecker<'_, '_> {
         let is_block = |value: &Value| value.as_block().is_some();
         let blocks_from = |first| operands.get(first..).is_some_and(|b| b.iter().all(is_block));
         let count = operands.len();
-        let call_operands = op.call_site().map_or(0, |site| {
+        let call_operands = |site: CallSiteId| {
             let site = &self.module.call_sites[site];
             let inputs: u32 = site.bundles.iter().map(|bundle| bundle.input_count).sum();
             (1 + site.argument_count + inputs) as usize
-        });
+        };
         match op {
             Op::Ret => count <= 1,
             Op::Br => count == 1 && blocks_from(0) || count == 3 && blocks_from(1),
@@ -113,9 +124,9 @@ impl BodyChecker<'_, '_> {
                     && operands.chunks(2).all(|pair| pair.get(1).is_some_and(is_block))
             }
             Op::IndirectBr => blocks_from(1),
-            Op::Call(_) | Op::DebugCall(_) => count == call_operands,
-            Op::Invoke(_) => count == call_operands + 2 && blocks_from(call_operands),
-            Op::CallBr(_) => count > call_operands && blocks_from(call_operands),
+            Op::Call(site) | Op::DebugCall(site) => count == call_operands(site),
+            Op::Invoke(site) => count == call_operands(site) + 2 && blocks_from(count - 2),
+            Op::CallBr(site) => count > call_operands(site) && blocks_from(call_operands(site)),
             Op::CatchSwitch { unwinds_to_caller } => {
                 count >= 3 - usize::from(unwinds_to_caller) && blocks_from(1)
             }

@@ -10,7 +10,7 @@ use nom::sequence::preceded;
 use super::combinators::{List, after, alignment, number, numbered, parenthesised, string};
 use super::constants::constant;
 use super::types::{result_type, ty};
-use crate::cursor::{Cursor, Step};
+use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
 
 /// The words that may stand in the parentheses of `memory(...)` and the like.
@@ -54,7 +54,8 @@ pub type Groups = Vec<(u32, Span)>;
 /// `attributes #0 = { ... }`
 pub fn group(start: Cursor) -> Step<()> {
     let (i, (_, number, _, _)) = ("attributes", numbered(Kind::Group), '=', '{').parse(start)?;
-    let (i, attributes) = attributes(i, Type::VOID, Places::FUNCTION)?;
+    let mut attributes = Vec::new();
+    let i = each_attribute(i, Type::VOID, Places::FUNCTION, &mut |found| attributes.push(found))?;
     if !i.is_at('}') {
         return i.expected("an attribute or '}'");
     }
@@ -68,7 +69,8 @@ pub fn value_attributes(i: Cursor, ty: Type) -> Step<AttrSet> {
     if !matches!(i.kind(), Kind::Word | Kind::String) {
         return Ok((i, AttrSet::EMPTY));
     }
-    let (i, attributes) = attributes(i, ty, Places::PARAM)?;
+    let mut attributes = List::new();
+    let i = each_attribute(i, ty, Places::PARAM, &mut |found| attributes.push(found))?;
     Ok((i, i.state().module.attributes.set(&attributes)))
 }
 
@@ -76,8 +78,7 @@ pub fn value_attributes(i: Cursor, ty: Type) -> Step<AttrSet> {
 pub fn function_attributes(mut i: Cursor) -> Step<(Vec<Attribute>, Groups)> {
     let (mut all, mut groups) = (Vec::new(), Vec::new());
     loop {
-        let (rest, some) = attributes(i, Type::VOID, Places::FUNCTION)?;
-        all.extend(some);
+        let rest = each_attribute(i, Type::VOID, Places::FUNCTION, &mut |found| all.push(found))?;
         if rest.kind() != Kind::Group {
             return Ok((rest, (all, groups)));
         }
@@ -87,8 +88,12 @@ pub fn function_attributes(mut i: Cursor) -> Step<(Vec<Attribute>, Groups)> {
     }
 }
 
-fn attributes(mut i: Cursor, ty: Type, place: Places) -> Step<List<Attribute>> {
-    let mut attributes = List::new();
+fn each_attribute<'a>(
+    mut i: Cursor<'a>,
+    ty: Type,
+    place: Places,
+    take: &mut dyn FnMut(Attribute),
+) -> Outcome<Cursor<'a>> {
     loop {
         let (rest, key, payload) = match i.kind() {
             Kind::String => {
@@ -104,10 +109,10 @@ fn attributes(mut i: Cursor, ty: Type, place: Places) -> Step<List<Attribute>> {
             }
             _ => break,
         };
-        attributes.push(Attribute { key, payload });
+        take(Attribute { key, payload });
         i = rest;
     }
-    Ok((i, attributes))
+    Ok(i)
 }
 
 fn note_age(i: Cursor, kind: AttrKind, place: Places) {

@@ -2,7 +2,7 @@
 
 use irpad_ir::attributes::{AttrSet, AttrSets};
 use irpad_ir::{
-    Bundle, CallSite, CallSiteId, Const, ConstKind, Diagnostic, Id, InlineAsm, Op, TailKind, Type,
+    Bundle, CallSite, CallSiteId, Const, ConstKind, Diagnostic, Id, InlineAsm, Op, Span, TailKind, Type,
     Value,
 };
 use nom::Parser;
@@ -11,7 +11,6 @@ use nom::sequence::preceded;
 
 use super::attributes::{calling_convention, function_attributes, value_attributes};
 use super::combinators::{List, address_space, flag, keyword, list, string};
-use super::constants::with_type;
 use super::expressions::{expression, flags};
 use super::insts::Draft;
 use super::types::{function_type, parameter_type, parameters, result_type};
@@ -24,12 +23,13 @@ use crate::state::name_asm_pointees;
 enum Callee<'a> {
     /// One token, to be read again.
     Simple(Cursor<'a>),
-    Expression(Cursor<'a>, Cursor<'a>, Const),
+    Expression(Span, Const),
     Asm(InlineAsm),
 }
 
-struct Argument<'a> {
-    start: Cursor<'a>,
+struct Argument {
+    /// Its first token.
+    start: Span,
     ty: Type,
     attributes: AttrSet,
     value: Value,
@@ -62,7 +62,7 @@ fn call_site(start: Cursor, tail: Option<TailKind>, op: fn(CallSiteId) -> Op) ->
             .parse(start)?;
     let (i, (written, callee, (arguments, forwards), (attributes, groups))) =
         (result_type, callee, parameters(argument), function_attributes).parse(i)?;
-    let (i, bundles) = cond(i.is_at('['), list('[', bundle, ']')).parse(i)?;
+    let (i, bundles) = cond(i.is_at('['), list('[', bundle, ']').map(List::into_vec)).parse(i)?;
     if forwards && tail != Some(TailKind::MustTail) {
         return Err(start.error_to(i, "only a musttail call can pass '...' on"));
     }
@@ -93,15 +93,14 @@ fn call_site(start: Cursor, tail: Option<TailKind>, op: fn(CallSiteId) -> Op) ->
         bundles: bundles.iter().map(|(bundle, _)| *bundle).collect(),
     });
     let result = module.types.signature(signature).map_or(written, |signature| signature.result);
-    let operands = [callee]
-        .into_iter()
-        .chain(arguments.iter().map(|argument| argument.value))
-        .chain(bundles.into_iter().flat_map(|(_, inputs)| inputs));
+    let mut operands = List::from_slice(&[callee]);
+    operands.extend(arguments.iter().map(|argument| argument.value));
+    bundles.iter().for_each(|(_, inputs)| operands.extend_from_slice(inputs));
     let op = match op(site) {
         Op::Call(site) if is_debug && result == Type::VOID => Op::DebugCall(site),
         op => op,
     };
-    Ok((i, Draft { groups, ..Draft::new(op, result, operands) }))
+    Ok((i, Draft { groups, ..Draft::with_list(op, result, operands) }))
 }
 
 fn callee(i: Cursor) -> Step<Callee> {
@@ -115,7 +114,10 @@ fn callee(i: Cursor) -> Step<Callee> {
             Ok((after_parentheses(i.advance()), Callee::Simple(i)))
         }
         (_, b"asm") => cut(inline_asm).map(Callee::Asm).parse(i.advance()),
-        _ => expression(i, None).map(|(rest, found)| (rest, Callee::Expression(i, rest, found))),
+        _ => {
+ let (rest, found) = expression(i, None)?;
+ Ok((rest, Callee::Expression(i.span_to(rest), found)))
+ }
     }
 }
 
@@ -140,7 +142,7 @@ fn inline_asm(i: Cursor) -> Step<InlineAsm> {
 fn argument(start: Cursor) -> Step<Argument> {
     let (i, ty) = parameter_type(start)?;
     let (i, (attributes, value)) = (|i| value_attributes(i, ty), |i| value(i, ty)).parse(i)?;
-    Ok((i, Argument { start, ty, attributes, value }))
+    Ok((i, Argument { start: start.span(), ty, attributes, value }))
 }
 
 fn bundle(i: Cursor) -> Step<(Bundle, List<Value>)> {
@@ -172,7 +174,7 @@ fn signature(start: Cursor, mut written: Type, arguments: &[Argument]) -> Outcom
     for (argument, &param) in arguments.iter().zip(&signature.params).filter(|(a, p)| a.ty != **p) {
         let [given, wanted] = [argument.ty, param].map(|ty| state.module.type_text(ty));
         let message = format!("this argument is '{given}', but the parameter is '{wanted}'");
-        state.reject(Diagnostic::error(argument.start.span(), message));
+        state.reject(Diagnostic::error(argument.start, message));
     }
     Ok(written)
 }
@@ -184,7 +186,7 @@ fn resolve(start: Cursor, callee: Callee, signature: Type, space: Option<u32>) -
     };
     Ok(match callee {
         Callee::Simple(at) => value(at, ty)?.1,
-        Callee::Expression(from, to, found) => with_type(from, to, found, ty).into(),
+        Callee::Expression(span, found) => start.state().with_type(span, found, ty).into(),
         Callee::Asm(asm) => {
             let module = &mut start.state().module;
             let ty = module.pointer_to(signature, 0);

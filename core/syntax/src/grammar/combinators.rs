@@ -39,12 +39,31 @@ pub fn list<'a, T>(
     }
 }
 
-/// Any number of `, item`. It stops before the comma that leads to an attachment.
+/// Whether a comma comes next, and not one that leads to an attachment.
+#[inline]
+pub fn is_at_more(i: Cursor) -> bool {
+    i.is_at(',') && i.advance().kind() != Kind::MetadataName
+}
+
+/// Any number of `, item`.
 pub fn more<'a, T>(mut item: impl Rule<'a, T>) -> impl Rule<'a, List<T>> {
     move |mut i: Cursor<'a>| {
         let mut items = List::new();
-        while i.is_at(',') && i.advance().kind() != Kind::MetadataName {
+        while is_at_more(i) {
             let (rest, found) = item.parse(i.advance())?;
+            items.push(found);
+            i = rest;
+        }
+        Ok((i, items))
+    }
+}
+
+/// `item` for as long as it matches.
+pub fn repeated<'a, T>(item: impl Rule<'a, T>) -> impl Rule<'a, Vec<T>> {
+    let mut item = opt(item);
+    move |mut i| {
+        let mut items = Vec::new();
+        while let (rest, Some(found)) = item.parse(i)? {
             items.push(found);
             i = rest;
         }
@@ -65,8 +84,9 @@ pub fn after<'a, T, I>(
 }
 
 /// Whether `word` comes next.
+#[inline]
 pub fn flag<'a>(word: &'static str) -> impl Rule<'a, bool> {
-    opt(word).map(|found| found.is_some())
+    move |i: Cursor<'a>| Ok(if i.is_at_word(word) { (i.advance(), true) } else { (i, false) })
 }
 
 /// One of the words that `lookup` knows.
@@ -78,6 +98,7 @@ pub fn keyword<'a, T>(lookup: fn(&[u8]) -> Option<T>, what: &'static str) -> imp
 }
 
 /// Runs a rule that may contain itself, within the limit that keeps the stack safe.
+#[inline]
 pub fn nested<'a, T>(i: Cursor<'a>, rule: impl FnOnce(Cursor<'a>) -> Step<'a, T>) -> Step<'a, T> {
     if i.state().nesting >= MAX_NESTING {
         return Err(too_deep(i));
@@ -97,12 +118,10 @@ pub fn string(i: Cursor) -> Step<Name> {
 }
 
 /// A decimal number that fits `T`.
+#[inline]
 pub fn number<T: TryFrom<i128>>(i: Cursor) -> Step<T> {
     let (rest, _) = Kind::Int.parse(i)?;
-    let value = match i.text() {
-        [b'-', digits @ ..] => literal::unsigned(digits).map(|magnitude| -i128::from(magnitude)),
-        digits => literal::unsigned(digits).map(i128::from),
-    };
+    let value = i.token().small_number().map(i128::from).or_else(|| literal::signed(i.text()));
     let value = value.and_then(|value| T::try_from(value).ok());
     Ok((rest, value.ok_or_else(|| i.error("this number is out of range"))?))
 }
@@ -116,6 +135,7 @@ pub fn numbered<'a>(mut kind: Kind) -> impl Rule<'a, u32> {
 }
 
 /// The number after `align`. Old releases wrote zero for none.
+#[inline]
 pub fn alignment(i: Cursor) -> Step<Option<Align>> {
     let (rest, bytes) = number::<u64>(i)?;
     match Align::new(bytes) {

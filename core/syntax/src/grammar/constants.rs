@@ -1,6 +1,6 @@
 //! Constants other than expressions. Each is read for a type that is already known.
 
-use irpad_ir::{ApInt, Const, ConstKind, Diagnostic, Feature, MOST_SPELLED_LANES, Type, TypeKind};
+use irpad_ir::{ApInt, Const, ConstKind, Feature, MOST_SPELLED_LANES, Type, TypeKind};
 use nom::Parser;
 use nom::combinator::cut;
 
@@ -16,11 +16,19 @@ pub fn typed_constant(i: Cursor) -> Step<Const> {
     constant(i, ty)
 }
 
+#[inline]
 pub fn constant(i: Cursor, ty: Type) -> Step<Const> {
+    match i.kind() {
+        Kind::Int => Ok((i.advance(), integer(i, ty)?)),
+        Kind::Float => Ok((i.advance(), float(i, ty)?)),
+        Kind::Global => Ok((i.advance(), global(i, ty)?)),
+        _ => other_constant(i, ty),
+    }
+}
+
+fn other_constant(i: Cursor, ty: Type) -> Step<Const> {
     let (rest, found) = match (i.kind(), i.word()) {
-        (Kind::Int, _) | (_, [b'u' | b's', b'0', b'x', ..]) => (i.advance(), integer(i, ty)?),
-        (Kind::Float, _) => (i.advance(), float(i, ty)?),
-        (Kind::Global, _) => (i.advance(), global(i, ty)?),
+        (_, [b'u' | b's', b'0', b'x', ..]) => (i.advance(), integer(i, ty)?),
         (Kind::Local, _) => {
             return Err(i.error("only a constant can stand here, not a local value"));
         }
@@ -41,38 +49,26 @@ pub fn constant(i: Cursor, ty: Type) -> Step<Const> {
         (_, b"ptrauth") => nested(i, signed_pointer)?,
         _ => nested(i, |i| expression(i, Some(ty)))?,
     };
-    Ok((rest, with_type(i, rest, found, ty)))
+    Ok((rest, i.state().with_type(i.span_to(rest), found, ty)))
 }
 
-/// `found` if it has type `ty`; else an error, and poison.
-pub fn with_type(start: Cursor, rest: Cursor, found: Const, ty: Type) -> Const {
-    let mut state = start.state();
-    let own = state.module.constants[found].ty;
-    if own == ty {
-        return found;
-    }
-    let [own, wanted] = [own, ty].map(|ty| state.module.type_text(ty));
-    let message = format!("this constant has type '{own}', but is used as '{wanted}'");
-    state.report(Diagnostic::error(start.span_to(rest), message));
-    state.module.const_poison(ty)
-}
-
+#[cold]
 fn misfit<T>(i: Cursor, what: &str, ty: Type) -> Outcome<T> {
     let name = i.state().module.type_text(ty);
     Err(i.error(format!("{what} cannot have type '{name}'")))
 }
 
 fn integer(i: Cursor, ty: Type) -> Outcome<Const> {
-    let kind = i.state().module.types[ty].clone();
-    let width = match kind {
-        TypeKind::Int(width) => width,
-        TypeKind::Float(_) => {
+    let Some(width) = i.state().module.types.int_width(ty) else {
+        if i.state().module.types.float_kind(ty).is_some() {
             return Err(i.error("a floating-point constant needs a decimal point"));
         }
-        _ => return misfit(i, "an integer", ty),
+        return misfit(i, "an integer", ty);
     };
-    let value =
-        literal::integer(i.text(), width).ok_or_else(|| i.error("this is not an integer"))?;
+    let value = match i.token().small_number() {
+        Some(small) => ApInt::new(width, small.into()),
+        None => literal::integer(i.text(), width).ok_or_else(|| i.error("this is not an integer"))?,
+    };
     Ok(i.state().module.constant(ty, ConstKind::Int(value)))
 }
 
@@ -116,7 +112,7 @@ fn placeholder(i: Cursor, ty: Type) -> Outcome<Const> {
 }
 
 fn aggregate(start: Cursor, ty: Type) -> Step<Const> {
-    let member = |i| typed_constant(i).map(|(rest, found)| (rest, (i, rest, found)));
+    let member = |i| typed_constant(i).map(|(rest, found)| (rest, (i.span_to(rest), found)));
     let is_vector = start.is_at('<') && !starts_packed_struct(start, ty);
     let (i, (members, packed)) = match start.is_at('[') {
         true => list('[', member, ']').map(|members| (members, false)).parse(start)?,
@@ -126,7 +122,7 @@ fn aggregate(start: Cursor, ty: Type) -> Step<Const> {
         false => braces(member).parse(start)?,
     };
     if !start.is_at('[') && !is_vector {
-        i.state().guess_struct_from_constant(ty, members.iter().map(|member| member.2), packed);
+        i.state().guess_struct_from_constant(ty, members.iter().map(|member| member.1), packed);
     }
     let (fits, count) = {
         let types = &i.state().module.types;
@@ -147,16 +143,17 @@ fn aggregate(start: Cursor, ty: Type) -> Step<Const> {
         let message = format!("'{name}' has {count} members, but {} are given", members.len());
         return Err(start.error_to(i, message));
     }
-    let checked = members.into_iter().zip(0..).map(|((from, to, found), index)| {
-        let wanted = i.state().module.types.member(ty, index).unwrap_or(ty);
-        with_type(from, to, found, wanted)
+    let state = &mut *i.state();
+    let checked = members.iter().zip(0..).map(|(&(span, found), index)| {
+        let wanted = state.module.types.member(ty, index).unwrap_or(ty);
+        state.with_type(span, found, wanted)
     });
     let members: Vec<Const> = checked.collect();
     // Releases disagree on what `[]` is, so it has to stay as it is written.
     if members.is_empty() && start.is_at('[') {
-        return Ok((i, i.state().module.constant(ty, ConstKind::Aggregate(Box::default()))));
+        return Ok((i, state.module.constant(ty, ConstKind::Aggregate(Box::default()))));
     }
-    Ok((i, i.state().module.const_aggregate(ty, &members)))
+    Ok((i, state.module.const_aggregate(ty, &members)))
 }
 
 /// A vector may start with `<{` too, if it holds pointers to structs.
@@ -178,8 +175,8 @@ fn splat(start: Cursor, ty: Type) -> Step<Const> {
         );
     }
     let wanted = i.state().module.types.scalar(ty);
-    let element = with_type(start, i, element, wanted);
     let mut state = i.state();
+    let element = state.with_type(start.span_to(i), element, wanted);
     state.evidence.needs(Feature::Splat.since(), start.span());
     Ok((i, state.module.const_splat(ty, element)))
 }

@@ -100,6 +100,7 @@ pub fn opcode(start: Cursor) -> Step<Option<(Op, Flags)>> {
     Ok((i, Some((op, flags))))
 }
 
+#[inline]
 pub fn flags(mut i: Cursor, op: Op) -> Step<Flags> {
     let mut flags = Flags::empty();
     while i.kind() == Kind::Word
@@ -122,6 +123,7 @@ pub fn flags(mut i: Cursor, op: Op) -> Step<Flags> {
 
 /// The type that a `getelementptr` or `load` starts with, and its comma. Until LLVM 3.7 there was
 /// only the pointer operand, which this then leaves unread.
+#[inline]
 pub fn leading_type(start: Cursor) -> Step<Type> {
     let (i, first) = ty(start)?;
     if i.is_at(',') {
@@ -158,7 +160,8 @@ pub fn result_type(start: Cursor, end: Cursor, op: Op, operands: &[Value]) -> Ou
     let mut guard = start.state();
     let state = &mut *guard;
     let type_of = |value| state.module.type_of(&state.scope.body, value);
-    let typed: List<_> = operands.iter().map(|&value| (type_of(value), value.as_const())).collect();
+    let mut typed = List::new();
+    operands.iter().for_each(|&value| typed.push((type_of(value), value.as_const())));
     let first = typed[0].0;
     if let Some(ty) =
         state.module.result_type(op, &typed).or_else(|| state.guessed_result(op, first))

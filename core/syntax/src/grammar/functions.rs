@@ -4,10 +4,9 @@ use irpad_ir::attributes::{AttrSet, AttrSets};
 use irpad_ir::{Diagnostic, Function, GlobalId, GlobalKind, Label, Span, Type};
 use nom::Parser;
 use nom::combinator::{cond, opt};
-use nom::multi::many0;
 
 use super::attributes::{calling_convention, function_attributes, value_attributes};
-use super::combinators::{List, address_space, after, alignment, string};
+use super::combinators::{List, address_space, after, alignment, repeated, string};
 use super::constants::typed_constant;
 use super::globals::{comdat, linkage, unnamed_addr};
 use super::insts::instruction;
@@ -47,7 +46,7 @@ pub fn function(start: Cursor) -> Step<()> {
 
 fn header(start: Cursor, is_definition: bool) -> Step<(GlobalId, List<Parameter>)> {
     let (i, (leading_attachments, mut global, convention, result_attributes)) =
-        (many0(attachment), linkage, calling_convention, |i| value_attributes(i, Type::VOID))
+        (repeated(attachment), linkage, calling_convention, |i| value_attributes(i, Type::VOID))
             .parse(start.advance())?;
     let (i, (result, name, (parameters, varargs))) =
         (result_type, Kind::Global, parameters(parameter)).parse(i)?;
@@ -66,7 +65,7 @@ fn header(start: Cursor, is_definition: bool) -> Step<(GlobalId, List<Parameter>
         after("prefix", typed_constant),
         after("prologue", typed_constant),
         after("personality", typed_constant),
-        cond(is_definition, many0(attachment)),
+        cond(is_definition, repeated(attachment)),
     )
         .parse(i)?;
 
@@ -97,7 +96,7 @@ fn header(start: Cursor, is_definition: bool) -> Step<(GlobalId, List<Parameter>
     });
     state.note_intrinsic(label, global.value_type, name.span());
     let global = state.define_global(label, name.span(), global);
-    state.use_groups(global, None, groups);
+    state.use_groups(global, None, &groups);
     Ok((i, (global, parameters)))
 }
 

@@ -43,7 +43,7 @@ pub fn global(start: Cursor) -> Step<()> {
         variable.attributes = state.module.attributes.set(&attributes);
     }
     let global = state.define_global(label, start.span(), global);
-    state.use_groups(global, None, groups);
+    state.use_groups(global, None, &groups);
     Ok((i, ()))
 }
 

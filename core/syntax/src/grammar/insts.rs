@@ -8,7 +8,7 @@ use nom::sequence::{delimited, preceded, separated_pair};
 use rustc_hash::FxHashSet;
 
 use super::attributes::Groups;
-use super::combinators::{List, more};
+use super::combinators::{List, is_at_more, more};
 use super::expressions::{flags, index_path, leading_type, opcode, operand_count, result_type};
 use super::types::{parameter_type, ty};
 use super::values::{block, operand, type_of, value};
@@ -26,8 +26,13 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(op: Op, ty: Type, operands: impl IntoIterator<Item = Value>) -> Self {
-        let operands = operands.into_iter().collect();
+    #[inline(always)]
+    pub fn new<const N: usize>(op: Op, ty: Type, operands: [Value; N]) -> Self {
+        Self::with_list(op, ty, List::from_slice(&operands))
+    }
+
+    #[inline(always)]
+    pub fn with_list(op: Op, ty: Type, operands: List<Value>) -> Self {
         Self { data: InstData::new(op, ty), operands, groups: Vec::new(), unaligned: false }
     }
 
@@ -76,12 +81,15 @@ pub fn instruction(start: Cursor) -> Step<()> {
         state.scope.body.set_attachments(inst, attachments);
     }
     if let Some(global) = state.scope.function {
-        state.use_groups(global, Some(inst), draft.groups);
-        state.unaligned.extend(draft.unaligned.then_some((global, inst)));
+        state.use_groups(global, Some(inst), &draft.groups);
+        if draft.unaligned {
+ state.unaligned.push((global, inst));
+}
     }
     Ok((i, ()))
 }
 
+#[inline]
 fn result_name(i: Cursor) -> Step<Option<(Label, Span)>> {
     if i.kind() != Kind::Local {
         return Ok((i, None));
@@ -140,7 +148,7 @@ fn computation(start: Cursor) -> Step<Draft> {
     match (op, operand_count(op)) {
         (Op::Cast(_), _) => {
             let (i, ty) = preceded("to", ty).parse(i)?;
-            return Ok((i, Draft::new(op, ty, operands).with_flags(flags)));
+            return Ok((i, Draft::with_list(op, ty, operands).with_flags(flags)));
         }
         (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), _) => {
             let (rest, second) = preceded(',', |i| value(i, type_of(i, first))).parse(i)?;
@@ -155,16 +163,18 @@ fn computation(start: Cursor) -> Step<Draft> {
             }
         }
         (_, None) => {
-            let (rest, indices) = more(operand).parse(i)?;
-            operands.extend(indices);
-            i = rest;
+            while is_at_more(i) {
+                let (rest, index) = operand(i.advance())?;
+                operands.push(index);
+                i = rest;
+            }
         }
     }
     if let Op::ExtractValue(path) | Op::InsertValue(path) = &mut op {
         (i, *path) = index_path(i)?;
     }
     let ty = result_type(start, i, op, &operands)?;
-    Ok((i, Draft::new(op, ty, operands).with_flags(flags)))
+    Ok((i, Draft::with_list(op, ty, operands).with_flags(flags)))
 }
 
 fn phi(i: Cursor) -> Step<Draft> {
@@ -177,5 +187,5 @@ fn phi(i: Cursor) -> Step<Draft> {
     }
     let (i, (first, rest)) = (incoming, more(incoming)).parse(i)?;
     let operands = std::iter::once(first).chain(rest).flat_map(<[Value; 2]>::from);
-    Ok((i, Draft::new(Op::Phi, ty, operands).with_flags(flags)))
+    Ok((i, Draft::with_list(Op::Phi, ty, operands.collect()).with_flags(flags)))
 }

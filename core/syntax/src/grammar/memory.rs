@@ -6,19 +6,18 @@ use nom::branch::alt;
 use nom::combinator::{cond, opt};
 use nom::sequence::{preceded, separated_pair};
 
-use super::combinators::{address_space, after, alignment, flag, keyword, parenthesised, string};
+use super::combinators::{address_space, after, alignment, flag, is_at_more, keyword, parenthesised, string};
 use super::expressions::leading_type;
 use super::insts::Draft;
 use super::types::parameter_type;
 use super::values::{operand, type_of};
 use crate::cursor::{Cursor, Step};
-use crate::lexer::Kind;
 
 pub fn alloca(i: Cursor) -> Step<Draft> {
     let (mut i, (inalloca, swifterror, allocated)) =
         (flag("inalloca"), flag("swifterror"), parameter_type).parse(i)?;
     let (mut count, mut align, mut space) = (None, None, None);
-    while i.is_at(',') && i.advance().kind() != Kind::MetadataName {
+    while is_at_more(i) {
         match i.advance().word() {
             b"align" if align.is_none() && space.is_none() => {
                 (i, align) = preceded((',', "align"), alignment).parse(i)?
@@ -113,6 +112,7 @@ pub fn compare_exchange(start: Cursor) -> Step<Draft> {
 }
 
 /// Reads the `, align 4` that ends an access, and makes the instruction.
+#[inline(always)]
 fn access(
     i: Cursor,
     volatile: bool,

@@ -67,6 +67,7 @@ pub fn after_instruction(start: Cursor, error: Err<Mistake>) -> Cursor {
 }
 
 /// Whether a top-level item or the end of the text comes next.
+#[inline]
 pub fn is_past_function(i: Cursor) -> bool {
     i.kind() == Kind::End || starts_item(i.source(), i.token(), i.advance().token())
 }

@@ -13,8 +13,12 @@ use super::types::{parameter_type, result_type};
 use super::values::{operand, target, type_of, value};
 use crate::cursor::{Cursor, Step};
 
-fn terminator(op: Op, operands: impl IntoIterator<Item = Value>) -> Draft {
+fn terminator<const N: usize>(op: Op, operands: [Value; N]) -> Draft {
     Draft::new(op, Type::VOID, operands)
+}
+
+fn with_more(op: Op, ty: Type, first: Value, rest: impl IntoIterator<Item = Value>) -> Draft {
+    Draft::with_list(op, ty, std::iter::once(first).chain(rest).collect())
 }
 
 pub fn ret(i: Cursor) -> Step<Draft> {
@@ -45,7 +49,7 @@ pub fn switch(i: Cursor) -> Step<Draft> {
 
 pub fn indirect_branch(i: Cursor) -> Step<Draft> {
     let (i, (address, targets)) = separated_pair(operand, ',', list('[', target, ']')).parse(i)?;
-    Ok((i, terminator(Op::IndirectBr, [address].into_iter().chain(targets))))
+    Ok((i, with_more(Op::IndirectBr, Type::VOID, address, targets)))
 }
 
 pub fn landing_pad(i: Cursor) -> Step<Draft> {
@@ -81,12 +85,12 @@ pub fn catch_switch(start: Cursor) -> Step<Draft> {
         return Err(start.error_to(i, "a catchswitch needs a handler"));
     }
     let op = Op::CatchSwitch { unwinds_to_caller: unwind.is_none() };
-    Ok((i, Draft::new(op, Type::TOKEN, [parent].into_iter().chain(handlers).chain(unwind))))
+    Ok((i, with_more(op, Type::TOKEN, parent, handlers.into_iter().chain(unwind))))
 }
 
 pub fn pad(i: Cursor, op: Op) -> Step<Draft> {
     let (i, (_, parent, arguments)) = ("within", token, list('[', operand, ']')).parse(i)?;
-    Ok((i, Draft::new(op, Type::TOKEN, [parent].into_iter().chain(arguments))))
+    Ok((i, with_more(op, Type::TOKEN, parent, arguments)))
 }
 
 pub fn catch_return(i: Cursor) -> Step<Draft> {
@@ -96,7 +100,7 @@ pub fn catch_return(i: Cursor) -> Step<Draft> {
 
 pub fn cleanup_return(i: Cursor) -> Step<Draft> {
     let (i, (_, pad, unwind)) = ("from", token, unwind).parse(i)?;
-    Ok((i, terminator(Op::CleanupRet, [pad].into_iter().chain(unwind))))
+    Ok((i, with_more(Op::CleanupRet, Type::VOID, pad, unwind)))
 }
 
 fn token(i: Cursor) -> Step<Value> {

@@ -1,13 +1,12 @@
 //! Types and their definitions.
 
-use irpad_ir::{Feature, FloatKind, MAX_INT_WIDTH, MAX_NESTING, Signature, Type, TypeKind, Types};
+use irpad_ir::{Feature, FloatKind, MAX_INT_WIDTH, MAX_NESTING, Type, TypeKind, Types};
 use nom::Parser;
 use nom::combinator::{cut, opt};
-use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
 use super::combinators::{
-    List, Rule, address_space, list, nested, number, parenthesised, string, too_deep,
+    List, Rule, address_space, list, nested, number, parenthesised, repeated, string, too_deep,
 };
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
@@ -41,7 +40,7 @@ fn has_many_parts(types: &Types, ty: Type) -> bool {
 }
 
 /// Any type but void.
-#[inline]
+#[inline(always)]
 pub fn ty(i: Cursor) -> Step<Type> {
     match result_type(i)? {
         (_, Type::VOID) => Err(i.error("only the result of a function can be void")),
@@ -49,14 +48,46 @@ pub fn ty(i: Cursor) -> Step<Type> {
     }
 }
 
+#[inline(always)]
 pub fn result_type(start: Cursor) -> Step<Type> {
+    match usual(start) {
+        Some(ty) if !is_at_suffix(start.advance()) => Ok((start.advance(), ty)),
+        _ => any_type(start),
+    }
+}
+
+/// A short cut for the one-token types that most of any module is made of.
+#[inline(always)]
+fn usual(i: Cursor) -> Option<Type> {
+    match i.kind() {
+        Kind::IntType => match i.token().small_number()? {
+            32 => Some(Type::I32),
+            64 => Some(Type::I64),
+            8 => Some(Type::I8),
+            16 => Some(Type::I16),
+            1 => Some(Type::I1),
+            _ => None,
+        },
+        _ if i.is_at_word("ptr") => i.state().plain_pointer,
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn is_at_suffix(i: Cursor) -> bool {
+    matches!(i.kind(), Kind::Punctuation(b'*' | b'(')) || i.is_at_word("addrspace")
+}
+
+#[inline(never)]
+fn any_type(start: Cursor) -> Step<Type> {
     let (mut i, mut ty) = base(start)?;
-    while i.is_at('*') || i.is_at('(') || i.word() == b"addrspace" {
+    while is_at_suffix(i) {
         (i, ty) = if i.is_at('(') { nested(i, |i| function(i, ty))? } else { pointer(i, ty)? };
     }
     Ok((i, ty))
 }
 
+#[inline]
 fn base(i: Cursor) -> Step<Type> {
     let ty = match i.kind() {
         Kind::IntType => integer(i)?,
@@ -80,7 +111,7 @@ fn base(i: Cursor) -> Step<Type> {
                 intern(i, TypeKind::X86Mmx)?
             }
             word => match FloatKind::from_keyword(word) {
-                Some(kind) => intern(i, TypeKind::Float(kind))?,
+                Some(kind) => i.state().module.types.float(kind),
                 None => return i.expected("a type"),
             },
         },
@@ -104,7 +135,11 @@ fn opaque_pointer(start: Cursor) -> Step<Type> {
     state.evidence.opaque_pointer = true;
     state.evidence.needs(Feature::OpaquePointers.since(), start.span());
     let kind = TypeKind::Pointer { space: space.unwrap_or(0), pointee: None };
-    Ok((i, state.module.types.intern(kind)))
+    let ty = state.module.types.intern(kind);
+    if space.is_none() {
+        state.plain_pointer = Some(ty);
+    }
+    Ok((i, ty))
 }
 
 fn pointer(start: Cursor, pointee: Type) -> Step<Type> {
@@ -168,16 +203,21 @@ fn function(start: Cursor, result: Type) -> Step<Type> {
 
 /// A list in parentheses that may end with `...`.
 pub fn parameters<'a, T>(mut parameter: impl Rule<'a, T>) -> impl Rule<'a, (List<T>, bool)> {
-    let parameter_or_ellipsis = move |i: Cursor<'a>| match i.kind() {
-        Kind::Ellipsis => ')'.parse(i.advance()).map(|_| (i.advance(), None)),
-        _ => parameter.parse(i).map(|(rest, found)| (rest, Some(found))),
-    };
-    list('(', parameter_or_ellipsis, ')').map(|all| {
-        let varargs = all.last().is_some_and(Option::is_none);
-        (all.into_iter().flatten().collect(), varargs)
-    })
+    move |start| {
+        let (mut all, mut varargs) = (List::new(), false);
+        let parameter_or_ellipsis = |i: Cursor<'a>| {
+            varargs = i.kind() == Kind::Ellipsis;
+            match varargs {
+                true => ')'.parse(i.advance()).map(|_| (i.advance(), ())),
+                false => parameter.parse(i).map(|(rest, found)| (rest, all.push(found))),
+            }
+        };
+        let (i, _) = list('(', parameter_or_ellipsis, ')').parse(start)?;
+        Ok((i, (all, varargs)))
+    }
 }
 
+#[inline(always)]
 pub fn parameter_type(start: Cursor) -> Step<Type> {
     let (i, ty) = ty(start)?;
     if is_function(i, ty) {
@@ -191,24 +231,31 @@ pub fn function_type(at: Cursor, result: Type, params: &[Type], varargs: bool) -
         let name = at.state().module.type_text(result);
         return Err(at.error(format!("a function cannot return '{name}'")));
     }
-    let signature = Signature { result, params: params.into(), varargs };
-    intern(at, TypeKind::Function(signature))
+    let ty = at.state().module.types.function(result, params, varargs);
+    within_limit(at, ty)
 }
 
 fn target(start: Cursor) -> Step<Type> {
-    let parts = (string, many0(preceded(',', result_type)), many0(preceded(',', number)));
+    let parts = (string, repeated(preceded(',', result_type)), repeated(preceded(',', number)));
     let (i, (name, types, ints)) = cut(parenthesised(parts)).parse(start.advance())?;
     i.state().evidence.needs(16, start.span());
     Ok((i, intern(start, TypeKind::Target { name, types: types.into(), ints: ints.into() })?))
 }
 
+#[inline(always)]
 fn is_function(i: Cursor, ty: Type) -> bool {
     i.state().module.types.signature(ty).is_some()
 }
 
-/// Stars and aliases deepen a type without any rule recursing, so the limit is checked here too.
+#[inline(always)]
 fn intern(at: Cursor, kind: TypeKind) -> Outcome<Type> {
     let ty = at.state().module.types.intern(kind);
+    within_limit(at, ty)
+}
+
+/// Stars and aliases deepen a type without any rule recursing, so the limit is checked here too.
+#[inline]
+fn within_limit(at: Cursor, ty: Type) -> Outcome<Type> {
     if at.state().module.types.nesting(ty) > MAX_NESTING {
         return Err(too_deep(at));
     }

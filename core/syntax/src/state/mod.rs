@@ -3,6 +3,7 @@
 mod evidence;
 mod finish;
 mod implied;
+mod locals;
 mod scope;
 mod symbols;
 mod upgrade;
@@ -10,7 +11,7 @@ mod within;
 
 use irpad_ir::attributes::Attribute;
 use irpad_ir::metadata::NodeId;
-use irpad_ir::{Diagnostic, GlobalId, Inst, Label, Module, Name, Span, Type};
+use irpad_ir::{Const, Diagnostic, GlobalId, Inst, Label, Module, Name, Span, Type};
 use rustc_hash::FxHashMap;
 
 pub use evidence::Evidence;
@@ -41,6 +42,8 @@ pub struct State {
     pub named_metadata: FxHashMap<Name, usize>,
     /// In a fragment, the type of results that only their first use can tell.
     pub pending_type: Option<Type>,
+    /// `ptr`, once it has been seen.
+    pub plain_pointer: Option<Type>,
     /// The number of the next global without a name.
     next_global: u32,
     globals: Symbols<Label, (GlobalId, Type)>,
@@ -75,6 +78,7 @@ impl State {
             unaligned: Vec::new(),
             named_metadata: FxHashMap::default(),
             pending_type: None,
+            plain_pointer: None,
             next_global: 0,
             globals: Symbols::default(),
             types: Symbols::default(),
@@ -102,9 +106,11 @@ impl State {
     }
 
     /// Notes the `#0`s after a global, or after a call in it.
-    pub fn use_groups(&mut self, global: GlobalId, call: Option<Inst>, groups: Vec<(u32, Span)>) {
-        let uses = groups.into_iter().map(|(number, span)| GroupUse { global, call, number, span });
-        self.group_uses.extend(uses);
+    #[inline]
+    pub fn use_groups(&mut self, global: GlobalId, call: Option<Inst>, groups: &[(u32, Span)]) {
+        for &(number, span) in groups {
+            self.group_uses.push(GroupUse { global, call, number, span });
+        }
     }
 
     pub fn has_given_up(&self) -> bool {
@@ -117,6 +123,21 @@ impl State {
             Label::Name(name) => format!("{sigil}{}", self.module.names.lossy(name)),
             Label::Number(number) => format!("{sigil}{number}"),
         }
+    }
+
+    /// `found` if it has type `ty`; else an error, and poison.
+    #[inline]
+    pub fn with_type(&mut self, span: Span, found: Const, ty: Type) -> Const {
+        let own = self.module.constants[found].ty;
+        if own == ty { found } else { self.reject_type(span, own, ty) }
+    }
+
+    #[cold]
+    fn reject_type(&mut self, span: Span, own: Type, ty: Type) -> Const {
+        let [own, wanted] = [own, ty].map(|ty| self.module.type_text(ty));
+        let message = format!("this constant has type '{own}', but is used as '{wanted}'");
+        self.report(Diagnostic::error(span, message));
+        self.module.const_poison(ty)
     }
 
     /// "'%x' has type 'a', but is used as 'b'", with a note at where it got its type.

@@ -7,8 +7,8 @@ use irpad_ir::{
     Block, Body, Diagnostic, GlobalId, Inst, InstData, Label, Op, Origin, Position, Span, Type,
     Value, closest_match,
 };
-use rustc_hash::FxHashMap;
 
+use super::locals::{Local, Locals};
 use super::{State, next_number, redefinition};
 
 #[derive(Default)]
@@ -19,27 +19,16 @@ pub struct Scope {
     pub block: Option<Block>,
     /// An instruction was skipped, so the numbering and the end of its block are in doubt.
     pub damaged: bool,
-    locals: FxHashMap<Label, Local>,
+    locals: Locals,
     undefined: usize,
     next_number: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Local {
-    /// `None` if its definition had an error.
-    value: Option<Value>,
-    /// The definition, or until then the first use.
-    span: Span,
-    defined: bool,
 }
 
 impl State {
     pub fn begin_function(&mut self, function: GlobalId) {
         let scope = &mut self.scope;
         scope.body.clear();
-        // Clearing takes time by capacity, which one huge function would make the others pay.
         scope.locals.clear();
-        scope.locals.shrink_to(256);
         (scope.function, scope.block, scope.damaged) = (Some(function), None, false);
         (scope.undefined, scope.next_number) = (0, 0);
     }
@@ -58,22 +47,28 @@ impl State {
         self.module.set_body(function, self.scope.body.clone());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn use_local(&mut self, label: Label, ty: Type, span: Span) -> Value {
+        match self.scope.locals.get(label).and_then(|local| local.value) {
+            Some(value) if self.module.type_of(&self.scope.body, value) == ty => value,
+            _ => self.use_unexpected_local(label, ty, span),
+        }
+    }
+
+    /// One that is not yet defined, or not with this type.
+    fn use_unexpected_local(&mut self, label: Label, ty: Type, span: Span) -> Value {
         let Scope { locals, body, undefined, .. } = &mut self.scope;
-        let local = *locals.entry(label).or_insert_with(|| {
-            *undefined += 1;
+        let Some(&local) = locals.get(label) else {
             let value = match ty {
                 Type::LABEL => body.create_block(label.name(), span).into(),
                 _ => body.create(InstData::new(Op::Unreachable, ty), &[], span.into()).into(),
             };
-            Local { value: Some(value), span, defined: false }
-        });
+            *undefined += 1;
+            locals.insert(Local { label, value: Some(value), span, defined: false });
+            return value;
+        };
         if let Some(value) = local.value {
             let known = self.module.type_of(body, value);
-            if known == ty {
-                return value;
-            }
             if let (Value::Inst(inst), true) = (value, self.pending_type == Some(known)) {
                 body.set_data(inst, InstData { ty, ..body.data(inst) });
                 return value;
@@ -157,35 +152,42 @@ impl State {
 
     /// Keeps the uses of a value whose definition had an error from being errors too.
     pub fn excuse_local(&mut self, label: Label, span: Span) {
-        if self.scope.locals.get(&label).is_none_or(|local| !local.defined) {
+        if self.scope.locals.get(label).is_none_or(|local| !local.defined) {
             self.bind(label, None, span);
         }
     }
 
     /// The label that a definition takes, and the value that earlier uses were given for it.
-    #[inline]
+    #[inline(always)]
     fn claim(&mut self, label: Option<Label>, ty: Type, span: Span) -> (Label, Option<Value>) {
         let is_empty =
             |label: &Label| label.name().is_some_and(|n| self.module.names[n].is_empty());
         let label = label.filter(|label| !is_empty(label));
         let label = label.unwrap_or(Label::Number(self.scope.next_number));
-        let earlier = self.scope.locals.get(&label).copied();
         if let Label::Number(number) = label {
             if number >= self.scope.next_number {
                 self.scope.next_number = number.saturating_add(1);
             } else if !self.scope.damaged {
-                let name = self.spell('%', label);
-                let error = next_number(&name, number, &mut self.scope.next_number, span);
-                error.into_iter().for_each(|error| self.reject(error));
-                self.scope.damaged = true;
+                self.reject_number(number, span);
             }
         }
-        let Some(Local { value: Some(value), span: earlier_span, defined }) = earlier else {
-            return (label, None);
-        };
+        (label, self.scope.locals.get(label).copied().and_then(|it| self.redeem(it, ty, span)))
+    }
+
+    #[cold]
+    fn reject_number(&mut self, number: u32, span: Span) {
+        let error = next_number(&format!("%{number}"), number, &mut self.scope.next_number, span);
+        error.into_iter().for_each(|error| self.reject(error));
+        self.scope.damaged = true;
+    }
+
+    /// The value that uses of a label were given, if a definition of this type can take it over.
+    fn redeem(&mut self, earlier: Local, ty: Type, span: Span) -> Option<Value> {
+        let Local { label, value, span: earlier_span, defined } = earlier;
+        let value = value?;
         let used_as = self.module.type_of(&self.scope.body, value);
         if !defined && (used_as == ty || self.pending_type == Some(ty) && used_as != Type::LABEL) {
-            return (label, Some(value));
+            return Some(value);
         }
         let name = self.spell('%', label);
         if !defined {
@@ -194,12 +196,12 @@ impl State {
         } else if label.name().is_some() {
             self.reject(redefinition(&name, span, earlier_span));
         }
-        (label, None)
+        None
     }
 
-    #[inline]
+    #[inline(always)]
     fn bind(&mut self, label: Label, value: Option<Value>, span: Span) {
-        let earlier = self.scope.locals.insert(label, Local { value, span, defined: true });
+        let earlier = self.scope.locals.insert(Local { label, value, span, defined: true });
         self.scope.undefined -= usize::from(earlier.is_some_and(|local| !local.defined));
     }
 
@@ -211,21 +213,20 @@ impl State {
     }
 
     fn report_undefined_locals(&mut self) {
-        let locals = self.scope.locals.iter().map(|(&label, &local)| (label, local));
-        let (defined, mut undefined): (Vec<_>, Vec<_>) =
-            locals.partition(|(_, local)| local.defined);
-        undefined.sort_by_key(|(_, local)| local.span);
+        let (defined, mut undefined): (Vec<Local>, Vec<Local>) =
+            self.scope.locals.all().iter().partition(|local| local.defined);
+        undefined.sort_by_key(|local| local.span);
         let is_block = |local: &Local| matches!(local.value, Some(Value::Block(_)));
-        for (label, local) in undefined {
+        for local @ Local { label, .. } in undefined {
             local.value.into_iter().for_each(|value| self.discard_promise(value));
             if self.has_given_up() || self.scope.damaged && label.name().is_none() {
                 continue;
             }
             let name = self.spell('%', label);
-            let alike = defined.iter().filter(|(label, other)| {
-                label.name().is_some() && is_block(other) == is_block(&local)
+            let alike = defined.iter().filter(|other| {
+                other.label.name().is_some() && is_block(other) == is_block(&local)
             });
-            let suggestion = closest_match(&name, alike.map(|(label, _)| self.spell('%', *label)));
+            let suggestion = closest_match(&name, alike.map(|it| self.spell('%', it.label)));
             let what = if is_block(&local) { "block" } else { "value" };
             let error =
                 Diagnostic::error(local.span, format!("the {what} '{name}' is not defined"));
