@@ -11,6 +11,8 @@ use crate::Failure;
 
 const CHUNK_LENGTH: u64 = 1 << 20;
 
+type Fill<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
 pub struct Source {
     /// What diagnostics call it.
     pub name: String,
@@ -108,10 +110,15 @@ fn read_within_limit(expected: u64, reader: impl Read) -> io::Result<Vec<u8>> {
 
 /// Writes a file, or standard output for `-` or none.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
+    write_with(path, &|file| file.write_all(bytes))
+}
+
+/// The same as [`write`], for contents that are made as they are written.
+pub fn write_with(path: Option<&Path>, fill: Fill) -> Result<(), Failure> {
     let path = path.filter(|path| *path != Path::new("-"));
     let written = match path {
-        Some(path) => write_file(path, bytes),
-        None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        Some(path) => write_file(path, fill),
+        None => fill(&mut io::stdout()).and_then(|()| io::stdout().flush()),
     };
     written.map_err(|error| match error.kind() {
         ErrorKind::BrokenPipe => Failure::PipeClosed,
@@ -124,23 +131,23 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
 
 /// A regular file is replaced whole or not at all. A device, a pipe, or the name of an open
 /// descriptor such as `/dev/stdout` is written to directly.
-fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_file(path: &Path, fill: Fill) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     let names_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
     if names_descriptor {
-        return File::options().append(true).open(path)?.write_all(bytes);
+        return fill(&mut File::options().append(true).open(path)?);
     }
     let is_dangling_link = existing.is_none() && path.is_symlink();
     if is_dangling_link || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return fs::write(path, bytes);
+        return fill(&mut File::create(path)?);
     }
     // A symbolic link stays a link: what it points at is replaced.
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(Path::new("/"));
     // Made as any new file is, since a temporary one would be private to its owner.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(bytes)?;
+    fill(&mut draft)?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }

@@ -17,6 +17,10 @@ use std::process::ExitCode;
 
 use arguments::Command;
 
+/// The system's allocator takes a tenth longer over a large module, mostly in page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Why a command did not succeed.
 enum Failure {
     /// The input was rejected, or a verifier failed. The diagnostics have been shown.

@@ -21,7 +21,7 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     let source = files::read(arguments.input.file.as_deref())?;
     let start = Instant::now();
     let clock = || start.elapsed().as_secs_f64() * 1000.0;
-    let report = irpad_engine::run(&source.bytes, &request, &clock);
+    let (report, output) = irpad_engine::run_for_writing(&source.bytes, &request, &clock);
     // Standard error may be closed too, and there is then nobody to tell.
     let _ = print_changes(&report).and_then(|()| print_listings(&report));
     write_graphs(&report)?;
@@ -29,9 +29,9 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     if arguments.time_passes {
         let _ = print_times(&report);
     }
-    let written = report
-        .output
-        .map_or(Ok(()), |text| files::write(arguments.output.as_deref(), text.as_bytes()));
+    let written = output.map_or(Ok(()), |output| {
+        files::write_with(arguments.output.as_deref(), &|file| write!(file, "{output}"))
+    });
     let has_error =
         report.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     match written {

@@ -19,7 +19,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | read, verify, run passes and print | [`run()`] |
+//! | read, verify, run passes and print | [`run()`], or for a large result [`run_for_writing`] |
 //! | list the passes | [`passes`], [`presets`] |
 //! | run a function or a kernel | [`interpret()`] |
 //! | check that later code refines earlier | [`check()`], [`check_against`] |
@@ -66,7 +66,7 @@ pub use flags::{VALUED_PASS_FLAGS, pipeline_of_flags};
 pub use interpret::{Buffer, Ending, Execution, Launch, Replay, Traced, interpret};
 pub use report::{Diagnostic, Finding, Location, Note, Report, Severity, Step, Subject};
 pub use request::{Pointers, Print, Request};
-pub use run::run;
+pub use run::{run, run_for_writing};
 
 /// The most bytes of source that [`run`] reads.
 pub const INPUT_LIMIT: usize = 256 << 20;

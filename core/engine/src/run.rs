@@ -1,5 +1,7 @@
 //! Reads, verifies, transforms and prints.
 
+use std::fmt::Display;
+
 use irpad_ir::{self as ir, Entity, Module, Span};
 use irpad_passes::{Care, Invocation, parse_pipeline};
 use rustc_hash::FxHashMap;
@@ -21,6 +23,19 @@ pub fn run(source: &[u8], request: &Request, clock: &dyn Fn() -> f64) -> Report 
         }
     }
     run.report
+}
+
+/// The same as [`run()`], but the result is printed only as it is written, so a large one is never
+/// all in memory. The report has no output, and so its diagnostics no place in that.
+pub fn run_for_writing(
+    source: &[u8],
+    request: &Request,
+    clock: &dyn Fn() -> f64,
+) -> (Report, Option<impl Display + use<>>) {
+    let mut run = Run::new(source, request);
+    let modules = run.transform(request.print.changes, clock);
+    modules.iter().for_each(|modules| run.print_changes(&modules.history));
+    (run.report, modules.filter(|_| request.print.result).map(|modules| modules.result))
 }
 
 /// What reading a valid source and running a valid pipeline gave.

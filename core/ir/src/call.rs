@@ -55,10 +55,15 @@ impl Module {
     }
 
     /// The function that `inst` calls by name, with the type that the function has.
+    #[inline]
     pub fn direct_callee(&self, body: &Body, inst: Inst) -> Option<GlobalId> {
-        let call = self.call(body, inst)?;
-        let id = self.as_global(call.callee.as_const()?)?;
+        let site = body.op(inst).call_site()?;
+        self.named_callee(&self.call_sites[site], *body.operands(inst).first()?)
+    }
+
+    fn named_callee(&self, site: &CallSite, callee: Value) -> Option<GlobalId> {
+        let id = self.as_global(callee.as_const()?)?;
         let callee = self.global(id);
-        (callee.as_function().is_some() && callee.value_type == call.site.signature).then_some(id)
+        (callee.as_function().is_some() && callee.value_type == site.signature).then_some(id)
     }
 }

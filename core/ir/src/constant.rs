@@ -75,7 +75,7 @@ pub struct InlineAsm {
 
 impl Constant {
     #[inline]
-    fn digest(&self) -> Option<Digest> {
+    pub(crate) fn digest(&self) -> Option<Digest> {
         let (variant, number) = match &self.kind {
             ConstKind::Zero => (0, 0),
             ConstKind::Undef => (1, 0),

@@ -28,8 +28,7 @@ impl ApInt {
     #[inline]
     pub fn new(width: u32, value: u64) -> Self {
         match width {
-            ..64 => Self { width, bits: Word(value & ((1 << width) - 1)) },
-            64 => Self { width, bits: Word(value) },
+            ..=64 => Self { width, bits: Word(value & u64::MAX.unbounded_shr(64 - width)) },
             _ => Self::wide(width, value.into()),
         }
     }
@@ -46,6 +45,7 @@ impl ApInt {
     }
 
     /// `value` modulo two to the power of `width`.
+    #[inline(never)]
     pub fn from_big(width: u32, mut value: BigInt) -> Self {
         if width <= 64 {
             return Self::new(width, low_word(&value));
@@ -72,10 +72,12 @@ impl ApInt {
         bytes
     }
 
+    #[inline]
     pub fn zero(width: u32) -> Self {
         Self::new(width, 0)
     }
 
+    #[inline]
     pub fn all_ones(width: u32) -> Self {
         Self::from_i64(width, -1)
     }
@@ -95,7 +97,10 @@ impl ApInt {
 
     #[inline]
     pub fn is_zero(&self) -> bool {
-        self.to_i64() == Some(0)
+        match &self.bits {
+            Word(word) => *word == 0,
+            Big(big) => big.sign() == Sign::NoSign,
+        }
     }
 
     pub fn is_one(&self) -> bool {
@@ -171,10 +176,12 @@ impl ApInt {
         }
     }
 
+    #[inline]
     pub fn add(&self, other: &Self) -> Self {
         self.wrapping(other, u64::wrapping_add, |a, b| a + b)
     }
 
+    #[inline]
     pub fn sub(&self, other: &Self) -> Self {
         self.wrapping(other, u64::wrapping_sub, |a, b| a - b)
     }
@@ -183,20 +190,27 @@ impl ApInt {
         self.wrapping(other, u64::wrapping_mul, |a, b| a * b)
     }
 
+    #[inline]
     pub fn and(&self, other: &Self) -> Self {
         self.wrapping(other, |a, b| a & b, |a, b| a & b)
     }
 
+    #[inline]
     pub fn or(&self, other: &Self) -> Self {
         self.wrapping(other, |a, b| a | b, |a, b| a | b)
     }
 
+    #[inline]
     pub fn xor(&self, other: &Self) -> Self {
         self.wrapping(other, |a, b| a ^ b, |a, b| a ^ b)
     }
 
+    #[inline]
     pub fn not(&self) -> Self {
-        self.xor(&Self::all_ones(self.width))
+        match &self.bits {
+            Word(word) => self.with_word(!word),
+            Big(big) => Self::from_big(self.width, !&**big),
+        }
     }
 
     pub fn neg(&self) -> Self {
@@ -268,8 +282,12 @@ impl ApInt {
         self.lshr(offset).resize(width)
     }
 
+    #[inline]
     pub fn cmp_unsigned(&self, other: &Self) -> Ordering {
-        self.is_negative().cmp(&other.is_negative()).then_with(|| self.cmp_signed(other))
+        match (&self.bits, &other.bits) {
+            (Word(a), Word(b)) if self.width == other.width => a.cmp(b),
+            _ => self.is_negative().cmp(&other.is_negative()).then_with(|| self.cmp_signed(other)),
+        }
     }
 
     pub fn cmp_signed(&self, other: &Self) -> Ordering {
@@ -288,9 +306,24 @@ impl ApInt {
     ) -> Self {
         debug_assert_eq!(self.width, other.width);
         match (&self.bits, &other.bits) {
-            (Big(a), Big(b)) => Self::from_big(self.width, on_big(a, b)),
-            _ => Self::new(self.width, on_words(self.low_word(), other.low_word())),
+            (Word(a), Word(b)) => self.with_word(on_words(*a, *b)),
+            _ => self.wrapping_big(other, on_big),
         }
+    }
+
+    #[inline(never)]
+    fn wrapping_big(&self, other: &Self, on_big: fn(&BigInt, &BigInt) -> BigInt) -> Self {
+        match (&self.bits, &other.bits) {
+            (Big(a), Big(b)) => Self::from_big(self.width, on_big(a, b)),
+            _ => Self::from_big(self.width, on_big(&self.to_signed(), &other.to_signed())),
+        }
+    }
+
+    /// Another integer of this width, which is at most 64.
+    #[inline]
+    fn with_word(&self, word: u64) -> Self {
+        let unused = 64 - self.width;
+        Self { width: self.width, bits: Word(word & u64::MAX.unbounded_shr(unused)) }
     }
 
     fn with_remainder(&self, quotient: Self, divisor: &Self) -> (Self, Self) {

@@ -18,8 +18,10 @@ pub struct Interner<I, T>(Arc<Interned<I, T>>);
 #[derive(Clone, Debug)]
 struct Interned<I, T> {
     items: Arena<I, T>,
-    ids: HashTable<I>,
+    digest: fn(&T) -> Option<Digest>,
     by_digest: FxHashMap<Digest, I>,
+    /// Those that have no digest.
+    others: HashTable<I>,
 }
 
 /// All of a simple type or constant in two words, which are quick to hash and to compare.
@@ -36,35 +38,41 @@ impl Digest {
 
 impl<I, T> Default for Interner<I, T> {
     fn default() -> Self {
-        let (items, ids, by_digest) = Default::default();
-        Self(Arc::new(Interned { items, ids, by_digest }))
+        Self::with_digest(|_| None)
+    }
+}
+
+impl<I, T> Interner<I, T> {
+    pub(crate) fn with_digest(digest: fn(&T) -> Option<Digest>) -> Self {
+        let (items, by_digest, others) = Default::default();
+        Self(Arc::new(Interned { items, digest, by_digest, others }))
     }
 }
 
 impl<I: Id, T: Clone + Eq + Hash> Interner<I, T> {
     pub fn intern(&mut self, item: T) -> I {
-        let hash = FxBuildHasher.hash_one(&item);
-        let found = self.0.ids.find(hash, |&id| self[id] == item).copied();
-        found.unwrap_or_else(|| self.insert(hash, item))
+        self.intern_by((self.0.digest)(&item), item)
     }
 
-    /// Copies `item` only if it is new.
+    /// For a caller that has the digest at hand, which it often can work out as it is compiled.
+    #[inline]
+    pub(crate) fn intern_by(&mut self, digest: Option<Digest>, item: T) -> I {
+        debug_assert_eq!(digest, (self.0.digest)(&item));
+        let Some(digest) = digest else { return self.intern_other(item) };
+        match self.0.by_digest.get(&digest) {
+            Some(&id) => id,
+            None => self.insert_by(digest, item),
+        }
+    }
+
+    /// Copies `item`, which has no digest, only if it is new.
     pub(crate) fn intern_slice<E: Eq + Hash>(&mut self, item: &[E]) -> I
     where
         T: Borrow<[E]> + for<'a> From<&'a [E]>,
     {
         let hash = FxBuildHasher.hash_one(item);
-        let found = self.0.ids.find(hash, |&id| self[id].borrow() == item).copied();
-        found.unwrap_or_else(|| self.insert(hash, item.into()))
-    }
-
-    /// The same as [`intern`](Self::intern), and sooner done for an item that has a digest.
-    #[inline]
-    pub(crate) fn intern_by(&mut self, digest: Option<Digest>, item: T) -> I {
-        match digest.and_then(|digest| self.0.by_digest.get(&digest)) {
-            Some(&id) => id,
-            None => self.intern_and_remember(digest, item),
-        }
+        let found = self.0.others.find(hash, |&id| self[id].borrow() == item).copied();
+        found.unwrap_or_else(|| self.insert_other(hash, item.into()))
     }
 
     /// The id of everything interned so far, oldest first.
@@ -73,18 +81,24 @@ impl<I: Id, T: Clone + Eq + Hash> Interner<I, T> {
     }
 
     #[inline(never)]
-    fn intern_and_remember(&mut self, digest: Option<Digest>, item: T) -> I {
-        let id = self.intern(item);
-        if let Some(digest) = digest {
-            Arc::make_mut(&mut self.0).by_digest.insert(digest, id);
-        }
+    fn insert_by(&mut self, digest: Digest, item: T) -> I {
+        let Interned { items, by_digest, .. } = Arc::make_mut(&mut self.0);
+        let id = items.push(item);
+        by_digest.insert(digest, id);
         id
     }
 
-    fn insert(&mut self, hash: u64, item: T) -> I {
-        let Interned { items, ids, .. } = Arc::make_mut(&mut self.0);
+    #[inline(never)]
+    fn intern_other(&mut self, item: T) -> I {
+        let hash = FxBuildHasher.hash_one(&item);
+        let found = self.0.others.find(hash, |&id| self[id] == item).copied();
+        found.unwrap_or_else(|| self.insert_other(hash, item))
+    }
+
+    fn insert_other(&mut self, hash: u64, item: T) -> I {
+        let Interned { items, others, .. } = Arc::make_mut(&mut self.0);
         let id = items.push(item);
-        ids.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(&items[id]));
+        others.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(&items[id]));
         id
     }
 }

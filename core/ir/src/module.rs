@@ -29,7 +29,7 @@ pub struct Module {
     header: Arc<Header>,
     data_layout: Arc<DataLayout>,
     globals: Arc<Globals>,
-    bodies: IdMap<GlobalId, Option<Arc<Body>>>,
+    bodies: Arena<GlobalId, Option<Arc<Body>>>,
     revision: u64,
 }
 
@@ -60,7 +60,7 @@ impl Module {
         Self {
             names: Names::default(),
             types: Types::default(),
-            constants: Interner::default(),
+            constants: Interner::with_digest(Constant::digest),
             attributes: Attributes::default(),
             call_sites: Interner::default(),
             paths: Interner::default(),
@@ -69,7 +69,7 @@ impl Module {
             header: Arc::default(),
             data_layout: Arc::default(),
             globals: Arc::default(),
-            bodies: IdMap::default(),
+            bodies: Arena::default(),
             revision: 0,
         }
     }
@@ -182,6 +182,7 @@ impl Module {
     /// An id to refer to a global by, before [`define_global`](Self::define_global) adds it.
     pub fn reserve_global(&mut self) -> GlobalId {
         let kind = GlobalKind::Function(Function::default());
+        self.bodies.push(None);
         self.globals_mut().all.push(Global::new(None, Type::VOID, kind, Span::default()))
     }
 
@@ -238,7 +239,7 @@ impl Module {
     /// The body of a function; `None` for a declaration or any other global.
     #[inline]
     pub fn body(&self, function: GlobalId) -> Option<&Body> {
-        self.bodies[function].as_deref()
+        self.bodies.get(function)?.as_deref()
     }
 
     /// Each defined function with its body.

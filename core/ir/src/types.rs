@@ -114,10 +114,11 @@ pub struct Types {
     structs: Arc<Structs>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Facts {
     nesting: u32,
     struct_layout: OnceLock<Option<Box<StructLayout>>>,
+    alloc_size: OnceLock<u64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -139,8 +140,8 @@ struct NamedStruct {
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types =
-            Self { kinds: Interner::default(), facts: Arc::default(), structs: Arc::default() };
+        let kinds = Interner::with_digest(TypeKind::digest);
+        let mut types = Self { kinds, facts: Arc::default(), structs: Arc::default() };
         for kind in BUILT_IN {
             types.intern(kind);
         }
@@ -171,7 +172,7 @@ impl Types {
     #[cold]
     fn add_facts(&mut self, ty: Type) {
         let nesting = self.parts(ty).map(|part| self.nesting(part) + 1).max().unwrap_or(0);
-        Arc::make_mut(&mut self.facts).push(Facts { nesting, struct_layout: OnceLock::new() });
+        Arc::make_mut(&mut self.facts).push(Facts { nesting, ..Facts::default() });
     }
 
     #[inline]
@@ -423,10 +424,14 @@ impl Types {
         &self.facts[ty].struct_layout
     }
 
+    pub(crate) fn cached_alloc_size(&self, ty: Type) -> &OnceLock<u64> {
+        &self.facts[ty].alloc_size
+    }
+
     pub(crate) fn forget_layouts(&mut self) {
         let facts = Arc::make_mut(&mut self.facts);
         for ty in facts.ids() {
-            facts[ty].struct_layout.take();
+            facts[ty] = Facts { nesting: facts[ty].nesting, ..Facts::default() };
         }
     }
 }

@@ -76,6 +76,40 @@ const CLASSES: [u8; 256] = {
     classes
 };
 
+/// What the first byte of a token makes it. So few kinds are told apart in one jump.
+#[derive(Clone, Copy)]
+enum Start {
+    Space,
+    Punctuation,
+    Local,
+    Global,
+    LetterI,
+    Letter,
+    Digit,
+    Other,
+}
+
+const STARTS: [Start; 256] = {
+    let mut starts = [Start::Other; 256];
+    let mut byte = 0;
+    while byte < starts.len() {
+        starts[byte] = match byte as u8 {
+            b' ' | b'\n' => Start::Space,
+            b',' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => {
+                Start::Punctuation
+            }
+            b'%' => Start::Local,
+            b'@' => Start::Global,
+            b'i' => Start::LetterI,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => Start::Letter,
+            b'0'..=b'9' => Start::Digit,
+            _ => Start::Other,
+        };
+        byte += 1;
+    }
+    starts
+};
+
 /// Few enough tokens to stay in the cache.
 const BATCH: usize = 1024;
 
@@ -95,63 +129,64 @@ impl<'s> Lexer<'s> {
     /// Fills `tokens` with some whole top-level items and an [`Kind::End`]. False if none are left.
     #[inline(never)]
     pub fn next_batch(&mut self, tokens: &mut Vec<Token>) -> bool {
-        // A copy, which nothing else can see, stays in registers.
-        let mut lexer = *self;
-        let mut follows_line_start = false;
-        tokens.clear();
-        loop {
-            let token = lexer.token(tokens.is_empty());
-            if follows_line_start
-                && let [earlier @ .., first] = &mut tokens[..]
-                && earlier.len() > BATCH
-                && starts_item(lexer.source, *first, token)
-            {
-                first.kind = Kind::End;
-                self.position = first.span.start as usize;
-                return true;
-            }
-            tokens.push(token);
+        // Locals, which nothing else can see, stay in registers.
+        let (mut lexer, mut batch) = (*self, std::mem::take(tokens));
+        batch.clear();
+        let end = loop {
+            let token = lexer.token();
             if token.kind == Kind::End {
-                *self = lexer;
-                return tokens.len() > 1;
+                break token;
+            } else if token.starts_line && batch.len() > BATCH && lexer.is_in_item_start(token) {
+                lexer.position = token.span.start as usize;
+                break Token { kind: Kind::End, ..token };
             }
-            follows_line_start = token.starts_line;
-        }
+            batch.push(token);
+        };
+        (*self, *tokens) = (lexer, batch);
+        tokens.push(end);
+        tokens.len() > 1
+    }
+
+    /// Whether `first`, which has just been read, starts a top-level item.
+    #[inline(never)]
+    fn is_in_item_start(mut self, first: Token) -> bool {
+        starts_item(self.source, first, || self.token())
     }
 
     #[inline(always)]
-    fn token(&mut self, mut starts_line: bool) -> Token {
+    fn token(&mut self) -> Token {
+        let mut starts_line = false;
         // Taking the usual one space without a branch spares most wrong guesses.
         self.position += usize::from(self.peek() == b' ');
         loop {
             let (start, first) = (self.position, self.peek());
             self.position += 1;
-            let (kind, number) = match first {
-                b' ' | b'\n' => {
+            let (kind, number) = match STARTS[first as usize] {
+                Start::Space => {
                     starts_line |= first == b'\n';
-                    while self.eat(b" ") {}
+                    while self.peek() == b' ' {
+                        self.position += 1;
+                    }
                     continue;
                 }
-                b',' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => {
-                    (Kind::Punctuation(first), NO_NUMBER)
-                }
-                b'%' => self.name(Kind::Local),
-                b'@' => self.name(Kind::Global),
-                b'i' if self.is_at(DIGIT) => {
+                Start::Punctuation => (Kind::Punctuation(first), NO_NUMBER),
+                Start::Local => self.name(Kind::Local),
+                Start::Global => self.name(Kind::Global),
+                Start::LetterI if self.is_at(DIGIT) => {
                     let width = self.digits();
                     self.or_label(start, Kind::IntType, width)
                 }
-                b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                Start::Letter | Start::LetterI => {
                     self.skip(WORD);
                     self.or_label(start, Kind::Word, NO_NUMBER)
                 }
-                b'0'..=b'9' => {
+                Start::Digit => {
                     self.position = start;
                     let (kind, number) = self.unsigned();
                     self.or_label(start, kind, number)
                 }
-                b'!' if self.is_at(DIGIT) => (Kind::MetadataNumber, self.digits()),
-                b'#' if self.is_at(DIGIT) => (Kind::Group, self.digits()),
+                _ if first == b'!' && self.is_at(DIGIT) => (Kind::MetadataNumber, self.digits()),
+                _ if first == b'#' && self.is_at(DIGIT) => (Kind::Group, self.digits()),
                 _ if start == self.source.len() => {
                     self.position = start;
                     (Kind::End, NO_NUMBER)
@@ -341,11 +376,11 @@ fn line_length(text: &[u8]) -> usize {
 
 /// Whether these two tokens can only be the start of a top-level item.
 #[inline]
-pub fn starts_item(source: &[u8], first: Token, second: Token) -> bool {
+pub fn starts_item(source: &[u8], first: Token, second: impl FnOnce() -> Token) -> bool {
     match first.kind {
         Kind::Word => matches!(&source[first.span.range()], b"define" | b"declare" | b"attributes"),
         Kind::Global | Kind::MetadataNumber | Kind::MetadataName | Kind::Comdat | Kind::Summary => {
-            second.kind == Kind::Punctuation(b'=')
+            second().kind == Kind::Punctuation(b'=')
         }
         _ => false,
     }

@@ -3,10 +3,12 @@
 mod table;
 
 use std::ops::Index;
+use std::sync::Arc;
 
 pub use table::{AttrKind, Places, Shape};
 
-use crate::{Const, Interner, Name, Type};
+use crate::arena::Arena;
+use crate::{Const, Id, Interner, Name, Type};
 
 id! {
     /// The attributes of one function, parameter or result, in the order they were written.
@@ -115,13 +117,18 @@ impl AttrSets {
 #[derive(Clone, Debug)]
 pub struct Attributes {
     sets: Interner<AttrSet, Box<[Attribute]>>,
+    /// For each set, a bit for each kind in it.
+    kinds: Arc<Arena<AttrSet, u128>>,
     lists: Interner<AttrList, AttrSets>,
 }
 
+const _: () = assert!(AttrKind::ALL.len() <= u128::BITS as usize);
+
 impl Default for Attributes {
     fn default() -> Self {
-        let mut attributes = Self { sets: Interner::default(), lists: Interner::default() };
-        attributes.sets.intern(Box::default());
+        let (sets, kinds, lists) = Default::default();
+        let mut attributes = Self { sets, kinds, lists };
+        attributes.intern(&[]);
         attributes.lists.intern(AttrSets::default());
         attributes
     }
@@ -137,13 +144,13 @@ impl Attributes {
             attributes[..index].iter().any(|earlier| earlier.key == it.key)
         };
         if attributes.len() <= 16 && !attributes.iter().enumerate().any(repeats) {
-            return self.sets.intern_slice(attributes);
+            return self.intern(attributes);
         }
         let mut seen = rustc_hash::FxHashSet::default();
         let mut unique: Vec<_> =
             attributes.iter().rev().filter(|it| seen.insert(it.key)).copied().collect();
         unique.reverse();
-        self.sets.intern_slice(&unique)
+        self.intern(&unique)
     }
 
     pub fn list(&mut self, mut sets: AttrSets) -> AttrList {
@@ -159,12 +166,24 @@ impl Attributes {
         self.list(sets)
     }
 
+    #[inline]
     pub fn get(&self, set: AttrSet, kind: AttrKind) -> Option<Payload> {
-        self[set].iter().find(|found| found.key == Key::Known(kind)).map(|found| found.payload)
+        let all = self.has(set, kind).then(|| &self[set])?;
+        all.iter().find(|found| found.key == Key::Known(kind)).map(|found| found.payload)
     }
 
+    #[inline]
     pub fn has(&self, set: AttrSet, kind: AttrKind) -> bool {
-        self.get(set, kind).is_some()
+        self.kinds[set] >> kind as u32 & 1 == 1
+    }
+
+    fn intern(&mut self, attributes: &[Attribute]) -> AttrSet {
+        let set = self.sets.intern_slice(attributes);
+        if set.index() == self.kinds.len() {
+            let bit = |it: &Attribute| if let Key::Known(kind) = it.key { 1 << kind as u32 } else { 0 };
+            Arc::make_mut(&mut self.kinds).push(attributes.iter().map(bit).sum());
+        }
+        set
     }
 }
 

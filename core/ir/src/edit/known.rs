@@ -1,7 +1,7 @@
 //! What the instructions just behind an integer say about its top bits.
 
 use super::Editor;
-use crate::{ApInt, BinaryOp, CastOp, Op, Value};
+use crate::{ApInt, BinaryOp, Body, CastOp, Op, Value};
 
 /// How many instructions to look through. It also ends the cycles of unreachable code.
 const DEPTH: u32 = 4;
@@ -19,8 +19,10 @@ impl Editor<'_> {
     }
 
     /// The operation and the operands of the instruction that gives `value`.
+    #[inline]
     pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
-        value.as_inst().map(|inst| (self.op(inst), self.operands(inst)))
+        let (body, inst): (&Body, _) = (self, value.as_inst()?);
+        Some((body.op(inst), body.operands(inst)))
     }
 
     /// At least this many of the top bits are zero, unless `value` is poison.

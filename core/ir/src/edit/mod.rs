@@ -53,6 +53,7 @@ impl Editor<'_> {
         self.function
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.module.type_of(self, value)
     }

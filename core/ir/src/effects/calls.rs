@@ -5,6 +5,18 @@ use super::{Effects, ModRef};
 use crate::attributes::{AttrKind, AttrSet, AttrSets, Key, Payload};
 use crate::{Body, CallOperands, ConstKind, GlobalId, Inst, Intrinsic, Module};
 
+/// The function attributes without a payload that rule out an effect.
+const LIMITS: [AttrKind; 8] = [
+    AttrKind::NoUnwind,
+    AttrKind::WillReturn,
+    AttrKind::ArgMemOnly,
+    AttrKind::InaccessibleMemOnly,
+    AttrKind::InaccessibleOrArgMemOnly,
+    AttrKind::ReadNone,
+    AttrKind::ReadOnly,
+    AttrKind::WriteOnly,
+];
+
 impl Effects {
     fn unknown() -> Self {
         Self { unwinds: true, diverges: true, ..Self::on_all_memory(ModRef::all()) }
@@ -170,14 +182,13 @@ impl Module {
     }
 
     fn limit_by(&self, set: AttrSet, effects: &mut Effects) {
-        for attribute in &self.attributes[set] {
-            match (attribute.key, attribute.payload) {
-                (Key::Known(AttrKind::Memory), Payload::Arguments(text)) => {
-                    effects.limit_memory(Effects::parse_memory(&self.names[text]));
-                }
-                (Key::Known(kind), _) => effects.limit(kind),
-                (Key::Text(_), _) => {}
+        for kind in LIMITS {
+            if self.attributes.has(set, kind) {
+                effects.limit(kind);
             }
+        }
+        if let Some(Payload::Arguments(text)) = self.attributes.get(set, AttrKind::Memory) {
+            effects.limit_memory(Effects::parse_memory(&self.names[text]));
         }
     }
 

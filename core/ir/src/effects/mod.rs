@@ -76,7 +76,17 @@ impl Effects {
 }
 
 impl Module {
+    #[inline]
     pub fn effects(&self, body: &Body, inst: Inst) -> Effects {
+        match body.op(inst) {
+            Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::Gep { .. } | Op::Phi => {
+                Effects::default()
+            }
+            _ => self.effects_of_any(body, inst),
+        }
+    }
+
+    fn effects_of_any(&self, body: &Body, inst: Inst) -> Effects {
         let op = body.op(inst);
         let through_operand = |arguments| Effects { arguments, ..Effects::default() };
         let mut effects = match op {

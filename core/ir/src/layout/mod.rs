@@ -206,7 +206,11 @@ impl Module {
 
     /// The distance between neighbours in an array.
     pub fn alloc_size(&self, ty: Type) -> Option<u64> {
-        Some(self.abi_align(ty)?.round_up(self.store_size(ty)?))
+        let cached = self.types.cached_alloc_size(ty);
+        cached.get().copied().or_else(|| {
+            let size = self.abi_align(ty)?.round_up(self.store_size(ty)?);
+            Some(*cached.get_or_init(|| size))
+        })
     }
 
     pub fn abi_align(&self, ty: Type) -> Option<Align> {

@@ -1,13 +1,13 @@
 //! The module's header, and globals other than functions.
 
-use super::Printer;
+use super::{Drain, Printer};
 use crate::{
     Comdat, Const, ConstKind, Global, GlobalId, GlobalKind, Linkage, ThreadLocal, Variable,
     Visibility,
 };
 
 impl Printer<'_> {
-    pub(super) fn header(&mut self) {
+    pub(super) fn header(&mut self, drain: Drain) {
         let header = self.module.header();
         let layout = Some(self.module.data_layout().text().as_bytes());
         let text = |name| &self.module.names[name];
@@ -23,7 +23,9 @@ impl Printer<'_> {
                 self.push("\n");
             }
         }
-        self.section(&header.assembly, |p, &line| p.optional_string("module asm ", Some(line)));
+        self.section(drain, &header.assembly, |printer, &line| {
+ printer.optional_string("module asm ", Some(line));
+});
     }
 
     pub(super) fn comdat(&mut self, comdat: &Comdat) {

@@ -14,6 +14,7 @@ mod metadata;
 mod text;
 mod types;
 
+use std::fmt;
 use std::ops::Range;
 
 use crate::attributes::AttrSet;
@@ -38,13 +39,19 @@ pub enum Entity {
 /// A generous guess, which spares copying the output as it grows.
 const USUAL_LINE_LENGTH: usize = 72;
 
+/// Enough to be worth a write, and little enough to stay in the cache.
+const PIECE_LENGTH: usize = 1 << 17;
+const ASCII: &str = "the printer escapes all but ASCII";
+
+/// May take away what has been printed so far.
+type Drain<'a> = &'a mut dyn FnMut(&mut Vec<u8>);
 type Sink<'a> = &'a mut dyn FnMut(Entity, Range<usize>);
 
 /// Prints a whole module, or pieces of it for messages.
 pub struct Printer<'m> {
     module: &'m Module,
     out: Vec<u8>,
-    /// Only while a whole module is printed, since each smaller text has an output of its own.
+    /// Only for a whole module, since its tables are as long as the module's.
     memory: Option<Memory>,
     global_numbers: IdMap<GlobalId, u32>,
     /// The function whose locals are numbered.
@@ -64,7 +71,10 @@ impl Module {
 
     /// Prints, telling `sink` the bytes of the output that each entity takes.
     pub fn print_with(&self, sink: &mut dyn FnMut(Entity, Range<usize>)) -> String {
-        Printer::new(self).text(|printer| printer.whole_module(sink))
+        let insts: usize = self.bodies().map(|(_, body)| body.next_inst().index()).sum();
+        let mut printer = Printer::new(self);
+        printer.out.reserve(insts * USUAL_LINE_LENGTH);
+        printer.text(|printer| printer.whole_module(sink, &mut |_| {}))
     }
 
     /// A type as the IR spells it.
@@ -83,6 +93,24 @@ impl Module {
     /// A named struct with its body, as in `%S = type { i32 }`; any other type as it is spelled.
     pub fn type_definition_text(&self, ty: Type) -> String {
         Printer::for_types(self).text(|printer| printer.type_definition(ty))
+    }
+}
+
+/// The same text as [`Module::print`], a piece at a time, so that it is never all in memory.
+impl fmt::Display for Module {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut printer, mut result) = (Printer::new(self), Ok(()));
+        let mut write = |out: &mut Vec<u8>| {
+            result = result.and_then(|()| formatter.write_str(str::from_utf8(out).expect(ASCII)));
+            out.clear();
+        };
+        printer.whole_module(&mut |_, _| {}, &mut |out| {
+            if out.len() >= PIECE_LENGTH {
+                write(out);
+            }
+        });
+        write(&mut printer.out);
+        result
     }
 }
 
@@ -130,46 +158,46 @@ impl<'m> Printer<'m> {
 
     fn text(&mut self, print: impl FnOnce(&mut Self)) -> String {
         print(self);
-        String::from_utf8(std::mem::take(&mut self.out)).expect("the printer escapes all but ASCII")
+        String::from_utf8(std::mem::take(&mut self.out)).expect(ASCII)
     }
 
-    fn whole_module(&mut self, sink: Sink) {
+    fn whole_module(&mut self, sink: Sink, drain: Drain) {
         let module = self.module;
-        let insts: usize = module.bodies().map(|(_, body)| body.next_inst().index()).sum();
-        self.out.reserve(insts * USUAL_LINE_LENGTH);
         self.memory = Some(Memory::default());
         self.number_attribute_groups();
-        self.header();
-        self.section(module.types.named_structs(), |printer, (ty, _)| printer.type_definition(ty));
+        self.header(drain);
+        self.section(drain, module.types.named_structs(), |printer, (ty, _)| printer.type_definition(ty));
         for comdat in &module.header().comdats {
-            self.section([comdat], Self::comdat);
+            self.section(drain, [comdat], Self::comdat);
         }
         for rank in 0..FUNCTION_RANK {
             let globals = module.globals().filter(|&id| print_rank(module, id) == rank);
-            self.section(globals, |printer, id| {
+            self.section(drain, globals, |printer, id| {
                 printer.report(sink, Entity::Global(id), |printer| printer.global(id));
             });
         }
         for id in module.globals().filter(|&id| print_rank(module, id) == FUNCTION_RANK) {
-            self.section([id], |printer, id| printer.function(id, sink));
+            self.section(drain, [id], |printer, id| printer.function(id, sink));
         }
-        self.section(self.groups.clone(), Self::attribute_group);
-        self.section(module.metadata.named(), Self::named_metadata);
+        self.section(drain, self.groups.clone(), Self::attribute_group);
+        self.section(drain, module.metadata.named(), Self::named_metadata);
         let nodes = self.reached_nodes();
-        self.section(nodes, |printer, node| {
+        self.section(drain, nodes, |printer, node| {
             printer.report(sink, Entity::Node(node), |printer| printer.node_definition(node));
         });
-        self.section(&module.header().summaries, |printer, &text| printer.verbatim(text));
+        self.section(drain, &module.header().summaries, |printer, &text| printer.verbatim(text));
     }
 
     /// Each item on a line, after a blank line.
     fn section<T>(
         &mut self,
+        drain: Drain,
         items: impl IntoIterator<Item = T>,
         mut print: impl FnMut(&mut Self, T),
     ) {
         for (index, item) in items.into_iter().enumerate() {
             self.push_if(index == 0 && !self.out.is_empty(), "\n");
+            drain(&mut self.out);
             print(self, item);
             self.push("\n");
         }

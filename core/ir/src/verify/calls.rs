@@ -69,7 +69,9 @@ impl BodyChecker<'_, '_> {
             "'callbr' can only call inline assembly"
         );
         self.call_attributes(call)?;
-        self.bundles(call)?;
+        if !call.site.bundles.is_empty() {
+ self.bundles(call)?;
+}
         if call.site.tail == Some(TailKind::MustTail) {
             require!(!is_asm, "inline assembly cannot be a 'musttail' call");
             self.tail_position(inst)?;

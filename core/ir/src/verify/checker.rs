@@ -88,6 +88,8 @@ impl<K: Eq + Hash> Passed<K> {
 #[derive(Default)]
 pub struct AlreadyPassed {
     pub constants: Passed<Const>,
+    /// For each constant, whether it has passed as a value.
+    pub values: Vec<Cell<bool>>,
     pub signatures: Passed<(AttrList, Type)>,
     pub call_sites: Passed<(CallSiteId, bool)>,
     pub intrinsics: Passed<GlobalId>,
@@ -134,12 +136,13 @@ impl<'m> Checker<'m> {
                 _ => Callee::Ordinary,
             };
         }
+        let values = module.constants.ids().map(|_| Cell::new(false)).collect();
         Self {
             module,
             types: &module.types,
             sizes: Sizes::of(&module.types),
             callees,
-            passed: AlreadyPassed::default(),
+            passed: AlreadyPassed { values, ..AlreadyPassed::default() },
             roots: RefCell::default(),
             printer: RefCell::default(),
             diagnostics: RefCell::default(),

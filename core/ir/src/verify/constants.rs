@@ -5,7 +5,7 @@ use super::operations::Operation;
 use super::structure::is_computation;
 use crate::metadata::Metadata;
 use crate::{
-    CastOp, Const, ConstExpr, ConstKind, Constant, GlobalId, GlobalKind, Inst, Op, Type, Value,
+    CastOp, Const, ConstExpr, ConstKind, Constant, GlobalId, GlobalKind, Id, Inst, Op, Type, Value,
 };
 
 impl BodyChecker<'_, '_> {
@@ -36,13 +36,15 @@ impl Checker<'_> {
     /// A constant in a place that needs a real value.
     #[inline]
     pub fn constant_value(&self, constant: Const) -> Verdict {
-        match self.module.constants[constant].kind {
-            ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Zero => Ok(()),
-            _ => self.other_value(constant),
+        let passed = &self.passed.values[constant.index()];
+        if !passed.get() {
+            self.new_value(constant)?;
+            passed.set(true);
         }
+        Ok(())
     }
 
-    fn other_value(&self, constant: Const) -> Verdict {
+    fn new_value(&self, constant: Const) -> Verdict {
         self.constant(constant)?;
         match self.module.constants[constant].kind {
             ConstKind::Global(id) if self.callees[id] != Callee::Ordinary => {

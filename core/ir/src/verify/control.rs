@@ -79,13 +79,16 @@ impl BodyChecker<'_, '_> {
         Ok(())
     }
 
-    /// `edges` is blank before and after.
-    pub fn check_control_flow(&self, edges: &mut IdMap<Block, Edges>) {
+    pub fn check_entry(&self) {
         let body = self.body;
         for branch in self.predecessors(body.entry()).filter_map(|from| body.terminator(from)) {
             self.report(branch, self.branch_to_entry());
         }
-        let mut sources = Vec::new();
+    }
+
+    /// `edges` is blank before and after.
+    pub fn check_phis(&self, edges: &mut IdMap<Block, Edges>) {
+        let (body, mut sources) = (self.body, Vec::new());
         for block in body.blocks() {
             let mut first_other = None;
             for inst in body.insts_with_debug(block) {

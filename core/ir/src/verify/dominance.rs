@@ -1,6 +1,7 @@
 //! Each use must come after its definition on every path from the entry.
 
 use super::checker::{BodyChecker, Verdict, WithNote};
+use super::structure::Survey;
 use crate::{Block, DomTree, IdMap, Inst, Op, Value};
 
 struct Dominance<'a, 'm> {
@@ -13,15 +14,14 @@ struct Dominance<'a, 'm> {
 }
 
 impl BodyChecker<'_, '_> {
-    pub fn check_dominance(&self, positions: &IdMap<Inst, u32>) {
+    pub fn check_dominance(&self, Survey { positions, distant_users, .. }: &Survey) {
         let body = self.body;
-        let tree = body.blocks().nth(1).map(|_| DomTree::of(body));
+        let mut users = distant_users.iter().filter(|&&user| !body.op(user).is_debug()).peekable();
+        let tree = users.peek().and(body.blocks().nth(1)).map(|_| DomTree::of(body));
         let mut dominance = Dominance { checker: self, positions, tree, ways_in: IdMap::default() };
-        for block in body.blocks() {
+        for (user, block) in users.filter_map(|&user| Some((user, body.block_of(user)?))) {
             if dominance.tree.as_ref().is_none_or(|tree| tree.is_reachable(block)) {
-                for user in body.insts(block) {
-                    dominance.check_uses(user, block);
-                }
+                dominance.check_uses(user, block);
             }
         }
     }

@@ -65,6 +65,7 @@ mod tests;
 use crate::metadata::Attachments;
 use crate::{Diagnostic, IdMap, Inst, Module, Op};
 use checker::{BodyChecker, Checker, Verdict};
+use structure::Survey;
 
 /// Every error and warning, in source order.
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
@@ -73,18 +74,21 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
         checker.check_global(id);
     }
     checker.check_alias_cycles();
-    let mut positions = IdMap::default();
+    let mut survey = Survey::default();
     let mut edges = IdMap::default();
     for (function, body) in module.bodies() {
         let checker = BodyChecker::new(&checker, function, body);
-        if checker.check_structure(&mut positions) {
-            for inst in body.all_insts_with_debug() {
-                checker.check_inst(inst);
-            }
+        if checker.check_structure(&mut survey) {
+            body.all_insts_with_debug().for_each(|inst| checker.check_inst(inst));
             checker.check_swifterror_params();
-            checker.check_control_flow(&mut edges);
-            checker.check_dominance(&positions);
-            checker.check_unwinding();
+            checker.check_entry();
+            if survey.has_phis {
+                checker.check_phis(&mut edges);
+            }
+            checker.check_dominance(&survey);
+            if survey.has_unwinding {
+                checker.check_unwinding();
+            }
         }
     }
     checker.check_metadata();

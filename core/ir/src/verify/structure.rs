@@ -1,28 +1,71 @@
 //! The shape of a body, which the parser guarantees and only a faulty pass can break.
 
+use std::ops::Range;
+
 use super::checker::{BodyChecker, Verdict, WithNote};
 use crate::{Block, CallSiteId, IdMap, Inst, Op, Type, Value};
 
+/// What the walk over a body's structure leaves for the other rules. One serves all bodies.
+#[derive(Default)]
+pub struct Survey {
+    /// Instructions count from 1, on from one body to the next.
+    pub positions: IdMap<Inst, u32>,
+    last_position: u32,
+    /// The phis, and all that use a result from neither their own block above them nor the entry.
+    pub distant_users: Vec<Inst>,
+    pub has_phis: bool,
+    pub has_unwinding: bool,
+}
+
 impl BodyChecker<'_, '_> {
-    /// Numbers the instructions in order, and says whether the other rules are safe to apply.
-    pub fn check_structure(&self, positions: &mut IdMap<Inst, u32>) -> bool {
+    /// Says whether the other rules are safe to apply.
+    pub fn check_structure(&self, survey: &mut Survey) -> bool {
         let header = self.header();
         let mut sound = header.is_ok();
         self.report_at(self.module.global(self.function).span, header);
-        let mut position = 0;
+        survey.distant_users.clear();
+        (survey.has_phis, survey.has_unwinding) = (false, false);
+        let mut entry = None;
         for block in self.body.blocks() {
+            let first = survey.last_position + 1;
             for inst in self.body.insts_with_debug(block) {
-                position += 1;
-                positions[inst] = position;
-                let verdict = self.shape(inst, block);
+                let is_near = self.survey(inst, first, entry.as_ref(), survey);
+                let mut verdict = self.shape(inst, block);
+                if !is_near {
+                    verdict = verdict.and_then(|()| self.operands_exist(inst));
+                    survey.distant_users.push(inst);
+                }
                 sound &= verdict.is_ok();
                 self.report(inst, verdict);
             }
+            // Without the terminator, whose result may exist on only one edge.
+            entry.get_or_insert(first..survey.last_position);
             let ending = self.ending(block);
             sound &= ending.is_ok();
             self.report_at(self.body.block_span(block), ending);
         }
         sound
+    }
+
+    /// Numbers `inst`. True if its operands plainly exist, and dominate it: as most do.
+    fn survey(&self, inst: Inst, first: u32, entry: Option<&Range<u32>>, survey: &mut Survey) -> bool {
+        let is_near = |&operand: &Value| match operand {
+            Value::Inst(definition) => {
+                let position = survey.positions[definition];
+                (position >= first || entry.is_some_and(|entry| entry.contains(&position)))
+                    && self.body.ty(definition) != Type::VOID
+            }
+            Value::Block(block) => self.body.has_block(block),
+            Value::Const(_) | Value::Param(_) => true,
+            Value::Wrapper(_) => false,
+        };
+        let (op, are_near) = (self.body.op(inst), self.body.operands(inst).iter().all(is_near));
+        survey.last_position += 1;
+        survey.positions[inst] = survey.last_position;
+        survey.has_phis |= matches!(op, Op::Phi);
+        survey.has_unwinding |=
+            op.is_exception_pad() || matches!(op, Op::Invoke(_) | Op::CatchRet | Op::CleanupRet);
+        are_near && !matches!(op, Op::Phi)
     }
 
     fn header(&self) -> Verdict {
@@ -61,23 +104,16 @@ impl BodyChecker<'_, '_> {
             self.text(block)
         );
         require!(self.has_operands_of(op, operands), "the operands do not fit '{}'", op.keyword());
-        operands.iter().try_for_each(|&operand| match operand {
-            Value::Inst(definition) if self.is_placed_result(definition) => Ok(()),
-            Value::Const(_) | Value::Param(_) => Ok(()),
+        Ok(())
+    }
+
+    fn operands_exist(&self, inst: Inst) -> Verdict {
+        self.body.operands(inst).iter().try_for_each(|&operand| match operand {
             Value::Wrapper(wrapper) => {
                 self.body.operands(wrapper).iter().try_for_each(|&held| self.exists(held))
             }
             _ => self.exists(operand),
         })
-    }
-
-    #[inline]
-    fn is_placed_result(&self, inst: Inst) -> bool {
-        self.is_placed(inst) && self.body.ty(inst) != Type::VOID
-    }
-
-    fn is_placed(&self, inst: Inst) -> bool {
-        self.body.block_of(inst).is_some_and(|block| self.body.has_block(block))
     }
 
     fn exists(&self, operand: Value) -> Verdict {
@@ -95,7 +131,7 @@ impl BodyChecker<'_, '_> {
     fn is_a_value(&self, definition: Inst) -> Verdict {
         let keyword = || self.body.op(definition).keyword();
         require!(
-            self.is_placed(definition),
+            self.body.block_of(definition).is_some_and(|block| self.body.has_block(block)),
             "this uses the result of an instruction ('{}') that is no longer in the function",
             keyword()
         );

@@ -17,6 +17,7 @@ mod int;
 mod ops;
 mod range;
 mod rules;
+mod sieve;
 mod site;
 mod worklist;
 
@@ -27,6 +28,7 @@ use crate::simplify::simplify;
 use crate::transform::dead::is_dead;
 use crate::{Context, Group, Line, Listing, Pass, PassOption};
 use flow::Flow;
+use sieve::Grain;
 use site::Site;
 use worklist::Worklist;
 
@@ -132,8 +134,9 @@ impl<'a> Combiner<'a> {
     fn apply_a_rule(&mut self, root: Inst) -> Option<&'static str> {
         let Self { f, flow, aliases, worklist, .. } = self;
         let (first_new, lists) = (f.next_inst(), rules::for_op(f.op(root)));
+        let grain = Grain::of(f, root);
         let mut site = Site::new(f.before(root), root, flow, aliases, worklist);
-        let mut rules = lists.iter().copied().flatten();
+        let mut rules = lists.iter().copied().flatten().filter(|rule| rule.sieve.passes(grain));
         let (name, result) = rules.find_map(|rule| Some((rule.name, site.attempt(rule)?)))?;
         if result == root.into() {
             worklist.push_users(f, root);

@@ -26,6 +26,7 @@ macro_rules! rules {
         pub const $list: &[Rule] = &[$(Rule {
             name: stringify!($name),
             pattern: stringify!($pattern),
+            sieve: sieve!($pattern),
             apply: |$site| {
                 pattern!($site, Value::Inst($site.root), $pattern);
                 $(let $local = $value;)*
@@ -77,6 +78,22 @@ macro_rules! pattern {
         pattern!($c, $operands[0], $first);
         $(pattern!($c, $operands[1], $second); $(pattern!($c, $operands[2], $third);)?)?
     };
+}
+
+macro_rules! sieve {
+    ([$($constant:tt)*]) => { Sieve::CONSTANT };
+    ((once $($rest:tt)*)) => { sieve!(($($rest)*)) };
+    (($x:ident @ $($rest:tt)*)) => { sieve!(($($rest)*)) };
+    ((call $intrinsic:ident $($operand:tt)*)) => { Sieve::CALL.over(&[$(sieve!($operand)),*]) };
+    (($op:ident : [$($head:ident)*] $($operand:tt)*)) => {
+        Sieve::of_heads(&[$($head),*]).over(&[$(sieve!($operand)),*])
+    };
+    (($op:ident : $heads:ident $($operand:tt)*)) => {
+        Sieve::of_heads(&$heads).over(&[$(sieve!($operand)),*])
+    };
+    (($head:ident . $flag:ident $($operand:tt)*)) => { sieve!(($head $($operand)*)) };
+    (($head:ident $($operand:tt)*)) => { sieve!((op:[$head] $($operand)*)) };
+    ($any:tt) => { Sieve::ANY };
 }
 
 macro_rules! result {

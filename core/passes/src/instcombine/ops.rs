@@ -2,6 +2,8 @@
 
 use irpad_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op};
 
+use crate::simplify::swapped;
+
 macro_rules! name {
     ($kind:ident($inner:ident): $($name:ident = $variant:ident),*) => {
         $(pub const $name: Op = Op::$kind($inner::$variant);)*
@@ -43,7 +45,7 @@ pub fn mirrored(op: Op) -> Option<Op> {
     use FloatPredicate::{Oge, Ogt, Ole, Olt, Uge, Ugt, Ule, Ult};
     match op {
         ADD | MUL | AND | OR | XOR | FADD | FMUL => Some(op),
-        Op::ICmp(_) => Some(partner(op, &[(ULT, UGT), (ULE, UGE), (SLT, SGT), (SLE, SGE)])),
+        Op::ICmp(test) => Some(Op::ICmp(swapped(test))),
         Op::FCmp(test) => {
             Some(Op::FCmp(partner(test, &[(Olt, Ogt), (Ole, Oge), (Ult, Ugt), (Ule, Uge)])))
         }

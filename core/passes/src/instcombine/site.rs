@@ -1,5 +1,6 @@
 //! What a rule sees of the function, and builds with.
 
+use std::mem::discriminant;
 use std::ops::{Deref, DerefMut};
 
 use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, Value};
@@ -7,6 +8,7 @@ use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, V
 use super::flow::Flow;
 use super::int::Int;
 use super::ops::{SELECT, TRUNC, mirrored};
+use super::sieve::Sieve;
 use super::worklist::Worklist;
 use crate::analysis::alias::AliasAnalysis;
 use crate::analysis::known_bits::{known_bits, sign_bits};
@@ -15,6 +17,7 @@ use crate::igc_verify::INTEGER_BITS;
 pub struct Rule {
     pub name: &'static str,
     pub pattern: &'static str,
+    pub sieve: Sieve,
     /// What replaces the root, or the root itself if the rule has changed or erased it. A rule
     /// that declines has changed nothing.
     pub apply: fn(&mut Site) -> Option<Value>,
@@ -101,6 +104,7 @@ impl<'a> Site<'a> {
     /// The operation and operands of `value`, if it is one of `heads`.
     pub fn open(&mut self, value: Value, heads: &[Op]) -> Option<(Op, [Value; 3])> {
         let (op, operands) = self.definition(value)?;
+        require(heads.iter().any(|head| discriminant(head) == discriminant(&op)))?;
         let (mut op, mut operands) = (op, padded(operands)?);
         if operands[1].as_const().is_none()
             && let Some(mirror) = mirrored(op)

@@ -158,8 +158,10 @@ impl<'m> Simplifier<'m> {
 
     /// The target, if `block` ends in an unconditional branch.
     fn jump(&self, block: Block) -> Option<Block> {
-        let end = self.end(block);
-        self.f.operands(end).first()?.as_block().filter(|_| self.f.op(end) == Op::Br)
+        match self.f.definition(self.end(block).into())? {
+            (Op::Br, &[Value::Block(target)]) => Some(target),
+            _ => None,
+        }
     }
 
     /// The condition and both targets, if `block` ends in a conditional branch.

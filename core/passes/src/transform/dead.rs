@@ -1,8 +1,9 @@
 //! Removes instructions whose results and effects nobody needs.
 
-use irpad_ir::{CastOp, Editor, IdMap, Inst, Op, Value};
+use irpad_ir::{Body, CastOp, Editor, IdMap, Inst, Op, Value};
 
 /// Whether `inst` is still in its block, and could go without a trace.
+#[inline]
 pub fn is_dead(f: &Editor, inst: Inst) -> bool {
     !f.is_used(inst.into())
         && f.block_of(inst).is_some()
@@ -24,12 +25,20 @@ pub fn remove_if_dead(f: &mut Editor, value: Value) -> bool {
 
 /// Removes all that no effect depends on, so also cycles through phis.
 pub fn remove_dead(f: &mut Editor) -> bool {
-    let (mut needed, mut removable): (Vec<Inst>, Vec<Inst>) =
-        f.all_insts().partition(|&inst| !f.module.effects(f, inst).is_removable());
+    let body: &Body = f;
+    let (mut needed, mut removable) = (Vec::new(), Vec::new());
     let mut is_live = IdMap::<Inst, bool>::default();
-    while let Some(inst) = needed.pop() {
-        if !std::mem::replace(&mut is_live[inst], true) {
-            needed.extend(f.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+    for block in body.blocks() {
+        for inst in body.insts(block) {
+            match f.module.effects(body, inst).is_removable() {
+                true => removable.push(inst),
+                false => needed.push(inst),
+            }
+            while let Some(inst) = needed.pop() {
+                if !std::mem::replace(&mut is_live[inst], true) {
+                    needed.extend(body.operands(inst).iter().filter_map(|it| it.as_inst()));
+                }
+            }
         }
     }
     removable.retain(|&inst| !is_live[inst]);

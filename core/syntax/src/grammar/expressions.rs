@@ -84,7 +84,7 @@ pub fn opcode(start: Cursor) -> Step<Option<(Op, Flags)>> {
             },
         },
     };
-    if op == Op::Cast(CastOp::PtrToAddr) {
+    if let Op::Cast(CastOp::PtrToAddr) = op {
         start.state().evidence.needs(22, start.span());
     }
     let (i, flags) = flags(start.advance(), op)?;

@@ -69,7 +69,7 @@ pub fn after_instruction(start: Cursor, error: Err<Mistake>) -> Cursor {
 /// Whether a top-level item or the end of the text comes next.
 #[inline]
 pub fn is_past_function(i: Cursor) -> bool {
-    i.kind() == Kind::End || starts_item(i.source(), i.token(), i.advance().token())
+    i.kind() == Kind::End || starts_item(i.source(), i.token(), || i.advance().token())
 }
 
 /// The first line after `start`, from `failed` on, that begins as `resumes` wants.

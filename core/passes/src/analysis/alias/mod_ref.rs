@@ -39,7 +39,7 @@ impl AliasAnalysis {
                 }
             }
         } else {
-            let list = f.operands(inst).first().filter(|_| f.op(inst) == Op::VaArg);
+            let list = f.operands(inst).first().filter(|_| matches!(f.op(inst), Op::VaArg));
             let list = list.map(|&pointer| Location { pointer, size: None });
             if Location::of(f, inst).or(list).is_some_and(touches) {
                 result = effects.arguments;

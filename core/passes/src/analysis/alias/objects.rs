@@ -20,10 +20,14 @@ pub struct Objects {
 
 impl Objects {
     /// If there are too many, the first phi or select stands for them.
+    #[inline]
     pub fn of(f: &Editor, pointer: Value) -> Self {
         let first = underlying_object(f, pointer);
         let single = || Self { found: [first; MOST_OBJECTS], count: 1, merges: 0 };
         let mut objects = single();
+        if !matches!(f.definition(first), Some((Op::Phi | Op::Select, _))) {
+            return objects;
+        }
         if objects.expand(f).is_some() { objects } else { single() }
     }
 

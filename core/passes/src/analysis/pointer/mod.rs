@@ -39,7 +39,7 @@ pub fn walk_gep(
     gep: Value,
     scaled: &mut dyn FnMut(Value, i64) -> Option<()>,
 ) -> Option<(Value, i64)> {
-    let operation = Operation::of(f, gep)?;
+    let operation = Operation::of(f, gep).filter(|it| matches!(it.op, Op::Gep { .. }))?;
     let bits = index_bits(f, gep)?;
     let constant = operation.gep_offset(f.module, scaled)?;
     Some((operation.operand(0)?, wrap(constant, bits)))
@@ -77,7 +77,7 @@ pub fn same_address(f: &Editor, pointer: Value) -> Option<Value> {
         let GlobalKind::Alias { aliasee } = global.kind else { return None };
         return (!global.linkage.is_interposable()).then_some(aliasee.into());
     }
-    let cast = Operation::of(f, pointer).filter(|it| it.op == Op::Cast(CastOp::Bitcast))?;
+    let cast = Operation::of(f, pointer).filter(|it| matches!(it.op, Op::Cast(CastOp::Bitcast)))?;
     cast.operand(0).filter(|&from| f.module.types.address_space(f.type_of(from)).is_some())
 }
 

@@ -13,6 +13,7 @@ pub struct Operation<'a> {
 }
 
 impl<'a> Operation<'a> {
+    #[inline]
     pub fn of(f: &'a Editor, value: Value) -> Option<Self> {
         match value {
             Value::Inst(inst) => Some(Self::of_inst(f, inst)),

@@ -42,16 +42,12 @@ fn earlier(
     interferes: &dyn Fn(Inst, Location) -> bool,
 ) -> Option<Inst> {
     let location = Location::of(c, c.root).filter(|_| is_plain(c, c.root))?;
-    for inst in c.preceding(c.root).take(WINDOW) {
-        if is_plain(c, inst)
-            && wanted(inst)
-            && c.aliases.alias(c, Location::of(c, inst)?, location) == Alias::Must
-        {
-            return Some(inst);
-        }
-        require(!interferes(inst, location))?;
-    }
-    None
+    let window = || c.preceding(c.root).take(WINDOW);
+    let is_same = |other| c.aliases.alias(c, other, location) == Alias::Must;
+    let found = window().find(|&inst| {
+        is_plain(c, inst) && wanted(inst) && Location::of(c, inst).is_some_and(is_same)
+    })?;
+    window().take_while(|&inst| inst != found).all(|inst| !interferes(inst, location)).then_some(found)
 }
 
 fn earlier_unless_overwritten(c: &Site, wanted: &dyn Fn(Inst) -> bool) -> Option<Inst> {
