@@ -68,3 +68,22 @@ test("a file is opened, and two that are dropped are compared", async ({ irpad, 
   await expect(irpad.later).toBeVisible();
   expect([await textOf(irpad.input), await textOf(irpad.later)]).toEqual(texts);
 });
+
+test("each kind of token has its colour, on whichever lines are in view", async ({ irpad }) => {
+  const line = 'next: %r = tail call noundef i32 @f(ptr null, i8 -7) #0, !x !"s" ; done';
+  await irpad.run(`${"\n".repeat(5000)}${line}`, "");
+  await irpad.input.press("ControlOrMeta+End");
+  const kinds = {
+    label: ["next:"],
+    keyword: ["tail", "call"],
+    meta: ["noundef", "#0", "!x", "!"],
+    type: ["i32", "ptr", "i8"],
+    global: ["@f"],
+    literal: ["null", "-7"],
+    string: ['"s"'],
+    comment: ["; done"],
+  };
+  for (const [kind, tokens] of Object.entries(kinds)) {
+    await expect(irpad.input.locator(`.ir-${kind}`)).toHaveText(tokens);
+  }
+});

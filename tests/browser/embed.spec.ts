@@ -1,13 +1,12 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 
 import { expect, type Locator } from "@playwright/test";
 
 import { test, TIMES_FOUR, writeFiles } from "./outside";
 import { Playground, textOf } from "./playground";
 import { DIST } from "./site";
+import { BUDGETS, gzippedSize } from "./weight";
 
 const input = (demo: Locator) => demo.getByRole("textbox", { name: "Input IR" });
 const output = (demo: Locator) => demo.getByRole("textbox", { name: "Output IR" });
@@ -33,7 +32,7 @@ test("ten demos from another origin load when seen, share a worker, and can be e
   page.on("request", (request) => fetched.push(request.url()));
   await page.goto(other.url, { waitUntil: "networkidle" });
   expect(fetched.filter((url) => url.startsWith(site))).toEqual([`${site}embed.js`]);
-  expect(gzipSync(await readFile(join(DIST, "embed.js"))).length).toBeLessThan(15_000);
+  expect(await gzippedSize(join(DIST, "embed.js"))).toBeLessThanOrEqual(BUDGETS.embedScript);
 
   for (const each of await page.locator("irpad-demo").all()) {
     await each.scrollIntoViewIfNeeded();

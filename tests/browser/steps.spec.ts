@@ -52,9 +52,9 @@ test("a line lights up what it became, and what it came from", async ({ irpad })
 });
 
 test("a check can be cancelled and started again", async ({ irpad, page }) => {
-  // The checker's worker is the second, and this one never gets its engine.
+  // The checker's first worker never gets its engine.
   let workers = 0;
-  await page.route("**/worker-*.js", (route) => (++workers === 2 ? undefined : route.continue()));
+  await page.route("**/worker-*.js", (route) => (++workers === 1 ? undefined : route.continue()));
   await irpad.open();
   await expect(page.getByText("Checking step 1 of 2")).toBeVisible();
   await irpad.button("Cancel").click();

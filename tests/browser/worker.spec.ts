@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures";
 import { emptyFunction, textOf } from "./playground";
 
-const WORKER_SCRIPT = "**/worker-*.js";
+const WORKER_SCRIPT = "**/{viewer,worker}-*.js";
 
 /** Runs in the worker, ahead of the engine, and misbehaves as the input's function name says. */
 function misbehave() {
@@ -88,7 +88,7 @@ test("a crashed worker is replaced, with a message", async ({ irpad, page }) => 
 
 for (const [part, files] of [
   ["script", WORKER_SCRIPT],
-  ["wasm", "**/worker_bg-*.wasm"],
+  ["wasm", "**/viewer_bg-*.wasm"],
 ] as const) {
   test(`a worker whose ${part} does not load can be tried again`, async ({ irpad, context }) => {
     await context.route(files, (route) => route.abort());
@@ -99,6 +99,35 @@ for (const [part, files] of [
     await expect(irpad.output).toContainText("%sum.lo");
   });
 }
+
+const engines = (page: Page) => page.workers().map((it) => /(\w+)-\w+\.js$/.exec(it.url())?.[1]);
+
+test("the viewer gives way to the whole engine once the checker has that", async ({
+  irpad,
+  page,
+}) => {
+  await irpad.open();
+  await expect.poll(() => engines(page)).toEqual(["worker", "worker"]);
+  await irpad.run(emptyFunction("after"), "");
+  await expect(irpad.output).toContainText("@after");
+});
+
+test("without the whole engine the viewer goes on, but for a large input", async ({
+  irpad,
+  context,
+  page,
+}) => {
+  await context.route("**/worker_bg-*.wasm", (route) => route.abort());
+  await irpad.open();
+  await irpad.run(emptyFunction("small"), "");
+  await expect(irpad.output).toContainText("@small");
+  expect(engines(page)).toContain("viewer");
+
+  await context.unroute("**/worker_bg-*.wasm");
+  await irpad.run(`${emptyFunction("large")}\n${"; padding\n".repeat(30_000)}`, "");
+  await expect(irpad.output).toContainText("@large");
+  await expect.poll(() => engines(page)).toEqual(["worker"]);
+});
 
 test("a page whose own wasm does not load says so", async ({ irpad, page }) => {
   await page.route("**/page_bg-*.wasm", (route) => route.abort());

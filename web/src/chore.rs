@@ -39,13 +39,17 @@ impl Chore {
             |state: State, warning| Product::Draft(Shared::from(state).draft.into(), warning);
         match self {
             Self::Stamp => Ok(Product::Stamp(Stamp::of(&state))),
-            Self::Link => Ok(Product::Text(link::encode(&state))),
+            Self::Link => Ok(link_to(&state)),
             Self::Anonymize => export::anonymized(&state).map(|it| as_draft(it.state, it.warning)),
             Self::StripMetadata => export::without_metadata(&state).map(|it| as_draft(it, None)),
             Self::LitTest => export::lit_test(&state).map(Product::Text),
             Self::Alive2Pair => export::alive2_pair(&state).map(Product::Text),
         }
     }
+}
+
+pub fn link_to(state: &State) -> Product {
+    Product::Text(link::encode(state))
 }
 
 /// `report` hears of each new best at once, since the worker may be ended at any moment.

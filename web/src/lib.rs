@@ -1,4 +1,4 @@
-//! What the page and its worker do without a browser, so that it can be tested natively.
+//! What the page and its workers share. All but `serve` needs no browser, and is tested natively.
 
 pub mod chore;
 mod constants;
@@ -9,6 +9,8 @@ pub mod outcome;
 pub mod pipeline;
 mod positions;
 pub mod protocol;
+#[cfg(feature = "browser")]
+pub mod serve;
 pub mod snippets;
 pub mod trial;
 pub mod view;

@@ -3,6 +3,7 @@
 use irpad_engine::timeline::FunctionInfo;
 use irpad_engine::{Diagnostic, Listing, PipelineItem, Report, Severity};
 use serde::{Deserialize, Serialize};
+use tiny_sort::stable::sort_by_key;
 
 use crate::draft::Draft;
 use crate::positions;
@@ -42,7 +43,7 @@ impl Outcome {
         place: Place,
     ) -> Self {
         let mut outcome = Self { said: vec![None; report.steps.len()], ..Self::default() };
-        report.diagnostics.sort_by_key(Kind::of);
+        sort_by_key(&mut report.diagnostics, Kind::of);
         report.diagnostics.iter().for_each(|diagnostic| outcome.tally(diagnostic));
         let selected = place.step(items.as_deref().unwrap_or_default());
         let is_wanted =
@@ -91,7 +92,7 @@ impl Outcome {
         if functions.len() > LISTED_FUNCTIONS {
             let is_shown =
                 |it: &FunctionInfo| function.as_ref() == Some(&it.name) || it.name == "@main";
-            functions.sort_by_key(|it| (!is_shown(it), !it.is_changed));
+            sort_by_key(&mut functions, |it| (!is_shown(it), !it.is_changed));
             functions.truncate(LISTED_FUNCTIONS);
         }
         (self.instructions, self.functions, self.function) = (instructions, functions, function);

@@ -1,6 +1,7 @@
 //! The one place where the engine's UTF-8 offsets become the browser's UTF-16 offsets.
 
 use irpad_engine::{Location, Report, Subject};
+use tiny_sort::stable::sort;
 
 use crate::draft::Draft;
 
@@ -27,7 +28,7 @@ fn ends(location: &mut Location) -> [&mut usize; 2] {
 
 /// Takes one walk over the text, however many offsets there are.
 fn convert(text: &str, mut offsets: Vec<&mut usize>) {
-    offsets.sort_unstable();
+    sort(&mut offsets);
     let mut characters = text.char_indices().peekable();
     let mut units = 0;
     for offset in offsets {

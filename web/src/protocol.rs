@@ -1,5 +1,5 @@
-//! The messages between the page and a worker. The page sends a [`Job`] once the worker is ready,
-//! and no other until that one is done.
+//! The messages between the page and a worker. The page sends a [`Job`], even before the worker is
+//! ready, and no other until that one is done.
 //!
 //! `D` is a [`Display`] in the worker. The page hands it on to the editors without reading it.
 
@@ -24,8 +24,11 @@ pub struct Job {
 pub enum Task {
     /// Run the pipeline if the code has changed, and make what the view needs.
     Show,
+    /// Check a few steps from `first` on. A browser takes seconds to end a busy worker, so a long
+    /// check is made of short jobs.
     Check {
         budget: u64,
+        first: usize,
     },
     /// Run the view's trial on the versions before and after the selected place.
     Run,
@@ -68,7 +71,9 @@ pub struct Catalogue {
 pub enum Answer<D> {
     /// There is no display if the draft was rejected.
     Shown(Box<Outcome>, Option<D>),
-    AllChecked,
+    Checked {
+        is_last: bool,
+    },
     /// Before and after, unless those are the same code.
     Ran(Vec<Account>),
     Made(Result<Product, String>),

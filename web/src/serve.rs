@@ -1,28 +1,28 @@
-//! Takes jobs from the page or from a demo.
+//! A worker's side of the [protocol](crate::protocol): takes jobs from the page or from a demo.
 
 use gloo::events::EventListener;
-use irpad_web::log::Files;
-use irpad_web::protocol::{Display, Reply};
-use irpad_web::workbench::{Workbench, catalogue};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent, js_sys};
 
+use crate::log::Files;
+use crate::protocol::{Display, Job, Reply};
+use crate::workbench::catalogue;
+
 const CHUNK_BYTES: f64 = 4e6;
 
-/// A panic here is reported: the hook tells the page, which replaces the worker.
-#[wasm_bindgen]
-pub fn serve() {
-    std::panic::set_hook(Box::new(|panic| send(&Reply::Panicked(panic.to_string()))));
+/// Hands each job to `work`, with its files and a clock. A panic there is reported: the hook tells
+/// the page, which replaces the worker.
+pub fn serve(mut work: impl FnMut(Job, &dyn Files, &dyn Fn() -> f64) + 'static) {
+    std::panic::set_hook(Box::new(|panic| send(Reply::Panicked(panic.to_string()))));
     let performance = scope().performance().expect("workers have a clock");
-    let mut workbench = Workbench::default();
     EventListener::new(&scope(), "message", move |event| {
         let message = event.unchecked_ref::<MessageEvent>().data();
         let files = Attached(js_sys::Reflect::get(&message, &"files".into()).unwrap_or_default());
         let job = serde_wasm_bindgen::from_value(message).expect("the page sends jobs");
-        workbench.work(job, &files, &|| performance.now(), &mut |reply| send(&reply));
+        work(job, &files, &|| performance.now());
     })
     .forget();
-    send(&Reply::Ready(catalogue()));
+    send(Reply::Ready(catalogue()));
 }
 
 /// An array of `File`s, for a job about a log.
@@ -54,8 +54,8 @@ impl Files for Attached {
     }
 }
 
-fn send(reply: &Reply<Display>) {
-    let message = serde_wasm_bindgen::to_value(reply).expect("a reply is plain data");
+pub fn send(reply: Reply<Display>) {
+    let message = serde_wasm_bindgen::to_value(&reply).expect("a reply is plain data");
     scope().post_message(&message).expect("plain data can be posted");
 }
 

@@ -17,6 +17,8 @@ use crate::view::{Place, Tab, View};
 /// Laying out more takes minutes, and nobody could read the result.
 const MOST_NODES: usize = 400;
 const MOST_EDGES: usize = 800;
+/// A job of checking ends with the first step that passes this.
+const TURN_MILLISECONDS: f64 = 50.0;
 
 pub fn catalogue() -> Catalogue {
     let glossary = glossary().map(|(name, text)| (name.to_owned(), text.to_owned())).collect();
@@ -48,11 +50,12 @@ impl Workbench {
         let view = draft.view.clone();
         let mut report = |progress| send(Reply::Progress(Box::new(progress)));
         let answer = match task {
-            Task::Show => self.work_on(draft, clock).show(&view),
-            Task::Check { budget } => {
-                let timeline = self.work_on(draft, clock).timeline.iter();
-                timeline.flat_map(|it| it.checks(budget)).map(Progress::Checked).for_each(report);
-                Answer::AllChecked
+            Task::Show => self.show(draft, clock),
+            Task::Check { budget, first } => {
+                let (timeline, start) = (self.work_on(draft, clock).timeline.as_ref(), clock());
+                let checks = (first..).map_while(|index| timeline?.check(index, budget));
+                let mut reported = checks.map(|check| report(Progress::Checked(check)));
+                Answer::Checked { is_last: reported.all(|()| clock() - start < TURN_MILLISECONDS) }
             }
             Task::Run => {
                 let runs = self.work_on(draft, clock).run(&view);
@@ -69,6 +72,11 @@ impl Workbench {
             }
         };
         send(Reply::Done(answer));
+    }
+
+    pub fn show(&mut self, draft: Draft, clock: &dyn Fn() -> f64) -> Answer<Display> {
+        let view = draft.view.clone();
+        self.work_on(draft, clock).show(&view)
     }
 
     fn work_on(&mut self, draft: Draft, clock: &dyn Fn() -> f64) -> &Work {

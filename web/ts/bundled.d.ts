@@ -1,6 +1,7 @@
 // What build/ provides.
 
 /** The names of other files of the site, which are all in one folder. */
+declare const VIEWER_FILE: string;
 declare const WORKER_FILE: string;
 declare const LAYOUT_FILE: string;
 declare const WASM_FILE: string;
@@ -14,6 +15,11 @@ declare const DEPLOY: string;
 /** The style sheet of a demo. */
 declare const DEMO_STYLES: string;
 
+interface Window {
+  /** What workers/early.ts has started, unless that has been taken. */
+  takeEarlyViewer?: () => Worker;
+}
+
 /** The worker's wasm-bindgen glue, inside a function, so that each call gives a new instance. */
 declare module "irpad:glue" {
   export default function makeGlue(): {
@@ -25,7 +31,7 @@ declare module "irpad:glue" {
 /** wasm-bindgen's loader. It runs the Rust `main`. */
 declare module "irpad:trunk/*.js" {
   export default function start(options: { module_or_path: URL }): Promise<unknown>;
-  /** Only the worker has it. */
+  /** Only the viewer and the worker have it. */
   export function serve(): void;
 }
 

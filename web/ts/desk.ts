@@ -40,7 +40,6 @@ export class Desk {
       if (target instanceof Element && target.matches(".editor")) this.#lastFocused = target;
     });
     linkOrigins(this.#inputs, [this.output, this.earlier, ...this.#columns]);
-    scrollTogether(this.#columns[0].scroller, this.#columns[1].scroller);
     this.#put(this.output.element);
   }
 
@@ -58,6 +57,7 @@ export class Desk {
       case "columns":
         this.#put(...this.#columns.map((column) => column.element));
         picture.sheets.forEach((sheet, index) => this.#columns[index]?.setSheet(sheet));
+        scrollTogether(this.#columns[0].scroller, this.#columns[1].scroller);
         break;
       case "pair":
         this.#put(this.earlier.element, this.output.element);
@@ -126,14 +126,14 @@ function element(tag: string, className: string): HTMLElement {
   return Object.assign(document.createElement(tag), { className });
 }
 
-function scrollTogether(first: Element, second: Element): void {
+function scrollTogether(first: HTMLElement, second: HTMLElement): void {
   for (const [leader, follower] of [
     [first, second],
     [second, first],
   ] as const) {
-    leader.addEventListener("scroll", () => {
+    leader.onscroll = () => {
       if (Math.abs(follower.scrollTop - leader.scrollTop) > 1)
         follower.scrollTop = leader.scrollTop;
-    });
+    };
   }
 }

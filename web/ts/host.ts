@@ -7,8 +7,19 @@ export { Desk } from "./desk";
 export { CodeEditor } from "./editor/editor";
 export { acceptFiles, download, pickFiles } from "./files";
 
-export function spawnWorker(): Worker {
-  return new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
+export function spawnWorker(isViewer: boolean): Worker {
+  const url = new URL(isViewer ? VIEWER_FILE : WORKER_FILE, import.meta.url);
+  return (isViewer ? window.takeEarlyViewer?.() : undefined) ?? new Worker(url, { type: "module" });
+}
+
+let isKept = false;
+
+/** Has the service worker fetch the whole site. A frame leaves nothing behind. */
+export function keepForOffline(): void {
+  if (isKept || window !== top || !("serviceWorker" in navigator)) return;
+  isKept = true;
+  // Without it the page only fails to open offline.
+  navigator.serviceWorker.register("service-worker.js").catch(() => undefined);
 }
 
 /** Rejects, and never throws, where there is no clipboard, as on a plain-HTTP host. */

@@ -124,36 +124,45 @@ pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
 }
 
 /// `versions` are the input and the result of each step.
-pub(crate) fn each_step<'a>(
+fn each_step<'a>(
     steps: &'a [Step],
     versions: &'a [Module],
     budget: u64,
     sources: Sources<'a>,
-) -> Box<dyn Iterator<Item = StepCheck> + 'a> {
-    if steps.is_empty() {
+) -> impl Iterator<Item = StepCheck> {
+    (0..).map_while(move |index| one_step(steps, versions, index, budget, sources))
+}
+
+/// `budget` is for all steps together. Without steps, the one check is of `@src` and `@tgt`.
+pub(crate) fn one_step(
+    steps: &[Step],
+    versions: &[Module],
+    index: usize,
+    budget: u64,
+    sources: Sources,
+) -> Option<StepCheck> {
+    if steps.is_empty() && index == 0 {
         let checks = check_pairs_with_reruns(&versions[0], budget, most_replays(sources));
         let mut pairs = step_check(checks, [&versions[0]; 2], sources);
         if pairs.functions.iter().all(|function| function.verdict.is_none()) {
             pairs.verdict = Verdict::Unknown;
             pairs.note = Some("there are no passes to check, and no @src and @tgt".to_owned());
         }
-        return Box::new([pairs].into_iter());
+        return Some(pairs);
     }
+    let (step, after) = (steps.get(index)?, versions.get(index + 1)?);
     let share = budget / steps.iter().filter(|step| step.changed).count().max(1) as u64;
-    let check = move |(step, versions): (&Step, &[Module])| {
-        let departure =
-            PASSES.iter().find(|pass| pass.name == step.pass).and_then(|pass| pass.departure);
-        let mut check = compare([&versions[0], &versions[1]], descent(departure), share, sources);
-        check.pass = Some(step.text.clone());
-        if step.failed {
-            (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
-            check.note = Some("the pass left invalid IR".to_owned());
-        } else if let Some(Departure { why, added_calls: Some(name), .. }) = departure {
-            check.note = Some(format!("the pass {why}, so added calls of @{name} are let through"));
-        }
-        check
-    };
-    Box::new(steps.iter().zip(versions.windows(2)).map(check))
+    let departure =
+        PASSES.iter().find(|pass| pass.name == step.pass).and_then(|pass| pass.departure);
+    let mut check = compare([&versions[index], after], descent(departure), share, sources);
+    check.pass = Some(step.text.clone());
+    if step.failed {
+        (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
+        check.note = Some("the pass left invalid IR".to_owned());
+    } else if let Some(Departure { why, added_calls: Some(name), .. }) = departure {
+        check.note = Some(format!("the pass {why}, so added calls of @{name} are let through"));
+    }
+    Some(check)
 }
 
 pub(crate) fn descent(departure: Option<Departure>) -> Descent<'static> {

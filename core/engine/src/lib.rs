@@ -39,6 +39,7 @@
 
 mod catalogue;
 mod check;
+mod checksum;
 mod exhibit;
 pub mod export;
 mod flags;

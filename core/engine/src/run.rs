@@ -5,6 +5,7 @@ use std::fmt::Display;
 use irpad_ir::{self as ir, Entity, Module, Span};
 use irpad_passes::{Care, Invocation, parse_pipeline};
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use crate::locate::Locator;
 use crate::run_line::offered_pipeline;
@@ -64,7 +65,7 @@ pub(crate) fn read(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir:
     let irpad_syntax::Parsed { module, mut diagnostics, .. } = irpad_syntax::parse(source, options);
     if let Some(module) = &module {
         diagnostics.extend(ir::verify(module));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        sort_by_key(&mut diagnostics, |diagnostic| diagnostic.span.start);
     }
     (module.filter(|_| !diagnostics.iter().any(ir::Diagnostic::is_error)), diagnostics)
 }

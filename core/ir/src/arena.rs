@@ -107,6 +107,6 @@ impl<I, T: Clone> IdMap<I, T> {
     /// By more than is asked, since ids tend to come one after another.
     #[cold]
     fn grow(&mut self, index: usize) {
-        self.items.resize(index + index / 4 + 8, self.default.clone());
+        self.items.resize(index + index / 2 + 32, self.default.clone());
     }
 }

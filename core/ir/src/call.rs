@@ -61,7 +61,7 @@ impl Module {
         self.named_callee(&self.call_sites[site], *body.operands(inst).first()?)
     }
 
-    fn named_callee(&self, site: &CallSite, callee: Value) -> Option<GlobalId> {
+    pub(crate) fn named_callee(&self, site: &CallSite, callee: Value) -> Option<GlobalId> {
         let id = self.as_global(callee.as_const()?)?;
         let callee = self.global(id);
         (callee.as_function().is_some() && callee.value_type == site.signature).then_some(id)

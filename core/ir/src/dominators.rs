@@ -1,10 +1,15 @@
 //! Dominator trees, by the Semi-NCA algorithm: near-linear, and without recursion.
 
+use std::sync::Arc;
+
 use crate::{Block, Body, IdMap};
 
 /// Which blocks every path from the entry must pass through.
 #[derive(Clone, Debug)]
-pub struct DomTree {
+pub struct DomTree(Arc<Tree>);
+
+#[derive(Debug)]
+struct Tree {
     /// The number of each reachable block in a depth-first walk of the CFG.
     numbers: IdMap<Block, Option<u32>>,
     /// By that number.
@@ -13,7 +18,7 @@ pub struct DomTree {
     by_place: Vec<u32>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Node {
     block: Block,
     dominator: u32,
@@ -24,29 +29,25 @@ struct Node {
 }
 
 impl DomTree {
+    /// The body keeps it until an edge changes, so asking again costs nothing.
     pub fn of(body: &Body) -> Self {
-        let mut tree = Self { numbers: IdMap::default(), nodes: Vec::new(), by_place: Vec::new() };
-        tree.number_depth_first(body);
-        let semi = tree.semidominators(body);
-        for (number, &semi) in semi.iter().enumerate().skip(1) {
-            let mut dominator = tree.nodes[number].dominator;
-            while dominator > semi {
-                dominator = tree.nodes[dominator as usize].dominator;
-            }
-            tree.nodes[number].dominator = dominator;
-        }
-        tree.assign_places();
-        tree
+        let tree = body.analyses().dominators.get_or_init(|| Self::afresh(body));
+        debug_assert!(tree.0.nodes == Tree::of(body).nodes, "a change of edges went unnoticed");
+        tree.clone()
+    }
+
+    pub(crate) fn afresh(body: &Body) -> Self {
+        Self(Arc::new(Tree::of(body)))
     }
 
     pub fn is_reachable(&self, block: Block) -> bool {
-        self.numbers[block].is_some()
+        self.0.numbers[block].is_some()
     }
 
     /// `None` for the entry and for unreachable blocks.
     pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
         let node = self.node(block)?;
-        Some(self.nodes[node.dominator as usize].block).filter(|&dominator| dominator != block)
+        Some(self.0.nodes[node.dominator as usize].block).filter(|&dominator| dominator != block)
     }
 
     /// As in LLVM, a block dominates itself, and every block dominates an unreachable one.
@@ -67,7 +68,7 @@ impl DomTree {
 
     /// The reachable blocks, each directly followed by all that it dominates.
     pub fn preorder(&self) -> impl DoubleEndedIterator<Item = Block> {
-        (0..self.nodes.len() as u32).map(|place| self.node_at(place).block)
+        (0..self.0.nodes.len() as u32).map(|place| self.node_at(place).block)
     }
 
     /// How many other blocks dominate it; 0 for an unreachable one.
@@ -76,11 +77,28 @@ impl DomTree {
     }
 
     fn node_at(&self, place: u32) -> &Node {
-        &self.nodes[self.by_place[place as usize] as usize]
+        &self.0.nodes[self.0.by_place[place as usize] as usize]
     }
 
     fn node(&self, block: Block) -> Option<&Node> {
-        Some(&self.nodes[self.numbers[block]? as usize])
+        Some(&self.0.nodes[self.0.numbers[block]? as usize])
+    }
+}
+
+impl Tree {
+    fn of(body: &Body) -> Self {
+        let mut tree = Self { numbers: IdMap::default(), nodes: Vec::new(), by_place: Vec::new() };
+        tree.number_depth_first(body);
+        let semi = tree.semidominators(body);
+        for (number, &semi) in semi.iter().enumerate().skip(1) {
+            let mut dominator = tree.nodes[number].dominator;
+            while dominator > semi {
+                dominator = tree.nodes[dominator as usize].dominator;
+            }
+            tree.nodes[number].dominator = dominator;
+        }
+        tree.assign_places();
+        tree
     }
 
     /// Leaves each node's parent in the walk as its dominator.
@@ -144,6 +162,12 @@ impl DomTree {
 
 /// The reachable blocks, each before its successors except along back edges.
 pub fn reverse_post_order(body: &Body) -> Vec<Block> {
+    let order = body.analyses().order.get_or_init(|| order_afresh(body).into());
+    debug_assert!(**order == order_afresh(body), "a change of edges went unnoticed");
+    order.to_vec()
+}
+
+fn order_afresh(body: &Body) -> Vec<Block> {
     let mut seen = IdMap::<Block, bool>::default();
     let mut order = Vec::new();
     seen[body.entry()] = true;
@@ -167,7 +191,7 @@ pub fn reverse_post_order(body: &Body) -> Vec<Block> {
 
 #[cfg(test)]
 mod tests {
-    use super::DomTree;
+    use super::{DomTree, Tree, order_afresh, reverse_post_order};
     use crate::{Block, Body, InstData, Op, Origin, Position, Span, Type, Value};
 
     fn random_graph(rng: &mut fastrand::Rng) -> Body {
@@ -194,6 +218,35 @@ mod tests {
             }
         }
         seen
+    }
+
+    #[test]
+    fn what_a_body_keeps_is_right_after_any_edit() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..500 {
+            let mut body = random_graph(&mut rng);
+            let (blocks, insts) = (Vec::from_iter(body.blocks()), Vec::from_iter(body.inst_ids()));
+            for _ in 0..20 {
+                let [block, other] = [(); 2].map(|()| *rng.choice(&blocks).unwrap());
+                let inst = *rng.choice(&insts).unwrap();
+                match rng.u8(..8) {
+                    0 => body.push_operand(inst, block.into()),
+                    1 => body.truncate_operands(inst, 1),
+                    2 => body.replace_all(block.into(), other.into()),
+                    3 => body.place(inst, Position::End(block)),
+                    4 => body.detach(inst),
+                    5 => body.set_op(inst, if rng.bool() { Op::IndirectBr } else { Op::Freeze }),
+                    6 => body.set_operands(inst, &[block.into(), other.into()]),
+                    _ if block == other => {}
+                    _ => {
+                        body.unplace_block(block);
+                        body.place_block(block, Some(other));
+                    }
+                }
+                assert_eq!(reverse_post_order(&body), order_afresh(&body));
+                assert_eq!(DomTree::of(&body).0.nodes, Tree::of(&body).nodes);
+            }
+        }
     }
 
     #[test]

@@ -49,7 +49,6 @@ mod typing;
 mod verify;
 
 pub use arena::{Id, IdMap};
-pub use interner::Interner;
 pub use body::{Block, Body, Inst, InstData, Origin, Position, Use, Value};
 pub use call::{Bundle, CallOperands, CallSite, CallSiteId, TailKind};
 pub use constant::{Const, ConstExpr, ConstKind, Constant, InRange, InlineAsm};
@@ -65,6 +64,7 @@ pub use global::{
     ThreadLocal, UnnamedAddr, Variable, Visibility,
 };
 pub use int::ApInt;
+pub use interner::Interner;
 pub use intrinsics::{Intrinsic, LifetimeMarker, MemoryIntrinsic};
 pub use layout::{Align, DataLayout, StructLayout};
 pub use module::{Header, Module};

@@ -9,6 +9,7 @@
 
 use irpad_ir::BinaryOp::{SDiv, SRem, UDiv, URem};
 use irpad_ir::{Const, ConstKind, Editor, Inst, Module, Op};
+use tiny_sort::stable::sort;
 
 use crate::transform::cfg::split_edge;
 use crate::transform::expressions::{Holders, expand_operands, find_holders};
@@ -75,7 +76,7 @@ fn split_dividing_edges(f: &mut Editor, phi: Inst, divisions: &Holders) -> bool 
     let dividing =
         f.incoming(phi).filter(|(value, _)| value.as_const().is_some_and(|it| divisions[it]));
     let mut sources: Vec<_> = dividing.map(|(_, from)| from).collect();
-    sources.sort();
+    sort(&mut sources);
     sources.dedup();
     sources.into_iter().all(|from| {
         let only_jumps =

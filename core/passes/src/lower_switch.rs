@@ -15,6 +15,7 @@ use irpad_ir::{
     Position, Type, Value,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by;
 
 use crate::transform::cfg::remove_unreachable_blocks;
 use crate::transform::edges::{Route, is_dead_end, reroute};
@@ -95,7 +96,7 @@ fn sorted_cases(f: &Editor, switch: Inst) -> Vec<Case> {
     let pairs = f.operands(switch)[2..].chunks_exact(2);
     let mut values: Vec<(&ApInt, Block)> =
         pairs.filter_map(|pair| Some((f.as_int(pair[0])?, pair[1].as_block()?))).collect();
-    values.sort_unstable_by(|a, b| a.0.cmp_signed(b.0));
+    sort_by(&mut values, |a, b| a.0.cmp_signed(b.0));
     let runs = values.chunk_by(|a, b| a.1 == b.1 && b.0.sub(a.0).is_one());
     let case = |run: &[(&ApInt, Block)]| {
         let range = Range { low: run[0].0.clone(), high: run[run.len() - 1].0.clone() };

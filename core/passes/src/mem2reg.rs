@@ -9,6 +9,7 @@
 //! ```
 
 use irpad_ir::{Editor, Module};
+use tiny_sort::stable::sort;
 
 use crate::analysis::pointer::underlying_object;
 use crate::transform::ssa::{Promoter, entry_allocas, is_promotable};
@@ -38,7 +39,7 @@ fn promote_all(f: &mut Editor) {
         }
         let freed = promoter.get_or_insert_with(|| Promoter::new(f)).promote(f, &allocas);
         allocas = freed.into_iter().filter_map(|it| underlying_object(f, it).as_inst()).collect();
-        allocas.sort_unstable();
+        sort(&mut allocas);
         allocas.dedup();
     }
 }

@@ -108,6 +108,15 @@ impl<'a> Cursor<'a> {
         Self { index: self.index + usize::from(self.kind() != Kind::End), ..self }
     }
 
+    pub fn advance_by(self, count: usize) -> Self {
+        Self { index: (self.index + count).min(self.batch.tokens.len() - 1), ..self }
+    }
+
+    /// How many tokens there are from here to `rest`.
+    pub fn count_to(self, rest: Self) -> usize {
+        rest.index - self.index
+    }
+
     /// The cursor, at or after this one, where a mistake was made.
     pub fn at(self, mistake: Mistake) -> Self {
         Self { index: mistake.index, ..self }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tiny_sort::stable::sort_by_key;
+
 /// The bytes inside each fenced code block, with those marked as IR first.
 pub fn blocks(source: &[u8]) -> Vec<Range<usize>> {
     let (mut blocks, mut open, mut start) = (Vec::new(), None::<(&[u8], &[u8], usize)>, 0);
@@ -41,6 +43,6 @@ pub fn blocks(source: &[u8]) -> Vec<Range<usize>> {
         Some((_, info, from)) => blocks.push((info, from..source.len())),
         None => {}
     }
-    blocks.sort_by_key(|(info, _)| !(info.starts_with(b"ll") || *info == b"ir"));
+    sort_by_key(&mut blocks, |(info, _)| !(info.starts_with(b"ll") || *info == b"ir"));
     blocks.into_iter().map(|(_, range)| range).collect()
 }

@@ -35,7 +35,8 @@ export async function bundle(
     ...common,
     ...options,
     entryPoints: [entry],
-    define,
+    // CodeMirror would spend 20 ms of the start on one, for commands that no key is bound to.
+    define: { ...define, "Intl.Segmenter": "undefined" },
     metafile: true,
   });
   return (extension: string) => {

@@ -1,4 +1,4 @@
-// Trunk's post-build hook. From the two wasm files it makes the page, the demos' script, the pass
+// Trunk's post-build hook. From the three wasm files it makes the page, the demos' script, the pass
 // reference, the service worker and the npm package.
 
 import { createHash } from "node:crypto";
@@ -9,11 +9,12 @@ import { bundle, bundledText, site } from "./bundle";
 import { buildPackage, pack } from "./package";
 import { reference } from "./reference";
 
-const trunkOutputs = ["page.js", "page_bg.wasm", "worker.js", "worker_bg.wasm"];
+const trunkOutputs = ["page", "viewer", "worker"].flatMap((it) => [`${it}.js`, `${it}_bg.wasm`]);
 const version = /^version = "(.*)"/m.exec(await readFile("Cargo.toml", "utf8"))?.[1] ?? "";
 
 const icon = (await bundle("www/icon.svg"))(".svg");
-const worker = await bundle("web/ts/worker.ts");
+const viewer = await bundle("web/ts/workers/viewer.ts");
+const worker = await bundle("web/ts/workers/worker.ts");
 await buildPage();
 await buildServiceWorker();
 const demoFiles = await buildDemos();
@@ -27,7 +28,9 @@ await pack();
 async function buildPage() {
   const styles = await bundle("www/styles/main.css");
   const layout = await bundle("web/ts/graph/layout-worker.ts");
+  const early = await bundle("web/ts/workers/early.ts", { VIEWER_FILE: viewer(".js") });
   const page = await bundle("web/ts/page.ts", {
+    VIEWER_FILE: viewer(".js"),
     WORKER_FILE: worker(".js"),
     LAYOUT_FILE: layout(".js"),
   });
@@ -35,6 +38,7 @@ async function buildPage() {
     `<link rel="icon" href="${icon}">`,
     `<link rel="stylesheet" href="${styles(".css")}">`,
     `<link rel="preload" href="${page(".wasm")}" as="fetch" crossorigin>`,
+    `<script type="module" src="${early(".js")}"></script>`,
     `<script type="module" src="${page(".js")}"></script>`,
   ];
   const index = join(site, "index.html");
@@ -55,7 +59,7 @@ async function buildServiceWorker() {
 }
 
 async function buildDemos() {
-  const frame = await bundle("web/ts/embed/frame.ts", { WORKER_FILE: worker(".js") });
+  const frame = await bundle("web/ts/embed/frame.ts", { VIEWER_FILE: viewer(".js") });
   const policy =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'";
   const html = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}">

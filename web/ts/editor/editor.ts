@@ -2,20 +2,22 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import {
   Annotation,
   Compartment,
   EditorState,
   type Extension,
+  type StateEffect,
+  type Text,
   Transaction,
 } from "@codemirror/state";
 import { Decoration, drawSelection, EditorView, keymap, placeholder } from "@codemirror/view";
 
 import { takePastedLog } from "../files";
 import { completion } from "./complete";
-import { hover, setTypes } from "./hover";
+import { hover, typesIn } from "./hover";
 import { llvm } from "./language";
 import { folding, navigation } from "./navigate";
 import { defineOverlay } from "./overlay";
@@ -64,7 +66,8 @@ export class CodeEditor {
   onPoint?: (line: number, isCursor: boolean) => void;
   /** Those of the sheet that is shown. */
   origins: number[] = [];
-  readonly #view: EditorView;
+  readonly #makeView: () => EditorView;
+  #madeView?: EditorView;
   #pointedLine = 0;
   #hasHadText = false;
 
@@ -96,26 +99,32 @@ export class CodeEditor {
     // In a shadow root CodeMirror adopts its style sheet; elsewhere it writes a <style> element,
     // which the content security policy forbids.
     const root = this.element.attachShadow({ mode: "open" });
-    this.#view = new EditorView({
-      root,
-      parent: root,
-      extensions: [
-        sheets,
-        extensions,
-        llvm,
-        theme,
-        hover,
-        navigation,
-        litLines.field,
-        remarks.field,
-        this.#pointing(),
-        drawSelection(),
-        bracketMatching(),
-        keymap.of([...defaultKeymap, ...searchKeymap]),
-        // Editable text takes the focus anyway, but not every tool knows that.
-        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      ],
-    });
+    this.#makeView = () =>
+      new EditorView({
+        root,
+        parent: root,
+        extensions: [
+          sheets,
+          extensions,
+          llvm,
+          theme,
+          hover,
+          navigation,
+          litLines.field,
+          remarks.field,
+          this.#pointing(),
+          drawSelection(),
+          bracketMatching(),
+          keymap.of([...defaultKeymap, ...searchKeymap]),
+          // Editable text takes the focus anyway, but not every tool knows that.
+          EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        ],
+      });
+  }
+
+  /** Most editors are never shown, so each is made when it is first used. */
+  get #view(): EditorView {
+    return (this.#madeView ??= this.#makeView());
   }
 
   #pointing(): Extension {
@@ -141,12 +150,12 @@ export class CodeEditor {
     ];
   }
 
-  get scroller(): Element {
+  get scroller(): HTMLElement {
     return this.#view.scrollDOM;
   }
 
   get length(): number {
-    return this.#view.state.doc.length;
+    return this.#madeView?.state.doc.length ?? 0;
   }
 
   text(): string {
@@ -155,8 +164,16 @@ export class CodeEditor {
 
   /** Replaces the text, as one step of undo, and keeps the reader's place where it can. */
   setText(text: string): void {
+    this.#replace(text, () => []);
+  }
+
+  /** Each dispatch makes the browser lay the page out, so the effects go with the change. */
+  #replace(text: string, effectsFor: (text: Text) => StateEffect<unknown>[]): void {
+    const { state } = this.#view;
+    const changes = state.changes(difference(this.text(), text));
     this.#view.dispatch({
-      changes: difference(this.text(), text),
+      changes,
+      effects: effectsFor(changes.apply(state.doc)),
       annotations: [
         fromPage.of(true),
         isolateHistory.of("full"),
@@ -173,17 +190,17 @@ export class CodeEditor {
   }
 
   setSheet(sheet: Sheet): void {
-    this.setText(sheet.text);
     this.origins = sheet.origins;
-    const effects = [...sheetEffects(sheet, this.#view.state.doc), setTypes.of(sheet.types)];
-    this.#view.dispatch({ effects });
+    this.#replace(sheet.text, (text) => sheetEffects(sheet, this.#view.state, text));
+    this.setTypes(sheet.types);
   }
 
   setTypes(types: Types): void {
-    this.#view.dispatch({ effects: setTypes.of(types) });
+    typesIn.set(this.#view.state.doc, types);
   }
 
   setRemarks(all: Remark[]): void {
+    if (all.length === 0 && !this.#madeView?.state.field(remarks.field).size) return;
     const { doc, readOnly } = this.#view.state;
     const decorations = decorateRemarks(all, doc, readOnly ? this.origins : undefined);
     this.#view.dispatch({ effects: remarks.set.of(decorations) });
@@ -191,8 +208,8 @@ export class CodeEditor {
 
   /** Lights up these lines and no others, and may scroll to the first. */
   light(lines: number[], reveals: boolean): void {
+    if (lines.length === 0 && !this.#madeView?.state.field(litLines.field).size) return;
     const { state } = this.#view;
-    if (lines.length === 0 && state.field(litLines.field).size === 0) return;
     const present = [...new Set(lines)].filter((line) => line <= state.doc.lines);
     const ranges = present.map((line) => lit.range(state.doc.line(line).from));
     const first = reveals ? ranges.slice(0, 1) : [];
@@ -201,6 +218,7 @@ export class CodeEditor {
   }
 
   setMarks(marks: Mark[]): void {
+    if (marks.length === 0 && !(this.#madeView && diagnosticCount(this.#madeView.state))) return;
     const diagnostics = marks.map(({ start, end, kind, message }) => ({
       from: this.#clamp(start),
       to: this.#clamp(end),
@@ -249,9 +267,10 @@ export class CodeEditor {
 function difference(before: string, after: string) {
   const shorter = Math.min(before.length, after.length);
   let head = 0;
-  while (head < shorter && before[head] === after[head]) head++;
+  while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++;
   let tail = 0;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const fromEnd = (text: string) => text.charCodeAt(text.length - 1 - tail);
+  while (head + tail < shorter && fromEnd(before) === fromEnd(after)) tail++;
   // CodeMirror reads CRLF as one line break, so the two must be inserted together.
   if (tail > 0 && after.at(-1 - tail) === "\r") tail--;
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };

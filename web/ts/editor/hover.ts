@@ -16,14 +16,8 @@ export function setGlossary(entries: [string, string][]): void {
   for (const [name, summary] of entries) intrinsics.set(name, summary);
 }
 
-export const setTypes = StateEffect.define<Types>();
-
-/** Known only for the text that the engine read. */
-const types = StateField.define<Types | null>({
-  create: () => null,
-  update: (old, { effects, docChanged }) =>
-    effects.find((effect) => effect.is(setTypes))?.value ?? (docChanged ? null : old),
-});
+/** Known only for a text that the engine read or wrote. */
+export const typesIn = new WeakMap<Text, Types>();
 
 function explain(state: EditorState, word: Word): string | undefined {
   if (word.text.startsWith("@llvm.")) {
@@ -40,11 +34,11 @@ function explain(state: EditorState, word: Word): string | undefined {
   const isFirst = line.text.slice(0, definition.from - line.from).trim() === "";
   if (word.text.startsWith("%") && !isFirst) return parameter(state.doc, definition);
   if (state.doc.sliceString(definition.to, definition.to + 1) === ":") return `label ${word.text}`;
-  const type = typeAt(state.field(types), line.number);
+  const type = typeAt(typesIn.get(state.doc), line.number);
   return type === undefined ? line.text.trim().slice(0, LONGEST_QUOTE) : `${type} ${word.text}`;
 }
 
-function typeAt(known: Types | null, line: number): string | undefined {
+function typeAt(known: Types | undefined, line: number): string | undefined {
   const index = known?.lines.findIndex((it, index) => index % 2 === 0 && it === line) ?? -1;
   return index < 0 ? undefined : known?.names[known.lines[index + 1] ?? 0];
 }
@@ -85,7 +79,6 @@ const answer = StateField.define<Tooltip | null>({
 });
 
 export const hover = [
-  types,
   answer,
   hoverTooltip((view, offset) => tooltipAt(view.state, offset)),
   keymap.of([

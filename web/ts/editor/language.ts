@@ -1,48 +1,68 @@
-// Highlighting for LLVM IR. It goes by a token's shape and place, so it needs no list of opcodes.
+// Highlighting for LLVM IR. It goes by a token's shape and its place in the line, so it needs no
+// list of opcodes, and reads only the lines on screen.
 
-import { StreamLanguage, type StringStream } from "@codemirror/language";
-
-interface Line {
-  /** The next word is the opcode of an instruction, or starts a top-level item. */
-  atHead: boolean;
-}
+import { EditorState, Prec } from "@codemirror/state";
+import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
 const name = String.raw`(?:[-\w$.\\]+|"[^"]*")`;
-const label = new RegExp(`^${name}:`);
+const label = new RegExp(`^\\s*(${name}:)`);
 
-const shapes: [RegExp, string][] = [
-  [/^;.*/, "comment"],
-  [new RegExp(`^%${name}`), "variableName"],
-  [new RegExp(`^[@$]${name}`), "namespace"],
-  [/^c?"[^"]*"?/, "string"],
-  [/^[!#^][-\w$.\\]*/, "meta"],
-  [/^(?:[us]?0x[KLMHR]?[\da-fA-F]+|[-+]?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)/, "literal"],
-  [/^(?:true|false|null|none|undef|poison|zeroinitializer)\b/, "literal"],
-  [/^(?:i\d+|ptr|void|half|bfloat|float|double|(?:ppc_)?fp128|x86_(?:fp80|amx|mmx))\b/, "typeName"],
-  [/^(?:label|token|metadata|addrspace|x)\b/, "typeName"],
-];
+/** The first that fits counts. Each is a class in theme.ts, but for `local`, `word` and `sign`. */
+const shapes = {
+  comment: ";.*",
+  local: `%${name}`,
+  global: `[@$]${name}`,
+  string: 'c?"[^"]*"?',
+  meta: String.raw`[!#^][-\w$.\\]*`,
+  literal: String.raw`[us]?0x[KLMHR]?[\da-fA-F]+|[-+]?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|(?:true|false|null|none|undef|poison|zeroinitializer)\b`,
+  type: String.raw`(?:i\d+|ptr|void|half|bfloat|float|double|(?:ppc_)?fp128|x86_(?:fp80|amx|mmx)|label|token|metadata|addrspace|x)\b`,
+  word: String.raw`[a-zA-Z_][\w.]*`,
+  sign: String.raw`\S`,
+};
+const kinds = Object.keys(shapes);
+const token = new RegExp(`(${Object.values(shapes).join(")|(")})`, "g");
 
-function token(stream: StringStream, line: Line): string | null {
-  if (stream.sol()) line.atHead = true;
-  if (stream.eatSpace()) return null;
-  if (line.atHead && stream.match(label)) return "labelName";
+const styles = ["comment", "global", "string", "meta", "literal", "type", "keyword", "label"];
+const marks = new Map(styles.map((it) => [it, Decoration.mark({ class: `ir-${it}` })]));
 
-  const atHead = line.atHead;
-  line.atHead = false;
-  for (const [shape, style] of shapes) {
-    if (stream.match(shape)) return style;
+function highlightLine(text: string, mark: (from: number, to: number, style: string) => void) {
+  const [head = "", labelText = ""] = label.exec(text) ?? [];
+  if (labelText !== "") mark(head.length - labelText.length, head.length, "label");
+  // The next word is the opcode of an instruction, or starts a top-level item.
+  let isAtHead = true;
+  token.lastIndex = head.length;
+  for (let match; (match = token.exec(text));) {
+    const [whole] = match;
+    const kind = kinds[match.indexOf(whole, 1) - 1] ?? "";
+    const style: string = kind === "word" ? (isAtHead ? "keyword" : "meta") : kind;
+    mark(match.index, token.lastIndex, style);
+    isAtHead = whole === "=" || (style === "keyword" && whole.endsWith("tail"));
   }
-  if (stream.match(/^[a-zA-Z_][\w.]*/)) {
-    line.atHead = atHead && stream.current().endsWith("tail");
-    return atHead ? "keyword" : "meta";
-  }
-  line.atHead = stream.next() === "=";
-  return null;
 }
 
-export const llvm = StreamLanguage.define<Line>({
-  name: "llvm",
-  startState: () => ({ atHead: true }),
-  token,
-  languageData: { commentTokens: { line: ";" } },
+const lines = new MatchDecorator({
+  // Of a very long line, only the pieces in view.
+  regexp: /.{1,10000}/g,
+  decorate(add, start, _end, [text]) {
+    highlightLine(text, (from, to, style) => {
+      const mark = marks.get(style);
+      if (mark) add(start + from, start + to, mark);
+    });
+  },
 });
+
+const highlighting = ViewPlugin.define(
+  (view) => ({
+    decorations: lines.createDeco(view),
+    update(update: ViewUpdate) {
+      this.decorations = lines.updateDeco(update, this.decorations);
+    },
+  }),
+  { decorations: (plugin) => plugin.decorations },
+);
+
+export const llvm = [
+  // So that a token is inside every other mark, and splits none.
+  Prec.highest(highlighting),
+  EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
+];

@@ -2,6 +2,7 @@
 
 import {
   Compartment,
+  type EditorState,
   type Extension,
   type Range,
   type StateEffect,
@@ -37,10 +38,19 @@ const changedWords = Decoration.mark({ class: "changed" });
 const numbering = new Compartment();
 const looks = defineOverlay();
 
-export const sheets: Extension = [looks.field, numbering.of(lineNumbers())];
+const plainNumbers = lineNumbers();
 
-/** For an editor that holds the sheet's text. */
-export function sheetEffects(sheet: Sheet, text: Text): StateEffect<unknown>[] {
+export const sheets: Extension = [looks.field, numbering.of(plainNumbers)];
+
+/** For an editor in `state` that is getting the sheet's `text`. */
+export function sheetEffects(sheet: Sheet, state: EditorState, text: Text): StateEffect<unknown>[] {
+  const numbers = sheet.changes === "" ? plainNumbers : diffNumbers(sheet);
+  // Reconfiguring is slow.
+  const renumbering = numbering.get(state) === numbers ? [] : [numbering.reconfigure(numbers)];
+  return [looks.set.of(decorate(sheet, text)), ...renumbering];
+}
+
+function diffNumbers(sheet: Sheet): Extension {
   const formatNumber = (line: number) => {
     const [number, change] = [sheet.numbers[line - 1], sheet.changes[line - 1]];
     // CodeMirror measures the gutter with a number that is past the end.
@@ -49,8 +59,7 @@ export function sheetEffects(sheet: Sheet, text: Text): StateEffect<unknown>[] {
     return number === 0 ? "" : `${String(number)}\u00a0${sign}`;
   };
   const widest = `${String(sheet.numbers.reduce((a, b) => Math.max(a, b), 0))}\u00a0+`;
-  const numbers = lineNumbers(sheet.changes === "" ? {} : { formatNumber });
-  return [looks.set.of(decorate(sheet, text)), numbering.reconfigure(numbers)];
+  return lineNumbers({ formatNumber });
 }
 
 function decorate({ changes, marks }: Sheet, text: Text) {

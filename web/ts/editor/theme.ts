@@ -1,19 +1,6 @@
 // The editors' look. The colours are in www/styles/theme.css.
 
-import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
-
-const tokens = HighlightStyle.define([
-  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
-  { tag: tags.meta, color: "var(--muted)" },
-  { tag: tags.keyword, color: "var(--keyword)" },
-  { tag: tags.typeName, color: "var(--type)" },
-  { tag: tags.namespace, color: "var(--global)" },
-  { tag: tags.literal, color: "var(--literal)" },
-  { tag: tags.string, color: "var(--string)" },
-  { tag: tags.labelName, fontWeight: "600" },
-]);
 
 const underline = (style: string) => ({ textDecoration: `underline 1px ${style}` });
 
@@ -25,7 +12,7 @@ const field = {
   fontSize: "12px",
 };
 
-const frame = EditorView.theme({
+export const theme = EditorView.theme({
   "&": { height: "100%", maxHeight: "var(--tallest, none)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "12.5px/1.55 var(--font-code)" },
@@ -43,6 +30,15 @@ const frame = EditorView.theme({
   },
   ".cm-textfield, .cm-button": field,
   ".cm-panel.cm-search [name=close]": { color: "var(--text)" },
+
+  ".ir-comment": { color: "var(--muted)", fontStyle: "italic" },
+  ".ir-meta": { color: "var(--muted)" },
+  ".ir-keyword": { color: "var(--keyword)" },
+  ".ir-type": { color: "var(--type)" },
+  ".ir-global": { color: "var(--global)" },
+  ".ir-literal": { color: "var(--literal)" },
+  ".ir-string": { color: "var(--string)" },
+  ".ir-label": { fontWeight: "600" },
 
   ".cm-foldGutter .cm-gutterElement": { width: "12px", opacity: "0.7", cursor: "pointer" },
   ".cm-foldPlaceholder": { ...field, padding: "0 4px", margin: "0 6px" },
@@ -82,5 +78,3 @@ const frame = EditorView.theme({
   ".cm-lintRange-hint": underline("dotted var(--muted)"),
   ".cm-diagnostic": { maxWidth: "480px", borderLeft: "none" },
 });
-
-export const theme = [frame, syntaxHighlighting(tokens)];

@@ -27,7 +27,7 @@ parent.postMessage("irpad-ready", "*");
 async function perform(job: unknown): Promise<Answer> {
   try {
     if (!worker) {
-      worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
+      worker = new Worker(new URL(VIEWER_FILE, import.meta.url), { type: "module" });
       await nextReply(worker, STARTUP_SECONDS);
     }
     worker.postMessage(job);

@@ -1,11 +1,12 @@
 //! The outer layer, `v2-LENGTH-DIGITS`. The length shows a cut, and a checksum shows damage.
 
 use super::{Error, base62};
+use crate::checksum::CRC32;
 
 const VERSION: u32 = 2;
 
 pub fn seal(mut payload: Vec<u8>) -> String {
-    payload.extend(crc32fast::hash(&payload).to_le_bytes());
+    payload.extend(CRC32.checksum(&payload).to_le_bytes());
     let digits = base62::encode(&payload);
     format!("v{VERSION}-{}-{digits}", digits.len())
 }
@@ -59,5 +60,5 @@ fn after_dash(text: &str) -> Result<&str, Error> {
 fn checked_payload(digits: &[u8]) -> Option<Vec<u8>> {
     let bytes = base62::decode(digits)?;
     let (payload, checksum) = bytes.split_last_chunk()?;
-    (crc32fast::hash(payload) == u32::from_le_bytes(*checksum)).then(|| payload.to_vec())
+    (CRC32.checksum(payload) == u32::from_le_bytes(*checksum)).then(|| payload.to_vec())
 }

@@ -1,9 +1,10 @@
 //! What the author of a link saw, in few enough bytes to go with it.
 
-use crc32fast::Hasher;
+use crc::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::{State, VERSION};
+use crate::checksum::CRC32;
 use crate::{Request, Severity, run};
 
 /// A release of the engine, and a hash of what it makes of a [`State`].
@@ -23,7 +24,7 @@ impl Stamp {
     pub fn of(state: &State) -> Self {
         let mut request = Request { fragment: true, ..state.request() };
         (request.print.result, request.print.changes) = (false, true);
-        let mut hasher = Hasher::new();
+        let mut hasher = CRC32.digest();
         for source in state.sources() {
             hash_result(source, &request, &mut hasher);
         }
@@ -41,7 +42,7 @@ impl Stamp {
     }
 }
 
-fn hash_result(source: &[u8], request: &Request, hasher: &mut Hasher) {
+fn hash_result(source: &[u8], request: &Request, hasher: &mut Digest<u32>) {
     let report = run(source, request, &|| 0.0);
     let mut add = |text: &str| {
         hasher.update(text.as_bytes());

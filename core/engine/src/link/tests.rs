@@ -164,7 +164,7 @@ fn a_stamp_follows_the_result_and_not_the_spelling() {
 
 #[test]
 fn the_dictionary_is_frozen() {
-    assert_eq!(crc32fast::hash(DICTIONARY), 0x11b4e06e);
+    assert_eq!(crate::checksum::CRC32.checksum(DICTIONARY), 0x11b4e06e);
 }
 
 /// The files in `frozen/` are never edited: somebody has links like them.

@@ -12,6 +12,7 @@ use super::judge::Judge;
 use super::twins::{Place, Twins};
 use super::{Case, Event, Reduction, Refusal, Task, Watcher};
 use crate::Request;
+use crate::checksum::CRC32;
 
 /// Passes that shrink what no cut can, such as a value that goes through memory.
 const TIDYING: [&str; 4] = ["sroa", "inline", "simplifycfg", "instcombine"];
@@ -202,7 +203,7 @@ impl<'a, 'j> Search<'a, 'j> {
 
     fn adopt(&mut self, case: &Case) -> bool {
         let (texts, pipeline) = (case.texts(), case.pipeline_text());
-        let (size, mut checksum) = (case.size(&texts), crc32fast::Hasher::new());
+        let (size, mut checksum) = (case.size(&texts), CRC32.digest());
         texts.iter().chain([&pipeline]).for_each(|text| checksum.update(text.as_bytes()));
         if !self.seen.insert((size.bytes, checksum.finalize())) {
             return false;

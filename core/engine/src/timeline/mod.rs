@@ -149,12 +149,17 @@ impl Timeline {
     /// make with this budget, one at a time. Counterexamples come with their
     /// [`replay`](crate::Counterexample::replay).
     pub fn checks(&self, budget: u64) -> Box<dyn Iterator<Item = StepCheck> + '_> {
+        Box::new((0..).map_while(move |index| self.check(index, budget)))
+    }
+
+    /// One of the [`checks`](Self::checks), without those before it.
+    pub fn check(&self, index: usize, budget: u64) -> Option<StepCheck> {
         let sources = [0, 1].map(|version| &self.sources[self.source_of(version)][..]);
         match self.versions.as_slice() {
-            [before, after] if !self.is_related() => Box::new(std::iter::once_with(move || {
+            [before, after] if !self.is_related() => (index == 0).then(|| {
                 doubt::heed(check::unrelated(before, after, budget, Some(sources)), sources)
-            })),
-            versions => check::each_step(&self.steps, versions, budget, Some(sources)),
+            }),
+            versions => check::one_step(&self.steps, versions, index, budget, Some(sources)),
         }
     }
 

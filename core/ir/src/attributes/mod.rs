@@ -180,7 +180,8 @@ impl Attributes {
     fn intern(&mut self, attributes: &[Attribute]) -> AttrSet {
         let set = self.sets.intern_slice(attributes);
         if set.index() == self.kinds.len() {
-            let bit = |it: &Attribute| if let Key::Known(kind) = it.key { 1 << kind as u32 } else { 0 };
+            let bit =
+                |it: &Attribute| if let Key::Known(kind) = it.key { 1 << kind as u32 } else { 0 };
             Arc::make_mut(&mut self.kinds).push(attributes.iter().map(bit).sum());
         }
         set

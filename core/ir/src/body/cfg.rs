@@ -1,8 +1,27 @@
 //! The edges between blocks. They are the block operands of terminators, so they need no upkeep.
 
+use std::sync::{Arc, OnceLock};
+
 use super::{Block, Body, Inst, Value};
+use crate::DomTree;
+
+/// What has been worked out from the edges, kept until one may have changed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Analyses {
+    pub order: OnceLock<Arc<[Block]>>,
+    pub dominators: OnceLock<DomTree>,
+}
 
 impl Body {
+    pub(crate) fn analyses(&self) -> &Analyses {
+        &self.analyses
+    }
+
+    #[inline(never)]
+    pub(super) fn forget_analyses(&mut self) {
+        self.analyses = Analyses::default();
+    }
+
     /// One entry for each edge out of `block`, so a target may come twice.
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
         let operands = self.terminator(block).map_or(&[][..], |inst| self.operands(inst));

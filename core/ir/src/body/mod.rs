@@ -15,6 +15,7 @@ pub use uses::Use;
 use crate::arena::Arena;
 use crate::metadata::{Attachments, NodeId};
 use crate::{Const, Flags, Id, Name, Op, Span, Type};
+use cfg::Analyses;
 use uses::{Link, Slots, UseLists};
 
 id! {
@@ -116,6 +117,7 @@ pub struct Body {
     addressed_blocks: Vec<Block>,
     /// The further spans of instructions that stand for several.
     merged_spans: FxHashMap<Inst, Vec<Span>>,
+    analyses: Analyses,
 }
 
 #[derive(Clone, Debug)]
@@ -242,6 +244,7 @@ impl Body {
         self.links.clear();
         self.addressed_blocks.clear();
         self.merged_spans.clear();
+        self.forget_analyses();
     }
 
     pub fn add_param(&mut self, ty: Type, name: Option<Name>) -> Value {
@@ -273,11 +276,16 @@ impl Body {
 
     /// Replaces what an instruction does. Its operands must still fit.
     pub fn set_data(&mut self, inst: Inst, data: InstData) {
+        self.set_op(inst, data.op);
         self.insts[inst].data = data;
     }
 
     pub fn set_op(&mut self, inst: Inst, op: Op) {
-        self.insts[inst].data.op = op;
+        if std::mem::replace(&mut self.insts[inst].data.op, op).is_terminator()
+            || op.is_terminator()
+        {
+            self.forget_analyses();
+        }
     }
 
     pub fn set_param_type(&mut self, index: u32, ty: Type) {

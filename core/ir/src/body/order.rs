@@ -118,11 +118,13 @@ impl Body {
         }
         let entry = &mut self.insts[inst];
         (entry.block, entry.previous, entry.next) = (Some(block), previous, next);
+        self.note_move(inst, previous, next);
     }
 
     /// Puts a new block after `previous`, or last.
     pub fn place_block(&mut self, block: Block, previous: Option<Block>) {
         debug_assert!(!self.has_block(block));
+        self.forget_analyses();
         let previous = previous.or(self.last_block);
         let next = match previous {
             Some(previous) => self.blocks[previous].next.replace(block),
@@ -139,6 +141,7 @@ impl Body {
     /// Takes a block out of the function, with its instructions still in it.
     pub fn unplace_block(&mut self, block: Block) {
         debug_assert!(self.has_block(block));
+        self.forget_analyses();
         let entry = &mut self.blocks[block];
         entry.placed = false;
         let (previous, next) = (entry.previous.take(), entry.next.take());
@@ -165,6 +168,16 @@ impl Body {
         match next {
             Some(next) => self.insts[next].previous = previous,
             None => self.blocks[block].last = previous,
+        }
+        self.note_move(inst, previous, next);
+    }
+
+    /// `inst` has come or gone between these two, and so a block may end in another way.
+    #[inline]
+    fn note_move(&mut self, inst: Inst, previous: Option<Inst>, next: Option<Inst>) {
+        let ends = |inst| self.op(inst).is_terminator();
+        if ends(inst) || next.is_none() && previous.is_some_and(ends) {
+            self.forget_analyses();
         }
     }
 }

@@ -169,6 +169,7 @@ impl Body {
     #[inline(always)]
     fn put_first(&mut self, slot: usize, user: Op, value: Value) -> Option<Slot> {
         let is_mention = matches!((user, value), (Op::Wrap { .. }, _) | (Op::Phi, Value::Block(_)));
+        self.note_edge(user, value);
         let lists = self.lists_mut(value)?;
         let first = if is_mention { &mut lists.mentions } else { &mut lists.uses };
         let next = first.replace(Slot::from_index(slot))?;
@@ -177,7 +178,8 @@ impl Body {
     }
 
     fn unlink(&mut self, slot: usize) {
-        let Link { previous, next, .. } = self.links[slot];
+        let Link { user, previous, next } = self.links[slot];
+        self.note_edge(self.op(user), self.operands[slot]);
         let Some(lists) = self.lists_mut(self.operands[slot]) else { return };
         match previous {
             Some(previous) => self.links[previous.index()].next = next,
@@ -186,6 +188,13 @@ impl Body {
         }
         if let Some(next) = next {
             self.links[next.index()].previous = previous;
+        }
+    }
+
+    #[inline]
+    fn note_edge(&mut self, user: Op, operand: Value) {
+        if matches!(operand, Value::Block(_)) && user.is_terminator() {
+            self.forget_analyses();
         }
     }
 

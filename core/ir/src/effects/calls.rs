@@ -143,7 +143,7 @@ impl Module {
         let Some(call) = self.call(body, inst) else { return effects };
         let own = &self.attributes[call.site.attributes];
         self.limit_by(own.function, &mut effects);
-        let callee = self.direct_callee(body, inst);
+        let callee = self.named_callee(call.site, call.callee);
         let intrinsic = callee.and_then(|id| self.intrinsic(id));
         if let Some(intrinsic) = intrinsic {
             intrinsic.attributes().iter().for_each(|&kind| effects.limit(kind));
@@ -182,6 +182,9 @@ impl Module {
     }
 
     fn limit_by(&self, set: AttrSet, effects: &mut Effects) {
+        if set == AttrSet::EMPTY {
+            return;
+        }
         for kind in LIMITS {
             if self.attributes.has(set, kind) {
                 effects.limit(kind);

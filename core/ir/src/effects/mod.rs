@@ -3,7 +3,9 @@
 mod calls;
 
 use crate::attributes::AttrKind;
-use crate::{ApInt, BinaryOp, Body, ConstKind, Inst, Module, Op, Ordering, TailKind, Value};
+use crate::{
+    Access, ApInt, BinaryOp, Body, ConstKind, Inst, Module, Op, Ordering, TailKind, Value,
+};
 
 bitflags::bitflags! {
     /// What may be done to some memory.
@@ -46,6 +48,10 @@ impl Effects {
         Self { arguments: access, inaccessible: access, other: access, ..Self::default() }
     }
 
+    fn through_operand(arguments: ModRef) -> Self {
+        Self { arguments, ..Self::default() }
+    }
+
     /// To memory of any kind.
     pub fn memory(self) -> ModRef {
         self.arguments | self.inaccessible | self.other
@@ -82,13 +88,19 @@ impl Module {
             Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::Gep { .. } | Op::Phi => {
                 Effects::default()
             }
+            Op::Load(Access { volatile: false, ordering: None, .. }) => {
+                Effects::through_operand(ModRef::READ)
+            }
+            Op::Store(Access { volatile: false, ordering: None, .. }) => {
+                Effects::through_operand(ModRef::WRITE)
+            }
             _ => self.effects_of_any(body, inst),
         }
     }
 
     fn effects_of_any(&self, body: &Body, inst: Inst) -> Effects {
         let op = body.op(inst);
-        let through_operand = |arguments| Effects { arguments, ..Effects::default() };
+        let through_operand = Effects::through_operand;
         let mut effects = match op {
             Op::Load(_) => through_operand(ModRef::READ),
             Op::Store(_) => through_operand(ModRef::WRITE),

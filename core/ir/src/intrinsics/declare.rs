@@ -1,5 +1,7 @@
 //! Declaring an intrinsic with the name, type and attributes that the module's LLVM gives it.
 
+use tiny_sort::stable::sort;
+
 use super::Intrinsic;
 use super::form::Form;
 use crate::attributes::{AttrKind, AttrList, AttrSet, AttrSets, Attribute, Key, Payload};
@@ -125,7 +127,7 @@ impl Module {
         mut flags: Vec<AttrKind>,
         with_arguments: Option<(AttrKind, String)>,
     ) -> AttrSet {
-        flags.sort();
+        sort(&mut flags);
         let mut all: Vec<Attribute> = flags.into_iter().map(Attribute::from).collect();
         all.extend(with_arguments.map(|(kind, text)| Attribute {
             key: Key::Known(kind),

@@ -9,6 +9,7 @@ use crate::{Block, Function, GlobalId, IdMap, Name, Op, Value};
 const PREDECESSORS_COLUMN: usize = 50;
 
 impl Printer<'_> {
+    #[inline(never)]
     pub(super) fn function(&mut self, id: GlobalId, sink: Sink) {
         let Some(function) = self.module.global(id).as_function() else { return };
         self.enter(id);

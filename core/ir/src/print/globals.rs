@@ -24,8 +24,8 @@ impl Printer<'_> {
             }
         }
         self.section(drain, &header.assembly, |printer, &line| {
- printer.optional_string("module asm ", Some(line));
-});
+            printer.optional_string("module asm ", Some(line));
+        });
     }
 
     pub(super) fn comdat(&mut self, comdat: &Comdat) {

@@ -33,7 +33,11 @@ id! {
 impl Printer<'_> {
     /// Prints what `spell` does, which must be the same each time for the same `piece`.
     #[inline(always)]
-    pub(super) fn once(&mut self, piece: impl Fn(&mut Memory) -> &mut Piece, spell: impl FnOnce(&mut Self)) {
+    pub(super) fn once(
+        &mut self,
+        piece: impl Fn(&mut Memory) -> &mut Piece,
+        spell: impl FnOnce(&mut Self),
+    ) {
         let Some(memory) = &mut self.memory else { return spell(self) };
         let Piece { start, length } = *piece(memory);
         let (text, length, end) = (&memory.text[start as usize..], length as usize, self.out.len());

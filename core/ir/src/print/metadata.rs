@@ -1,6 +1,7 @@
 //! Metadata. A node is printed if something that was printed refers to it.
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use super::Printer;
 use crate::metadata::schema::FieldType;
@@ -71,7 +72,7 @@ impl Printer<'_> {
             }
         }
         let mut nodes = std::mem::take(&mut self.nodes.reached);
-        nodes.sort_unstable_by_key(|&node| self.nodes.numbers[node]);
+        sort_by_key(&mut nodes, |&node| self.nodes.numbers[node]);
         nodes
     }
 

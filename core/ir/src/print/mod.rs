@@ -166,7 +166,9 @@ impl<'m> Printer<'m> {
         self.memory = Some(Memory::default());
         self.number_attribute_groups();
         self.header(drain);
-        self.section(drain, module.types.named_structs(), |printer, (ty, _)| printer.type_definition(ty));
+        self.section(drain, module.types.named_structs(), |printer, (ty, _)| {
+            printer.type_definition(ty)
+        });
         for comdat in &module.header().comdats {
             self.section(drain, [comdat], Self::comdat);
         }

@@ -70,8 +70,8 @@ impl BodyChecker<'_, '_> {
         );
         self.call_attributes(call)?;
         if !call.site.bundles.is_empty() {
- self.bundles(call)?;
-}
+            self.bundles(call)?;
+        }
         if call.site.tail == Some(TailKind::MustTail) {
             require!(!is_asm, "inline assembly cannot be a 'musttail' call");
             self.tail_position(inst)?;

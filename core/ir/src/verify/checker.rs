@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::ops::Deref;
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use super::attachments::AttachmentUse;
 use super::sizes::Sizes;
@@ -151,7 +152,7 @@ impl<'m> Checker<'m> {
 
     pub fn finish(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.diagnostics.into_inner();
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        sort_by_key(&mut diagnostics, |diagnostic| diagnostic.span.start);
         diagnostics.dedup();
         diagnostics
     }

@@ -17,7 +17,7 @@ impl BodyChecker<'_, '_> {
     pub fn check_dominance(&self, Survey { positions, distant_users, .. }: &Survey) {
         let body = self.body;
         let mut users = distant_users.iter().filter(|&&user| !body.op(user).is_debug()).peekable();
-        let tree = users.peek().and(body.blocks().nth(1)).map(|_| DomTree::of(body));
+        let tree = users.peek().and(body.blocks().nth(1)).map(|_| DomTree::afresh(body));
         let mut dominance = Dominance { checker: self, positions, tree, ways_in: IdMap::default() };
         for (user, block) in users.filter_map(|&user| Some((user, body.block_of(user)?))) {
             if dominance.tree.as_ref().is_none_or(|tree| tree.is_reachable(block)) {

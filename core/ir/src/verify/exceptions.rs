@@ -1,6 +1,7 @@
 //! Landing pads, funclet pads, and the edges by which exceptions reach them.
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort;
 
 use super::checker::{BodyChecker, Verdict, WithNote};
 use crate::{Block, Inst, MAX_NESTING, Op, Type, TypeKind, Value};
@@ -178,7 +179,7 @@ impl BodyChecker<'_, '_> {
 
     fn check_unwind_cycles(&self, exits: Exits) {
         let mut starts: Vec<Inst> = exits.keys().copied().collect();
-        starts.sort();
+        sort(&mut starts);
         let mut reached_from = FxHashMap::default();
         for start in starts {
             let mut next = Some(start);

@@ -63,8 +63,9 @@ mod tbaa;
 mod tests;
 
 use crate::metadata::Attachments;
-use crate::{Diagnostic, IdMap, Inst, Module, Op};
+use crate::{Block, Diagnostic, IdMap, Inst, Module, Op};
 use checker::{BodyChecker, Checker, Verdict};
+use control::Edges;
 use structure::Survey;
 
 /// Every error and warning, in source order.
@@ -77,19 +78,7 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
     let mut survey = Survey::default();
     let mut edges = IdMap::default();
     for (function, body) in module.bodies() {
-        let checker = BodyChecker::new(&checker, function, body);
-        if checker.check_structure(&mut survey) {
-            body.all_insts_with_debug().for_each(|inst| checker.check_inst(inst));
-            checker.check_swifterror_params();
-            checker.check_entry();
-            if survey.has_phis {
-                checker.check_phis(&mut edges);
-            }
-            checker.check_dominance(&survey);
-            if survey.has_unwinding {
-                checker.check_unwinding();
-            }
-        }
+        BodyChecker::new(&checker, function, body).check_body(&mut survey, &mut edges);
     }
     checker.check_metadata();
     checker.check_debug_scopes();
@@ -97,6 +86,24 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
 }
 
 impl BodyChecker<'_, '_> {
+    /// A browser swaps in its optimised code only at a call.
+    #[inline(never)]
+    fn check_body(&self, survey: &mut Survey, edges: &mut IdMap<Block, Edges>) {
+        if !self.check_structure(survey) {
+            return;
+        }
+        self.body.all_insts_with_debug().for_each(|inst| self.check_inst(inst));
+        self.check_swifterror_params();
+        self.check_entry();
+        if survey.has_phis {
+            self.check_phis(edges);
+        }
+        self.check_dominance(survey);
+        if survey.has_unwinding {
+            self.check_unwinding();
+        }
+    }
+
     fn check_inst(&self, inst: Inst) {
         if self.body.op(inst).is_debug() {
             return self.note_debug_operands(inst);

@@ -60,7 +60,8 @@ impl Checker<'_> {
     fn some_flags(&self, it: &Operation) -> Verdict {
         let stray = it.flags - Flags::allowed_on(it.op, Dialect::NEWEST.version);
         if !stray.is_empty()
-            && let Some((flag, _)) = Flags::KEYWORDS.iter().find(|(_, flag)| stray.contains(*flag)) {
+            && let Some((flag, _)) = Flags::KEYWORDS.iter().find(|(_, flag)| stray.contains(*flag))
+        {
             refuse!("'{}' cannot have the flag '{flag}'", it.op.keyword());
         }
         require!(

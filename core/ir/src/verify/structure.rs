@@ -48,7 +48,13 @@ impl BodyChecker<'_, '_> {
     }
 
     /// Numbers `inst`. True if its operands plainly exist, and dominate it: as most do.
-    fn survey(&self, inst: Inst, first: u32, entry: Option<&Range<u32>>, survey: &mut Survey) -> bool {
+    fn survey(
+        &self,
+        inst: Inst,
+        first: u32,
+        entry: Option<&Range<u32>>,
+        survey: &mut Survey,
+    ) -> bool {
         let is_near = |&operand: &Value| match operand {
             Value::Inst(definition) => {
                 let position = survey.positions[definition];

@@ -3,6 +3,7 @@
 //! A cycle that can be entered at several blocks is not a natural loop.
 
 use irpad_ir::{Block, Body, DomTree, IdMap, reverse_post_order};
+use tiny_sort::stable::sort_by_key;
 
 /// The loops of a function, in near-linear time however deeply they nest.
 pub struct Loops {
@@ -55,7 +56,7 @@ impl Loops {
             innermost[header] = Some(start);
             all.push(Loop { depth, own_blocks: Vec::new(), block_count: blocks + 1, start, end });
         }
-        all.sort_by_key(|found| found.start);
+        sort_by_key(&mut all, |found| found.start);
         for block in order {
             innermost[block] = innermost[block].or_else(|| innermost[enclosing[block]?]);
             if let Some(index) = innermost[block] {

@@ -1,6 +1,7 @@
 //! The ways in which C libraries swap bytes in inline assembly.
 
 use irpad_ir::{ConstKind, Editor, InlineAsm, Inst, Intrinsic, Module};
+use tiny_sort::stable::sort;
 
 /// Replaces `inst` with `llvm.bswap` if that is what it does.
 pub fn replace(f: &mut Editor, inst: Inst) -> Option<()> {
@@ -32,7 +33,7 @@ fn swaps_bytes(module: &Module, asm: &InlineAsm, width: u32) -> bool {
     let constraints = module.names.lossy(asm.constraints);
     let (mut clobbers, operands): (Vec<&str>, Vec<&str>) =
         constraints.split(',').partition(|constraint| constraint.starts_with('~'));
-    clobbers.sort_unstable();
+    sort(&mut clobbers);
     // A memory clobber makes the statement a barrier as well.
     if asm.intel_dialect || clobbers.contains(&"~{memory}") {
         return false;

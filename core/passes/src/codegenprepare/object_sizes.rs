@@ -3,6 +3,7 @@
 use irpad_ir::attributes::{AttrKind, Payload};
 use irpad_ir::{ApInt, Editor, GlobalId, Inst, Intrinsic, Op, Value};
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort;
 
 use crate::analysis::pointer::{decompose, object_size};
 use crate::simplify::simplify;
@@ -33,7 +34,7 @@ pub fn fold(f: &mut Editor, replaced: &mut FxHashSet<GlobalId>) {
 fn simplify_all(f: &mut Editor, mut wave: Vec<Inst>) {
     let mut has_cut_edges = false;
     while !wave.is_empty() {
-        wave.sort_unstable();
+        sort(&mut wave);
         wave.dedup();
         for inst in std::mem::take(&mut wave) {
             let Some(block) = f.block_of(inst) else { continue };

@@ -13,6 +13,7 @@ mod shorten;
 mod unchanged;
 
 use irpad_ir::{Diagnostic, DomTree, Editor, Inst, Module, Severity};
+use tiny_sort::stable::sort_by_key;
 
 use crate::analysis::alias::AliasAnalysis;
 use crate::transform::dead::remove_if_dead;
@@ -48,7 +49,7 @@ fn run(module: &mut Module, context: &mut Context) {
             remarks.len() > before
         });
     }
-    remarks.sort_by_key(|remark| remark.span);
+    sort_by_key(&mut remarks, |remark| remark.span);
     remarks.into_iter().for_each(|remark| context.report(remark));
 }
 

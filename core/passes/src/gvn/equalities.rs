@@ -6,6 +6,7 @@ use irpad_ir::{
     IntPredicate, Intrinsic, Op, Type, Use, Value,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::{sort, sort_by_key};
 
 use super::expressions::Leaders;
 
@@ -95,7 +96,7 @@ impl<'a> Equalities<'a> {
             let Some((a, b)) = pending.pop() else { break };
             let mut pair = [self.best(a, block), self.best(b, block)];
             // Constants are best, then parameters, then what was made first.
-            pair.sort_by_key(|&it| (it.as_const().is_none(), it.as_inst().is_some(), it));
+            sort_by_key(&mut pair, |&it| (it.as_const().is_none(), it.as_inst().is_some(), it));
             let [better, worse] = pair;
             if better == worse || worse.as_const().is_some() || !can_replace(f, worse, better) {
                 continue;
@@ -135,7 +136,7 @@ fn outcomes(f: &mut Editor, block: Block) -> Vec<(Block, (Value, Value))> {
         }
         _ => return Vec::new(),
     };
-    edges.sort_unstable();
+    sort(&mut edges);
     let lone = edges.chunk_by(|a, b| a.0 == b.0).filter(|edges| edges.len() == 1).flatten();
     lone.filter_map(|&(target, outcome)| Some((target.as_block()?, (condition, outcome?))))
         .collect()

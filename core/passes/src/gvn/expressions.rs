@@ -5,6 +5,7 @@ use irpad_ir::{
     BinaryOp, Block, DomTree, Editor, FloatPredicate, Inst, Intrinsic, Op, TailKind, Type, Value,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::{sort, sort_by_key};
 
 use crate::analysis::memory::{Search, State};
 use crate::simplify::{inverse, swapped};
@@ -32,7 +33,7 @@ impl Expression {
             Op::Call(_) => Self::of_call(f, inst, memory),
             Op::Phi => {
                 let mut incoming: Vec<(Value, Block)> = f.incoming(inst).collect();
-                incoming.sort_unstable_by_key(|&(_, from)| from);
+                sort_by_key(&mut incoming, |&(_, from)| from);
                 let operands: Vec<Value> =
                     incoming.iter().flat_map(|&(value, from)| [value, from.into()]).collect();
                 Some(Self { block: f.block_of(inst), ..Self::new(op, ty, &operands) })
@@ -58,7 +59,7 @@ impl Expression {
         }
         let mut expression = Self::new(f.op(inst), f.ty(inst), f.operands(inst));
         if f.module.intrinsic_call(f, inst).is_some_and(arguments_commute) {
-            expression.operands[1..3].sort_unstable();
+            sort(&mut expression.operands[1..3]);
         }
         expression.memory = effects.reads().then(|| memory.state_read_by(f, inst));
         // Its result may depend on which threads get to it.

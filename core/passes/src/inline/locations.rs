@@ -5,6 +5,7 @@ use irpad_ir::{
     Body, Const, ConstKind, Editor, GlobalId, Inst, Intrinsic, Module, Op, Origin, Type,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 /// Alias scopes hold within one call of the callee, so two copies could not share them.
 const SCOPED: [&[u8]; 2] = [b"alias.scope", b"noalias"];
@@ -133,6 +134,6 @@ fn set_field(node: &mut Node, name: &str, value: Metadata) {
     let key = node.kind.fields().iter().position(|spec| spec.name == name).expect("a field") as u8;
     let others = node.fields.iter().copied().filter(|field| field.key != key);
     let mut fields: Vec<Field> = others.chain([Field { key, value }]).collect();
-    fields.sort_by_key(|field| field.key);
+    sort_by_key(&mut fields, |field| field.key);
     node.fields = fields.into();
 }

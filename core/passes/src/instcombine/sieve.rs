@@ -83,6 +83,9 @@ impl Grain {
         };
         // A call's two follow its callee.
         let operands = body.operands(root).iter().take(3);
-        Self { root: kinds(root.into()), operands: operands.fold(OTHER, |all, &it| all | kinds(it)) }
+        Self {
+            root: kinds(root.into()),
+            operands: operands.fold(OTHER, |all, &it| all | kinds(it)),
+        }
     }
 }

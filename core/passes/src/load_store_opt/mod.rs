@@ -12,6 +12,7 @@ mod groups;
 mod sum;
 
 use irpad_ir::{Access, Align, Block, Builder, Editor, Flags, Inst, Module, Type, Value};
+use tiny_sort::stable::sort_by_key;
 
 use crate::analysis::alias::{self, AliasAnalysis};
 use crate::analysis::pointer::index_bits;
@@ -57,7 +58,7 @@ fn run(module: &mut Module, context: &mut Context) {
 /// Adds the addresses that have lost a use to `addresses`.
 fn merge_runs(f: &mut Editor, group: Neighbours, direction: Direction, addresses: &mut Vec<Value>) {
     let Neighbours { ty, size, mut members } = group;
-    members.sort_by_key(|member| member.offset);
+    sort_by_key(&mut members, |member| member.offset);
     // Several loads may read one lane.
     let lanes: Vec<&[Member]> = members.chunk_by(|a, b| a.offset == b.offset).collect();
     for mut run in lanes.chunk_by(|a, b| b[0].offset.abs_diff(a[0].offset) == size) {

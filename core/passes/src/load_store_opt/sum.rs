@@ -5,6 +5,7 @@
 
 use irpad_ir::{BinaryOp, CastOp, Editor, Flags, Op, Type, Value};
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort;
 
 use crate::analysis::known_bits::known_bits;
 use crate::analysis::pointer::{MOST_STEPS, index_bits, same_address, walk_gep, wrap};
@@ -64,7 +65,7 @@ impl Sums {
                 terms.push(Term { value: self.leader(f, term.value, DEPTH), signed, ..term });
             }
         }
-        terms.sort_unstable();
+        sort(&mut terms);
         terms.dedup_by(|term, kept| {
             let is_like = (term.value, term.signed) == (kept.value, kept.signed);
             kept.scale = kept.scale.wrapping_add(if is_like { term.scale } else { 0 });

@@ -2,6 +2,7 @@
 
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{ApInt, ConstKind, Editor, Inst, InstData, Op, Position, Value};
+use tiny_sort::stable::sort;
 
 use super::function::Splitter;
 use super::parts::{Part, ready};
@@ -71,7 +72,7 @@ impl Splitter<'_> {
         let mut incoming: Vec<_> = self.b.incoming(inst).map(|(it, from)| (from, it)).collect();
         let order = incoming.clone();
         // A phi may name a block twice, and must have the same value for both.
-        incoming.sort_unstable();
+        sort(&mut incoming);
         incoming.dedup();
         let take_apart = |&(from, value)| {
             let exit = self.b.terminator(from).expect("a predecessor");

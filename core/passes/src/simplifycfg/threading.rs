@@ -1,6 +1,7 @@
 //! Jump threading: a predecessor whose constants decide a block's branch goes straight on.
 
 use irpad_ir::{Block, Const, Editor, Inst, Op, Use, Value};
+use tiny_sort::stable::sort;
 
 use super::blocks::{can_redirect, is_on_edge_from, redirect};
 use super::{LARGE, Simplifier, profile};
@@ -16,7 +17,7 @@ pub(super) fn thread(s: &mut Simplifier, block: Block) -> bool {
     }
     let insts: Vec<Inst> = s.f.insts(block).collect();
     let mut sources: Vec<Block> = s.f.predecessors(block).collect();
-    sources.sort_unstable();
+    sort(&mut sources);
     sources.dedup();
     let mut changed = false;
     for from in sources {

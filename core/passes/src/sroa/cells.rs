@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use irpad_ir::{Module, Type, TypeKind};
+use tiny_sort::stable::sort;
 
 use super::shape::{leaves, part_at};
 use super::uses::{Action, Slice, Uses};
@@ -87,7 +88,7 @@ fn cuts(module: &Module, slices: &[Slice]) -> Vec<u64> {
         events.push((bytes.start, if is_indivisible { bytes.end } else { bytes.start }));
         events.push((bytes.end, bytes.end));
     }
-    events.sort_unstable();
+    sort(&mut events);
     let (mut cuts, mut reach) = (Vec::new(), 0);
     for (at, until) in events {
         if at >= reach && cuts.last() != Some(&at) {

@@ -22,6 +22,7 @@ mod uses;
 
 use irpad_ir::{Editor, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort;
 
 use crate::analysis::pointer::underlying_object;
 use crate::simplify::simplify;
@@ -94,7 +95,7 @@ fn allocas_behind(f: &Editor, mut pointers: Vec<Value>) -> Vec<Inst> {
             _ => {}
         }
     }
-    allocas.sort_unstable();
+    sort(&mut allocas);
     allocas
 }
 

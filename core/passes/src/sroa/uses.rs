@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use irpad_ir::{CastOp, Editor, Inst, Op, Type, Use, Value};
+use tiny_sort::stable::sort_by_key;
 
 use crate::analysis::pointer::{
     fixed_alloc_size, fixed_store_size, is_scalable, underlying_object, walk_gep,
@@ -80,7 +81,7 @@ impl Uses {
                 pointers.push((by.user, offset.checked_add(step)?));
             }
         }
-        uses.slices.sort_unstable_by_key(|slice| (slice.by.user, slice.by.index));
+        sort_by_key(&mut uses.slices, |slice| (slice.by.user, slice.by.index));
         uses.pin_inner_copies();
         Some(uses)
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use irpad_ir::{Block, Body, Editor, Inst, Op, Position, Use};
+use tiny_sort::stable::sort_by_key;
 
 /// A phi with no more operands keeps the order of its entries.
 const ORDERED_PHI: usize = 32;
@@ -18,8 +19,8 @@ pub struct Route {
 /// phi's block. A phi that is left empty goes.
 pub fn reroute(f: &mut Editor, old: Block, routes: &mut [Route]) {
     let mut mentions: Vec<Use> = f.mentions(old.into()).collect();
-    mentions.sort_unstable_by_key(|mention| (mention.user, Reverse(mention.index)));
-    routes.sort_by_key(|route| route.to);
+    sort_by_key(&mut mentions, |mention| (mention.user, Reverse(mention.index)));
+    sort_by_key(routes, |route| route.to);
     let mut emptied = Vec::new();
     for entries in mentions.chunk_by(|a, b| a.user == b.user) {
         let phi = entries[0].user;

@@ -2,8 +2,8 @@
 
 use irpad_ir::attributes::{AttrSet, AttrSets};
 use irpad_ir::{
-    Bundle, CallSite, CallSiteId, Const, ConstKind, Diagnostic, Id, InlineAsm, Op, Span, TailKind, Type,
-    Value,
+    Bundle, CallSite, CallSiteId, Const, ConstKind, Diagnostic, Id, InlineAsm, Op, Span, TailKind,
+    Type, Value,
 };
 use nom::Parser;
 use nom::combinator::{cond, cut, opt};
@@ -115,9 +115,9 @@ fn callee(i: Cursor) -> Step<Callee> {
         }
         (_, b"asm") => cut(inline_asm).map(Callee::Asm).parse(i.advance()),
         _ => {
- let (rest, found) = expression(i, None)?;
- Ok((rest, Callee::Expression(i.span_to(rest), found)))
- }
+            let (rest, found) = expression(i, None)?;
+            Ok((rest, Callee::Expression(i.span_to(rest), found)))
+        }
     }
 }
 

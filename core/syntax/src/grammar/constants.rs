@@ -11,12 +11,13 @@ use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
 use crate::literal;
 
+#[inline]
 pub fn typed_constant(i: Cursor) -> Step<Const> {
     let (i, ty) = parameter_type(i)?;
     constant(i, ty)
 }
 
-#[inline]
+#[inline(always)]
 pub fn constant(i: Cursor, ty: Type) -> Step<Const> {
     match i.kind() {
         Kind::Int => Ok((i.advance(), integer(i, ty)?)),
@@ -26,6 +27,7 @@ pub fn constant(i: Cursor, ty: Type) -> Step<Const> {
     }
 }
 
+#[inline(never)]
 fn other_constant(i: Cursor, ty: Type) -> Step<Const> {
     let (rest, found) = match (i.kind(), i.word()) {
         (_, [b'u' | b's', b'0', b'x', ..]) => (i.advance(), integer(i, ty)?),
@@ -58,6 +60,7 @@ fn misfit<T>(i: Cursor, what: &str, ty: Type) -> Outcome<T> {
     Err(i.error(format!("{what} cannot have type '{name}'")))
 }
 
+#[inline(never)]
 fn integer(i: Cursor, ty: Type) -> Outcome<Const> {
     let Some(width) = i.state().module.types.int_width(ty) else {
         if i.state().module.types.float_kind(ty).is_some() {
@@ -67,11 +70,14 @@ fn integer(i: Cursor, ty: Type) -> Outcome<Const> {
     };
     let value = match i.token().small_number() {
         Some(small) => ApInt::new(width, small.into()),
-        None => literal::integer(i.text(), width).ok_or_else(|| i.error("this is not an integer"))?,
+        None => {
+            literal::integer(i.text(), width).ok_or_else(|| i.error("this is not an integer"))?
+        }
     };
     Ok(i.state().module.constant(ty, ConstKind::Int(value)))
 }
 
+#[inline(never)]
 fn float(i: Cursor, ty: Type) -> Outcome<Const> {
     let Some(kind) = i.state().module.types.float_kind(ty) else {
         let is_hex = i.text().starts_with(b"0x");

@@ -83,8 +83,8 @@ pub fn instruction(start: Cursor) -> Step<()> {
     if let Some(global) = state.scope.function {
         state.use_groups(global, Some(inst), &draft.groups);
         if draft.unaligned {
- state.unaligned.push((global, inst));
-}
+            state.unaligned.push((global, inst));
+        }
     }
     Ok((i, ()))
 }

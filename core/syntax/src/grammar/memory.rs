@@ -6,7 +6,9 @@ use nom::branch::alt;
 use nom::combinator::{cond, opt};
 use nom::sequence::{preceded, separated_pair};
 
-use super::combinators::{address_space, after, alignment, flag, is_at_more, keyword, parenthesised, string};
+use super::combinators::{
+    address_space, after, alignment, flag, is_at_more, keyword, parenthesised, string,
+};
 use super::expressions::leading_type;
 use super::insts::Draft;
 use super::types::parameter_type;

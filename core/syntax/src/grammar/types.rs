@@ -11,6 +11,7 @@ use super::combinators::{
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
 use crate::literal;
+use crate::state::Spelling;
 
 /// `%name = type ...`
 pub fn definition(start: Cursor) -> Step<()> {
@@ -95,8 +96,8 @@ fn base(i: Cursor) -> Step<Type> {
             let label = i.label()?;
             i.state().use_type(label, i.span())
         }
-        Kind::Punctuation(b'[') => return nested(i, array),
-        Kind::Punctuation(b'<') if !i.advance().is_at('{') => return nested(i, vector),
+        Kind::Punctuation(b'[') => return remembered(i, array),
+        Kind::Punctuation(b'<') if !i.advance().is_at('{') => return remembered(i, vector),
         Kind::Punctuation(b'{' | b'<') => return nested(i, structure),
         _ => match i.word() {
             b"ptr" => return opaque_pointer(i),
@@ -117,6 +118,17 @@ fn base(i: Cursor) -> Step<Type> {
         },
     };
     Ok((i.advance(), ty))
+}
+
+#[inline]
+fn remembered<'a>(start: Cursor<'a>, rule: fn(Cursor<'a>) -> Step<'a, Type>) -> Step<'a, Type> {
+    if let Some(known) = start.state().spellings.find(start.source(), start.span().start) {
+        return Ok((start.advance_by(known.token_count), known.ty));
+    }
+    let (i, ty) = nested(start, rule)?;
+    let spelling = Spelling { span: start.span_to(i), token_count: start.count_to(i), ty };
+    i.state().spellings.add(i.source(), spelling);
+    Ok((i, ty))
 }
 
 fn integer(i: Cursor) -> Outcome<Type> {

@@ -4,6 +4,7 @@
 use irpad_ir::Label;
 use nom::Parser;
 use nom::sequence::preceded;
+use tiny_sort::stable::sort;
 
 use super::combinators::{list, number};
 use super::values::operand;
@@ -17,7 +18,7 @@ pub fn directive(start: Cursor) -> Step<()> {
     };
     let (rest, mut order) = preceded(',', list('{', number::<usize>, '}')).parse(i)?;
     let changes_order = !order.is_sorted();
-    order.sort_unstable();
+    sort(&mut order);
     if !changes_order || !order.iter().copied().eq(0..order.len()) {
         return Err(i
             .advance()

@@ -6,6 +6,7 @@ use irpad_ir::{
     Types,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::{GroupUse, MOST_ERRORS, State, upgrade};
 use crate::Parsed;
@@ -24,7 +25,7 @@ impl State {
             self.settle_dialect();
         }
         let gave_up = self.has_given_up();
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        sort_by_key(&mut self.diagnostics, |diagnostic| diagnostic.span.start);
         if let Some(last) = self.diagnostics.last().filter(|_| gave_up) {
             let message = format!("reading stopped after {MOST_ERRORS} errors");
             self.diagnostics.push(Diagnostic::remark(last.span, message));

@@ -5,6 +5,7 @@ mod finish;
 mod implied;
 mod locals;
 mod scope;
+mod spellings;
 mod symbols;
 mod upgrade;
 mod within;
@@ -17,6 +18,8 @@ use rustc_hash::FxHashMap;
 pub use evidence::Evidence;
 pub use finish::take_alignment;
 use scope::Scope;
+pub use spellings::Spelling;
+use spellings::Spellings;
 use symbols::{AddressedLabels, Symbols};
 pub use upgrade::debug_info::{FIRST_OLD_KEY, OLD_FIELDS};
 pub use upgrade::name_asm_pointees;
@@ -44,6 +47,7 @@ pub struct State {
     pub pending_type: Option<Type>,
     /// `ptr`, once it has been seen.
     pub plain_pointer: Option<Type>,
+    pub spellings: Spellings,
     /// The number of the next global without a name.
     next_global: u32,
     globals: Symbols<Label, (GlobalId, Type)>,
@@ -79,6 +83,7 @@ impl State {
             named_metadata: FxHashMap::default(),
             pending_type: None,
             plain_pointer: None,
+            spellings: Spellings::default(),
             next_global: 0,
             globals: Symbols::default(),
             types: Symbols::default(),

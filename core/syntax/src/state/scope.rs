@@ -7,6 +7,7 @@ use irpad_ir::{
     Block, Body, Diagnostic, GlobalId, Inst, InstData, Label, Op, Origin, Position, Span, Type,
     Value, closest_match,
 };
+use tiny_sort::stable::sort_by_key;
 
 use super::locals::{Local, Locals};
 use super::{State, next_number, redefinition};
@@ -215,7 +216,7 @@ impl State {
     fn report_undefined_locals(&mut self) {
         let (defined, mut undefined): (Vec<Local>, Vec<Local>) =
             self.scope.locals.all().iter().partition(|local| local.defined);
-        undefined.sort_by_key(|local| local.span);
+        sort_by_key(&mut undefined, |local| local.span);
         let is_block = |local: &Local| matches!(local.value, Some(Value::Block(_)));
         for local @ Local { label, .. } in undefined {
             local.value.into_iter().for_each(|value| self.discard_promise(value));

@@ -8,6 +8,7 @@ use irpad_ir::{
     Comdat, Const, ConstKind, Diagnostic, Global, GlobalId, Label, Name, Span, Type, TypeKind,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::{State, next_number, redefinition};
 
@@ -49,7 +50,7 @@ impl<K: Copy + Eq + Hash, V: Copy> Symbols<K, V> {
     pub fn undefined(&self) -> Vec<(K, Symbol<V>)> {
         let all = self.0.iter().map(|(&key, &symbol)| (key, symbol));
         let mut undefined: Vec<_> = all.filter(|(_, symbol)| !symbol.defined).collect();
-        undefined.sort_by_key(|(_, symbol)| symbol.span);
+        sort_by_key(&mut undefined, |(_, symbol)| symbol.span);
         undefined
     }
 }

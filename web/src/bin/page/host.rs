@@ -7,7 +7,10 @@ use web_sys::{Element, Worker};
 #[wasm_bindgen(raw_module = "irpad:host")]
 extern "C" {
     #[wasm_bindgen(catch, js_name = spawnWorker)]
-    pub fn spawn_worker() -> Result<Worker, JsValue>;
+    pub fn spawn_worker(is_viewer: bool) -> Result<Worker, JsValue>;
+
+    #[wasm_bindgen(js_name = keepForOffline)]
+    pub fn keep_for_offline();
 
     #[wasm_bindgen(js_name = copyToClipboard)]
     pub fn copy_to_clipboard(text: &str) -> Promise;

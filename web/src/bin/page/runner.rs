@@ -27,6 +27,9 @@ const BUDGETED_SECONDS: u32 = 120;
 /// For work that shows its progress, so that the user can say when it has taken too long.
 const WATCHED_SECONDS: u32 = 24 * 60 * 60;
 
+/// From this much source on, the whole engine's speed is worth the wait for it.
+const VIEWER_BYTES: usize = 200_000;
+
 pub enum Event {
     Replied(Reply<Display>),
     Crashed(String),
@@ -50,7 +53,6 @@ pub enum Failure {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
-    Starting,
     Idle,
     Running,
     /// Running something that nobody wants any more.
@@ -63,10 +65,14 @@ pub struct Runner {
     events: Callback<Event>,
     /// `None` after a failure to start, until the next submission tries again.
     worker: Option<Connection>,
+    /// The whole engine has been fetched, so there is nothing to be said for the viewer.
+    has_whole_engine: bool,
     phase: Phase,
-    /// When the current phase has lasted too long.
+    /// When starting, or else the current phase, has lasted too long.
     deadline: Option<Timeout>,
-    /// The deadline is that of a cancelled job, which later cancellations must not put off.
+    /// What the last job that was sent may take.
+    seconds: u32,
+    /// The job has been cancelled, and later cancellations must not put off its end.
     is_in_grace: bool,
     waiting: Option<Job>,
 }
@@ -77,8 +83,10 @@ impl Runner {
             files: JsValue::UNDEFINED,
             events,
             worker: None,
+            has_whole_engine: false,
             phase: Phase::Idle,
             deadline: None,
+            seconds: 0,
             is_in_grace: false,
             waiting: None,
         }
@@ -92,22 +100,32 @@ impl Runner {
 
     /// As [`submit`](Self::submit), but lets the job under way end, since this one needs its work.
     pub fn queue(&mut self, job: Job) {
+        let is_fit = |worker: &Connection| !worker.is_viewer || suits_viewer(&job);
+        let has_fit_worker = self.worker.as_ref().is_some_and(is_fit);
         self.waiting = Some(job);
-        if self.phase == Phase::Running {
-            self.phase = Phase::Superseded;
-        }
-        if self.worker.is_none() {
+        if !has_fit_worker {
             self.replace_worker();
         } else if self.phase == Phase::Idle {
-            self.start_waiting_run();
+            self.send_waiting();
+        } else {
+            self.phase = Phase::Superseded;
         }
     }
 
     /// No result of anything submitted so far will be reported.
     pub fn cancel(&mut self) {
         self.waiting = None;
-        if matches!(self.phase, Phase::Running | Phase::Superseded) && !self.is_in_grace {
-            self.enter(Phase::Superseded, GRACE_MS, Event::GraceOver);
+        if self.phase != Phase::Idle && !self.is_in_grace {
+            (self.phase, self.is_in_grace) = (Phase::Superseded, true);
+            self.set_deadline();
+        }
+    }
+
+    /// Changes from the viewer to the whole engine, which is twice as fast, once it is idle.
+    pub fn note_whole_engine(&mut self) {
+        self.has_whole_engine = true;
+        if self.phase == Phase::Idle && self.has_viewer() {
+            self.replace_worker();
         }
     }
 
@@ -119,7 +137,8 @@ impl Runner {
     pub fn handle(&mut self, event: Event) -> Option<Update> {
         match event {
             Event::Replied(Reply::Ready(catalogue)) => {
-                self.start_waiting_run();
+                self.worker.iter_mut().for_each(|worker| worker.has_started = true);
+                self.set_deadline();
                 Some(Update::Ready(catalogue))
             }
             Event::Replied(Reply::Progress(progress)) => {
@@ -127,7 +146,11 @@ impl Runner {
             }
             Event::Replied(Reply::Done(answer)) => {
                 let wanted = self.phase == Phase::Running;
-                self.start_waiting_run();
+                if self.waiting.is_none() && self.has_whole_engine && self.has_viewer() {
+                    self.replace_worker();
+                } else {
+                    self.send_waiting();
+                }
                 wanted.then_some(Update::Finished(answer))
             }
             Event::Replied(Reply::Panicked(reason)) | Event::Crashed(reason) => {
@@ -141,10 +164,18 @@ impl Runner {
         }
     }
 
+    fn has_started(&self) -> bool {
+        self.worker.as_ref().is_some_and(|worker| worker.has_started)
+    }
+
+    fn has_viewer(&self) -> bool {
+        self.worker.as_ref().is_some_and(|worker| worker.is_viewer)
+    }
+
     fn fail(&mut self, failure: Failure) -> Option<Update> {
-        if self.phase == Phase::Starting {
+        if !self.has_started() {
             // Replacing it at once would loop for as long as the network is down.
-            (self.worker, self.deadline) = (None, None);
+            (self.worker, self.deadline, self.phase) = (None, None, Phase::Idle);
             return Some(Update::Failed(Failure::DidNotStart));
         }
         let wanted = self.phase == Phase::Running;
@@ -153,50 +184,75 @@ impl Runner {
     }
 
     fn replace_worker(&mut self) {
-        self.worker = Connection::open(&self.events);
+        let viewer_would_do = self.waiting.as_ref().map_or(self.has_viewer(), suits_viewer);
+        self.worker = Connection::open(&self.events, viewer_would_do && !self.has_whole_engine);
         let seconds = if self.worker.is_some() { STARTUP_SECONDS } else { 0 };
-        self.enter(Phase::Starting, seconds * 1000, Event::TimedOut { seconds });
+        self.deadline = self.after(seconds * 1000, Event::TimedOut { seconds });
+        self.send_waiting();
     }
 
-    fn start_waiting_run(&mut self) {
-        (self.phase, self.deadline) = (Phase::Idle, None);
-        let (Some(job), Some(worker)) = (self.waiting.take(), &self.worker) else { return };
-        let base = match job.task {
-            Task::Show | Task::Chore(Chore::Stamp) => SHOW_SECONDS,
-            Task::Check { budget } => BUDGETED_SECONDS * (budget / CHECK_BUDGET) as u32,
-            Task::Run | Task::Chore(_) => BUDGETED_SECONDS,
-            Task::Reduce(_) | Task::Log { .. } => WATCHED_SECONDS,
-        };
-        let seconds = base + SECONDS_PER_MEGABYTE * (job.draft.source.len() >> 20) as u32;
-        let sent = worker.send(&job, &self.files);
-        self.enter(Phase::Running, seconds * 1000, Event::TimedOut { seconds });
-        if sent.is_err() {
-            self.events.emit(Event::Crashed("the input could not be sent to it".into()));
+    /// A worker that is still starting keeps the job until it is ready.
+    fn send_waiting(&mut self) {
+        (self.phase, self.is_in_grace) = (Phase::Idle, false);
+        if let (Some(job), Some(worker)) = (self.waiting.take(), &self.worker) {
+            (self.phase, self.seconds) = (Phase::Running, seconds_for(&job));
+            if worker.send(&job, &self.files).is_err() {
+                self.events.emit(Event::Crashed("the input could not be sent to it".into()));
+            }
         }
+        self.set_deadline();
     }
 
-    fn enter(&mut self, phase: Phase, limit_ms: u32, overdue: Event) {
-        let events = self.events.clone();
-        (self.phase, self.is_in_grace) = (phase, matches!(overdue, Event::GraceOver));
-        self.deadline = Some(Timeout::new(limit_ms, move || events.emit(overdue)));
+    /// A job's time counts only once its worker has started.
+    fn set_deadline(&mut self) {
+        let seconds = self.seconds;
+        self.deadline = match self.phase {
+            _ if !self.has_started() => return,
+            Phase::Idle => None,
+            _ if self.is_in_grace => self.after(GRACE_MS, Event::GraceOver),
+            _ => self.after(seconds * 1000, Event::TimedOut { seconds }),
+        };
     }
+
+    fn after(&self, milliseconds: u32, overdue: Event) -> Option<Timeout> {
+        let events = self.events.clone();
+        Some(Timeout::new(milliseconds, move || events.emit(overdue)))
+    }
+}
+
+fn seconds_for(Job { task, draft }: &Job) -> u32 {
+    let base = match task {
+        Task::Show | Task::Chore(Chore::Stamp) => SHOW_SECONDS,
+        Task::Check { budget, .. } => BUDGETED_SECONDS * (budget / CHECK_BUDGET) as u32,
+        Task::Run | Task::Chore(_) => BUDGETED_SECONDS,
+        Task::Reduce(_) | Task::Log { .. } => WATCHED_SECONDS,
+    };
+    base + SECONDS_PER_MEGABYTE * (draft.source.len() >> 20) as u32
+}
+
+fn suits_viewer(Job { task, draft }: &Job) -> bool {
+    let bytes = draft.source.len() + draft.later.as_ref().map_or(0, |later| later.len());
+    matches!(task, Task::Show) && bytes < VIEWER_BYTES
 }
 
 /// A live worker. Dropping this ends it, and nothing more is heard from it.
 struct Connection {
     worker: Worker,
+    /// It is the small one, which can only show.
+    is_viewer: bool,
+    has_started: bool,
     _listeners: [EventListener; 2],
 }
 
 impl Connection {
-    fn open(events: &Callback<Event>) -> Option<Self> {
-        let worker = host::spawn_worker().ok()?;
+    fn open(events: &Callback<Event>, is_viewer: bool) -> Option<Self> {
+        let worker = host::spawn_worker(is_viewer).ok()?;
         let listen = |name, read: fn(&web_sys::Event) -> Event| {
             let events = events.clone();
             EventListener::new(&worker, name, move |event| events.emit(read(event)))
         };
         let _listeners = [listen("message", read_reply), listen("error", read_error)];
-        Some(Self { worker, _listeners })
+        Some(Self { worker, is_viewer, has_started: false, _listeners })
     }
 
     fn send(&self, job: &Job, files: &JsValue) -> Result<(), JsValue> {

@@ -5,8 +5,9 @@ use irpad_ir::{Editor, Inst, Op, Value};
 
 use super::address::Address;
 use super::escape::Escapes;
-use super::objects::{Objects, are_apart, is_nowhere, is_too_small};
+use super::objects::{Objects, are_apart, is_merge, is_nowhere, is_too_small};
 use super::{Alias, Location, Moment};
+use crate::analysis::pointer::underlying_object;
 
 /// How many choices of phis and selects one question follows.
 const FUEL: u32 = 24;
@@ -32,23 +33,33 @@ struct Question<'a> {
 impl Question<'_> {
     /// `None` if the answer depends on their offsets.
     fn by_objects(&self, a: Value, b: Value) -> Option<Alias> {
-        let f = self.f;
-        let (ours, theirs) = (Objects::of(f, a), Objects::of(f, b));
+        let (a, b) = (underlying_object(self.f, a), underlying_object(self.f, b));
+        if !is_merge(self.f, a) && !is_merge(self.f, b) {
+            return self.by_pairs([(a, b)]);
+        }
+        let (ours, theirs) = (Objects::behind(self.f, a), Objects::behind(self.f, b));
+        self.by_pairs(ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))))
+    }
+
+    fn by_pairs(&self, objects: impl IntoIterator<Item = (Value, Value)>) -> Option<Alias> {
         let mut answer = Alias::No;
-        for (a, b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
+        for (a, b) in objects {
             if a == b {
                 return self.sizes.contains(&None).then_some(Alias::May);
-            }
-            let is_apart = are_apart(f, self.escapes, a, b)
-                || is_nowhere(f, a)
-                || is_nowhere(f, b)
-                || is_too_small(f, a, self.sizes[1])
-                || is_too_small(f, b, self.sizes[0]);
-            if !is_apart {
+            } else if !self.are_apart(a, b) {
                 answer = Alias::May;
             }
         }
         Some(answer)
+    }
+
+    fn are_apart(&self, a: Value, b: Value) -> bool {
+        let f = self.f;
+        are_apart(f, self.escapes, a, b)
+            || is_nowhere(f, a)
+            || is_nowhere(f, b)
+            || is_too_small(f, a, self.sizes[1])
+            || is_too_small(f, b, self.sizes[0])
     }
 
     fn by_addresses(&mut self, sides: [Address; 2], moment: Moment) -> Alias {
@@ -59,8 +70,7 @@ impl Question<'_> {
                 _ => Alias::May,
             };
         }
-        let is_merge = |inst: &Inst| matches!(f.op(*inst), Op::Phi | Op::Select);
-        let merges = [a, b].map(|side| side.base.as_inst().filter(is_merge));
+        let merges = [a, b].map(|side| side.base.as_inst().filter(|_| is_merge(f, side.base)));
         let (side, merge) = match merges {
             [Some(merge), _] => (0, merge),
             [_, Some(merge)] => (1, merge),

@@ -20,15 +20,15 @@ pub struct Objects {
 
 impl Objects {
     /// If there are too many, the first phi or select stands for them.
-    #[inline]
     pub fn of(f: &Editor, pointer: Value) -> Self {
-        let first = underlying_object(f, pointer);
+        Self::behind(f, underlying_object(f, pointer))
+    }
+
+    /// The same for a pointer whose underlying object is `first`.
+    pub fn behind(f: &Editor, first: Value) -> Self {
         let single = || Self { found: [first; MOST_OBJECTS], count: 1, merges: 0 };
         let mut objects = single();
-        if !matches!(f.definition(first), Some((Op::Phi | Op::Select, _))) {
-            return objects;
-        }
-        if objects.expand(f).is_some() { objects } else { single() }
+        if !is_merge(f, first) || objects.expand(f).is_some() { objects } else { single() }
     }
 
     fn expand(&mut self, f: &Editor) -> Option<()> {
@@ -57,6 +57,10 @@ impl Objects {
         let places = (0..self.count).filter(|place| self.merges >> place & 1 == 0);
         places.map(|place| self.found[place])
     }
+}
+
+pub fn is_merge(f: &Editor, value: Value) -> bool {
+    value.as_inst().is_some_and(|inst| matches!(f.op(inst), Op::Phi | Op::Select))
 }
 
 /// Whether no access is made through pointers into both of two underlying objects.

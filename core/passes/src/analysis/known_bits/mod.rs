@@ -51,6 +51,9 @@ pub fn called_intrinsic<'a>(
 fn bits_within(f: &Editor, value: Value, depth: u32) -> KnownBits {
     match value {
         Value::Const(constant) => {
+            if let Some(int) = f.module.as_int(constant) {
+                return KnownBits::exactly(int.clone());
+            }
             let exactly = |constant| f.module.int_or_splat(constant).map(KnownBits::exactly);
             let known = match &f.module.constants[constant].kind {
                 ConstKind::Aggregate(lanes) => {
@@ -62,6 +65,7 @@ fn bits_within(f: &Editor, value: Value, depth: u32) -> KnownBits {
             known.unwrap_or_else(|| KnownBits::unknown(f.lane_width(value)))
         }
         Value::Inst(inst) if depth > 0 => match f.op(inst) {
+            Op::Load(_) | Op::ICmp(_) => KnownBits::unknown(f.lane_width(value)),
             Op::Phi => phi_bits(f, inst, depth - 1),
             _ => result_bits(f, f.data(inst), f.operands(inst), depth - 1),
         },
@@ -86,7 +90,10 @@ fn result_bits(f: &Editor, data: InstData, operands: &[Value], depth: u32) -> Kn
     let bits = |value| bits_within(f, value, depth);
     match (data.op, operands) {
         _ if width > WIDEST => KnownBits::unknown(width),
-        (Op::Binary(op), &[lhs, rhs]) => binary_bits(op, data.flags, &bits(lhs), &bits(rhs)),
+        (Op::Binary(op), &[lhs, rhs]) => match bits(rhs) {
+            b if b.is_unknown() && matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor) => b,
+            b => binary_bits(op, data.flags, &bits(lhs), &b),
+        },
         (Op::Cast(CastOp::Trunc | CastOp::ZExt), &[source]) => bits(source).resize(width),
         (Op::Cast(CastOp::SExt), &[source]) => bits(source).map(|set| set.resize_signed(width)),
         (Op::Select, &[_, a, b]) | (Op::InsertElement, &[a, b, _]) => match bits(b) {

@@ -7,14 +7,17 @@ use super::decompose;
 
 /// Whether only the target knows the size of `ty`, so that the layout gives just the least. An
 /// aggregate with a size has such members only if all are.
-pub fn is_scalable(module: &Module, ty: Type) -> bool {
-    let mut firsts = std::iter::successors(Some(ty), |&ty| module.types.member(ty, 0));
-    firsts.any(|ty| {
-        matches!(
-            module.types[ty],
-            TypeKind::Vector { scalable: true, .. } | TypeKind::Target { .. }
-        )
-    })
+pub fn is_scalable(module: &Module, mut ty: Type) -> bool {
+    loop {
+        ty = match module.types[ty] {
+            TypeKind::Int(_) | TypeKind::Pointer { .. } => return false,
+            TypeKind::Vector { scalable: true, .. } | TypeKind::Target { .. } => return true,
+            _ => match module.types.member(ty, 0) {
+                Some(first) => first,
+                None => return false,
+            },
+        };
+    }
 }
 
 pub fn fixed_store_size(module: &Module, ty: Type) -> Option<u64> {

@@ -58,7 +58,8 @@ pub fn wrap(offset: i64, bits: u32) -> i64 {
 
 /// A base in the same address space, and the constant offset of `pointer` from it.
 pub fn decompose(f: &Editor, pointer: Value) -> (Value, i64) {
-    let Some(bits) = index_bits(f, pointer) else { return (pointer, 0) };
+    let bits = (!is_plain_base(f, pointer)).then(|| index_bits(f, pointer));
+    let Some(bits) = bits.flatten() else { return (pointer, 0) };
     let (mut base, mut offset) = (pointer, 0i64);
     for _ in 0..MOST_STEPS {
         let same = same_address(f, base).map(|same| (same, 0));
@@ -85,10 +86,26 @@ pub fn same_address(f: &Editor, pointer: Value) -> Option<Value> {
 /// load, call, phi or other instruction at which the trail ends.
 pub fn underlying_object(f: &Editor, mut pointer: Value) -> Value {
     for _ in 0..MOST_STEPS {
+        if is_plain_base(f, pointer) {
+            break;
+        }
         let Some(next) = derived_from(f, pointer) else { break };
         pointer = next;
     }
     pointer
+}
+
+/// A short cut for what most pointers are: a variable, a parameter, an alloca or a loaded value.
+#[inline]
+fn is_plain_base(f: &Editor, pointer: Value) -> bool {
+    match pointer {
+        Value::Inst(inst) => matches!(f.op(inst), Op::Alloca { .. } | Op::Load(_)),
+        Value::Const(constant) => f
+            .module
+            .as_global(constant)
+            .is_some_and(|id| f.module.global(id).as_variable().is_some()),
+        _ => true,
+    }
 }
 
 fn derived_from(f: &Editor, pointer: Value) -> Option<Value> {

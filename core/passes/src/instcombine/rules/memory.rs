@@ -47,7 +47,10 @@ fn earlier(
     let found = window().find(|&inst| {
         is_plain(c, inst) && wanted(inst) && Location::of(c, inst).is_some_and(is_same)
     })?;
-    window().take_while(|&inst| inst != found).all(|inst| !interferes(inst, location)).then_some(found)
+    window()
+        .take_while(|&inst| inst != found)
+        .all(|inst| !interferes(inst, location))
+        .then_some(found)
 }
 
 fn earlier_unless_overwritten(c: &Site, wanted: &dyn Fn(Inst) -> bool) -> Option<Inst> {

@@ -2,6 +2,7 @@
 
 use irpad_ir::{Module, Printer, Span, Value};
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::{left_out, line};
 use crate::analysis::alias::dyck::{Cell, Dyck, Reach};
@@ -135,7 +136,7 @@ impl Drawing<'_> {
     fn connect_fields(&self, first: usize, edges: &mut Vec<Edge>) {
         let start = self.nodes[first].cell;
         let mut fields = self.dyck.classes.find(start).1.fields.clone();
-        fields.sort_unstable_by_key(|field| self.distance(start, field.offset));
+        sort_by_key(&mut fields, |field| self.distance(start, field.offset));
         let mut nameless: Vec<(usize, Vec<String>)> = Vec::new();
         for field in fields {
             let target = field.target.map(|target| self.dyck.classes.find(target).0);

@@ -6,6 +6,7 @@ use irpad_ir::{
     Block, Editor, Inst, InstData, Intrinsic, Module, Op, Origin, Position, RecordKind, Type, Value,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use crate::transform::fragments::{Described, expression, is_word};
 
@@ -22,7 +23,7 @@ impl Declaration {
     pub fn all_of(f: &Editor, alloca: Inst) -> Vec<Self> {
         let users = f.mentions(alloca.into()).flat_map(|it| f.uses(Value::Wrapper(it.user)));
         let mut all: Vec<Self> = users.filter_map(|it| Self::read(f, it.user)).collect();
-        all.sort_unstable_by_key(|declaration| declaration.inst);
+        sort_by_key(&mut all, |declaration| declaration.inst);
         all
     }
 

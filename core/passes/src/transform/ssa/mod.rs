@@ -10,6 +10,7 @@ mod phis;
 mod reaching;
 
 use irpad_ir::{Block, CastOp, ConstKind, DomTree, Editor, IdMap, Inst, Op, Type, Use, Value};
+use tiny_sort::stable::sort_by_key;
 
 use debug::Declarations;
 use frontier::Frontiers;
@@ -127,7 +128,7 @@ impl Promoter {
             self.connect(f, alloca, &mut pending);
         }
         // In this order a stored value is final before it is passed on, so no use moves twice.
-        pending.loads.sort_unstable_by_key(|&(load, _)| self.ranks[load]);
+        sort_by_key(&mut pending.loads, |&(load, _)| self.ranks[load]);
         for (load, source) in pending.loads {
             let value = source.value(f);
             f.replace(load, value);
@@ -166,7 +167,7 @@ impl Promoter {
         }
         self.fill_phis(f, &mut joins);
         joins.blocks.iter().for_each(|&(block, _)| self.join_numbers[block] = None);
-        joins.blocks.sort_unstable_by_key(|&(block, _)| self.positions[block]);
+        sort_by_key(&mut joins.blocks, |&(block, _)| self.positions[block]);
         for (version, phi) in joins.blocks.iter().filter_map(|join| join.1).enumerate() {
             let stem = f.name(alloca.into()).unwrap_or_else(|| f.module.names.intern(""));
             let name = f.module.names.with_suffix(stem, &format!(".{version}"));
@@ -193,7 +194,7 @@ impl Promoter {
             let insts = self.tree.preorder().flat_map(|block| f.insts(block));
             insts.zip(1..).for_each(|(inst, rank)| self.ranks[inst] = rank);
         }
-        accesses.sort_unstable_by_key(|&(_, access)| self.ranks[access]);
+        sort_by_key(&mut accesses, |&(_, access)| self.ranks[access]);
         accesses
     }
 
@@ -233,7 +234,7 @@ impl Promoter {
         let (mut predecessors, mut operands) = (Vec::new(), Vec::new());
         while let Some((block, phi)) = joins.unfilled.pop() {
             predecessors.extend(f.predecessors(block));
-            predecessors.sort_unstable_by_key(|&from| self.positions[from]);
+            sort_by_key(&mut predecessors, |&from| self.positions[from]);
             operands.clear();
             for from in predecessors.drain(..) {
                 let value = match self.frontiers.place(from) {

@@ -1,6 +1,7 @@
 //! Which definition of one variable reaches each block.
 
 use irpad_ir::Inst;
+use tiny_sort::stable::sort_by_key;
 
 use super::frontier::Place;
 
@@ -24,7 +25,7 @@ impl Reaching {
     /// Starts over with these definitions. Of two in one block, the later one counts.
     pub fn set(&mut self, definitions: &mut [(Place, Definition)]) {
         self.steps.clear();
-        definitions.sort_by_key(|(place, _)| place.first);
+        sort_by_key(definitions, |(place, _)| place.first);
         for &(place, definition) in &*definitions {
             self.close_until(place.first);
             self.open.push((place.end, definition));

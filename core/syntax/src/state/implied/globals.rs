@@ -6,6 +6,7 @@ use irpad_ir::{
     ThreadLocal, Type, Value, Variable,
 };
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use crate::state::State;
 use crate::state::symbols::UNTYPED;
@@ -40,7 +41,7 @@ impl State {
             .into_iter()
             .partition(|(label, _)| self.spell('@', *label).starts_with("@llvm."));
         // LLVM declares them in this order.
-        intrinsics.sort_by_cached_key(|(label, _)| self.spell('@', *label));
+        sort_by_key(&mut intrinsics, |(label, _)| self.spell('@', *label));
 
         for (label, symbol) in &intrinsics {
             let calls = clues.get(&symbol.value.0).map_or(&[][..], |clues| &clues.calls);

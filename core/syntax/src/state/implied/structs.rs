@@ -9,6 +9,7 @@ use irpad_ir::{
     Type, TypeKind, Value,
 };
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use crate::state::State;
 
@@ -94,7 +95,7 @@ impl State {
         let mut shapes: BTreeMap<Type, Shape> =
             undefined.iter().map(|&(ty, _)| (ty, Shape::Struct(BTreeMap::new()))).collect();
         let mut clues = clues(&self.module, self.pending_type);
-        clues.sort_by_key(|clue| clue.path.len());
+        sort_by_key(&mut clues, |clue| clue.path.len());
         for clue in &clues {
             follow(&self.module, &mut shapes, clue);
         }

@@ -98,16 +98,16 @@ impl App {
             self.desk.input(index).set_text(text);
             self.desk.input(index).scroll_to_top();
         }
-        // The last good output belongs to another module.
-        self.desk.clear();
         self.draft = draft;
         // The editors may have changed the line endings, and positions must be theirs.
         (self.is_typed_ahead, self.typed_in, self.is_unfolded) = (true, false, false);
-        self.pending_save = None;
+        (self.pending_save, self.is_being_edited) = (None, false);
         self.forget_results();
         self.show();
+        // The last good output belongs to another module.
+        self.desk.clear();
         self.wanted_selection = selection;
-        stamp.into_iter().for_each(|stamp| self.compare_stamp(stamp));
+        self.sharing.authors_stamp = stamp;
         if self.draft.view.tab == Tab::Run {
             self.run();
         }

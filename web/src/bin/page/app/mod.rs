@@ -52,6 +52,8 @@ pub enum Message {
     Look(Box<dyn FnOnce(&mut View)>),
     /// Shows the timeline's unchanged steps, or folds them again.
     Unfold(bool),
+    /// By its id.
+    OpenMenu(&'static str),
     Search(String),
     Show,
     Check {
@@ -112,6 +114,8 @@ pub struct App {
     /// The steps of the last pipeline that was valid.
     pub items: Vec<PipelineItem>,
     pub passes: Vec<PassInfo>,
+    /// The id of the last menu to be opened since the source was edited.
+    pub open_menu: Option<&'static str>,
     /// What is typed into the open menu.
     pub search: String,
     pub is_unfolded: bool,
@@ -127,6 +131,8 @@ pub struct App {
     is_typed_ahead: bool,
     /// The source is no longer as an example or a link had it.
     typed_in: bool,
+    /// The code has changed since it was opened, and may well change again at once.
+    is_being_edited: bool,
     /// The line to select once the code is shown.
     wanted_line: Option<usize>,
     /// The lines of a link, to select once its result is shown.
@@ -166,6 +172,7 @@ impl Component for App {
             pipeline_field: NodeRef::default(),
             items: Vec::new(),
             passes: Vec::new(),
+            open_menu: None,
             search: String::new(),
             is_unfolded: false,
             status: Status::Loading,
@@ -178,6 +185,7 @@ impl Component for App {
             notice: None,
             is_typed_ahead: false,
             typed_in: false,
+            is_being_edited: false,
             wanted_line: None,
             wanted_selection: None,
             wanted_focus: None,
@@ -199,7 +207,7 @@ impl Component for App {
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
             Message::SourceEdited => {
-                (self.typed_in, self.is_typed_ahead) = (true, true);
+                (self.typed_in, self.is_typed_ahead, self.open_menu) = (true, true, None);
                 self.edited();
             }
             Message::PipelineEdited(pipeline) => {
@@ -229,6 +237,7 @@ impl Component for App {
             Message::Navigated => self.follow_history(),
             Message::Look(change) => self.look(change),
             Message::Unfold(is_unfolded) => self.is_unfolded = is_unfolded,
+            Message::OpenMenu(id) => (self.open_menu, self.search) = (Some(id), String::new()),
             Message::Search(text) => self.search = text,
             Message::Show => self.show(),
             Message::Check { budget } => self.check(budget),

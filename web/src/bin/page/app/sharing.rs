@@ -55,7 +55,7 @@ pub struct Sharing {
     /// What waits for the stamp.
     waiting: Option<ShareMessage>,
     /// What the author of the link that was opened saw.
-    authors_stamp: Option<Stamp>,
+    pub authors_stamp: Option<Stamp>,
 }
 
 impl App {
@@ -142,10 +142,11 @@ impl App {
         self.checks.steps.iter().any(|check| check.verdict == Verdict::Differs)
     }
 
-    /// Says so if today's result is not the one with this stamp.
-    pub(super) fn compare_stamp(&mut self, authors: Stamp) {
-        self.sharing.authors_stamp = Some(authors);
-        self.perform(Chore::Stamp);
+    /// Says so if today's result is not the one that the link's author saw.
+    pub(super) fn compare_stamp(&mut self) {
+        if self.sharing.authors_stamp.is_some() && self.sharing.chore.is_none() {
+            self.perform(Chore::Stamp);
+        }
     }
 
     /// Also offers the release that the author had, if the host keeps it.

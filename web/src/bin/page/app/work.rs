@@ -9,6 +9,7 @@ use irpad_web::view::{Place, Tab, View};
 
 use super::{App, Message, Role, SELECTED_STEP, Status};
 use crate::desk::{Display, to_js};
+use crate::host;
 use crate::runner::{self, Update};
 
 /// Safari throws when the history is written more than about three times a second.
@@ -16,6 +17,10 @@ const SAVE_DELAY_MS: u32 = 400;
 /// Each keystroke in a large input would copy all of it, so work waits a millisecond for this much.
 const CHARACTERS_PER_DELAY_MS: usize = 10_000;
 const LONGEST_DELAY_MS: usize = 500;
+/// A shorter wait is not worth a timer, which would fire only after the next frame.
+const SHORTEST_DELAY_MS: usize = 10;
+/// A check would take a processor from the next keystroke, so it waits for a pause in typing.
+const CHECK_DELAY_MS: u32 = 500;
 
 #[derive(Default)]
 pub struct Checks {
@@ -23,6 +28,8 @@ pub struct Checks {
     pub budget: u64,
     /// The verdicts so far, one for each step in order.
     pub steps: Vec<StepCheck>,
+    /// It counts as under way while it waits to start.
+    start: Option<Timeout>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -57,8 +64,12 @@ impl App {
     pub(super) fn edited(&mut self) {
         let delay = (self.desk.input(0).length() / CHARACTERS_PER_DELAY_MS).min(LONGEST_DELAY_MS);
         self.forget_results();
-        (self.busy, self.notice) = (true, None);
-        self.pending_show = self.after(delay as u32, Message::Show);
+        (self.busy, self.notice, self.is_being_edited) = (true, None, true);
+        if delay < SHORTEST_DELAY_MS {
+            self.show();
+        } else {
+            self.pending_show = self.after(delay as u32, Message::Show);
+        }
         self.pending_save = self.after(delay as u32 + SAVE_DELAY_MS, Message::Save);
     }
 
@@ -89,9 +100,23 @@ impl App {
     }
 
     pub(super) fn check(&mut self, budget: u64) {
+        self.checks = Checks { budget, ..Checks::default() };
+        self.check_further();
+    }
+
+    fn check_further(&mut self) {
         let Some(draft) = self.current_draft() else { return };
-        self.workers[Role::Check as usize].submit(Job { task: Task::Check { budget }, draft });
-        self.checks = Checks { progress: Progress::UnderWay, budget, steps: Vec::new() };
+        let task = Task::Check { budget: self.checks.budget, first: self.checks.steps.len() };
+        self.workers[Role::Check as usize].submit(Job { task, draft });
+        self.checks.progress = Progress::UnderWay;
+    }
+
+    fn check_soon(&mut self, budget: u64) {
+        if !self.is_being_edited {
+            return self.check(budget);
+        }
+        let start = self.after(CHECK_DELAY_MS, Message::Check { budget });
+        self.checks = Checks { progress: Progress::UnderWay, budget, steps: Vec::new(), start };
     }
 
     pub(super) fn run(&mut self) {
@@ -135,7 +160,7 @@ impl App {
             self.settle(Status::Cancelled);
         }
         if self.checks.progress == Progress::UnderWay {
-            self.checks.progress = Progress::Cancelled;
+            (self.checks.progress, self.checks.start) = (Progress::Cancelled, None);
         }
         if matches!(self.runs, Runs::UnderWay) {
             self.runs = Runs::None;
@@ -164,6 +189,9 @@ impl App {
     /// Whether there is anything new to draw.
     pub(super) fn hear_from(&mut self, role: Role, event: runner::Event) -> bool {
         let Some(update) = self.workers[role as usize].handle(event) else { return false };
+        if let (Update::Ready(_), Role::Check) = (&update, role) {
+            self.workers[Role::Show as usize].note_whole_engine();
+        }
         match (update, role) {
             (Update::Ready(catalogue), _) if self.passes.is_empty() => {
                 self.desk.set_glossary(to_js(&catalogue.glossary));
@@ -179,7 +207,8 @@ impl App {
             (Update::Finished(Answer::Shown(outcome, display)), _) => {
                 self.present(outcome, display)
             }
-            (Update::Finished(Answer::AllChecked), _) => self.checks.progress = Progress::Done,
+            (Update::Finished(Answer::Checked { is_last: false }), _) => self.check_further(),
+            (Update::Finished(Answer::Checked { .. }), _) => self.checks.progress = Progress::Done,
             (Update::Finished(Answer::Ran(runs)), _) => {
                 self.runs = Runs::Done(runs);
                 self.annotate();
@@ -207,8 +236,11 @@ impl App {
         if let Some(items) = &outcome.items {
             self.items.clone_from(items);
         }
+        // What needs more of the site is fetched only now, so as not to hold up the first result.
+        host::keep_for_offline();
+        self.compare_stamp();
         if self.checks.progress == Progress::NotStarted && outcome.has_something_to_check() {
-            self.check(CHECK_BUDGET);
+            self.check_soon(CHECK_BUDGET);
         }
         (self.status, self.busy) = (Status::Finished(outcome), false);
         if !self.runs.accounts().is_empty() {

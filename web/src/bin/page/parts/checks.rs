@@ -2,6 +2,7 @@
 
 use irpad_engine::{CHECK_BUDGET, Counterexample, FunctionCheck, StepCheck, Verdict};
 use irpad_web::view::Place;
+use tiny_sort::stable::sort_by_key;
 use yew::prelude::*;
 
 use crate::app::{App, Message, Progress};
@@ -47,7 +48,7 @@ pub fn table(app: &App) -> Html {
     let mut selected: Vec<_> =
         selected.filter(|(_, it)| !it.functions.is_empty() || it.note.is_some()).collect();
     let is_summary = selected.len() > 1;
-    selected.sort_by_key(|(_, check)| check.verdict);
+    sort_by_key(&mut selected, |(_, check)| check.verdict);
     let rows = selected.iter().map(|&(step, check)| step_rows(app, step, check, is_summary));
     let count = |verdict| selected.iter().filter(|it| it.1.verdict == verdict).count();
     let summary = [Verdict::Tested, Verdict::Proved].map(|verdict| {
@@ -94,7 +95,7 @@ fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Htm
     let functions = functions.filter_map(|(index, it)| Some((it.verdict?, index, it)));
     let mut functions: Vec<_> =
         functions.filter(|it| !is_summary || it.0 < Verdict::Tested).collect();
-    functions.sort_by_key(|&(verdict, ..)| verdict);
+    sort_by_key(&mut functions, |&(verdict, ..)| verdict);
     let unlisted = functions.len().saturating_sub(LISTED_OF_EACH_STEP);
     let place = Place::of_step(step, &app.items);
     let pass = check.pass.as_ref().map(|pass| {

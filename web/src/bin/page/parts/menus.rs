@@ -2,6 +2,7 @@
 //! `web/ts/menus.ts` adds the arrow keys.
 
 use irpad_engine::PassInfo;
+use tiny_sort::stable::sort_by_key;
 use yew::prelude::*;
 
 use super::typed;
@@ -9,7 +10,7 @@ use crate::app::{App, Message, SHORTCUTS};
 use crate::examples;
 
 pub fn examples(app: &App) -> Html {
-    let entries = examples::all(&app.passes).enumerate().filter_map(|(index, example)| {
+    let mut entries = examples::all(&app.passes).enumerate().filter_map(|(index, example)| {
         let rank = rank(&app.search, example.title, &[example.summary])?;
         let entry = html! {
             <button popovertarget="examples" onclick={app.on(move || Message::OpenExample(index))}>
@@ -19,17 +20,17 @@ pub fn examples(app: &App) -> Html {
         };
         Some((rank, example.group, entry))
     });
-    menu(app, "examples", "Examples", entries.collect())
+    menu(app, "examples", "Examples", &mut entries)
 }
 
 pub fn passes(app: &App) -> Html {
-    let entries = app.passes.iter().filter_map(|pass| {
+    let mut entries = app.passes.iter().filter_map(|pass| {
         let options = pass.options.iter().flat_map(|option| [&option.name, &option.summary]);
         let texts = pass.aliases.iter().chain([&pass.summary]).chain(options);
         let rank = rank(&app.search, &pass.name, &texts.map(String::as_str).collect::<Vec<_>>())?;
         Some((rank, pass.group.as_str(), pass_entry(app, pass)))
     });
-    menu(app, "passes", "Add pass", entries.collect())
+    menu(app, "passes", "Add pass", &mut entries)
 }
 
 fn pass_entry(app: &App, pass: &PassInfo) -> Html {
@@ -104,15 +105,17 @@ fn rank(search: &str, name: &str, texts: &[&str]) -> Option<u8> {
 }
 
 /// Entries stand under their groups' headings, or by rank during a search.
-fn menu(
+fn menu<'a>(
     app: &App,
     id: &'static str,
     label: &'static str,
-    mut entries: Vec<(u8, &str, Html)>,
+    entries: &mut dyn Iterator<Item = (u8, &'a str, Html)>,
 ) -> Html {
+    // They are most of the page, which is drawn twice for each keystroke.
+    let mut entries: Vec<_> = entries.take_while(|_| app.open_menu == Some(id)).collect();
     let is_searching = !app.search.trim().is_empty();
     if is_searching {
-        entries.sort_by_key(|entry| entry.0);
+        sort_by_key(&mut entries, |entry| entry.0);
     }
     let groups = entries.chunk_by(|a, b| is_searching || a.1 == b.1).map(|group| {
         html! {
@@ -122,7 +125,7 @@ fn menu(
             </>
         }
     });
-    let onclick = app.on(|| Message::Search(String::new()));
+    let onclick = app.on(move || Message::OpenMenu(id));
     html! {
         <>
             <button class="opener" popovertarget={id} {onclick}>{ label }</button>

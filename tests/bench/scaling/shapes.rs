@@ -1,80 +1,15 @@
-//! Times each pass on large inputs of several shapes, and on ones a tenth of their size. It fails
-//! if any pass looks quadratic. Arguments choose the passes.
-
-use std::process::ExitCode;
-
-use cpu_time::ThreadTime;
-use irpad_ir::Module;
-use irpad_passes::{Care, PASSES, parse_pipeline};
-
-/// Ten times the input may take so many times as long. Quadratic work takes a hundred.
-const MOST_GROWTH: f64 = 30.0;
-/// Shorter times say more of the machine than of the pass.
-const LEAST_MILLISECONDS: f64 = 20.0;
+//! Modules that are large in one way each.
 
 /// A heading, and the module with this many tenths of the full size.
-type Shape = (&'static str, fn(usize) -> String);
+pub type Shape = (&'static str, fn(usize) -> String);
 
-const SHAPES: [Shape; 5] = [
+pub const SHAPES: [Shape; 5] = [
     ("100,000 instructions", long_block),
     ("10,000 blocks", diamonds),
     ("3,000 nested loops", nested_loops),
     ("10,000 cases", large_switch),
     ("10,000 functions", many_functions),
 ];
-
-fn main() -> ExitCode {
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let modules = SHAPES.map(|(_, make)| [1, 10].map(|tenths| read(&make(tenths))));
-    println!("| pass | {} |\n|---{}|", SHAPES.map(|it| it.0).join(" | "), "|---".repeat(5));
-    let mut status = ExitCode::SUCCESS;
-    for pipeline in pipelines().filter(|it| chosen.is_empty() || chosen.contains(it)) {
-        let cells = modules.iter().map(|sizes| {
-            let [small, large] = sizes.each_ref().map(|module| milliseconds(module, &pipeline));
-            if large < LEAST_MILLISECONDS {
-                return format!("{large:.0}");
-            }
-            if large / small > MOST_GROWTH {
-                status = ExitCode::FAILURE;
-            }
-            format!("{large:.0} ({:.0}x)", large / small)
-        });
-        println!("| `{pipeline}` | {} |", cells.collect::<Vec<_>>().join(" | "));
-    }
-    status
-}
-
-fn pipelines() -> impl Iterator<Item = String> {
-    let plain = PASSES.iter().filter(|pass| !pass.needs_option).map(|pass| pass.name);
-    let others = [
-        "gvn<dyck-aa>",
-        "scalarize<illegal>",
-        "clean-intrinsics<gen>",
-        "print<domtree>",
-        "print<loops>",
-    ];
-    plain.chain(others).map(str::to_owned)
-}
-
-fn read(text: &str) -> Module {
-    let parsed = irpad_syntax::parse(text.as_bytes(), Default::default());
-    let module = parsed.module.unwrap_or_else(|| panic!("{:?}", parsed.diagnostics[0]));
-    assert_eq!(irpad_ir::verify(&module).first(), None);
-    module
-}
-
-/// The least processor time of three runs. On a busy machine only the longer ones would have to
-/// wait, so the clock on the wall would show false growth.
-fn milliseconds(module: &Module, pipeline: &str) -> f64 {
-    let (pipeline, start) = (parse_pipeline(pipeline).expect("a pass"), ThreadTime::now());
-    let clock = || start.elapsed().as_secs_f64() * 1000.0;
-    let run = |_| {
-        let steps = irpad_passes::run(&mut module.clone(), &pipeline, Care::AtTheEnd, &clock);
-        assert!(!steps[0].failed, "{:?}", steps[0].diagnostics.last());
-        steps[0].milliseconds
-    };
-    (0..3).map(run).fold(f64::INFINITY, f64::min)
-}
 
 /// `text` once for each number from 1, with that for `N` and the one before it for `M`.
 fn repeat(count: usize, text: &str) -> String {

@@ -1,0 +1,85 @@
+//! What reading, verifying and printing remember, to save time, must never show in a result.
+
+use irpad_engine::{Request, run_for_writing};
+use irpad_tests::{output, run};
+
+fn first_error(source: &str) -> (usize, String) {
+    let error = run(source.as_bytes(), "").diagnostics.remove(0);
+    (error.location.unwrap().line, error.message)
+}
+
+fn many_functions() -> String {
+    let function =
+        |n| format!("define i32 @f{n}(i32 %x) {{\n  %1 = add i32 %x, {n}\n  ret i32 %1\n}}\n");
+    (0..10_000).map(function).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_module_that_is_written_in_pieces_is_whole() {
+    let source = format!("@g = global i8 1\n\n{}\n!n = !{{!0}}\n\n!0 = !{{}}\n", many_functions());
+    let (report, module) = run_for_writing(source.as_bytes(), &Request::default(), &|| 0.0);
+    assert_eq!((report.diagnostics, report.output), (Vec::new(), None));
+    assert!(module.unwrap().to_string() == source);
+}
+
+#[test]
+fn an_error_keeps_its_place_after_many_batches_of_tokens() {
+    let source = many_functions().replace("%x, 9000\n", "%y, 9000\n");
+    assert_eq!(first_error(&source), (45_002, "the value '%y' is not defined".into()));
+}
+
+#[test]
+fn types_that_start_alike_stay_apart() {
+    let types = ["[10 x i16]", "[10 x i1]", "[10 x i128]", "[10 x i1]", "<16 x i1>", "<16 x i16>"];
+    let declare = |(n, ty)| format!("@g{n} = external global {ty}\n");
+    let source: String = types.iter().enumerate().map(declare).collect();
+    assert_eq!(output(&source, ""), source);
+}
+
+#[test]
+fn a_label_of_one_function_is_unknown_in_the_next() {
+    for label in ["%1", "%x", "%2000000", "%4000000000"] {
+        let first = format!("define i8 @f() {{\n  {label} = add i8 1, 1\n  ret i8 {label}\n}}\n");
+        assert!(output(&first, "").contains("add i8 1, 1"));
+        let both = format!("{first}define i8 @g() {{\n  ret i8 {label}\n}}");
+        assert_eq!(first_error(&both), (6, format!("the value '{label}' is not defined")));
+    }
+}
+
+#[test]
+fn the_order_of_one_function_says_nothing_of_the_next() {
+    let source = "define void @f() {
+        %a = add i8 1, 1
+        %b = add i8 %a, 1
+        ret void
+    }
+    define void @g() {
+        %a = add i8 %b, 1
+        %b = add i8 1, 1
+        ret void
+    }";
+    assert_eq!(first_error(source), (7, "%b is used before it is defined".into()));
+}
+
+#[test]
+fn the_result_of_an_invoke_in_the_entry_block_is_not_everywhere() {
+    let source = "declare i8 @g()
+    define i8 @f() personality ptr @g {
+        %x = invoke i8 @g() to label %normal unwind label %pad
+    normal:
+        ret i8 %x
+    pad:
+        landingpad i8 cleanup
+        ret i8 %x
+    }";
+    let (line, message) = first_error(source);
+    assert!(line == 8 && message.starts_with("%x does not dominate"), "{message}");
+}
+
+#[test]
+fn numbers_keep_their_value_on_both_sides_of_nine_digits() {
+    let numbers = ["999999999", "1000000000", "4294967295", "4294967296", "-999999999"];
+    let define = |(n, number)| format!("@g{n} = global i64 {number}\n");
+    let source: String = numbers.iter().enumerate().map(define).collect();
+    assert_eq!(output(&source, ""), source);
+}
