@@ -9,7 +9,7 @@ import { loadingRows } from "./loading";
 import { nativeRows } from "./native";
 import { CACHE, type Row } from "./tools";
 import { typingRows } from "./typing";
-import { wasmRow } from "./wasm";
+import { wasmRows } from "./wasm";
 
 const [irpad = "", ...chosen] = process.argv.slice(2);
 
@@ -17,7 +17,7 @@ const parts: Record<string, () => Row[] | Promise<Row[]>> = {
   native: () => nativeRows(resolve(irpad), largeJobs()),
   async wasm() {
     const rows = [];
-    for (const job of largeJobs()) rows.push(await wasmRow(job));
+    for (const job of largeJobs()) rows.push(...(await wasmRows(job)));
     return rows;
   },
   typing: () => typingRows(editedJob()),
