@@ -29,9 +29,11 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     if arguments.time_passes {
         let _ = print_times(&report);
     }
-    let written = output.map_or(Ok(()), |output| {
+    let written = output.as_ref().map_or(Ok(()), |output| {
         files::write_with(arguments.output.as_deref(), &|file| write!(file, "{output}"))
     });
+    // The process is about to end, which frees a large module sooner than dropping it would.
+    std::mem::forget(output);
     let has_error =
         report.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     match written {

@@ -5,7 +5,10 @@ test.beforeEach(({ irpad }) => irpad.open());
 test("every example opens, and has something to show", async ({ irpad, page }) => {
   test.slow();
   const entries = page.locator("#examples li button");
+  await irpad.button("Examples").click();
+  await expect(entries.first()).toBeVisible();
   const summaries = await entries.locator("span").allTextContents();
+  await page.keyboard.press("Escape");
   const used = new Set<string>();
   for (const [index, summary] of summaries.entries()) {
     await test.step(summary, async () => {
@@ -24,6 +27,8 @@ test("every example opens, and has something to show", async ({ irpad, page }) =
       await expect(irpad.outputPane.locator(".cm-line, .node").first()).toBeVisible();
     });
   }
+  await irpad.button("Add pass").click();
+  await expect(page.locator("#passes strong").first()).toBeVisible();
   const passes = await page.locator("#passes strong").allTextContents();
   expect(passes.length).toBeGreaterThan(30);
   expect(

@@ -9,9 +9,11 @@ test("a first visit stays within the budget until its first result", async ({ pa
   expect(await weightOfFirstResult(page)).toBeLessThanOrEqual(BUDGETS.firstResult);
 });
 
-test("so does a link", async ({ irpad, colleague }) => {
+test("so does a link", async ({ irpad, browser }) => {
   await irpad.open();
   await irpad.run(TIMES_FOUR, "beignet");
   const { hash } = new URL(await irpad.copyLink());
-  expect(await weightOfFirstResult(colleague.page, hash)).toBeLessThanOrEqual(BUDGETS.firstResult);
+  const visitor = await browser.newPage();
+  expect(await weightOfFirstResult(visitor, hash)).toBeLessThanOrEqual(BUDGETS.firstResult);
+  await visitor.close();
 });

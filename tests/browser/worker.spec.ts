@@ -7,7 +7,15 @@ const WORKER_SCRIPT = "**/{viewer,worker}-*.js";
 
 /** Runs in the worker, ahead of the engine, and misbehaves as the input's function name says. */
 function misbehave() {
+  // A job that comes before the engine has said that it is ready is held, and then fired again.
+  let isReady = false;
+  const reply = self.postMessage.bind(self);
+  self.postMessage = (message: unknown) => {
+    isReady = true;
+    reply(message);
+  };
   addEventListener("message", (event: MessageEvent<{ draft: { source: string } }>) => {
+    if (!isReady) return;
     const { source } = event.data.draft;
     if (source.includes("@crash")) {
       event.stopImmediatePropagation();
@@ -34,8 +42,7 @@ test("a newer edit supersedes a run that would never end", async ({ irpad, page 
   await page.clock.install();
   await irpad.open();
   await page.clock.pauseAt(Date.now() + 60_000);
-  await irpad.paste(emptyFunction("hang"));
-  await Promise.all([stalling(page), page.clock.runFor(100)]);
+  await Promise.all([stalling(page), irpad.paste(emptyFunction("hang"))]);
 
   await irpad.paste(emptyFunction("newer"));
   await page.clock.runFor(1000);
@@ -49,11 +56,9 @@ test("the result of a superseded run is never shown", async ({ irpad, page }) =>
   await irpad.open();
   // With the page's timers stopped, the slow run is left to finish.
   await page.clock.pauseAt(Date.now() + 60_000);
-  await irpad.paste(emptyFunction("slow"));
-  await Promise.all([stalling(page), page.clock.runFor(10)]);
+  await Promise.all([stalling(page), irpad.paste(emptyFunction("slow"))]);
 
   await irpad.paste("not IR");
-  await page.clock.runFor(10);
   await expect(irpad.verdict).toContainText("error");
   await expect(irpad.output).toContainText("@saturating_sum");
 });

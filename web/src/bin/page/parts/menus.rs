@@ -105,11 +105,11 @@ fn rank(search: &str, name: &str, texts: &[&str]) -> Option<u8> {
 }
 
 /// Entries stand under their groups' headings, or by rank during a search.
-fn menu<'a>(
+fn menu(
     app: &App,
     id: &'static str,
     label: &'static str,
-    entries: &mut dyn Iterator<Item = (u8, &'a str, Html)>,
+    entries: &mut dyn Iterator<Item = (u8, &str, Html)>,
 ) -> Html {
     // They are most of the page, which is drawn twice for each keystroke.
     let mut entries: Vec<_> = entries.take_while(|_| app.open_menu == Some(id)).collect();
