@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 /// A dense index into one kind of table.
 pub trait Id: Copy + Eq + Hash {
@@ -10,16 +10,49 @@ pub trait Id: Copy + Eq + Hash {
     fn index(self) -> usize;
 }
 
+/// A vector whose copies have an eighth to spare. A copy is made to be edited, and a full one would
+/// move, and take twice the memory, at its first new item.
+#[derive(Debug)]
+pub(crate) struct Roomy<T>(Vec<T>);
+
+impl<T> Default for Roomy<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Clone> Clone for Roomy<T> {
+    fn clone(&self) -> Self {
+        let mut items = Vec::with_capacity(self.len() + self.len() / 8);
+        items.extend_from_slice(self);
+        Self(items)
+    }
+}
+
+impl<T> Deref for Roomy<T> {
+    type Target = Vec<T>;
+
+    fn deref(&self) -> &Vec<T> {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Roomy<T> {
+    fn deref_mut(&mut self) -> &mut Vec<T> {
+        &mut self.0
+    }
+}
+
 /// A vector that hands out an id for each item pushed.
 #[derive(Clone, Debug)]
 pub(crate) struct Arena<I, T> {
-    items: Vec<T>,
+    items: Roomy<T>,
     id: PhantomData<I>,
 }
 
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
-        Self { items: Vec::new(), id: PhantomData }
+        Self { items: Roomy::default(), id: PhantomData }
     }
 }
 

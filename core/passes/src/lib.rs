@@ -73,3 +73,6 @@ pub use pipeline::{Invocation, outline_pipeline, parse_pipeline};
 pub use table::{PASSES, PRESETS};
 
 use pass::{has_attribute, optimisable};
+
+/// For many large entries. They lie side by side, so far less of the table is out of the cache.
+type DenseMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 pub use order::Position;
 pub use uses::Use;
 
-use crate::arena::Arena;
+use crate::arena::{Arena, Roomy};
 use crate::metadata::{Attachments, NodeId};
 use crate::{Const, Flags, Id, Name, Op, Span, Type};
 use cfg::Analyses;
@@ -111,9 +111,9 @@ pub struct Body {
     first_block: Option<Block>,
     last_block: Option<Block>,
     /// The operands of all instructions; each instruction owns a run of slots.
-    operands: Vec<Value>,
+    operands: Roomy<Value>,
     /// For each slot, its place in a use list.
-    links: Vec<Link>,
+    links: Roomy<Link>,
     addressed_blocks: Vec<Block>,
     /// The further spans of instructions that stand for several.
     merged_spans: FxHashMap<Inst, Vec<Span>>,

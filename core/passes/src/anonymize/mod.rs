@@ -15,7 +15,7 @@ mod strings;
 use irpad_ir::{ConstKind, Diagnostic, GlobalId, Label, Module, Name, Names, Span, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Context, Departure, Group, Pass};
+use crate::{Context, DenseMap, Departure, Group, Pass};
 
 pub const PASS: Pass = Pass {
     group: Group::Prepare,
@@ -54,7 +54,7 @@ pub fn anonymize(modules: &mut [Module]) -> Option<String> {
 /// The new name of each old one.
 #[derive(Default)]
 struct Pseudonyms {
-    given: FxHashMap<Vec<u8>, String>,
+    given: DenseMap<Vec<u8>, String>,
     counts: FxHashMap<&'static str, u32>,
 }
 

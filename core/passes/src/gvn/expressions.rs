@@ -4,9 +4,9 @@ use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
     BinaryOp, Block, DomTree, Editor, FloatPredicate, Inst, Intrinsic, Op, TailKind, Type, Value,
 };
-use rustc_hash::FxHashMap;
 use tiny_sort::stable::{sort, sort_by_key};
 
+use crate::DenseMap;
 use crate::analysis::memory::{Search, State};
 use crate::simplify::{inverse, swapped};
 
@@ -107,12 +107,12 @@ fn arguments_commute(intrinsic: Intrinsic) -> bool {
 /// For each expression, the last instruction that was visited and had no twin before it.
 pub struct Leaders<'a> {
     dominators: &'a DomTree,
-    table: FxHashMap<Expression, Inst>,
+    table: DenseMap<Expression, Inst>,
 }
 
 impl<'a> Leaders<'a> {
     pub fn new(dominators: &'a DomTree) -> Self {
-        Self { dominators, table: FxHashMap::default() }
+        Self { dominators, table: DenseMap::default() }
     }
 
     /// The twin that dominates `inst`. Without one, `inst` leads from now on.

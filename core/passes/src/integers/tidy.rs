@@ -2,7 +2,9 @@
 //! expansion can build all that it might need, and the user's own instructions are never touched.
 
 use irpad_ir::{Editor, IdMap, Inst, Op, Value};
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::DenseMap;
 
 /// Tidies the instructions from `first` on. The values in `wanted` stay even without a use.
 pub fn tidy(editor: &mut Editor, first: Inst, wanted: &[Value]) {
@@ -15,12 +17,17 @@ pub fn tidy(editor: &mut Editor, first: Inst, wanted: &[Value]) {
     }
     merge_equals(editor, first, &mut live);
 
-    let is_root = |&inst: &Inst| inst < first || live[inst] || has_effect(editor.op(inst));
-    let mut pending: Vec<Inst> = editor.all_insts().filter(is_root).collect();
+    let is_root = |&inst: &Inst| {
+        live[inst]
+            || has_effect(editor.op(inst))
+            || editor.uses(inst.into()).any(|it| it.user < first)
+    };
+    let placed = editor.insts_since(first).filter(|&inst| editor.block_of(inst).is_some());
+    let mut pending: Vec<Inst> = placed.filter(is_root).collect();
     pending.iter().for_each(|&inst| live[inst] = true);
     while let Some(inst) = pending.pop() {
         for operand in editor.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
-            if !std::mem::replace(&mut live[operand], true) {
+            if operand >= first && !std::mem::replace(&mut live[operand], true) {
                 pending.push(operand);
             }
         }
@@ -35,13 +42,14 @@ pub fn tidy(editor: &mut Editor, first: Inst, wanted: &[Value]) {
 /// Within each block. The only calls that the pass makes are of pure functions.
 fn merge_equals(editor: &mut Editor, first: Inst, live: &mut IdMap<Inst, bool>) {
     for block in editor.blocks().collect::<Vec<_>>() {
-        let mut seen = FxHashMap::default();
+        let mut seen = DenseMap::default();
         for inst in editor.insts(block).filter(|&inst| inst >= first).collect::<Vec<_>>() {
             let data = editor.data(inst);
             if has_effect(data.op) || matches!(data.op, Op::Load(_) | Op::Phi) {
                 continue;
             }
-            let earliest = *seen.entry((data, editor.operands(inst).to_vec())).or_insert(inst);
+            let operands = SmallVec::<[Value; 2]>::from_slice(editor.operands(inst));
+            let earliest = *seen.entry((data, operands)).or_insert(inst);
             if earliest != inst {
                 let span = editor.origin(inst).span;
                 if span != editor.origin(earliest).span {
