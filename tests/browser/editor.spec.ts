@@ -87,3 +87,26 @@ test("each kind of token has its colour, on whichever lines are in view", async 
     await expect(irpad.input.locator(`.ir-${kind}`)).toHaveText(tokens);
   }
 });
+
+test("colours stay on their tokens when text above the view changes", async ({ irpad, page }) => {
+  const functions = Array.from({ length: 150 }, (_, n) => emptyFunction(`f${String(n)}`));
+  await irpad.run(`@g = global i32 1\n${functions.join("")}`, "");
+  await irpad.input.press("ControlOrMeta+Home");
+  await irpad.input.press("End");
+  const lastName = irpad.output.locator(".ir-global").last();
+  await expect(async () => {
+    await irpad.outputPane.locator(".cm-scroller").evaluate((it) => (it.scrollTop = 1e6));
+    await expect(lastName).toHaveText("@f149", { timeout: 500 });
+  }).toPass();
+  await page.keyboard.type("234");
+  await irpad.settled();
+  await expect(lastName).toHaveText("@f149");
+});
+
+test("brackets in comments and strings have no partner", async ({ irpad }) => {
+  await irpad.run('define void @f() {\n  ; a } here\n  call void @"}"()\n  ret void\n}', "");
+  await irpad.input.press("ControlOrMeta+Home");
+  await irpad.input.press("End");
+  const marked = irpad.input.locator(".cm-line:has(.paired)");
+  await expect(marked).toHaveText(["define void @f() {", "}"]);
+});

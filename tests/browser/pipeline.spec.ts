@@ -25,6 +25,14 @@ test("the menu is searched from the keyboard, and has presets", async ({ irpad, 
   await expect(irpad.step("expand-large-integers")).toBeVisible();
 });
 
+test("a menu closes when the focus leaves it", async ({ irpad, page }) => {
+  await page.keyboard.press("ControlOrMeta+k");
+  await expect(page.locator("#passes")).toBeVisible();
+  await irpad.input.focus();
+  await expect(page.locator("#passes")).toBeHidden();
+  await expect(irpad.input).toBeFocused();
+});
+
 test("steps are moved, switched off and removed in the list", async ({ irpad, page }) => {
   await irpad.run(CLAMP, "dce,mem2reg,verify");
   await irpad.step("mem2reg").click();

@@ -117,6 +117,19 @@ test("the viewer gives way to the whole engine once the checker has that", async
   await expect(irpad.output).toContainText("@after");
 });
 
+test("a result stays if the whole engine fails to take over", async ({ irpad, page }) => {
+  let requests = 0;
+  await page.route("**/worker-*.js", (route) =>
+    ++requests > 1 ? route.abort() : route.continue(),
+  );
+  await Promise.all([page.waitForEvent("requestfailed"), irpad.open()]);
+  await expect(irpad.checks.first()).toBeVisible();
+  await expect(irpad.output).toContainText("%sum.lo");
+  await expect(page.getByText("could not be loaded")).toBeHidden();
+  await irpad.run(emptyFunction("after"), "");
+  await expect(irpad.output).toContainText("@after");
+});
+
 test("without the whole engine the viewer goes on, but for a large input", async ({
   irpad,
   context,

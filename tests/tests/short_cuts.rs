@@ -37,6 +37,13 @@ fn types_that_start_alike_stay_apart() {
 }
 
 #[test]
+fn a_type_is_read_afresh_after_a_data_layout() {
+    let declare = |name| format!("@{name} = external global [2 x ptr addrspace(\"A\")]\n");
+    let source = format!("{}target datalayout = \"A5\"\n{}", declare("a"), declare("b"));
+    assert!(output(&source, "").contains("@b = external global [2 x ptr addrspace(5)]"));
+}
+
+#[test]
 fn a_label_of_one_function_is_unknown_in_the_next() {
     for label in ["%1", "%x", "%2000000", "%4000000000"] {
         let first = format!("define i8 @f() {{\n  {label} = add i8 1, 1\n  ret i8 {label}\n}}\n");

@@ -8,8 +8,11 @@ export { CodeEditor } from "./editor/editor";
 export { acceptFiles, download, pickFiles } from "./files";
 
 export function spawnWorker(isViewer: boolean): Worker {
+  const early = window.takeEarlyViewer?.();
+  if (early && isViewer) return early;
+  early?.terminate();
   const url = new URL(isViewer ? VIEWER_FILE : WORKER_FILE, import.meta.url);
-  return (isViewer ? window.takeEarlyViewer?.() : undefined) ?? new Worker(url, { type: "module" });
+  return new Worker(url, { type: "module" });
 }
 
 let isKept = false;

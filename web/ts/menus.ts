@@ -1,8 +1,10 @@
-// The keys of the menus, and closing the list of filters.
+// The keys of the menus, and closing them and the list of filters.
+
+const OPEN_MENU = ".menu:popover-open:has(input)";
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") closeFilters(null);
-  const menu = document.querySelector(".menu:popover-open:has(input)");
+  const menu = document.querySelector(OPEN_MENU);
   if (!menu) return;
   const stops = [...menu.querySelectorAll<HTMLElement>("input, button")];
   const at = stops.findIndex((stop) => stop === document.activeElement);
@@ -15,6 +17,13 @@ addEventListener("keydown", (event) => {
 
 addEventListener("pointerdown", (event) => {
   closeFilters(event.target);
+});
+
+// Tab leaves a menu open, over whatever is typed into next.
+addEventListener("focusin", ({ target }) => {
+  if (target instanceof Element && !target.closest(".menu, [popovertarget]")) {
+    document.querySelector<HTMLElement>(OPEN_MENU)?.hidePopover();
+  }
 });
 
 function closeFilters(pressed: EventTarget | null): void {

@@ -1,7 +1,6 @@
 // CodeMirror, cut down to what the page needs. Offsets count UTF-16 units.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import {
@@ -16,6 +15,7 @@ import {
 import { Decoration, drawSelection, EditorView, keymap, placeholder } from "@codemirror/view";
 
 import { takePastedLog } from "../files";
+import { brackets } from "./brackets";
 import { completion } from "./complete";
 import { hover, typesIn } from "./hover";
 import { llvm } from "./language";
@@ -114,7 +114,7 @@ export class CodeEditor {
           remarks.field,
           this.#pointing(),
           drawSelection(),
-          bracketMatching(),
+          brackets,
           keymap.of([...defaultKeymap, ...searchKeymap]),
           // Editable text takes the focus anyway, but not every tool knows that.
           EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),

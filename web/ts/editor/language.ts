@@ -55,7 +55,10 @@ const highlighting = ViewPlugin.define(
   (view) => ({
     decorations: lines.createDeco(view),
     update(update: ViewUpdate) {
-      this.decorations = lines.updateDeco(update, this.decorations);
+      // `updateDeco` would leave them in place after a change above the lines on screen.
+      if (update.docChanged || update.viewportChanged) {
+        this.decorations = lines.createDeco(update.view);
+      }
     },
   }),
   { decorations: (plugin) => plugin.decorations },

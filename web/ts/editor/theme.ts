@@ -22,7 +22,7 @@ export const theme = EditorView.theme({
   ".cm-placeholder": { color: "var(--muted)" },
   // CodeMirror's own rule for a focused editor is more specific than a theme's.
   ".cm-selectionBackground": { background: "var(--selection) !important" },
-  "&.cm-focused .cm-matchingBracket, .cm-searchMatch": { background: "var(--selection)" },
+  "&.cm-focused .paired, .cm-searchMatch": { background: "var(--selection)" },
   ".cm-panels, .cm-tooltip": {
     borderColor: "var(--border)",
     background: "var(--chrome)",

@@ -85,6 +85,8 @@ fn data_layout(i: Cursor) -> Step<()> {
     let mut state = i.state();
     state.evidence.old_spelling |= layout.has_obsolete_items();
     state.module.set_data_layout(layout);
+    // `addrspace("A")` may now mean another.
+    state.spellings = Default::default();
     Ok((i, ()))
 }
 

@@ -174,9 +174,11 @@ impl Runner {
 
     fn fail(&mut self, failure: Failure) -> Option<Update> {
         if !self.has_started() {
+            let wanted = self.phase == Phase::Running || self.waiting.is_some();
             // Replacing it at once would loop for as long as the network is down.
             (self.worker, self.deadline, self.phase) = (None, None, Phase::Idle);
-            return Some(Update::Failed(Failure::DidNotStart));
+            self.has_whole_engine = false;
+            return wanted.then_some(Update::Failed(Failure::DidNotStart));
         }
         let wanted = self.phase == Phase::Running;
         self.replace_worker();

@@ -250,6 +250,7 @@ impl App {
 
     fn settle(&mut self, status: Status) {
         self.desk.present(&Report::default(), None);
+        host::keep_for_offline();
         (self.status, self.busy) = (status, false);
     }
 
