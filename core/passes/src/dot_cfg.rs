@@ -5,7 +5,7 @@ use std::ops::Range;
 use irpad_ir::{Block, Body, Entity, GlobalId, IdMap, Inst, Module, Op, Printer};
 use rustc_hash::FxHashMap;
 
-use crate::{Context, Edge, Graph, Group, Node, Pass};
+use crate::{Context, DenseMap, Edge, Graph, Group, Node, Pass};
 
 pub const PASS: Pass = Pass {
     group: Group::Analyse,
@@ -68,12 +68,12 @@ struct Drawer<'m> {
     /// The printed module, so that attributes and metadata have the numbers that they have there.
     text: String,
     /// Empty if the instructions are not shown.
-    places: FxHashMap<Entity, Range<usize>>,
+    places: DenseMap<Entity, Range<usize>>,
 }
 
 impl<'m> Drawer<'m> {
     fn new(module: &'m Module, with_instructions: bool) -> Self {
-        let (mut text, mut places) = (String::new(), FxHashMap::default());
+        let (mut text, mut places) = (String::new(), DenseMap::default());
         if with_instructions {
             text = module.print_with(&mut |entity, range| {
                 places.insert(entity, range);
