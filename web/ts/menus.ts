@@ -19,7 +19,7 @@ addEventListener("pointerdown", (event) => {
   closeFilters(event.target);
 });
 
-// Tab leaves a menu open, over whatever is typed into next.
+// Tab would leave a menu open, over whatever is typed into next.
 addEventListener("focusin", ({ target }) => {
   if (target instanceof Element && !target.closest(".menu, [popovertarget]")) {
     document.querySelector<HTMLElement>(OPEN_MENU)?.hidePopover();
