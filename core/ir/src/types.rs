@@ -412,6 +412,7 @@ impl Types {
     }
 
     /// The type of a struct's field, or of any element of an array or vector.
+    #[inline]
     pub fn member(&self, ty: Type, index: u64) -> Option<Type> {
         match &self[self.resolve(ty)] {
             TypeKind::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),

@@ -23,6 +23,7 @@ impl Body {
     }
 
     /// One entry for each edge out of `block`, so a target may come twice.
+    #[inline]
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
         let operands = self.terminator(block).map_or(&[][..], |inst| self.operands(inst));
         operands.iter().filter_map(|operand| operand.as_block())

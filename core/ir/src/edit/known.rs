@@ -8,6 +8,7 @@ const DEPTH: u32 = 4;
 
 impl Editor<'_> {
     /// The width of an integer, or of each lane of a vector of integers.
+    #[inline]
     pub fn lane_width(&self, value: Value) -> u32 {
         let types = &self.module.types;
         types.int_width(types.scalar(self.type_of(value))).expect("an integer")

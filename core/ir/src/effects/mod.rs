@@ -88,6 +88,7 @@ impl Module {
             Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::Gep { .. } | Op::Phi => {
                 Effects::default()
             }
+            Op::Br => Effects { pinned: true, ..Effects::default() },
             Op::Load(Access { volatile: false, ordering: None, .. }) => {
                 Effects::through_operand(ModRef::READ)
             }

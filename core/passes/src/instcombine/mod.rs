@@ -28,7 +28,7 @@ use crate::simplify::simplify;
 use crate::transform::dead::is_dead;
 use crate::{Context, Group, Line, Listing, Pass, PassOption};
 use flow::Flow;
-use sieve::Grain;
+use sieve::Sifted;
 use site::Site;
 use worklist::Worklist;
 
@@ -61,15 +61,16 @@ fn run(module: &mut Module, context: &mut Context) {
         let lines = rules::all().map(line).collect();
         context.list(Listing { title: "The rules of instcombine".into(), lines });
     }
-    let aliases = AliasAnalysis::new(module, context);
+    let (aliases, mut sifted) = (AliasAnalysis::new(module, context), Sifted::default());
     for function in crate::optimisable(module) {
-        Combiner::new(module.edit(function), &aliases).run(context);
+        Combiner::new(module.edit(function), &aliases, &mut sifted).run(context);
     }
 }
 
 struct Combiner<'a> {
     f: Editor<'a>,
     aliases: &'a AliasAnalysis,
+    sifted: &'a mut Sifted,
     flow: Flow,
     worklist: Worklist,
     allocas: Vec<Inst>,
@@ -77,7 +78,7 @@ struct Combiner<'a> {
 }
 
 impl<'a> Combiner<'a> {
-    fn new(mut f: Editor<'a>, aliases: &'a AliasAnalysis) -> Self {
+    fn new(mut f: Editor<'a>, aliases: &'a AliasAnalysis, sifted: &'a mut Sifted) -> Self {
         let order = reverse_post_order(&f);
         let (mut worklist, mut allocas, mut fuel) = (Worklist::default(), Vec::new(), 0);
         for inst in order.iter().flat_map(|&block| f.insts(block)) {
@@ -86,7 +87,7 @@ impl<'a> Combiner<'a> {
             fuel += FUEL_PER_INST;
         }
         let flow = Flow::new(&mut f, &order, &mut worklist);
-        Self { f, aliases, flow, worklist, allocas, fuel }
+        Self { f, aliases, sifted, flow, worklist, allocas, fuel }
     }
 
     fn run(mut self, context: &mut Context) {
@@ -132,11 +133,9 @@ impl<'a> Combiner<'a> {
     }
 
     fn apply_a_rule(&mut self, root: Inst) -> Option<&'static str> {
-        let Self { f, flow, aliases, worklist, .. } = self;
-        let (first_new, lists) = (f.next_inst(), rules::for_op(f.op(root)));
-        let grain = Grain::of(f, root);
+        let Self { f, flow, aliases, sifted, worklist, .. } = self;
+        let (first_new, mut rules) = (f.next_inst(), sifted.rules_for(f, root).iter());
         let mut site = Site::new(f.before(root), root, flow, aliases, worklist);
-        let mut rules = lists.iter().copied().flatten().filter(|rule| rule.sieve.passes(grain));
         let (name, result) = rules.find_map(|rule| Some((rule.name, site.attempt(rule)?)))?;
         if result == root.into() {
             worklist.push_users(f, root);

@@ -58,11 +58,11 @@ macro_rules! pattern {
         pattern!(@each $c, operands, $($operand)*);
     };
     ($c:ident, $v:expr, ($op:ident : [$($head:ident)*] $($operand:tt)*)) => {
-        let ($op, operands) = $c.open($v, &[$($head),*])?;
+        let ($op, operands) = $c.open($v, const { Heads::of(&[$($head),*]) })?;
         pattern!(@each $c, operands, $($operand)*);
     };
     ($c:ident, $v:expr, ($op:ident : $heads:ident $($operand:tt)*)) => {
-        let ($op, operands) = $c.open($v, &$heads)?;
+        let ($op, operands) = $c.open($v, const { Heads::of(&$heads) })?;
         pattern!(@each $c, operands, $($operand)*);
     };
     ($c:ident, $v:expr, ($head:ident . $flag:ident $($operand:tt)*)) => {
@@ -71,7 +71,7 @@ macro_rules! pattern {
         pattern!($c, value, ($head $($operand)*));
     };
     ($c:ident, $v:expr, ($head:ident $($operand:tt)*)) => {
-        let (_, operands) = $c.open($v, &[$head])?;
+        let (_, operands) = $c.open($v, const { Heads::of(&[$head]) })?;
         pattern!(@each $c, operands, $($operand)*);
     };
     (@each $c:ident, $operands:ident, $first:tt $($second:tt $($third:tt)?)?) => {
@@ -84,7 +84,9 @@ macro_rules! sieve {
     ([$($constant:tt)*]) => { Sieve::CONSTANT };
     ((once $($rest:tt)*)) => { sieve!(($($rest)*)) };
     (($x:ident @ $($rest:tt)*)) => { sieve!(($($rest)*)) };
-    ((call $intrinsic:ident $($operand:tt)*)) => { Sieve::CALL.over(&[$(sieve!($operand)),*]) };
+    ((call $intrinsic:ident $($operand:tt)*)) => {
+        Sieve::INTRINSIC.over(&[$(sieve!($operand)),*])
+    };
     (($op:ident : [$($head:ident)*] $($operand:tt)*)) => {
         Sieve::of_heads(&[$($head),*]).over(&[$(sieve!($operand)),*])
     };

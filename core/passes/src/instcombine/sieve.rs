@@ -1,8 +1,13 @@
 //! Passes over most rules with three tests of bits, before any is tried.
 
-use irpad_ir::{Body, Inst, Op, Value};
+use std::mem::{Discriminant, discriminant};
+
+use irpad_ir::{Editor, Inst, Op, Value};
+use rustc_hash::FxHashMap;
 
 use super::ops::mirrored;
+use super::rules;
+use super::site::Rule;
 
 /// A set of kinds of value: a bit for each operation that patterns name, and one for constants.
 type Kinds = u64;
@@ -15,11 +20,28 @@ const fn kind_of(op: Op) -> Kinds {
         Op::Binary(op) => 1 << op as u32,
         Op::Cast(op) => 1 << (20 + op as u32),
         Op::ICmp(predicate) => 1 << (40 + predicate as u32),
-        Op::FCmp(_) => 1 << 50,
         Op::Select => 1 << 51,
         Op::FNeg => 1 << 52,
-        Op::Call(_) => Sieve::CALL.root,
         _ => OTHER,
+    }
+}
+
+/// The operations that one place in a pattern accepts.
+#[derive(Clone, Copy)]
+pub struct Heads(Kinds);
+
+impl Heads {
+    pub const fn of(mut ops: &[Op]) -> Self {
+        let mut kinds = 0;
+        while let [op, rest @ ..] = ops {
+            (kinds, ops) = (kinds | kind_of(*op), rest);
+        }
+        assert!(kinds & OTHER == 0, "an operation in a pattern needs a kind of its own");
+        Self(kinds)
+    }
+
+    pub fn has(self, op: Op) -> bool {
+        self.0 & kind_of(op) != 0
     }
 }
 
@@ -34,18 +56,14 @@ pub struct Sieve {
 impl Sieve {
     pub const ANY: Self = Self::of_kinds(Kinds::MAX);
     pub const CONSTANT: Self = Self::of_kinds(CONSTANT);
-    pub const CALL: Self = Self::of_kinds(1 << 53);
+    pub const INTRINSIC: Self = Self::of_kinds(1 << 53);
 
     const fn of_kinds(root: Kinds) -> Self {
         Self { root, operands: [Kinds::MAX; 2] }
     }
 
-    pub const fn of_heads(mut heads: &[Op]) -> Self {
-        let mut kinds = 0;
-        while let [head, rest @ ..] = heads {
-            (kinds, heads) = (kinds | kind_of(*head), rest);
-        }
-        Self::of_kinds(kinds)
+    pub const fn of_heads(heads: &[Op]) -> Self {
+        Self::of_kinds(Heads::of(heads).0)
     }
 
     pub const fn over(mut self, operands: &[Self]) -> Self {
@@ -58,34 +76,49 @@ impl Sieve {
         self
     }
 
-    pub fn passes(&self, grain: Grain) -> bool {
+    fn passes(&self, grain: Grain) -> bool {
         let [first, second] = self.operands.map(|kinds| kinds & grain.operands != 0);
         (self.root & grain.root != 0) & first & second
     }
 }
 
 /// What an instruction and its first operands are.
-#[derive(Clone, Copy)]
-pub struct Grain {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Grain {
     root: Kinds,
     operands: Kinds,
 }
 
 impl Grain {
-    pub fn of(body: &Body, root: Inst) -> Self {
+    fn of(f: &Editor, root: Inst) -> Self {
         let kinds = |value| match value {
-            Value::Inst(inst) => match body.op(inst) {
+            Value::Inst(inst) => match f.op(inst) {
                 op @ Op::ICmp(_) => kind_of(op) | mirrored(op).map_or(0, kind_of),
+                Op::Call(_) if f.module.intrinsic_call(f, inst).is_some() => Sieve::INTRINSIC.root,
                 op => kind_of(op),
             },
             Value::Const(_) => CONSTANT,
             _ => OTHER,
         };
         // A call's two follow its callee.
-        let operands = body.operands(root).iter().take(3);
+        let operands = f.operands(root).iter().take(3);
         Self {
             root: kinds(root.into()),
             operands: operands.fold(OTHER, |all, &it| all | kinds(it)),
         }
+    }
+}
+
+/// The rules that let each grain through. A module has few grains, each of them many times.
+#[derive(Default)]
+pub struct Sifted(FxHashMap<(Discriminant<Op>, Grain), Vec<&'static Rule>>);
+
+impl Sifted {
+    pub fn rules_for(&mut self, f: &Editor, root: Inst) -> &[&'static Rule] {
+        let (op, grain) = (f.op(root), Grain::of(f, root));
+        self.0.entry((discriminant(&op), grain)).or_insert_with(|| {
+            let all = rules::for_op(op).iter().copied().flatten();
+            all.filter(|rule| rule.sieve.passes(grain)).collect()
+        })
     }
 }

@@ -1,6 +1,5 @@
 //! What a rule sees of the function, and builds with.
 
-use std::mem::discriminant;
 use std::ops::{Deref, DerefMut};
 
 use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, Value};
@@ -8,7 +7,7 @@ use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, V
 use super::flow::Flow;
 use super::int::Int;
 use super::ops::{SELECT, TRUNC, mirrored};
-use super::sieve::Sieve;
+use super::sieve::{Heads, Sieve};
 use super::worklist::Worklist;
 use crate::analysis::alias::AliasAnalysis;
 use crate::analysis::known_bits::{known_bits, sign_bits};
@@ -102,13 +101,12 @@ impl<'a> Site<'a> {
     }
 
     /// The operation and operands of `value`, if it is one of `heads`.
-    pub fn open(&mut self, value: Value, heads: &[Op]) -> Option<(Op, [Value; 3])> {
+    pub fn open(&mut self, value: Value, heads: Heads) -> Option<(Op, [Value; 3])> {
         let (op, operands) = self.definition(value)?;
-        require(heads.iter().any(|head| discriminant(head) == discriminant(&op)))?;
         let (mut op, mut operands) = (op, padded(operands)?);
         if operands[1].as_const().is_none()
             && let Some(mirror) = mirrored(op)
-            && (heads.contains(&op) || heads.contains(&mirror))
+            && (heads.has(op) || heads.has(mirror))
         {
             if self.swaps >> self.met & 1 == 1 {
                 op = mirror;
@@ -116,7 +114,7 @@ impl<'a> Site<'a> {
             }
             self.met += 1;
         }
-        heads.contains(&op).then_some((op, operands))
+        heads.has(op).then_some((op, operands))
     }
 
     pub fn arguments(&self, value: Value, intrinsic: Intrinsic) -> Option<[Value; 3]> {

@@ -60,6 +60,7 @@ impl Worklist {
     }
 
     /// Erases what the edits have left dead. What is left with one use may now match a `once`.
+    #[inline]
     pub fn sweep(&mut self, f: &mut Editor) {
         while let Some(inst) = self.released.pop() {
             if f.block_of(inst).is_none() {

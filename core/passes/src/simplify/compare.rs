@@ -124,7 +124,11 @@ pub fn decide(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option
         .or_else(|| {
             follows(if signed || !is_zero(f, y) { Ne } else { Ugt }, predicate).filter(|_| differ)
         })
-        .or_else(|| range_of(f, x).compare(predicate, &range_of(f, y)))
+        .or_else(|| {
+            // Against a literal, a range that holds every number says no more than the bits did.
+            let range = Some(range_of(f, x)).filter(|it| !it.is_full() || f.as_int(y).is_none())?;
+            range.compare(predicate, &range_of(f, y))
+        })
 }
 
 /// How `x` compares with `y` because it is computed from it, in the terms most use to `asked`.

@@ -73,15 +73,17 @@ pub struct Search<'a> {
     /// By earliest state, base and offset; newest first.
     loads: FxHashMap<(State, Value, i64), [Option<Inst>; LOADS_KEPT]>,
     /// For each write that has been met, its bytes if it is a store.
-    stored: IdMap<Inst, Option<Option<Stretch>>>,
+    stored: Vec<Option<Stretch>>,
+    places_in_stored: IdMap<Inst, Option<u32>>,
     join_numbers: FxHashMap<Block, usize>,
     fuel: Fuel,
 }
 
 impl<'a> Search<'a> {
     pub fn new(f: &Editor, dominators: &'a DomTree, aliases: &'a AliasAnalysis) -> Self {
-        let (loads, stored, join_numbers, fuel) = Default::default();
-        Self { aliases, states: States::of(f), dominators, loads, stored, join_numbers, fuel }
+        let (loads, stored, places_in_stored, join_numbers, fuel) = Default::default();
+        let states = States::of(f);
+        Self { aliases, states, dominators, loads, stored, places_in_stored, join_numbers, fuel }
     }
 
     /// Offers a plain load as a source to searches from later in its block, or from other blocks.
@@ -186,11 +188,13 @@ impl<'a> Search<'a> {
         if f.block_of(inst).is_none() {
             return false;
         }
-        let stored = *self.stored[inst].get_or_insert_with(|| {
-            Stretch::of(f, Location::of(f, inst).filter(|_| is_plain_access(f.op(inst)))?)
+        let place = *self.places_in_stored[inst].get_or_insert_with(|| {
+            let written = Location::of(f, inst).filter(|_| is_plain_access(f.op(inst)));
+            self.stored.push(written.and_then(|written| Stretch::of(f, written)));
+            self.stored.len() as u32 - 1
         });
         let are_apart = |(a, b)| self.aliases.are_objects_apart(f, a, b);
-        match stored.zip(at) {
+        match self.stored[place as usize].zip(at) {
             Some((a, b)) if a.base == b.base => a.start < b.end && b.start < a.end,
             Some((a, b)) if a.object.zip(b.object).is_some_and(are_apart) => false,
             _ => self.aliases.mod_ref(f, inst, location).writes(),

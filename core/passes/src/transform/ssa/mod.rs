@@ -148,10 +148,13 @@ impl Promoter {
     fn connect(&mut self, f: &mut Editor, alloca: Inst, pending: &mut Pending) {
         let Op::Alloca { allocated: ty, .. } = f.op(alloca) else { return };
         let accesses = self.accesses(f, alloca);
-        let mut joins =
-            Joins { alloca, ty, blocks: self.joins(f, &accesses), unfilled: Vec::new() };
+        let by_block = || accesses.chunk_by(|a, b| a.0 == b.0);
+        // Most variables are loaded only below a store in the same block, or never.
+        let is_live_in = by_block().any(|in_block| !is_store(f, in_block[0].1));
+        let blocks = if is_live_in { self.joins(f, &accesses) } else { Vec::new() };
+        let mut joins = Joins { alloca, ty, blocks, unfilled: Vec::new() };
         pending.declarations.take_from(f, alloca, ty);
-        for in_block in accesses.chunk_by(|a, b| a.0 == b.0) {
+        for in_block in by_block() {
             let mut current = None;
             for &(block, access) in in_block {
                 if is_store(f, access) {
@@ -194,7 +197,11 @@ impl Promoter {
             let insts = self.tree.preorder().flat_map(|block| f.insts(block));
             insts.zip(1..).for_each(|(inst, rank)| self.ranks[inst] = rank);
         }
-        sort_by_key(&mut accesses, |&(_, access)| self.ranks[access]);
+        // Uses come newest first, so this is as a rule all the sorting that they need.
+        accesses.reverse();
+        if !accesses.is_sorted_by_key(|&(_, access)| self.ranks[access]) {
+            sort_by_key(&mut accesses, |&(_, access)| self.ranks[access]);
+        }
         accesses
     }
 
