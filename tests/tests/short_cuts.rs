@@ -1,6 +1,8 @@
 //! What reading, verifying and printing remember, to save time, must never show in a result.
 
 use irpad_engine::{Request, run_for_writing};
+use irpad_ir::{Module, verify};
+use irpad_passes::{Care, parse_pipeline};
 use irpad_tests::{output, run};
 
 fn first_error(source: &str) -> (usize, String) {
@@ -89,4 +91,34 @@ fn numbers_keep_their_value_on_both_sides_of_nine_digits() {
     let define = |(n, number)| format!("@g{n} = global i64 {number}\n");
     let source: String = numbers.iter().enumerate().map(define).collect();
     assert_eq!(output(&source, ""), source);
+}
+
+fn read(source: &str) -> Module {
+    irpad_syntax::parse(source.as_bytes(), Default::default()).module.unwrap()
+}
+
+fn said_by_the_verify_pass(module: &mut Module) -> Vec<String> {
+    let pipeline = parse_pipeline("verify").unwrap();
+    let step = irpad_passes::run(module, &pipeline, Care::AtTheEnd, &|| 0.0).remove(0);
+    step.diagnostics.into_iter().map(|diagnostic| diagnostic.message).collect()
+}
+
+#[test]
+fn a_module_counts_as_verified_only_until_it_changes() {
+    let mut module = read("define void @f() {\n  ret void\n}");
+    assert!(!module.is_verified());
+    assert!(verify(&module).is_empty() && module.is_verified());
+    let snapshot = module.clone();
+    let mut f = module.edit(module.find_global("f").unwrap());
+    f.remove(f.terminator(f.entry()).unwrap());
+    assert!(snapshot.is_verified() && !module.is_verified());
+    assert_eq!(said_by_the_verify_pass(&mut module), ["block %0 does not end in a terminator"]);
+}
+
+#[test]
+fn debug_info_is_checked_wherever_it_stands_and_as_often_as_is_asked() {
+    let mut module = read("define void @f() {\n  ret void, !dbg !0\n}\n!0 = !{}");
+    for _ in 0..2 {
+        assert_eq!(said_by_the_verify_pass(&mut module), ["!dbg must be a !DILocation"]);
+    }
 }

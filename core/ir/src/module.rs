@@ -1,6 +1,7 @@
 //! A module: its tables, its globals and their bodies.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
@@ -31,6 +32,18 @@ pub struct Module {
     globals: Arc<Globals>,
     bodies: Arena<GlobalId, Option<Arc<Body>>>,
     revision: u64,
+    verified: Verified,
+}
+
+/// The last revision in which the verifier found nothing. A copy has its own, as it has its own
+/// revisions.
+#[derive(Debug)]
+struct Verified(AtomicU64);
+
+impl Clone for Verified {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
 }
 
 /// What a module says outside its types, globals and metadata.
@@ -71,12 +84,23 @@ impl Module {
             globals: Arc::default(),
             bodies: Arena::default(),
             revision: 0,
+            verified: Verified(u64::MAX.into()),
         }
     }
 
     /// Grows with every change, so a pass changed something exactly if this did.
     pub fn revision(&self) -> u64 {
         self.revision + self.metadata.revision()
+    }
+
+    /// Whether [`verify()`](crate::verify()) has found nothing to say of this very revision. As
+    /// for the revision, what has only been added to the public tables does not count.
+    pub fn is_verified(&self) -> bool {
+        self.verified.0.load(Relaxed) == self.revision()
+    }
+
+    pub(crate) fn note_verified(&self) {
+        self.verified.0.store(self.revision(), Relaxed);
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -13,5 +13,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) {
-    context.diagnostics.extend(irpad_ir::verify(module));
+    if !module.is_verified() {
+        context.diagnostics.extend(irpad_ir::verify(module));
+    }
 }

@@ -12,8 +12,8 @@ use super::sizes::Sizes;
 use crate::attributes::AttrList;
 use crate::metadata::NodeId;
 use crate::{
-    Body, CallSiteId, Const, Diagnostic, GlobalId, IdMap, Inst, Intrinsic, Module, Op, Printer,
-    Severity, Span, Type, Types, Value,
+    Body, CallSiteId, Diagnostic, GlobalId, IdMap, Inst, Intrinsic, Module, Op, Printer, Severity,
+    Span, Type, Types, Value,
 };
 
 /// Ends the rule with a fault. The message is built only then.
@@ -88,7 +88,8 @@ impl<K: Eq + Hash> Passed<K> {
 
 #[derive(Default)]
 pub struct AlreadyPassed {
-    pub constants: Passed<Const>,
+    /// For each constant, whether its parts have passed.
+    pub compounds: Vec<Cell<bool>>,
     /// For each constant, whether it has passed as a value.
     pub values: Vec<Cell<bool>>,
     pub signatures: Passed<(AttrList, Type)>,
@@ -137,13 +138,13 @@ impl<'m> Checker<'m> {
                 _ => Callee::Ordinary,
             };
         }
-        let values = module.constants.ids().map(|_| Cell::new(false)).collect();
+        let values: Vec<_> = module.constants.ids().map(|_| Cell::new(false)).collect();
         Self {
             module,
             types: &module.types,
             sizes: Sizes::of(&module.types),
             callees,
-            passed: AlreadyPassed { values, ..AlreadyPassed::default() },
+            passed: AlreadyPassed { compounds: values.clone(), values, ..AlreadyPassed::default() },
             roots: RefCell::default(),
             printer: RefCell::default(),
             diagnostics: RefCell::default(),

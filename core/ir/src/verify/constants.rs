@@ -1,5 +1,7 @@
 //! Constants, each checked once, wherever they are used.
 
+use std::cell::Cell;
+
 use super::checker::{BodyChecker, Callee, Checker, Verdict};
 use super::operations::Operation;
 use super::structure::is_computation;
@@ -36,12 +38,7 @@ impl Checker<'_> {
     /// A constant in a place that needs a real value.
     #[inline]
     pub fn constant_value(&self, constant: Const) -> Verdict {
-        let passed = &self.passed.values[constant.index()];
-        if !passed.get() {
-            self.new_value(constant)?;
-            passed.set(true);
-        }
-        Ok(())
+        once(&self.passed.values[constant.index()], || self.new_value(constant))
     }
 
     fn new_value(&self, constant: Const) -> Verdict {
@@ -66,7 +63,7 @@ impl Checker<'_> {
             }
             ConstKind::Metadata(Metadata::Const(held)) => self.constant(*held),
             _ if kind.operands().is_empty() => Ok(()),
-            _ => self.passed.constants.once(constant, || self.compound(*ty, kind)),
+            _ => once(&self.passed.compounds[constant.index()], || self.compound(*ty, kind)),
         }
     }
 
@@ -204,4 +201,13 @@ impl Checker<'_> {
             GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => true,
         }
     }
+}
+
+#[inline]
+fn once(has_passed: &Cell<bool>, rule: impl FnOnce() -> Verdict) -> Verdict {
+    if !has_passed.get() {
+        rule()?;
+        has_passed.set(true);
+    }
+    Ok(())
 }

@@ -48,7 +48,7 @@ impl Checker<'_> {
         self.record(verdict, |message| Diagnostic::warning(span, message).with_help(DROPPED));
     }
 
-    pub fn check_debug_scopes(&self) {
+    pub fn check_debug_scopes(&self, has_debug_info: &IdMap<GlobalId, bool>) {
         let units: FxHashSet<NodeId> = self.named_nodes("llvm.dbg.cu").collect();
         for unit in self.named_nodes("llvm.dbg.cu") {
             self.warn_of_debug_info(self.module.metadata[unit].span, self.listed_unit(unit));
@@ -61,8 +61,11 @@ impl Checker<'_> {
             let verdict = self.debug_attachment(id, &units, &mut owners);
             self.warn_of_debug_info(self.module.global(id).span, verdict);
             let Some(body) = self.module.body(id) else { continue };
-            let checker = BodyChecker::new(self, id, body);
             let subprogram = self.subprogram_of(id);
+            if subprogram.is_none() && !has_debug_info[id] {
+                continue;
+            }
+            let checker = BodyChecker::new(self, id, body);
             // One warning for a function is enough: when one location is wrong, most are.
             let faulty = body.all_insts_with_debug().find_map(|inst| {
                 checker.debug_use(inst, subprogram, &mut chains).err().map(|fault| (inst, fault))

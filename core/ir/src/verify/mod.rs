@@ -76,13 +76,18 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
     }
     checker.check_alias_cycles();
     let mut survey = Survey::default();
-    let mut edges = IdMap::default();
+    let (mut edges, mut has_debug_info) = (IdMap::default(), IdMap::default());
     for (function, body) in module.bodies() {
         BodyChecker::new(&checker, function, body).check_body(&mut survey, &mut edges);
+        has_debug_info[function] = survey.has_debug_info;
     }
     checker.check_metadata();
-    checker.check_debug_scopes();
-    checker.finish()
+    checker.check_debug_scopes(&has_debug_info);
+    let diagnostics = checker.finish();
+    if diagnostics.is_empty() {
+        module.note_verified();
+    }
+    diagnostics
 }
 
 impl BodyChecker<'_, '_> {

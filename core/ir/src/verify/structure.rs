@@ -15,6 +15,8 @@ pub struct Survey {
     pub distant_users: Vec<Inst>,
     pub has_phis: bool,
     pub has_unwinding: bool,
+    /// A `!dbg`, a debug record or a debug intrinsic.
+    pub has_debug_info: bool,
 }
 
 impl BodyChecker<'_, '_> {
@@ -24,7 +26,7 @@ impl BodyChecker<'_, '_> {
         let mut sound = header.is_ok();
         self.report_at(self.module.global(self.function).span, header);
         survey.distant_users.clear();
-        (survey.has_phis, survey.has_unwinding) = (false, false);
+        (survey.has_phis, survey.has_unwinding, survey.has_debug_info) = (false, false, false);
         let mut entry = None;
         for block in self.body.blocks() {
             let first = survey.last_position + 1;
@@ -69,6 +71,7 @@ impl BodyChecker<'_, '_> {
         survey.last_position += 1;
         survey.positions[inst] = survey.last_position;
         survey.has_phis |= matches!(op, Op::Phi);
+        survey.has_debug_info |= op.is_debug() || self.body.origin(inst).debug_location.is_some();
         survey.has_unwinding |=
             op.is_exception_pad() || matches!(op, Op::Invoke(_) | Op::CatchRet | Op::CleanupRet);
         are_near && !matches!(op, Op::Phi)
