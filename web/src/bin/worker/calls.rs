@@ -11,6 +11,7 @@ use web_sys::js_sys::Date;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Work {
+    #[serde(deserialize_with = "crate::long_text::deserialize")]
     source: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     later_source: Option<String>,
