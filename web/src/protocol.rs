@@ -63,8 +63,9 @@ pub enum Progress {
 pub struct Catalogue {
     /// The presets, then the passes.
     pub passes: Vec<PassInfo>,
-    /// Each intrinsic with a line on it.
-    pub glossary: Vec<(String, String)>,
+    /// A line for each intrinsic: its name, a tab and what it does. Hundreds of strings would take
+    /// longer to pass than the first result does.
+    pub glossary: String,
 }
 
 #[derive(Serialize, Deserialize)]

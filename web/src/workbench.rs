@@ -21,8 +21,8 @@ const MOST_EDGES: usize = 800;
 const TURN_MILLISECONDS: f64 = 50.0;
 
 pub fn catalogue() -> Catalogue {
-    let glossary = glossary().map(|(name, text)| (name.to_owned(), text.to_owned())).collect();
-    Catalogue { passes: [presets(), passes()].concat(), glossary }
+    let lines: Vec<String> = glossary().map(|(name, text)| [name, text].join("\t")).collect();
+    Catalogue { passes: [presets(), passes()].concat(), glossary: lines.join("\n") }
 }
 
 #[derive(Default)]

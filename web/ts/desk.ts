@@ -7,6 +7,7 @@ import { download } from "./files";
 import type { Graph } from "./graph/layout";
 import { GraphView } from "./graph/view";
 import { linkOrigins } from "./origins";
+import { shown } from "./root";
 
 /** `Display` of web/src/protocol.rs. */
 interface Display {
@@ -20,13 +21,13 @@ interface Display {
 
 export class Desk {
   readonly stage = element("div", "stage");
-  readonly output = CodeEditor.output("Output IR", true);
+  readonly output = CodeEditor.output("Output IR", "output");
   /** The version before the output, where that is not the input. */
-  readonly earlier = CodeEditor.output("Earlier IR", true);
+  readonly earlier = CodeEditor.output("Earlier IR", "output");
   readonly #inputs: [CodeEditor, CodeEditor];
   readonly #columns = [
-    CodeEditor.output("IR before", false),
-    CodeEditor.output("IR after", false),
+    CodeEditor.output("IR before", "column"),
+    CodeEditor.output("IR after", "column"),
   ] as const;
   readonly #graph = new GraphView();
   readonly #note = element("p", "note");
@@ -41,6 +42,9 @@ export class Desk {
     });
     linkOrigins(this.#inputs, [this.output, this.earlier, ...this.#columns]);
     this.#put(this.output.element);
+    void shown.then(() => {
+      for (const input of this.#inputs) input.measure();
+    });
   }
 
   input(index: 0 | 1): CodeEditor {
@@ -80,12 +84,17 @@ export class Desk {
   }
 
   clear(): void {
-    this.output.setText("");
+    if (this.output.length > 0) this.output.setText("");
     this.#put(this.output.element);
   }
 
-  setGlossary(intrinsics: [string, string][]): void {
-    setGlossary(intrinsics);
+  /** For when there is no display. Until the first one, the output has no editor. */
+  keep(): void {
+    if (this.output.length === 0) this.output.setText("");
+  }
+
+  setGlossary(glossary: string): void {
+    setGlossary(glossary);
   }
 
   /** The selection of the editor that last had the focus, or else of any. */
@@ -107,7 +116,7 @@ export class Desk {
     const [left, right] = this.#columns;
     return [
       ...this.#inputs,
-      ...(left.element.isConnected ? [right, left] : [this.output, this.earlier]),
+      ...(left.element.parentNode === this.stage ? [right, left] : [this.output, this.earlier]),
     ];
   }
 

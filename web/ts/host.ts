@@ -3,9 +3,12 @@
 import "./divider";
 import "./menus";
 
+import { wantAids } from "./editor/aids";
+
 export { Desk } from "./desk";
 export { CodeEditor } from "./editor/editor";
 export { acceptFiles, download, pickFiles } from "./files";
+export { pageRoot, showPage } from "./root";
 
 export function spawnWorker(isViewer: boolean): Worker {
   const early = window.takeEarlyViewer?.();
@@ -15,13 +18,12 @@ export function spawnWorker(isViewer: boolean): Worker {
   return new Worker(url, { type: "module" });
 }
 
-let isKept = false;
-
-/** Has the service worker fetch the whole site. A frame leaves nothing behind. */
-export function keepForOffline(): void {
-  if (isKept || window !== top || !("serviceWorker" in navigator)) return;
-  isKept = true;
-  // Without it the page only fails to open offline.
+/** All that the first result was not to wait for. */
+export function finishLoading(): void {
+  wantAids();
+  // A frame leaves nothing behind.
+  if (window !== top || !("serviceWorker" in navigator)) return;
+  // It fetches the whole site. Without it the page only fails to open offline.
   navigator.serviceWorker.register("service-worker.js").catch(() => undefined);
 }
 

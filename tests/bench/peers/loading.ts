@@ -31,7 +31,7 @@ const STOPWATCH = `window.painted = new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(performance.now());
     requestAnimationFrame(() => port2.postMessage(null));
-  }).observe(document, { subtree: true, attributeFilter: ["aria-busy"] });
+  }).observe(document, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
 });`;
 
 async function peerFolder(): Promise<string> {

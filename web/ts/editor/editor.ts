@@ -1,8 +1,7 @@
 // CodeMirror, cut down to what the page needs. Offsets count UTF-16 units.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
 import {
   Annotation,
   Compartment,
@@ -12,14 +11,12 @@ import {
   type Text,
   Transaction,
 } from "@codemirror/state";
-import { Decoration, drawSelection, EditorView, keymap, placeholder } from "@codemirror/view";
+import { Decoration, EditorView, keymap, placeholder } from "@codemirror/view";
 
 import { takePastedLog } from "../files";
-import { brackets } from "./brackets";
-import { completion } from "./complete";
-import { hover, typesIn } from "./hover";
+import { equip, type Kind, placeForAids } from "./aids";
+import { typesIn } from "./hover";
 import { llvm } from "./language";
-import { folding, navigation } from "./navigate";
 import { defineOverlay } from "./overlay";
 import { decorateRemarks, type Remark } from "./remarks";
 import { type Sheet, sheetEffects, sheets, type Types } from "./sheet";
@@ -31,6 +28,8 @@ interface Mark {
   kind: "error" | "finding" | "warning" | "remark";
   message: string;
 }
+
+type Effects = StateEffect<unknown>[];
 
 const severities: Record<Mark["kind"], Diagnostic["severity"]> = {
   error: "error",
@@ -66,22 +65,24 @@ export class CodeEditor {
   onPoint?: (line: number, isCursor: boolean) => void;
   /** Those of the sheet that is shown. */
   origins: number[] = [];
-  readonly #makeView: () => EditorView;
+  /** In a shadow root CodeMirror adopts its style sheet; elsewhere it writes a <style> element,
+   * which the content security policy forbids. */
+  readonly #root = this.element.attachShadow({ mode: "open" });
+  readonly #kind: Kind;
+  readonly #extensions: Extension;
   #madeView?: EditorView;
   #pointedLine = 0;
   #hasHadText = false;
 
   static input(label: string, onEdit: () => void): CodeEditor {
-    return new CodeEditor(label, [
+    return new CodeEditor(label, "input", [
       history(),
+      keymap.of(historyKeymap),
       lock.of([]),
-      completion,
-      folding,
       typeOverSelection,
       EditorView.domEventHandlers({
         paste: ({ clipboardData }) => takePastedLog(clipboardData?.getData("text/plain") ?? ""),
       }),
-      keymap.of(historyKeymap),
       placeholder("Paste LLVM IR here, or choose an example."),
       EditorView.updateListener.of(({ transactions }) => {
         if (transactions.some((it) => it.docChanged && !it.annotation(fromPage))) onEdit();
@@ -89,42 +90,40 @@ export class CodeEditor {
     ]);
   }
 
-  /** Two columns of a diff must stay level, so they cannot be folded. */
-  static output(label: string, canFold: boolean): CodeEditor {
-    return new CodeEditor(label, [EditorState.readOnly.of(true), canFold ? folding : []]);
+  static output(label: string, kind: Exclude<Kind, "input">): CodeEditor {
+    return new CodeEditor(label, kind, EditorState.readOnly.of(true));
   }
 
-  private constructor(label: string, extensions: Extension) {
+  private constructor(label: string, kind: Kind, extensions: Extension) {
+    this.#kind = kind;
     this.element.className = "editor";
-    // In a shadow root CodeMirror adopts its style sheet; elsewhere it writes a <style> element,
-    // which the content security policy forbids.
-    const root = this.element.attachShadow({ mode: "open" });
-    this.#makeView = () =>
-      new EditorView({
-        root,
-        parent: root,
-        extensions: [
-          sheets,
-          extensions,
-          llvm,
-          theme,
-          hover,
-          navigation,
-          litLines.field,
-          remarks.field,
-          this.#pointing(),
-          drawSelection(),
-          brackets,
-          keymap.of([...defaultKeymap, ...searchKeymap]),
-          // Editable text takes the focus anyway, but not every tool knows that.
-          EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        ],
-      });
+    this.#extensions = [
+      sheets,
+      extensions,
+      placeForAids(kind),
+      llvm,
+      theme,
+      litLines.field,
+      remarks.field,
+      this.#pointing(),
+      // Editable text takes the focus anyway, but not every tool knows that.
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+    ];
   }
 
   /** Most editors are never shown, so each is made when it is first used. */
   get #view(): EditorView {
-    return (this.#madeView ??= this.#makeView());
+    return this.#madeView ?? this.#open(this.#stateOf(""));
+  }
+
+  #stateOf(doc: string): EditorState {
+    return EditorState.create({ doc, extensions: this.#extensions });
+  }
+
+  #open(state: EditorState): EditorView {
+    this.#madeView = new EditorView({ root: this.#root, parent: this.#root, state });
+    void equip(this.#madeView, this.#kind);
+    return this.#madeView;
   }
 
   #pointing(): Extension {
@@ -168,19 +167,25 @@ export class CodeEditor {
   }
 
   /** Each dispatch makes the browser lay the page out, so the effects go with the change. */
-  #replace(text: string, effectsFor: (text: Text) => StateEffect<unknown>[]): void {
-    const { state } = this.#view;
-    const changes = state.changes(difference(this.text(), text));
-    this.#view.dispatch({
-      changes,
-      effects: effectsFor(changes.apply(state.doc)),
-      annotations: [
-        fromPage.of(true),
-        isolateHistory.of("full"),
-        // Undo should stop at the first text, not at an empty editor.
-        Transaction.addToHistory.of(this.#hasHadText),
-      ],
-    });
+  #replace(text: string, effectsFor: (state: EditorState, text: Text) => Effects): void {
+    if (!this.#madeView) {
+      const state = this.#stateOf(text);
+      const effects = effectsFor(state, state.doc);
+      this.#open(effects.length === 0 ? state : state.update({ effects }).state);
+    } else {
+      const { state } = this.#madeView;
+      const changes = state.changes(difference(this.text(), text));
+      this.#madeView.dispatch({
+        changes,
+        effects: effectsFor(state, changes.apply(state.doc)),
+        annotations: [
+          fromPage.of(true),
+          isolateHistory.of("full"),
+          // Undo should stop at the first text, not at an empty editor.
+          Transaction.addToHistory.of(this.#hasHadText),
+        ],
+      });
+    }
     this.#hasHadText = true;
   }
 
@@ -191,7 +196,7 @@ export class CodeEditor {
 
   setSheet(sheet: Sheet): void {
     this.origins = sheet.origins;
-    this.#replace(sheet.text, (text) => sheetEffects(sheet, this.#view.state, text));
+    this.#replace(sheet.text, (state, text) => sheetEffects(sheet, state, text));
     this.setTypes(sheet.types);
   }
 
@@ -228,7 +233,14 @@ export class CodeEditor {
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
   }
 
+  /** CodeMirror would notice that it has come into the page only a frame later. */
+  measure(): void {
+    this.#madeView?.requestMeasure();
+  }
+
   scrollToTop(): void {
+    // Before it is in the page it cannot have been scrolled, and a dispatch would slow the start.
+    if (!this.element.isConnected && this.#view.state.selection.main.to === 0) return;
     this.#view.dispatch({ selection: { anchor: 0 }, scrollIntoView: true });
   }
 

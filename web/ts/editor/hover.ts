@@ -12,8 +12,11 @@ const LONGEST_QUOTE = 300;
 /** By name, without `llvm.` and mangling. The engine supplies it. */
 export const intrinsics = new Map<string, string>();
 
-export function setGlossary(entries: [string, string][]): void {
-  for (const [name, summary] of entries) intrinsics.set(name, summary);
+export function setGlossary(glossary: string): void {
+  for (const line of glossary.split("\n")) {
+    const [name = "", summary = ""] = line.split("\t");
+    intrinsics.set(name, summary);
+  }
 }
 
 /** Known only for a text that the engine read or wrote. */

@@ -40,7 +40,8 @@ export const theme = EditorView.theme({
   ".ir-string": { color: "var(--string)" },
   ".ir-label": { fontWeight: "600" },
 
-  ".cm-foldGutter .cm-gutterElement": { width: "12px", opacity: "0.7", cursor: "pointer" },
+  ".cm-foldGutter": { width: "12px" },
+  ".cm-foldGutter .cm-gutterElement": { opacity: "0.7", cursor: "pointer" },
   ".cm-foldPlaceholder": { ...field, padding: "0 4px", margin: "0 6px" },
   ".explanation": { maxWidth: "460px", padding: "3px 8px", font: "12px/1.5 var(--font-code)" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": {

@@ -13,7 +13,7 @@ export class LiveDemo {
   readonly #site: URL;
   readonly #original: string;
   readonly #input = CodeEditor.input("Input IR", () => void this.#run());
-  readonly #output = CodeEditor.output("Output IR", false);
+  readonly #output = CodeEditor.output("Output IR", "column");
   readonly #passes = make("code");
   readonly #messages = make("div", "messages");
   readonly #reset = make("button", "", "Reset");

@@ -35,10 +35,9 @@ impl Desk {
                 it.location.filter(|_| it.subject == subject)
             });
         }
-        if let Some(Display(display)) = display {
-            self.show(&display);
-            underline(&self.output(), report, |diagnostic| diagnostic.output_location);
-        }
+        let Some(Display(display)) = display else { return self.keep() };
+        self.show(&display);
+        underline(&self.output(), report, |diagnostic| diagnostic.output_location);
     }
 
     /// Writes the values of a run, or of a run before and one after, beside their instructions.

@@ -9,8 +9,14 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = spawnWorker)]
     pub fn spawn_worker(is_viewer: bool) -> Result<Worker, JsValue>;
 
-    #[wasm_bindgen(js_name = keepForOffline)]
-    pub fn keep_for_offline();
+    #[wasm_bindgen(js_name = pageRoot)]
+    pub fn page_root() -> Element;
+
+    #[wasm_bindgen(js_name = showPage)]
+    pub fn show_page();
+
+    #[wasm_bindgen(js_name = finishLoading)]
+    pub fn finish_loading();
 
     #[wasm_bindgen(js_name = copyToClipboard)]
     pub fn copy_to_clipboard(text: &str) -> Promise;
@@ -78,8 +84,11 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn clear(this: &Desk);
 
+    #[wasm_bindgen(method)]
+    pub fn keep(this: &Desk);
+
     #[wasm_bindgen(method, js_name = setGlossary)]
-    pub fn set_glossary(this: &Desk, glossary: JsValue);
+    pub fn set_glossary(this: &Desk, glossary: &str);
 
     /// An editor's place in `desk::EDITORS`, and the first and last line that are selected in it.
     #[wasm_bindgen(method, js_name = selectedLines)]

@@ -9,5 +9,5 @@ mod parts;
 mod runner;
 
 fn main() {
-    yew::Renderer::<app::App>::new().render();
+    yew::Renderer::<app::App>::with_root(host::page_root()).render();
 }

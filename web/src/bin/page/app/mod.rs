@@ -279,6 +279,9 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        if !self.busy {
+            host::show_page();
+        }
         if let Some(selector) = self.wanted_focus.take() {
             host::focus(selector);
         }

@@ -1,5 +1,7 @@
 //! What the workers are asked, and what becomes of their answers.
 
+use std::sync::Once;
+
 use gloo::timers::callback::Timeout;
 use irpad_engine::{CHECK_BUDGET, Report, StepCheck};
 use irpad_web::outcome::Outcome;
@@ -8,7 +10,7 @@ use irpad_web::trial::{Account, Trial};
 use irpad_web::view::{Place, Tab, View};
 
 use super::{App, Message, Role, SELECTED_STEP, Status};
-use crate::desk::{Display, to_js};
+use crate::desk::Display;
 use crate::host;
 use crate::runner::{self, Update};
 
@@ -21,6 +23,8 @@ const LONGEST_DELAY_MS: usize = 500;
 const SHORTEST_DELAY_MS: usize = 10;
 /// A check would take a processor from the next keystroke, so it waits for a pause in typing.
 const CHECK_DELAY_MS: u32 = 500;
+/// What would hold up the painting of a result waits this long. A hidden tab has no frame to wait for.
+const PAINTING_MS: u32 = 50;
 
 #[derive(Default)]
 pub struct Checks {
@@ -112,10 +116,8 @@ impl App {
     }
 
     fn check_soon(&mut self, budget: u64) {
-        if !self.is_being_edited {
-            return self.check(budget);
-        }
-        let start = self.after(CHECK_DELAY_MS, Message::Check { budget });
+        let delay = if self.is_being_edited { CHECK_DELAY_MS } else { PAINTING_MS };
+        let start = self.after(delay, Message::Check { budget });
         self.checks = Checks { progress: Progress::UnderWay, budget, steps: Vec::new(), start };
     }
 
@@ -194,8 +196,9 @@ impl App {
         }
         match (update, role) {
             (Update::Ready(catalogue), _) if self.passes.is_empty() => {
-                self.desk.set_glossary(to_js(&catalogue.glossary));
+                self.desk.set_glossary(&catalogue.glossary);
                 self.passes = catalogue.passes;
+                return self.open_menu.is_some();
             }
             (Update::Ready(_), _) => return false,
             (update, Role::Share) => self.hear_of_chore(update),
@@ -236,8 +239,7 @@ impl App {
         if let Some(items) = &outcome.items {
             self.items.clone_from(items);
         }
-        // What needs more of the site is fetched only now, so as not to hold up the first result.
-        host::keep_for_offline();
+        finish_loading_soon();
         self.compare_stamp();
         if self.checks.progress == Progress::NotStarted && outcome.has_something_to_check() {
             self.check_soon(CHECK_BUDGET);
@@ -250,7 +252,7 @@ impl App {
 
     fn settle(&mut self, status: Status) {
         self.desk.present(&Report::default(), None);
-        host::keep_for_offline();
+        finish_loading_soon();
         (self.status, self.busy) = (status, false);
     }
 
@@ -270,4 +272,9 @@ impl App {
         let link = self.link.clone();
         Some(Timeout::new(milliseconds, move || link.send_message(message)))
     }
+}
+
+fn finish_loading_soon() {
+    static FIRST_RESULT: Once = Once::new();
+    FIRST_RESULT.call_once(|| _ = Timeout::new(PAINTING_MS, host::finish_loading).forget());
 }

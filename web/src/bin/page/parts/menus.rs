@@ -63,7 +63,9 @@ fn pass_entry(app: &App, pass: &PassInfo) -> Html {
     }
 }
 
-pub fn shortcuts() -> Html {
+/// A component without properties is drawn only once.
+#[component]
+pub fn Shortcuts() -> Html {
     let section = |(heading, keys): (&str, &[(&str, &str)])| {
         let rows = keys
             .iter()
@@ -112,7 +114,7 @@ fn menu(
     entries: &mut dyn Iterator<Item = (u8, &str, Html)>,
 ) -> Html {
     // They are most of the page, which is drawn twice for each keystroke.
-    let mut entries: Vec<_> = entries.take_while(|_| app.open_menu == Some(id)).collect();
+    let mut entries = if app.open_menu == Some(id) { entries.collect() } else { Vec::new() };
     let is_searching = !app.search.trim().is_empty();
     if is_searching {
         sort_by_key(&mut entries, |entry| entry.0);

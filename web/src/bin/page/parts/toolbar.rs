@@ -30,7 +30,7 @@ pub fn toolbar(app: &App) -> Html {
             </div>
             { share::dialog(app) }
             <button class="primary" onclick={copy_link}>{ "Copy link" }</button>
-            { menus::shortcuts() }
+            <menus::Shortcuts />
         </header>
     }
 }
