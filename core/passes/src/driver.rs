@@ -43,7 +43,7 @@ pub fn run(
         let mut step = run_one(module, invocation, clock);
 
         let is_due = care == Care::EachStep || index + 1 == pipeline.len();
-        if is_due && module.revision() != verified_revision {
+        if is_due && module.revision() != verified_revision && !module.is_verified() {
             verified_revision = module.revision();
             let errors = verify(module).into_iter().filter(Diagnostic::is_error);
             for error in errors {

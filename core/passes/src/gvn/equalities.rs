@@ -2,7 +2,7 @@
 
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
-    ApInt, BinaryOp, Block, ConstKind, DomTree, Editor, FloatKind, FloatPredicate, IdMap, Inst,
+    BinaryOp, Block, ConstKind, DomTree, Editor, FloatKind, FloatPredicate, IdMap, Inst,
     IntPredicate, Intrinsic, Op, Type, Use, Value,
 };
 use rustc_hash::FxHashMap;
@@ -115,7 +115,7 @@ impl<'a> Equalities<'a> {
 }
 
 pub fn boolean(f: &mut Editor, truth: bool) -> Value {
-    f.module.constant(Type::I1, ConstKind::Int(ApInt::new(1, truth.into()))).into()
+    f.module.const_signed(Type::I1, truth.into()).into()
 }
 
 fn change_operand(f: &mut Editor, Use { user, index }: Use, value: Value) {
