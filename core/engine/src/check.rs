@@ -246,24 +246,23 @@ fn function_check(
             arguments,
             memory,
             calls,
-            earlier,
-            later,
+            source,
+            target,
         }) => {
             counterexample = Some(Counterexample {
                 arguments,
                 memory,
                 calls,
-                before: earlier,
-                after: later,
+                before: source,
+                after: target,
                 replay,
             });
             (Some(Verdict::Differs), None)
         }
-        exec::Verdict::Removed { is_needed } => (
-            is_needed.then_some(Verdict::Unknown),
-            Some("only the earlier code defines it".to_owned()),
-        ),
-        exec::Verdict::Added => (None, Some("only the later code defines it".to_owned())),
+        exec::Verdict::Removed { is_needed } => {
+            (is_needed.then_some(Verdict::Unknown), Some("only the source defines it".to_owned()))
+        }
+        exec::Verdict::Added => (None, Some("only the target defines it".to_owned())),
     };
     Some(FunctionCheck { name, verdict, reason, inputs, counterexample })
 }

@@ -8,9 +8,9 @@ use irpad_ir::{Module, Type, TypeKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Carrier {
-    /// The bits of each lane of the earlier type.
+    /// The bits of each lane of the source type.
     pub width: u32,
-    /// The bits of each member of the later type.
+    /// The bits of each member of the target type.
     pub chunk: u32,
     big_endian: bool,
 }

@@ -1,5 +1,5 @@
 ; RUN: irpad check --budget=4000000
-; Where the earlier code has a choice, it differs only if no choice matches.
+; Where the source has a choice, it differs only if no choice matches.
 
 define i8 @src_matched() {
   %f = freeze i8 poison

@@ -13,9 +13,9 @@ use crate::locate::Locator;
 pub(crate) type Side<'a> = (&'a Module, &'a [u8]);
 
 pub(crate) fn replay(reruns: Reruns, sides: [Side; 2]) -> Replay {
-    let Reruns { earlier, later, arguments, .. } = reruns;
+    let Reruns { source, target, arguments, .. } = reruns;
     let [(before_function, before), (after_function, after)] =
-        [(earlier, sides[0]), (later, sides[1])].map(|(run, (module, source))| {
+        [(source, sides[0]), (target, sides[1])].map(|(run, (module, source))| {
             let name = Printer::new(module).global_text(run.function);
             (name, execution(run, module, &mut Locator::new(source)))
         });
@@ -56,7 +56,7 @@ fn execution(run: Rerun, module: &Module, source: &mut Locator) -> Execution {
             (saying(Ending::Halted, "this call does not return"), Vec::from_iter(call))
         }
         RerunEnding::Diverged(stack) => {
-            (saying(Ending::Diverged, "this call matches none of the earlier code's"), stack)
+            (saying(Ending::Diverged, "this call matches none of the source's"), stack)
         }
         RerunEnding::Endless => (saying(Ending::Endless, "the code loops for ever"), Vec::new()),
     };

@@ -170,8 +170,8 @@ fn is_part_of(new: &Counterexample, old: &Counterexample) -> bool {
     let within = |new: &[String], old: &[String]| {
         new.iter().all(|line| old.iter().any(|other| essence(line) == essence(other)))
     };
-    essence(&new.earlier) == essence(&old.earlier)
-        && essence(&new.later) == essence(&old.later)
+    essence(&new.source) == essence(&old.source)
+        && essence(&new.target) == essence(&old.target)
         && within(&new.arguments, &old.arguments)
         && within(&new.memory, &old.memory)
         && within(&new.calls, &old.calls)

@@ -9,12 +9,12 @@ use crate::{Byte, Val};
 
 pub type Typed<'m> = (&'m Module, Type);
 
-/// Whether the later type can hold the values of the earlier.
+/// Whether the target type can hold the values of the source.
 pub fn corresponds(before: Typed, after: Typed) -> bool {
     is_same(before, after) || Carrier::between(before, after).is_some() || is_relaid(before, after)
 }
 
-/// The value as the later code gets it. The types must correspond.
+/// The value as the target gets it. The types must correspond.
 pub fn forward(value: &Val, before: Typed, after: Typed, sign_extend: bool) -> Val {
     let Some(carrier) = Carrier::between(before, after) else {
         return through_memory(value, before, after);
@@ -36,7 +36,7 @@ pub fn forward(value: &Val, before: Typed, after: Typed, sign_extend: bool) -> V
     shaped(value.lanes().iter().flat_map(split).collect(), after)
 }
 
-/// The later code's value as the earlier code would have it. The types must correspond.
+/// The target's value as the source would have it. The types must correspond.
 pub fn backward(value: &Val, before: Typed, after: Typed) -> Val {
     let Some(carrier) = Carrier::between(before, after) else {
         return through_memory(value, after, before);

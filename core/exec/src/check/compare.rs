@@ -19,14 +19,14 @@ const WINDOW: usize = 16;
 const FORGED: &str = "what a pointer that is made from an integer may reach is not settled";
 const LOCALS_DIFFER: &str = "the two sides show different allocations of their own";
 
-/// Something that the later run did and the earlier did not.
+/// Something that the target run did and the source did not.
 #[derive(Clone, Debug)]
 pub struct Mismatch {
-    pub earlier: String,
-    pub later: String,
+    pub source: String,
+    pub target: String,
     /// Why it may be allowed all the same.
     pub doubt: Option<String>,
-    /// The choices that the later run followed.
+    /// The choices that the target run followed.
     pub script: Vec<ApInt>,
 }
 
@@ -42,7 +42,7 @@ pub struct Matcher<'a> {
     pair: &'a Pair<'a>,
     trial: &'a Trial,
     twins: Vec<Twins>,
-    /// The earlier run made a NaN whose payload it was free to choose.
+    /// The source run made a NaN whose payload it was free to choose.
     made_nan: bool,
     /// Two different NaNs were taken as equal.
     pub has_excused_nan: bool,
@@ -50,16 +50,16 @@ pub struct Matcher<'a> {
 
 #[derive(Clone, Copy)]
 struct Twins {
-    earlier: ObjectId,
-    later: ObjectId,
-    /// From the earlier one's address to the later one's.
+    source: ObjectId,
+    target: ObjectId,
+    /// From the source's address to the target's.
     distance: u64,
 }
 
 impl Flaw {
-    pub fn between(self, earlier: String, later: String) -> Mismatch {
+    pub fn between(self, source: String, target: String) -> Mismatch {
         let doubt = if let Self::Doubtful(why) = self { Some(why.to_owned()) } else { None };
-        Mismatch { earlier, later, doubt, script: Vec::new() }
+        Mismatch { source, target, doubt, script: Vec::new() }
     }
 }
 
@@ -68,10 +68,10 @@ impl<'a> Matcher<'a> {
         Self { pair, trial, twins: Vec::new(), made_nan, has_excused_nan: false }
     }
 
-    /// Both values have the earlier module's type `ty`.
-    pub fn value(&mut self, ty: Type, earlier: &Val, later: &Val) -> Result<(), Flaw> {
-        let types = &self.pair.earlier.module.types;
-        match (earlier, later) {
+    /// Both values have the source module's type `ty`.
+    pub fn value(&mut self, ty: Type, source: &Val, target: &Val) -> Result<(), Flaw> {
+        let types = &self.pair.source.module.types;
+        match (source, target) {
             (Val::Poison, _) => Ok(()),
             (Val::List(old), Val::List(new)) => {
                 let member = |((old, new), index)| {
@@ -84,15 +84,15 @@ impl<'a> Matcher<'a> {
                 Err(Flaw::Doubtful(FORGED))
             }
             (Val::Pointer(old), Val::Pointer(new)) => self.pointer(*old, *new),
-            (Val::Pointer(old), _) if self.is_local(old.object) && *later != Val::Poison => {
+            (Val::Pointer(old), _) if self.is_local(old.object) && *target != Val::Poison => {
                 Err(Flaw::Doubtful(LOCALS_DIFFER))
             }
             (Val::Undef(old), Val::Pointer(new)) => {
-                self.value(ty, earlier, &Val::int(old.bits.width(), new.address))
+                self.value(ty, source, &Val::int(old.bits.width(), new.address))
             }
             _ => {
                 let ([old, free], [new, loose]) =
-                    planes(earlier).zip(planes(later)).ok_or(Flaw::Certain)?;
+                    planes(source).zip(planes(target)).ok_or(Flaw::Certain)?;
                 let is_refined = old.xor(&new).or(&loose).and(&free.not()).is_zero();
                 let is_excused = |kind| loose.is_zero() && self.excuse_nans(kind, &old, &new);
                 if is_refined || types.float_kind(ty).is_some_and(is_excused) {
@@ -103,19 +103,19 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    pub fn pointer(&mut self, earlier: Pointer, later: Pointer) -> Result<(), Flaw> {
+    pub fn pointer(&mut self, source: Pointer, target: Pointer) -> Result<(), Flaw> {
         let is_anonymous = |id: Option<ObjectId>| {
             id.and_then(|id| self.trial.global(self.pair, id)).is_some_and(|it| it.is_anonymous)
         };
-        let (old, new) = (earlier.object, later.object);
+        let (old, new) = (source.object, target.object);
         let are_twins = self.is_local(old) && self.is_local(new)
             || old != new && is_anonymous(old) && is_anonymous(new);
         if let (Some(old), Some(new), true) = (old, new, are_twins) {
-            let distance = later.address.wrapping_sub(earlier.address);
-            return self.pair_up(Twins { earlier: old, later: new, distance });
+            let distance = target.address.wrapping_sub(source.address);
+            return self.pair_up(Twins { source: old, target: new, distance });
         }
         match (old, new) {
-            _ if self.is_local(old) && later == Pointer::NULL => Err(Flaw::Certain),
+            _ if self.is_local(old) && target == Pointer::NULL => Err(Flaw::Certain),
             _ if self.is_local(old) || self.is_local(new) && old.is_some() => {
                 Err(Flaw::Doubtful(LOCALS_DIFFER))
             }
@@ -126,7 +126,7 @@ impl<'a> Matcher<'a> {
             {
                 Err(Flaw::Doubtful("constants may have been merged"))
             }
-            _ if earlier.address != later.address => Err(Flaw::Certain),
+            _ if source.address != target.address => Err(Flaw::Certain),
             (None, Some(_)) => Err(Flaw::Doubtful(FORGED)),
             // One that was made from an integer reaches at least as much.
             _ if old == new || new.is_none() => Ok(()),
@@ -134,13 +134,13 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// The later run's object for one of the earlier run.
+    /// The target run's object for one of the source run.
     pub fn twin(&self, id: ObjectId) -> Option<ObjectId> {
-        let paired = self.twins.iter().find(|twins| twins.earlier == id).map(|twins| twins.later);
+        let paired = self.twins.iter().find(|twins| twins.source == id).map(|twins| twins.target);
         paired.or(self.trial.object(id).map(|_| id))
     }
 
-    /// Compares what an object of the earlier run held with what its twin holds now.
+    /// Compares what an object of the source run held with what its twin holds now.
     pub fn object(
         &mut self,
         (id, address, old): (ObjectId, u64, &[Byte]),
@@ -149,18 +149,18 @@ impl<'a> Matcher<'a> {
         let (pair, trial) = (self.pair, self.trial);
         let name = |offset: usize| place_text(pair, trial, id, offset as u64);
         let distance =
-            self.twins.iter().find(|twins| twins.earlier == id).map_or(0, |it| it.distance);
+            self.twins.iter().find(|twins| twins.source == id).map_or(0, |it| it.distance);
         let twin = self.twin(id).and_then(|id| memory.object(id)).filter(|it| it.alive);
         let is_alike = |it: &&Object| {
             it.address == address.wrapping_add(distance) && it.bytes.len() == old.len()
         };
         let Some(new) = twin.filter(is_alike).map(|it| &it.bytes) else {
             let was_freed = twin.is_none() && trial.object(id).is_some();
-            let (flaw, later) = match was_freed {
+            let (flaw, target) = match was_freed {
                 true => (Flaw::Certain, "it freed"),
                 false => (Flaw::Doubtful(LOCALS_DIFFER), "another object in its place"),
             };
-            return Err(flaw.between(format!("{} allocated", name(0)), later.to_owned()));
+            return Err(flaw.between(format!("{} allocated", name(0)), target.to_owned()));
         };
         self.bytes(old, new).map_err(|(flaw, start)| {
             let differs = |&index: &usize| old[index] != new[index];
@@ -173,25 +173,25 @@ impl<'a> Matcher<'a> {
     }
 
     /// The two are equally long. Fails with the place of the first flaw.
-    pub fn bytes(&mut self, earlier: &[Byte], later: &[Byte]) -> Result<(), (Flaw, usize)> {
-        let layout = self.pair.earlier.module.data_layout();
+    pub fn bytes(&mut self, source: &[Byte], target: &[Byte]) -> Result<(), (Flaw, usize)> {
+        let layout = self.pair.source.module.data_layout();
         let pointer_size = layout.pointer_bits(0).div_ceil(8).min(8) as usize;
         let mut at = 0;
-        while let (Some(old), Some(new)) = (earlier.get(at), later.get(at)) {
+        while let (Some(old), Some(new)) = (source.get(at), target.get(at)) {
             let mut length = 1;
             let outcome = if old.object.is_some() && new.object.is_some() {
                 let is_part = |&index: &usize| {
-                    (earlier[index].object, later[index].object) == (old.object, new.object)
+                    (source[index].object, target[index].object) == (old.object, new.object)
                 };
-                length = (at..earlier.len().min(at + pointer_size)).take_while(is_part).count();
-                let [old, new] = [earlier, later].map(|bytes| Pointer {
+                length = (at..source.len().min(at + pointer_size)).take_while(is_part).count();
+                let [old, new] = [source, target].map(|bytes| Pointer {
                     object: bytes[at].object,
                     address: number(&bytes[at..][..length], layout.big_endian).low_word(),
                 });
                 self.pointer(old, new)
             } else {
                 self.byte(*old, *new)
-                    .or_else(|flaw| self.excuse_stored_nans(earlier, later, at).ok_or(flaw))
+                    .or_else(|flaw| self.excuse_stored_nans(source, target, at).ok_or(flaw))
             };
             outcome.map_err(|flaw| (flaw, at))?;
             at += length;
@@ -214,27 +214,27 @@ impl<'a> Matcher<'a> {
 
     /// Tools disagree on whether padding and uninitialised memory are undef or poison.
     fn flaw_in_undef(&self) -> Flaw {
-        let traits = self.pair.earlier.survey.traits;
+        let traits = self.pair.source.survey.traits;
         if traits.contains(Traits::HAS_UNDEF) && !traits.contains(Traits::ALLOCATES) {
             return Flaw::Certain;
         }
-        Flaw::Doubtful("the earlier code's value has uninitialised bits")
+        Flaw::Doubtful("the source's value has uninitialised bits")
     }
 
-    fn excuse_nans(&mut self, kind: FloatKind, earlier: &ApInt, later: &ApInt) -> bool {
-        let is_excused = self.made_nan && is_nan(kind, earlier) && is_nan(kind, later);
+    fn excuse_nans(&mut self, kind: FloatKind, source: &ApInt, target: &ApInt) -> bool {
+        let is_excused = self.made_nan && is_nan(kind, source) && is_nan(kind, target);
         self.has_excused_nan |= is_excused;
         is_excused
     }
 
     /// Succeeds if the byte at `at` may be a part of a NaN on both sides.
-    fn excuse_stored_nans(&mut self, earlier: &[Byte], later: &[Byte], at: usize) -> Option<()> {
-        let big_endian = self.pair.earlier.module.data_layout().big_endian;
+    fn excuse_stored_nans(&mut self, source: &[Byte], target: &[Byte], at: usize) -> Option<()> {
+        let big_endian = self.pair.source.module.data_layout().big_endian;
         let kinds = [FloatKind::Half, FloatKind::BFloat, FloatKind::Float, FloatKind::Double];
         let is_excused = |kind: FloatKind| {
             let size = kind.bits() as usize / 8;
             (at.saturating_sub(size - 1)..=at).any(|start| {
-                let [old, new] = [earlier, later]
+                let [old, new] = [source, target]
                     .map(|bytes| Some(number(bytes.get(start..start + size)?, big_endian)));
                 old.zip(new).is_some_and(|(old, new)| self.excuse_nans(kind, &old, &new))
             })
@@ -244,14 +244,14 @@ impl<'a> Matcher<'a> {
 
     /// Two constants may become one, but two allocations may not.
     fn pair_up(&mut self, new: Twins) -> Result<(), Flaw> {
-        let is_local = self.is_local(Some(new.later));
+        let is_local = self.is_local(Some(new.target));
         let is_related =
-            |old: &&Twins| old.earlier == new.earlier || is_local && old.later == new.later;
+            |old: &&Twins| old.source == new.source || is_local && old.target == new.target;
         match self.twins.iter().find(is_related) {
             None => self.twins.push(new),
             Some(old)
-                if (old.earlier, old.later, old.distance)
-                    == (new.earlier, new.later, new.distance) => {}
+                if (old.source, old.target, old.distance)
+                    == (new.source, new.target, new.distance) => {}
             Some(_) => return Err(Flaw::Doubtful(LOCALS_DIFFER)),
         }
         Ok(())

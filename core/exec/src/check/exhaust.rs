@@ -13,7 +13,7 @@ use crate::bytes::{filled, width};
 const LEAST_COST: u64 = 200;
 
 pub enum Exhaustion {
-    /// The later code refines the earlier on each of so many inputs, and there are no others.
+    /// The target refines the source on each of so many inputs, and there are no others.
     Complete(u64),
     /// The trial that did not agree.
     Stopped(Trial, Finding),
@@ -22,7 +22,7 @@ pub enum Exhaustion {
 /// `None` if the arguments are not all that the functions depend on, or there are too many.
 pub fn exhaust(judge: &mut Judge) -> Option<Exhaustion> {
     let count = input_count(judge.pair).filter(|&count| count <= judge.meter.left / LEAST_COST)?;
-    let module = judge.pair.earlier.module;
+    let module = judge.pair.source.module;
     for number in 0..count {
         let mut rest = number;
         let mut scalar = |ty| {
@@ -32,7 +32,7 @@ pub fn exhaust(judge: &mut Judge) -> Option<Exhaustion> {
             if digit == poison { Val::Poison } else { Val::int(width, digit) }
         };
         let arguments =
-            judge.pair.earlier.params().iter().map(|&ty| filled(module, ty, &mut scalar).ok());
+            judge.pair.source.params().iter().map(|&ty| filled(module, ty, &mut scalar).ok());
         let trial = Trial {
             arguments: arguments.collect::<Option<_>>()?,
             objects: Vec::new(),
@@ -52,12 +52,12 @@ pub fn exhaust(judge: &mut Judge) -> Option<Exhaustion> {
 
 /// Each scalar takes every value, and poison.
 fn input_count(pair: &Pair) -> Option<u64> {
-    let module = pair.earlier.module;
-    if !is_closed(pair) || module.signature(pair.earlier.function).varargs {
+    let module = pair.source.module;
+    if !is_closed(pair) || module.signature(pair.source.function).varargs {
         return None;
     }
     let mut count = Some(1u64);
-    for &ty in pair.earlier.params() {
+    for &ty in pair.source.params() {
         let scalar = &mut |ty| {
             let is_number =
                 module.types.int_width(ty).is_some() || module.types.float_kind(ty).is_some();
@@ -70,10 +70,10 @@ fn input_count(pair: &Pair) -> Option<u64> {
     count
 }
 
-/// Nothing outside the functions has a say, and a run would show all that the later one promises.
+/// Nothing outside the functions has a say, and a run would show all that the target promises.
 fn is_closed(pair: &Pair) -> bool {
-    let (earlier, later) = (&pair.earlier, &pair.later);
-    let is_self_contained = [earlier, later].iter().all(|side| {
+    let (source, target) = (&pair.source, &pair.target);
+    let is_self_contained = [source, target].iter().all(|side| {
         let is_known = |&id: &_| {
             side.module.body(id).is_some() && !side.module.global(id).linkage.is_interposable()
                 || side.module.intrinsic(id).is_some()
@@ -83,9 +83,9 @@ fn is_closed(pair: &Pair) -> bool {
             && !side.survey.traits.intersects(Traits::SYNCHRONISES | Traits::MAKES_POINTERS)
     });
     let unwatched = [AttrKind::Speculatable, AttrKind::NoRecurse, AttrKind::MustProgress];
-    let adds = |kind| later.claims.has(kind) && !earlier.claims.has(kind);
+    let adds = |kind| target.claims.has(kind) && !source.claims.has(kind);
     is_self_contained
         && pair.globals.is_empty()
-        && !later.survey.traits.contains(Traits::SEPARATES_ACCESSES)
+        && !target.survey.traits.contains(Traits::SEPARATES_ACCESSES)
         && !unwatched.into_iter().any(adds)
 }

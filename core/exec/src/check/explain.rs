@@ -12,7 +12,7 @@ use super::verdict::Counterexample;
 use crate::{Byte, ObjectId, Reason, Val, show};
 
 /// Of calls, and of runs of bytes.
-const MOST_SHOWN: usize = 48;
+const MAX_SHOWN: usize = 48;
 
 pub fn counterexample(
     pair: &Pair,
@@ -20,7 +20,7 @@ pub fn counterexample(
     record: &Record,
     mismatch: &Mismatch,
 ) -> Counterexample {
-    let (side, mut printer) = (&pair.earlier, Printer::new(pair.earlier.module));
+    let (side, mut printer) = (&pair.source, Printer::new(pair.source.module));
     let argument = |((value, &ty), index)| {
         let name = printer.value_text(side.function, Value::Param(index));
         format!("{name} = {}", value_text(pair, trial, side.module, ty, value))
@@ -35,7 +35,7 @@ pub fn counterexample(
     let mentioned: Vec<ObjectId> = values.flat_map(objects_in).chain(held).collect();
     let object = |id: ObjectId| {
         let (object, name) = (&trial.objects[id.index()], object_name(pair, trial, id));
-        let is_named = mentioned.contains(&id) || mismatch.later.contains(&name);
+        let is_named = mentioned.contains(&id) || mismatch.target.contains(&name);
         let bytes = object.bytes.as_ref().filter(|_| object.global.is_some() || is_named)?;
         let access = if object.is_writable { "" } else { ", read-only" };
         Some(format!(
@@ -48,9 +48,9 @@ pub fn counterexample(
     Counterexample {
         arguments,
         memory: trial.ids().filter_map(object).collect(),
-        calls: calls.take(MOST_SHOWN).collect(),
-        earlier: mismatch.earlier.clone(),
-        later: mismatch.later.clone(),
+        calls: calls.take(MAX_SHOWN).collect(),
+        source: mismatch.source.clone(),
+        target: mismatch.target.clone(),
     }
 }
 
@@ -62,7 +62,7 @@ fn event_text(pair: &Pair, trial: &Trial, event: &Event) -> Option<String> {
     let answer = match &event.answer {
         Answer::Value(value) if event.result_type != Type::VOID => Some(format!(
             "returns {}",
-            value_text(pair, trial, pair.earlier.module, event.result_type, value)
+            value_text(pair, trial, pair.source.module, event.result_type, value)
         )),
         Answer::Fresh(_, size) => Some(format!("returns {size} new bytes of zeros")),
         Answer::Halt => Some("does not return".to_owned()),
@@ -72,7 +72,7 @@ fn event_text(pair: &Pair, trial: &Trial, event: &Event) -> Option<String> {
     let call = call_text(
         pair,
         trial,
-        &pair.earlier,
+        &pair.source,
         event.callee,
         (&event.argument_types, &event.arguments),
     );
@@ -153,7 +153,7 @@ pub fn place_text(pair: &Pair, trial: &Trial, id: ObjectId, offset: u64) -> Stri
 
 /// In the order of their addresses, as in `[01 00*3 poison*4 &%mem2]`.
 pub fn bytes_text(pair: &Pair, trial: &Trial, bytes: &[Byte]) -> String {
-    let layout = pair.earlier.module.data_layout();
+    let layout = pair.source.module.data_layout();
     let is_alike =
         |a: &Byte, b: &Byte| if a.object.is_some() { a.object == b.object } else { a == b };
     let run_text = |run: &[Byte]| -> Vec<String> {
@@ -169,7 +169,7 @@ pub fn bytes_text(pair: &Pair, trial: &Trial, bytes: &[Byte]) -> String {
                         .map_or(address, |it| it.address);
                     format!("&{}", place_text(pair, trial, id, address.wrapping_sub(start)))
                 };
-                return run.chunks(size).take(MOST_SHOWN).map(pointer).collect();
+                return run.chunks(size).take(MAX_SHOWN).map(pointer).collect();
             }
             Byte { poison: 1.., .. } => "poison".to_owned(),
             Byte { undef: 0xff, .. } => "undef".to_owned(),
@@ -179,8 +179,8 @@ pub fn bytes_text(pair: &Pair, trial: &Trial, bytes: &[Byte]) -> String {
         if run.len() > 3 { vec![format!("{word}*{}", run.len())] } else { vec![word; run.len()] }
     };
     let mut words: Vec<String> =
-        bytes.chunk_by(is_alike).flat_map(run_text).take(MOST_SHOWN + 1).collect();
-    if let Some(last) = words.get_mut(MOST_SHOWN) {
+        bytes.chunk_by(is_alike).flat_map(run_text).take(MAX_SHOWN + 1).collect();
+    if let Some(last) = words.get_mut(MAX_SHOWN) {
         *last = format!("... of {} bytes", bytes.len());
     }
     format!("[{}]", words.join(" "))

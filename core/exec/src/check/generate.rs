@@ -1,4 +1,4 @@
-//! Makes a trial from a seed. It keeps to the earlier function's attributes, so that few are wasted.
+//! Makes a trial from a seed. It keeps to the source's attributes, so that few are wasted.
 
 use irpad_ir::attributes::{AttrKind, Payload};
 use irpad_ir::{ApInt, Module, Type};
@@ -12,7 +12,7 @@ use crate::stop::{Outcome, Reason};
 use crate::{Byte, ObjectId, Pointer, Val};
 
 /// Beyond this many buffers, pointers share them.
-const MOST_BUFFERS: usize = 12;
+const MAX_BUFFERS: usize = 12;
 const LARGEST_OBJECT: u64 = 1 << 22;
 /// So many bytes of an object are drawn. The rest repeat them.
 const PATTERN_BYTES: usize = 192;
@@ -45,7 +45,7 @@ struct Generator<'a> {
 pub fn generate(pair: &Pair, constants: &[ApInt], seed: u64) -> Outcome<Trial> {
     let mut random = Random::from_words([seed]);
     let pointer_bits =
-        pair.earlier.survey.narrowest_pointer.min(pair.later.survey.narrowest_pointer);
+        pair.source.survey.narrowest_pointer.min(pair.target.survey.narrowest_pointer);
     let next_address = match pointer_bits {
         // Just below a multiple of 2^32, objects show what becomes of an address's upper half.
         64 if random.one_in(4) => 0x5_ffff_fe00,
@@ -54,7 +54,7 @@ pub fn generate(pair: &Pair, constants: &[ApInt], seed: u64) -> Outcome<Trial> {
     };
     let mut generator = Generator {
         pair,
-        module: pair.earlier.module,
+        module: pair.source.module,
         objects: Vec::new(),
         shareable: Vec::new(),
         next_address,
@@ -65,9 +65,9 @@ pub fn generate(pair: &Pair, constants: &[ApInt], seed: u64) -> Outcome<Trial> {
         numbers: Numbers::new(Random(random.word()), constants),
     };
     generator.place_globals()?;
-    let params = pair.earlier.params().iter().enumerate();
+    let params = pair.source.params().iter().enumerate();
     let arguments = params.map(|(at, &ty)| generator.argument(at, ty)).collect::<Outcome<_>>()?;
-    for &space in &pair.earlier.survey.returned_spaces {
+    for &space in &pair.source.survey.returned_spaces {
         generator.new_buffer(space, Needs::default());
     }
     // A change to an initialiser shows only in a trial that starts from the initialisers.
@@ -98,7 +98,7 @@ impl Generator<'_> {
             let address = self.reserve(global.size, align);
             self.objects.push(TrialObject::of_global(self.pair, index, address));
             if global.size > 0
-                && global.earlier.is_some()
+                && global.source.is_some()
                 && !global.is_anonymous
                 && !global.is_hidden
             {
@@ -116,7 +116,7 @@ impl Generator<'_> {
     }
 
     fn argument(&mut self, index: usize, ty: Type) -> Outcome<Val> {
-        let (module, claims) = (self.module, self.pair.earlier.claims);
+        let (module, claims) = (self.module, self.pair.source.claims);
         let amount = |kind| match claims.param(index, kind) {
             Some(Payload::Int(amount)) => amount,
             _ => 0,
@@ -165,7 +165,7 @@ impl Generator<'_> {
         if !needs.not_null && self.is_rough && self.random().one_in(5) {
             return Pointer::NULL;
         }
-        let is_crowded = self.objects.len() >= self.pair.globals.len() + MOST_BUFFERS;
+        let is_crowded = self.objects.len() >= self.pair.globals.len() + MAX_BUFFERS;
         if !needs.is_exclusive && (is_crowded || self.shares_objects && !self.random().one_in(3)) {
             let suits = |id: &&ObjectId| self.objects[id.index()].space == space;
             let candidates: Vec<ObjectId> = self.shareable.iter().filter(suits).copied().collect();
@@ -193,7 +193,7 @@ impl Generator<'_> {
     }
 
     fn new_buffer(&mut self, space: u32, needs: Needs) -> ObjectId {
-        let survey = &self.pair.earlier.survey;
+        let survey = &self.pair.source.survey;
         let size = match self.random().below(16) {
             0..8 if self.is_rough => self.random().among([1, 2, 4, 8, 16, 32]),
             _ if self.is_cramped => 16,
@@ -227,7 +227,7 @@ impl Generator<'_> {
         while let Some(object) = self.objects.get(index) {
             let global = object.global.map(|global| &self.pair.globals[global]);
             let size = object.size(self.pair) as usize;
-            let declared = global.and_then(|it| it.earlier).map(|id| self.module.global(id));
+            let declared = global.and_then(|it| it.source).map(|id| self.module.global(id));
             let has_initialiser = declared.and_then(|it| it.as_variable()?.initializer).is_some();
             if global.is_none_or(|it| it.is_input && !(keeps_initialisers && has_initialiser)) {
                 let pattern = self.pattern(declared.map(|it| it.value_type), size)?;
@@ -240,7 +240,7 @@ impl Generator<'_> {
 
     /// Values of the declared type, or of types that the code loads.
     fn pattern(&mut self, declared: Option<Type>, size: usize) -> Outcome<Vec<Byte>> {
-        let (module, loaded) = (self.module, &self.pair.earlier.survey.loaded_types);
+        let (module, loaded) = (self.module, &self.pair.source.survey.loaded_types);
         let size_of = |ty: Type| module.alloc_size(ty).filter(|size| (1..=1024).contains(size));
         let declared = declared.filter(|&ty| size_of(ty).is_some() && !self.random().one_in(8));
         let (mut ty, is_mixed) = (declared, declared.is_none() && self.random().one_in(2));

@@ -4,18 +4,18 @@ use crate::{Byte, Val};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Inputs {
-    /// In the types of the earlier function's parameters.
+    /// In the types of the source's parameters.
     pub arguments: Vec<Val>,
     /// The memory that exists at the call. A pointer names the first of these `ObjectId::nth(0)`.
     pub objects: Vec<InputObject>,
-    /// What the earlier function's calls of unknown functions give back, in order. Later calls get
+    /// What the source's calls of unknown functions give back, in order. Later calls get
     /// seeded values.
     pub call_results: Vec<Val>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputObject {
-    /// The global variable of the earlier module that this is, if it is one.
+    /// The global variable of the source module that this is, if it is one.
     pub global: Option<irpad_ir::GlobalId>,
     /// Never zero, and clear of the other objects.
     pub address: u64,

@@ -1,6 +1,6 @@
-//! Does the later code refine the earlier?
+//! Does the target refine the source?
 //!
-//! Each pair of functions is run on seeded [`trial`]s. The earlier one is [`record`]ed, the later
+//! Each pair of functions is run on seeded [`trial`]s. The source is [`record`]ed, the target
 //! one is [`replay`]ed against the record, and the [`judge`] says what a mismatch shows. The
 //! [`search`] spends the budget on that and on the prover.
 
@@ -44,7 +44,7 @@ pub use rerun::{Rerun, RerunEnding, Reruns};
 pub use verdict::{Counterexample, FunctionCheck, Method, Verdict};
 use version::Version;
 
-/// How the later module came from the earlier.
+/// How the target module came from the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Descent<'a> {
     /// They were read separately.
@@ -77,40 +77,40 @@ pub fn check_modules_with_reruns(
     mut most_reruns: usize,
 ) -> Vec<(FunctionCheck, Option<Reruns>)> {
     let share_ids = descent != Descent::Unrelated;
-    let [earlier, later] = Version::both(before, after, share_ids);
-    let touched = untouched::touched_globals(&earlier, &later);
-    let defined_later = |id| earlier.partner(id).filter(|&id| after.body(id).is_some());
+    let [source, target] = Version::both(before, after, share_ids);
+    let touched = untouched::touched_globals(&source, &target);
+    let defined_target = |id| source.partner(id).filter(|&id| after.body(id).is_some());
     let definitions = before.definitions();
     let count =
-        definitions.iter().filter(|&&id| touched[id] && defined_later(id).is_some()).count();
+        definitions.iter().filter(|&&id| touched[id] && defined_target(id).is_some()).count();
     let share = budget / count.max(1) as u64;
-    let bare_modules = LazyCell::new(|| opaque::without_untouched([&earlier, &later], &touched));
+    let bare_modules = LazyCell::new(|| opaque::without_untouched([&source, &target], &touched));
     let bare = LazyCell::new(|| {
         bare_modules.as_ref().map(|[before, after]| Version::both(before, after, share_ids))
     });
 
-    let mut verdict = |id: GlobalId| match (defined_later(id), descent) {
+    let mut verdict = |id: GlobalId| match (defined_target(id), descent) {
         (None, _) => (Verdict::Removed { is_needed: !is_discardable(before, id) }, None),
         _ if !touched[id] => (Verdict::Proved(Method::Unchanged), None),
         (_, Descent::StepChanging(why)) => (Verdict::Unknown(format!("the pass {why}")), None),
         (Some(partner), _) => {
             let added =
                 if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
-            let pair = Pair::new((&earlier, id), (&later, partner), added);
+            let pair = Pair::new((&source, id), (&target, partner), added);
             let outcome = verdict_of(pair, share, &mut most_reruns);
             let is_too_long =
                 matches!(&outcome.0, Verdict::Unknown(why) if why == search::TOO_LONG);
             let second =
-                is_too_long.then(|| bare.as_ref()).flatten().and_then(|[earlier, later]| {
-                    opaque::verdict(Pair::new((earlier, id), (later, partner), added), share / 2)
+                is_too_long.then(|| bare.as_ref()).flatten().and_then(|[source, target]| {
+                    opaque::verdict(Pair::new((source, id), (target, partner), added), share / 2)
                 });
             second.map_or(outcome, |verdict| (verdict, None))
         }
     };
-    let kept = definitions.iter().map(|&id| named(earlier.name(id), verdict(id)));
-    let is_new = |id: &GlobalId| later.partner(*id).is_none_or(|id| before.body(id).is_none());
+    let kept = definitions.iter().map(|&id| named(source.name(id), verdict(id)));
+    let is_new = |id: &GlobalId| target.partner(*id).is_none_or(|id| before.body(id).is_none());
     let added = after.definitions().into_iter().filter(is_new);
-    let added = added.map(|id| named(later.name(id), (Verdict::Added, None)));
+    let added = added.map(|id| named(target.name(id), (Verdict::Added, None)));
     kept.chain(added).collect()
 }
 
@@ -126,12 +126,12 @@ pub fn check_pairs_with_reruns(
     mut most_reruns: usize,
 ) -> Vec<(FunctionCheck, Option<Reruns>)> {
     let [version, _] = Version::both(module, module, true);
-    let target = |source: GlobalId| {
+    let paired = |source: GlobalId| {
         let suffix = module.global_name(source).strip_prefix(b"src")?;
         let target = module.find_global([b"tgt", suffix].concat());
         Some((source, target.filter(|&target| module.body(target).is_some())))
     };
-    let pairs: Vec<_> = module.definitions().into_iter().filter_map(target).collect();
+    let pairs: Vec<_> = module.definitions().into_iter().filter_map(paired).collect();
     let share = budget / pairs.len().max(1) as u64;
     let check = |(source, target): (GlobalId, Option<GlobalId>)| {
         let outcome = target.map_or((Verdict::Removed { is_needed: false }, None), |target| {

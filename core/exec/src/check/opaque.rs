@@ -10,13 +10,13 @@ use super::version::Version;
 
 /// Both modules without the bodies of the functions that are the same in both, if there are any.
 pub fn without_untouched(
-    [earlier, later]: [&Version; 2],
+    [source, target]: [&Version; 2],
     touched: &IdMap<GlobalId, bool>,
 ) -> Option<[Module; 2]> {
-    let [mut before, mut after] = [earlier, later].map(|version| version.module.clone());
+    let [mut before, mut after] = [source, target].map(|version| version.module.clone());
     let mut has_any = false;
-    for (id, body) in earlier.module.bodies() {
-        if let Some(partner) = earlier.partner(id)
+    for (id, body) in source.module.bodies() {
+        if let Some(partner) = source.partner(id)
             && !touched[id]
             && body.addressed_blocks().is_empty()
         {

@@ -8,10 +8,10 @@ use super::survey::Survey;
 use super::version::Version;
 
 pub struct Pair<'a> {
-    pub earlier: Side<'a>,
-    pub later: Side<'a>,
+    pub source: Side<'a>,
+    pub target: Side<'a>,
     pub globals: Vec<SharedGlobal>,
-    /// The later code may call this function where the earlier does not.
+    /// The target may call this function where the source does not.
     pub added_calls: Option<&'a str>,
     /// Why no mismatch between these two can be trusted to be a difference.
     pub doubt: Option<String>,
@@ -30,8 +30,8 @@ pub struct Side<'a> {
 /// A variable or function whose address either side may use. It has one address for both.
 pub struct SharedGlobal {
     pub name: String,
-    pub earlier: Option<GlobalId>,
-    pub later: Option<GlobalId>,
+    pub source: Option<GlobalId>,
+    pub target: Option<GlobalId>,
     /// The larger of the two, as is the alignment.
     pub size: u64,
     pub align: u64,
@@ -48,47 +48,46 @@ pub struct SharedGlobal {
 impl<'a> Pair<'a> {
     /// Fails with the reason why the two cannot be compared.
     pub fn new(
-        earlier: (&'a Version<'a>, GlobalId),
-        later: (&'a Version<'a>, GlobalId),
+        source: (&'a Version<'a>, GlobalId),
+        target: (&'a Version<'a>, GlobalId),
         added_calls: Option<&'a str>,
     ) -> Result<Self, String> {
-        let (earlier, later) = (Side::new(earlier), Side::new(later));
-        let (old, new) = (earlier.module, later.module);
+        let (source, target) = (Side::new(source), Side::new(target));
+        let (old, new) = (source.module, target.module);
         let layouts = [old, new].map(|module| module.data_layout().text());
         if layouts[0] != layouts[1] {
             return Err("the two modules have different data layouts".to_owned());
         }
-        let (before, after) = (old.signature(earlier.function), new.signature(later.function));
+        let (before, after) = (old.signature(source.function), new.signature(target.function));
         let agree = |(&a, &b): (&Type, &Type)| corresponds((old, a), (new, b));
         if before.params.len() != after.params.len()
             || before.varargs != after.varargs
             || !before.params.iter().zip(&after.params).all(agree)
             || !agree((&before.result, &after.result))
         {
-            let before = old.type_text(old.global(earlier.function).value_type);
-            let after = new.type_text(new.global(later.function).value_type);
+            let before = old.type_text(old.global(source.function).value_type);
+            let after = new.type_text(new.global(target.function).value_type);
             return Err(format!("the types '{before}' and '{after}' do not correspond"));
         }
-        let doubt = earlier.survey.unmodelled.as_ref();
-        let doubt =
-            doubt.map(|promise| format!("the earlier code {promise}, which is not modelled"));
+        let doubt = source.survey.unmodelled.as_ref();
+        let doubt = doubt.map(|promise| format!("the source {promise}, which is not modelled"));
         let mut pair =
-            Self { earlier, later, globals: Vec::new(), added_calls, doubt, is_traced: false };
+            Self { source, target, globals: Vec::new(), added_calls, doubt, is_traced: false };
         pair.share_globals();
         Ok(pair)
     }
 
     fn share_globals(&mut self) {
-        let (earlier, later) = (&self.earlier, &self.later);
-        let old = earlier.survey.reached.iter().map(|&id| (Some(id), earlier.version.partner(id)));
-        let new = later.survey.reached.iter().map(|&id| (later.version.partner(id), Some(id)));
+        let (source, target) = (&self.source, &self.target);
+        let old = source.survey.reached.iter().map(|&id| (Some(id), source.version.partner(id)));
+        let new = target.survey.reached.iter().map(|&id| (target.version.partner(id), Some(id)));
         let mut seen = rustc_hash::FxHashSet::default();
         let all: Vec<_> = old.chain(new).filter(|&ids| seen.insert(ids)).collect();
         all.into_iter().for_each(|(old, new)| self.share(old, new));
     }
 
-    fn share(&mut self, earlier: Option<GlobalId>, later: Option<GlobalId>) {
-        let present = [earlier.map(|id| (&self.earlier, id)), later.map(|id| (&self.later, id))];
+    fn share(&mut self, source: Option<GlobalId>, target: Option<GlobalId>) {
+        let present = [source.map(|id| (&self.source, id)), target.map(|id| (&self.target, id))];
         let present: Vec<(&Side, GlobalId)> = present.into_iter().flatten().collect();
         let (first, last) = (present[0], present[present.len() - 1]);
         let (name, global) = (first.0.version.name(first.1), first.0.module.global(first.1));
@@ -109,8 +108,8 @@ impl<'a> Pair<'a> {
         let is_replaceable = present.len() == 1 || global.unnamed_addr.is_some();
         self.globals.push(SharedGlobal {
             name: name.to_owned(),
-            earlier,
-            later,
+            source,
+            target,
             size: old.size.max(new.size),
             align: old.align.max(new.align),
             space: global.address_space,
@@ -118,7 +117,7 @@ impl<'a> Pair<'a> {
             is_input: global.as_variable().is_some()
                 && !(old.is_fixed || new.is_fixed || is_lost && global.linkage.is_local()),
             is_anonymous: is_constant && is_replaceable && old.kind == Kind::Variable,
-            is_hidden: earlier.is_some_and(|id| self.earlier.version.is_hidden(id)),
+            is_hidden: source.is_some_and(|id| self.source.version.is_hidden(id)),
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Whether a run kept what the checked function's attributes promise of the whole call.
 //!
 //! The interpreter knows which object an access reached, but not through which of several pointers
-//! to it. So the earlier code is let off if it may have broken a promise, and the later code is
+//! to it. So the source is let off if it may have broken a promise, and the target is
 //! blamed only if it surely has.
 
 use irpad_ir::attributes::AttrKind;
@@ -131,11 +131,8 @@ fn returns_another(
     else {
         return false;
     };
-    let result = backward(
-        result,
-        (pair.earlier.module, pair.earlier.result()),
-        (side.module, side.result()),
-    );
+    let result =
+        backward(result, (pair.source.module, pair.source.result()), (side.module, side.result()));
     let argument = &trial.arguments[index];
     let surely_differ = |pair: (&Val, &Val)| match pair {
         (Val::Bits(a), Val::Bits(b)) => a != b,
@@ -145,7 +142,7 @@ fn returns_another(
     match certainty {
         Certainty::Possible => result != *argument,
         Certainty::Sure => {
-            pair.earlier.params()[index] == pair.earlier.result()
+            pair.source.params()[index] == pair.source.result()
                 && scalars(&result).into_iter().zip(scalars(argument)).any(surely_differ)
         }
     }

@@ -1,4 +1,4 @@
-//! Runs the earlier function, plays the unknown functions that it calls, and notes all of it.
+//! Runs the source, plays the unknown functions that it calls, and notes all of it.
 //!
 //! An unknown function does only what every attribute in sight allows. Doing less than it may can
 //! hide a difference, but never invents one.
@@ -49,9 +49,9 @@ pub fn record<'m>(
         effects: 0,
         epoch: 0,
     };
-    let (side, arguments) = (&pair.earlier, trial.arguments.clone());
+    let (side, arguments) = (&pair.source, trial.arguments.clone());
     let launch =
-        Launch { pair, side, own_id: |it| it.earlier, trial, arguments, choosing, step_limit };
+        Launch { pair, side, own_id: |it| it.source, trial, arguments, choosing, step_limit };
     let run = launch.run(&mut recorder, meter);
     Record { run, events: recorder.events, results: recorder.results, doubt: recorder.doubt }
 }
@@ -124,7 +124,7 @@ impl Recorder<'_> {
         let is_library =
             library::is_known_to_optimisers(machine.module.global_name(call.callee), claims);
         let is_local = |id: &ObjectId| self.trial.object(*id).is_none();
-        let mut effects = self.pair.earlier.survey.effects;
+        let mut effects = self.pair.source.survey.effects;
         if call.arguments.iter().flat_map(objects_in).any(|id| is_local(&id)) {
             effects |= Effects::ARGUMENTS;
         }
@@ -183,15 +183,15 @@ impl Recorder<'_> {
         found
     }
 
-    /// What the earlier function's own attributes leave its callees free to do with an object.
+    /// What the source's own attributes leave its callees free to do with an object.
     fn rights_to(&self, id: ObjectId) -> Rights {
-        let (earlier, mut rights) = (&self.pair.earlier, Rights::all());
+        let (source, mut rights) = (&self.pair.source, Rights::all());
         let Some(object) = self.trial.object(id) else { return rights };
-        self.trial.arguments_into(id).for_each(|index| rights &= earlier.claims.rights(index));
-        let is_one_sided = |it: &SharedGlobal| it.earlier.is_none() || it.later.is_none();
+        self.trial.arguments_into(id).for_each(|index| rights &= source.claims.rights(index));
+        let is_one_sided = |it: &SharedGlobal| it.source.is_none() || it.target.is_none();
         let is_private = self.trial.global(self.pair, id).is_some_and(is_one_sided);
         rights.set(Rights::ALIAS, rights.contains(Rights::ALIAS) && !is_private);
-        let allows = |effects| earlier.survey.effects.contains(effects);
+        let allows = |effects| source.survey.effects.contains(effects);
         if !allows(Effects::READ_ARGUMENTS | Effects::READ_OTHER) && object.is_writable {
             rights -= Rights::READ;
         }
@@ -202,7 +202,7 @@ impl Recorder<'_> {
     }
 
     fn note_doubts(&mut self, module: &Module, call: &Call, event: &Event) {
-        let name = self.pair.earlier.version.name(call.callee);
+        let name = self.pair.source.version.name(call.callee);
         let (signature, body) = (module.signature(call.callee), module.body(call.caller));
         let agree = |(&a, &b): (&Type, &Type)| is_same((module, a), (module, b));
         let convention = module.global(call.callee).as_function().and_then(|it| it.convention);
@@ -212,8 +212,7 @@ impl Recorder<'_> {
             && (signature.varargs || signature.params.len() == call.arguments.len())
             && site.is_some_and(|site| site.convention == convention);
         if !fits {
-            self.doubt
-                .get_or_insert_with(|| format!("the earlier code calls {name} as another type"));
+            self.doubt.get_or_insert_with(|| format!("the source calls {name} as another type"));
         }
         let is_suspect = |it: &Val| !it.is_defined() || *it == Val::Pointer(Pointer::NULL);
         if event.is_library && call.arguments.iter().any(is_suspect) {
@@ -258,7 +257,7 @@ impl Recorder<'_> {
             return Ok(Answer::Value(value.clone()));
         }
         let has_poison = claims.result(AttrKind::NoUndef).is_none() && random.one_in(12);
-        let mut numbers = Numbers::new(Random(random.word()), &self.pair.earlier.survey.constants);
+        let mut numbers = Numbers::new(Random(random.word()), &self.pair.source.survey.constants);
         let mut scalar = |ty| match module.types.address_space(ty) {
             _ if has_poison && random.one_in(2) => Val::Poison,
             Some(space) => Val::Pointer(self.any_pointer(space, random)),
@@ -289,7 +288,7 @@ impl Recorder<'_> {
 
     /// It keeps clear of the arguments' objects if promises about those have to be checked.
     fn any_pointer(&self, space: u32, random: &mut Random) -> Pointer {
-        let sides = [&self.pair.earlier, &self.pair.later];
+        let sides = [&self.pair.source, &self.pair.target];
         let spares_arguments = sides.iter().any(|side| side.claims.restrict_anything());
         let suits = |&id: &ObjectId| {
             let object = &self.trial.objects[id.index()];
@@ -317,14 +316,14 @@ impl Recorder<'_> {
         random: &mut Random,
     ) -> Outcome<()> {
         let is_still =
-            event.is_library || self.pair.earlier.survey.traits.contains(Traits::FIXES_MEMORY);
+            event.is_library || self.pair.source.survey.traits.contains(Traits::FIXES_MEMORY);
         for id in self.within_reach(&machine.memory, event, Rights::WRITE, Effects::WRITE_OTHER) {
             if self.trial.callees_write && !is_still && !random.one_in(3) {
                 let byte = random.among([0, 1, 2, 0x7f, 0x80, 0xff]);
                 fill(machine, id, byte)?;
                 event.fills.push((id, byte));
                 if self.trial.object(id).is_none() {
-                    let name = self.pair.earlier.version.name(event.callee);
+                    let name = self.pair.source.version.name(event.callee);
                     self.doubt.get_or_insert_with(|| {
                         format!("the two disagree if {name} writes to an allocation of its caller")
                     });

@@ -18,8 +18,8 @@ const LONGEST_BUFFER: usize = 256;
 /// What the two functions do on a counterexample.
 #[non_exhaustive]
 pub struct Reruns {
-    pub earlier: Rerun,
-    pub later: Rerun,
+    pub source: Rerun,
+    pub target: Rerun,
     /// Each argument as a constant without its type, or for a pointer its buffer's contents with
     /// theirs. `None` if there is more to the input, such as aliasing or what a callee does.
     pub arguments: Option<Vec<String>>,
@@ -43,7 +43,7 @@ pub enum RerunEnding {
     Stopped(Stop),
     /// The unknown function that is called here does not return.
     Halted(Option<(GlobalId, Inst)>),
-    /// The earlier code makes no such call, so nothing is known of what follows.
+    /// The source makes no such call, so nothing is known of what follows.
     Diverged(Vec<(GlobalId, Inst)>),
     Endless,
 }
@@ -59,10 +59,10 @@ pub struct Refutation {
 pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refutation) -> Reruns {
     pair.is_traced = true;
     let (pair, meter) = (&pair, &mut Meter { left: u64::MAX });
-    let earlier = record(pair, trial, Choosing::Script(&[]), *step_limit, meter);
-    let later = replay(pair, trial, &earlier, &mismatch.script, *step_limit, meter);
+    let source = record(pair, trial, Choosing::Script(&[]), *step_limit, meter);
+    let target = replay(pair, trial, &source, &mismatch.script, *step_limit, meter);
 
-    let touches = earlier.run.touches().iter().chain(later.run.touches());
+    let touches = source.run.touches().iter().chain(target.run.touches());
     let mut is_written = vec![false; trial.objects.len()];
     for id in touches.filter(|touch| touch.is_write).filter_map(|touch| touch.pointer.object) {
         if let Some(is_written) = is_written.get_mut(id.index()) {
@@ -73,10 +73,10 @@ pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refuta
         |&id: &ObjectId| is_written[id.index()] || trial.arguments_into(id).next().is_some();
     let shown: Vec<_> = trial.ids().filter(matters).collect();
 
-    let old_ending = ending(pair, trial, &pair.earlier, &earlier.run);
-    let broken = broken_promise(pair, trial, &pair.later, &later.run, Certainty::Sure);
-    let new_ending = match (ending(pair, trial, &pair.later, &later.run), broken) {
-        (RerunEnding::Stopped(stop), _) if later.has_diverged => RerunEnding::Diverged(stop.stack),
+    let old_ending = ending(pair, trial, &pair.source, &source.run);
+    let broken = broken_promise(pair, trial, &pair.target, &target.run, Certainty::Sure);
+    let new_ending = match (ending(pair, trial, &pair.target, &target.run), broken) {
+        (RerunEnding::Stopped(stop), _) if target.has_diverged => RerunEnding::Diverged(stop.stack),
         (ending @ RerunEnding::Stopped(Stop { reason: Reason::Undefined(_), .. }), _)
         | (ending, None) => ending,
         (_, Some(why)) => RerunEnding::Stopped(Box::new(Reason::Undefined(why.to_owned())).into()),
@@ -96,9 +96,9 @@ pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refuta
         }
     };
     Reruns {
-        arguments: plain_arguments(pair, trial).filter(|_| earlier.events.is_empty()),
-        earlier: side(&pair.earlier, earlier.run, old_ending),
-        later: side(&pair.later, later.run, new_ending),
+        arguments: plain_arguments(pair, trial).filter(|_| source.events.is_empty()),
+        source: side(&pair.source, source.run, old_ending),
+        target: side(&pair.target, target.run, new_ending),
     }
 }
 
@@ -118,7 +118,7 @@ fn plain_arguments(pair: &Pair, trial: &Trial) -> Option<Vec<String>> {
     if trial.objects.iter().any(|object| object.global.is_some() && object.bytes.is_some()) {
         return None;
     }
-    let module = pair.earlier.module;
+    let module = pair.source.module;
     let text = |(value, &ty): (&Val, &Type)| match *value {
         Val::Pointer(Pointer { object: Some(id), address }) => {
             let object = trial.object(id).filter(|object| object.address == address)?;
@@ -131,7 +131,7 @@ fn plain_arguments(pair: &Pair, trial: &Trial) -> Option<Vec<String>> {
             Some(typed.strip_prefix(&module.type_text(ty))?.trim_start().to_owned())
         }
     };
-    trial.arguments.iter().zip(pair.earlier.params()).map(text).collect()
+    trial.arguments.iter().zip(pair.source.params()).map(text).collect()
 }
 
 fn buffer_constant(bytes: &[Byte]) -> Option<String> {

@@ -23,10 +23,10 @@ const FIRST_TRIALS: u64 = 200;
 const STEPS_PER_TRIAL: u64 = 2_000;
 /// A run that takes longer is given up, unless none has been shorter.
 const SHORT_RUN: u64 = 5_000;
-pub const TOO_LONG: &str = "the earlier code ran out of steps or of memory";
+pub const TOO_LONG: &str = "the source ran out of steps or of memory";
 
 pub fn verdict(pair: &Pair, budget: u64) -> (Verdict, Option<Refutation>) {
-    let constants = [&pair.earlier, &pair.later].map(|side| &side.survey.constants[..]).concat();
+    let constants = [&pair.source, &pair.target].map(|side| &side.survey.constants[..]).concat();
     let mut search = Search {
         judge: Judge {
             pair,
@@ -77,7 +77,7 @@ impl Search<'_> {
     fn run(&mut self) -> Result<Verdict, Difference> {
         let pair = self.judge.pair;
         self.test(FIRST_TRIALS)?;
-        let [before, after] = [&pair.earlier, &pair.later].map(|side| (side.module, side.function));
+        let [before, after] = [&pair.source, &pair.target].map(|side| (side.module, side.function));
         let proof = match pair.added_calls {
             Some(name) => Proof::Unknown(format!("the pass adds calls of @{name}")),
             None => prove(before, after, self.budget / 2),
@@ -100,7 +100,7 @@ impl Search<'_> {
         Ok(match (self.doubt.take(), self.agreed) {
             (Some(why), _) => Verdict::Unknown(why),
             (None, 0) => Verdict::Unknown(self.hindrance.take().unwrap_or_else(|| {
-                "the earlier code was undefined on every input that was tried".to_owned()
+                "the source was undefined on every input that was tried".to_owned()
             })),
             (None, inputs) => Verdict::Tested { inputs, obstacle },
         })
@@ -127,7 +127,7 @@ impl Search<'_> {
                 }
             };
             self.judge.meter.spend(trial.cost());
-            // With no room to spare, any access that only the later code makes is undefined.
+            // With no room to spare, any access that only the target makes is undefined.
             if seed % 4 == 3 && !trial.objects.is_empty() {
                 let record = self.judge.record(&trial, Choosing::Script(&[]));
                 trial = fitted(pair, &trial, &record, seed % 8 == 3);
@@ -147,7 +147,7 @@ impl Search<'_> {
             Finding::Differs(mismatch) => return Err((trial, mismatch).into()),
             Finding::Agrees { .. } => {
                 let has_more = trial.objects.iter().any(|object| object.bytes.is_some())
-                    || self.judge.pair.earlier.survey.asks_the_world;
+                    || self.judge.pair.source.survey.asks_the_world;
                 self.agreed += u64::from(has_more || self.seen.insert(trial.arguments));
             }
             Finding::Undefined { .. } => {}

@@ -40,7 +40,7 @@ pub fn shrink(judge: &mut Judge, (trial, mismatch): (Trial, Mismatch)) -> (Trial
 /// The trial with each buffer cut down to what the record needed of it. With `protects`, a buffer
 /// that it did not write is made read-only.
 pub fn fitted(pair: &Pair, trial: &Trial, record: &Record, protects: bool) -> Trial {
-    let (mut fitted, claims) = (trial.clone(), pair.earlier.claims);
+    let (mut fitted, claims) = (trial.clone(), pair.source.claims);
     for (id, object) in trial.ids().zip(&mut fitted.objects).filter(|(_, it)| it.global.is_none()) {
         let touches =
             || record.run.touches().iter().filter(|touch| touch.pointer.object == Some(id));

@@ -11,8 +11,8 @@ use crate::stop::Outcome;
 use crate::{Call, Machine, ObjectId, Reply, Traced, Val, World, show};
 
 /// Where a trace is cut off. Nobody has asked for it yet, so it is kept short.
-const MOST_VALUES: usize = 2_000;
-const MOST_BYTES: usize = 1 << 17;
+const MAX_VALUES: usize = 2_000;
+const MAX_BYTES: usize = 1 << 17;
 
 #[derive(Default)]
 pub struct Trace {
@@ -70,7 +70,7 @@ impl World for Tracer<'_> {
 
     fn computed(&mut self, machine: &Machine, function: GlobalId, inst: Inst, value: &Val) {
         let trace = &mut *self.trace;
-        trace.is_cut = trace.values.len() >= MOST_VALUES || trace.bytes >= MOST_BYTES;
+        trace.is_cut = trace.values.len() >= MAX_VALUES || trace.bytes >= MAX_BYTES;
         let Some(body) = machine.module.body(function).filter(|_| !trace.is_cut) else { return };
         if let (Op::Alloca { .. }, Val::Pointer(pointer)) = (body.op(inst), value) {
             let local = (self.printer.value_text(function, inst.into()), pointer.address);

@@ -9,7 +9,7 @@ pub const LAST_CALL: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trial {
-    /// In the types of the earlier function's parameters.
+    /// In the types of the source's parameters.
     pub arguments: Vec<Val>,
     /// They get the first object ids on both sides. Each shared global is among them.
     pub objects: Vec<TrialObject>,
@@ -40,7 +40,7 @@ impl Trial {
         for mut object in inputs.objects {
             object.bytes.iter_mut().for_each(make_input);
             let is_it =
-                |global: &SharedGlobal| object.global.is_some() && global.earlier == object.global;
+                |global: &SharedGlobal| object.global.is_some() && global.source == object.global;
             objects.push(match pair.globals.iter().position(is_it) {
                 Some(index) => {
                     let global = &pair.globals[index];

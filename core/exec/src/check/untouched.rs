@@ -16,16 +16,16 @@ use super::version::Version;
 
 type Numbers = FxHashMap<String, usize>;
 
-/// Whether each global of the earlier module, or anything that it uses, has changed.
-pub fn touched_globals(earlier: &Version, later: &Version) -> IdMap<GlobalId, bool> {
-    let module = earlier.module;
-    let has_same_layout = module.data_layout().text() == later.module.data_layout().text();
+/// Whether each global of the source module, or anything that it uses, has changed.
+pub fn touched_globals(source: &Version, target: &Version) -> IdMap<GlobalId, bool> {
+    let module = source.module;
+    let has_same_layout = module.data_layout().text() == target.module.data_layout().text();
     let mut numbers = Numbers::default();
-    let mut describer = Describer::new(earlier, false, &mut numbers);
+    let mut describer = Describer::new(source, false, &mut numbers);
     let old: Vec<usize> = module.globals().map(|id| describer.global(id)).collect();
-    let mut describer = Describer::new(later, true, &mut numbers);
+    let mut describer = Describer::new(target, true, &mut numbers);
     let is_changed = |&(id, old): &(GlobalId, usize)| {
-        !has_same_layout || earlier.partner(id).is_none_or(|id| describer.global(id) != old)
+        !has_same_layout || source.partner(id).is_none_or(|id| describer.global(id) != old)
     };
     let mut pending: Vec<_> =
         module.globals().zip(old).filter(is_changed).map(|(id, _)| id).collect();
@@ -52,7 +52,7 @@ pub fn touched_globals(earlier: &Version, later: &Version) -> IdMap<GlobalId, bo
 struct Describer<'a> {
     version: &'a Version<'a>,
     module: &'a Module,
-    is_later: bool,
+    is_target: bool,
     numbers: &'a mut Numbers,
     types: IdMap<Type, Option<usize>>,
     constants: IdMap<Const, Option<usize>>,
@@ -62,10 +62,10 @@ struct Describer<'a> {
 }
 
 impl<'a> Describer<'a> {
-    fn new(version: &'a Version<'a>, is_later: bool, numbers: &'a mut Numbers) -> Self {
+    fn new(version: &'a Version<'a>, is_target: bool, numbers: &'a mut Numbers) -> Self {
         let (types, constants, nodes, node_places) = Default::default();
         let module = version.module;
-        Self { version, module, is_later, numbers, types, constants, nodes, node_places }
+        Self { version, module, is_target, numbers, types, constants, nodes, node_places }
     }
 
     fn number(&mut self, description: impl std::fmt::Debug) -> usize {
@@ -165,9 +165,9 @@ impl<'a> Describer<'a> {
         }
         let kind = &self.module.constants[constant].kind;
         let shape = match kind {
-            ConstKind::Global(id) => self.number(("global", self.earlier_id(*id))),
+            ConstKind::Global(id) => self.number(("global", self.source_id(*id))),
             ConstKind::BlockAddress { function, slot } => {
-                self.number(("block", self.earlier_id(*function), slot))
+                self.number(("block", self.source_id(*function), slot))
             }
             ConstKind::Expr(expr) => {
                 let op = self.op(expr.op);
@@ -255,8 +255,8 @@ impl<'a> Describer<'a> {
         self.module.metadata[node].kind != NodeKind::Tuple
     }
 
-    fn earlier_id(&self, id: GlobalId) -> Option<GlobalId> {
-        if self.is_later { self.version.partner(id) } else { Some(id) }
+    fn source_id(&self, id: GlobalId) -> Option<GlobalId> {
+        if self.is_target { self.version.partner(id) } else { Some(id) }
     }
 
     fn text(&self, name: Option<Name>) -> Option<&'a [u8]> {

@@ -17,11 +17,11 @@ pub enum Verdict {
     },
     Differs(Counterexample),
     Unknown(String),
-    /// Only the earlier code defines it. Other modules may need it, or not.
+    /// Only the source defines it. Other modules may need it, or not.
     Removed {
         is_needed: bool,
     },
-    /// Only the later code defines it. It is checked as a part of its callers.
+    /// Only the target defines it. It is checked as a part of its callers.
     Added,
 }
 
@@ -34,7 +34,7 @@ pub enum Method {
     Solver,
 }
 
-/// An input on which the later code does what the earlier cannot.
+/// An input on which the target does what the source cannot.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counterexample {
     /// Such as `%x = i32 1`.
@@ -43,8 +43,8 @@ pub struct Counterexample {
     pub memory: Vec<String>,
     /// What the unknown functions did.
     pub calls: Vec<String>,
-    /// What the earlier code does, such as `returns i1 true`.
-    pub earlier: String,
-    /// What the later code does in its place.
-    pub later: String,
+    /// What the source does, such as `returns i1 true`.
+    pub source: String,
+    /// What the target does in its place.
+    pub target: String,
 }

@@ -17,20 +17,20 @@ pub struct Version<'m> {
 impl<'m> Version<'m> {
     /// Globals correspond by name. A pass may renumber the unnamed ones, but it keeps their ids.
     pub fn both(before: &'m Module, after: &'m Module, share_ids: bool) -> [Self; 2] {
-        let [mut earlier, mut later] = [before, after].map(Self::new);
+        let [mut source, mut target] = [before, after].map(Self::new);
         let by_name: FxHashMap<_, _> =
-            after.globals().map(|id| (later.names[id].clone(), id)).collect();
+            after.globals().map(|id| (target.names[id].clone(), id)).collect();
         for id in before.globals() {
             let partner = if share_ids && before.global(id).name().is_none() {
                 Some(id).filter(|&id| after.has_global(id) && after.global(id).name().is_none())
             } else {
-                by_name.get(earlier.name(id)).copied()
+                by_name.get(source.name(id)).copied()
             };
             if let Some(partner) = partner {
-                (earlier.partners[id], later.partners[partner]) = (Some(partner), Some(id));
+                (source.partners[id], target.partners[partner]) = (Some(partner), Some(id));
             }
         }
-        [earlier, later]
+        [source, target]
     }
 
     fn new(module: &'m Module) -> Self {

@@ -1,7 +1,7 @@
 //! What a function leaves open: the value of a `freeze` or of a use of undef, the payload of a NaN.
 //!
-//! A proof must hold for every choice of the later function, and may pick those of the earlier.
-//! The later function is encoded first, so that the earlier can do as it did.
+//! A proof must hold for every choice of the target, and may pick those of the source.
+//! The target is encoded first, so that the source can do as it did.
 
 use rustc_hash::FxHashMap;
 
@@ -9,11 +9,11 @@ use super::term::{Term, Terms};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
-    Earlier,
-    Later,
+    Source,
+    Target,
 }
 
-/// A choice of the earlier function that the search has yet to make.
+/// A choice of the source that the search has yet to make.
 #[derive(Clone, Copy)]
 pub struct Open<'t> {
     pub variable: Term<'t>,
@@ -25,21 +25,21 @@ pub struct Choices<'t> {
     by_operands: FxHashMap<(String, u32, Vec<Term<'t>>), Made<'t>>,
     by_purpose: FxHashMap<(String, u32), Made<'t>>,
     pub open: Vec<Open<'t>>,
-    /// What the later function computes, from which the search draws better guesses.
-    pub later_values: Vec<Term<'t>>,
+    /// What the target computes, from which the search draws better guesses.
+    pub target_values: Vec<Term<'t>>,
 }
 
-/// The later function's choices of one kind, and how many of that kind the earlier has made.
+/// The target's choices of one kind, and how many of that kind the source has made.
 #[derive(Default)]
 struct Made<'t> {
-    later: Vec<Term<'t>>,
-    earlier: usize,
+    target: Vec<Term<'t>>,
+    source: usize,
 }
 
 impl<'t> Made<'t> {
     fn next(&mut self) -> Option<Term<'t>> {
-        self.earlier += 1;
-        self.later.get(self.earlier - 1).copied()
+        self.source += 1;
+        self.target.get(self.source - 1).copied()
     }
 }
 
@@ -57,16 +57,16 @@ impl<'t> Choices<'t> {
         terms.budget.spend(40);
         let exact = self.by_operands.entry((purpose.into(), width, operands.into())).or_default();
         let similar = self.by_purpose.entry((purpose.into(), width)).or_default();
-        if side == Side::Later {
+        if side == Side::Target {
             let variable = terms.variable(width);
-            for list in [&mut exact.later, &mut similar.later, &mut self.later_values] {
+            for list in [&mut exact.target, &mut similar.target, &mut self.target_values] {
                 list.push(variable);
             }
             return variable;
         }
         let in_same_place = similar.next();
         exact.next().unwrap_or_else(|| {
-            let guess = exact.later.last().copied().or(in_same_place);
+            let guess = exact.target.last().copied().or(in_same_place);
             let guess = guess.unwrap_or_else(|| terms.int(width, 0));
             let variable = terms.variable(width);
             self.open.push(Open { variable, guess });
@@ -74,8 +74,8 @@ impl<'t> Choices<'t> {
         })
     }
 
-    /// A result from a set that the prover cannot describe. The later function may give anything;
-    /// the earlier can follow it only on the very same operands, and otherwise gets `None`.
+    /// A result from a set that the prover cannot describe. The target may give anything;
+    /// the source can follow it only on the very same operands, and otherwise gets `None`.
     pub fn unspecified(
         &mut self,
         side: Side,
@@ -83,10 +83,10 @@ impl<'t> Choices<'t> {
         operands: &[Term<'t>],
         width: u32,
     ) -> Option<Term<'t>> {
-        if side == Side::Later {
+        if side == Side::Target {
             return Some(self.any(side, purpose, operands, width));
         }
         let made = self.by_operands.get_mut(&(purpose.into(), width, operands.into()))?;
-        made.next().or(made.later.last().copied())
+        made.next().or(made.target.last().copied())
     }
 }

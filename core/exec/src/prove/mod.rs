@@ -78,20 +78,20 @@ fn attempt(
     unrolling: u32,
 ) -> Result<Option<Proof>> {
     let mut shared = Shared::new(terms, before.0, after.0, null_is_valid(before.0, before.1));
-    let Signature { earlier_arguments, later_arguments, result } =
+    let Signature { source_arguments, target_arguments, result } =
         Signature::new(&mut shared, before.1, after.1)?;
-    shared.choices.later_values.extend(earlier_arguments.iter().flatten().map(|lane| lane.bits));
-    let mut later = shared.encode(Side::Later, after.1, later_arguments, unrolling)?;
-    let earlier = shared.encode(Side::Earlier, before.1, earlier_arguments.clone(), unrolling)?;
-    if let (Some(carrier), Some(exit)) = (result, later.exits.last_mut()) {
+    shared.choices.target_values.extend(source_arguments.iter().flatten().map(|lane| lane.bits));
+    let mut target = shared.encode(Side::Target, after.1, target_arguments, unrolling)?;
+    let source = shared.encode(Side::Source, before.1, source_arguments.clone(), unrolling)?;
+    if let (Some(carrier), Some(exit)) = (result, target.exits.last_mut()) {
         exit.result = signature::unpack(carrier, &exit.result);
     }
 
-    let (facts, is_defined) = (shared.facts()?, !earlier.undefined);
-    let runs_on = earlier.runs_on | later.runs_on;
-    // `is_defined` goes with each part, so that it cancels an equal `later.undefined` at once.
-    let differs = (is_defined & later.undefined)
-        | (is_defined & !refinement::refines(&shared, &earlier, &later)?);
+    let (facts, is_defined) = (shared.facts()?, !source.undefined);
+    let runs_on = source.runs_on | target.runs_on;
+    // `is_defined` goes with each part, so that it cancels an equal `target.undefined` at once.
+    let differs = (is_defined & target.undefined)
+        | (is_defined & !refinement::refines(&shared, &source, &target)?);
     let is_bounded = search(&shared, facts, is_defined & runs_on)?.is_none();
     if !is_bounded && unrolling > DEEPEST_SEARCH {
         return Ok(None);
@@ -100,8 +100,8 @@ fn attempt(
     Ok(match search(&shared, facts, failure)? {
         None => is_bounded.then_some(Proof::Proved),
         Some(finding) => {
-            let (function, arguments) = (before.1, &earlier_arguments[..]);
-            let witness = Witness { shared: &shared, function, arguments, behaviour: &earlier };
+            let (function, arguments) = (before.1, &source_arguments[..]);
+            let witness = Witness { shared: &shared, function, arguments, behaviour: &source };
             Some(Proof::Suspect(witness.inputs(finding)?))
         }
     })

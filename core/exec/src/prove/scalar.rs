@@ -8,8 +8,8 @@ use super::term::{Term, Terms};
 pub struct Scalar<'t> {
     /// Meaningless where `undef` is set. Of a pointer, its address.
     pub bits: Term<'t>,
-    /// The bits that may be different at each use. In the earlier function, these bits really are
-    /// free; in the later, the others really are fixed. Both err towards a failed proof.
+    /// The bits that may be different at each use. In the source, these bits really are
+    /// free; in the target, the others really are fixed. Both err towards a failed proof.
     pub undef: Term<'t>,
     pub poison: Term<'t>,
     pub provenance: Provenance<'t>,
@@ -58,13 +58,13 @@ impl<'t> Scalar<'t> {
         }
     }
 
-    pub fn is_refined_by(self, later: Self) -> Term<'t> {
-        if self == later {
+    pub fn is_refined_by(self, target: Self) -> Term<'t> {
+        if self == target {
             return self.bits.terms.bool(true);
         }
-        let strays = ((self.bits ^ later.bits) | later.undef) & !self.undef;
-        let agrees = strays.is_zero() & self.provenance.is_refined_by(later.provenance);
-        self.poison | (!later.poison & agrees)
+        let strays = ((self.bits ^ target.bits) | target.undef) & !self.undef;
+        let agrees = strays.is_zero() & self.provenance.is_refined_by(target.provenance);
+        self.poison | (!target.poison & agrees)
     }
 
     /// Terms that are equal for two scalars only if nothing can tell those apart.

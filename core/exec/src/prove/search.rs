@@ -1,4 +1,4 @@
-//! Looks for inputs on which a condition holds whatever the earlier function chooses.
+//! Looks for inputs on which a condition holds whatever the source chooses.
 //!
 //! The solver cannot say "for all choices", so it is given instances: the condition with each
 //! choice replaced by a term. If the instances cannot all hold, there are no such inputs, however
@@ -11,7 +11,7 @@ use super::encode::Shared;
 use super::sat::Solver;
 use super::term::{Model, Substitution, Term};
 
-const MOST_INSTANCES: usize = 8;
+const MAX_INSTANCES: usize = 8;
 
 pub struct Finding<'t> {
     pub model: Model<'t>,
@@ -34,7 +34,7 @@ pub fn search<'t>(
     let mut tried: FxHashSet<_> = guesses().collect();
     let mut instance: Vec<_> = guesses().collect();
     let mut solver = Solver::new(terms);
-    for _ in 0..MOST_INSTANCES {
+    for _ in 0..MAX_INSTANCES {
         let mut substitution = Substitution::new(instance);
         for required in [condition, facts] {
             solver.require(if open.is_empty() {
@@ -58,7 +58,10 @@ pub fn search<'t>(
             instance.push((choice.variable, term));
         }
     }
-    Err(Reason("the prover could not work out what the earlier code should choose for undef, `freeze` or a NaN".into()))
+    Err(Reason(
+        "the prover could not work out what the source should choose for undef, `freeze` or a NaN"
+            .into(),
+    ))
 }
 
 /// Choices that satisfy `wanted` on the inputs of `model`.
@@ -74,7 +77,7 @@ fn escape<'t>(
     Solver::new(shared.terms).solve(model.specialise(wanted, &free)?)
 }
 
-/// A term with this value in the model: if possible, one that the later function computes, which
+/// A term with this value in the model: if possible, one that the target computes, which
 /// may then do for all inputs. A single bit has only two values to try.
 fn generalise<'t>(
     shared: &Shared<'t>,
@@ -85,7 +88,7 @@ fn generalise<'t>(
     if value.width() == 1 && !was_tried(value) {
         return Ok(value);
     }
-    for &term in shared.choices.later_values.iter().rev() {
+    for &term in shared.choices.target_values.iter().rev() {
         shared.terms.budget.charge(1)?;
         if term.width() == value.width() && !was_tried(term) && model.evaluate(term)? == value {
             return Ok(term);

@@ -1,4 +1,4 @@
-//! The arguments that both functions get, and how a result of the later reads in the earlier's type.
+//! The arguments that both functions get, and how a result of the target reads in the source's type.
 
 use irpad_ir::{GlobalId, Module, Type};
 
@@ -10,31 +10,31 @@ use super::shape::{Cell, Kind, Shape};
 use crate::carrier::Carrier;
 
 pub struct Signature<'t> {
-    pub earlier_arguments: Vec<Lanes<'t>>,
-    pub later_arguments: Vec<Lanes<'t>>,
+    pub source_arguments: Vec<Lanes<'t>>,
+    pub target_arguments: Vec<Lanes<'t>>,
     pub result: Option<Carrier>,
 }
 
 impl<'t> Signature<'t> {
     pub fn new(shared: &mut Shared<'t>, before: GlobalId, after: GlobalId) -> Result<Self> {
-        let (earlier, later) = (shared.earlier, shared.later);
-        let (old, new) = (earlier.signature(before), later.signature(after));
+        let (source, target) = (shared.source, shared.target);
+        let (old, new) = (source.signature(before), target.signature(after));
         if (old.params.len(), old.varargs) != (new.params.len(), new.varargs)
-            || abi_of(earlier, before) != abi_of(later, after)
+            || abi_of(source, before) != abi_of(target, after)
         {
             return Err(mismatch());
         }
-        let (mut earlier_arguments, mut later_arguments) = (Vec::new(), Vec::new());
+        let (mut source_arguments, mut target_arguments) = (Vec::new(), Vec::new());
         for (&old, &new) in old.params.iter().zip(&new.params) {
             let (shape, carrier) =
-                (Shape::of(earlier, old)?, carrier((earlier, old), (later, new))?);
+                (Shape::of(source, old)?, carrier((source, old), (target, new))?);
             shared.terms.budget.charge(10 * shape.lane_count() as u64)?;
             let lanes: Lanes = shape.lanes().map(|cell| argument(shared, cell)).collect();
-            later_arguments.push(carrier.map_or_else(|| lanes.clone(), |it| pack(it, &lanes)));
-            earlier_arguments.push(lanes);
+            target_arguments.push(carrier.map_or_else(|| lanes.clone(), |it| pack(it, &lanes)));
+            source_arguments.push(lanes);
         }
-        let result = carrier((earlier, old.result), (later, new.result))?;
-        Ok(Self { earlier_arguments, later_arguments, result })
+        let result = carrier((source, old.result), (target, new.result))?;
+        Ok(Self { source_arguments, target_arguments, result })
     }
 }
 

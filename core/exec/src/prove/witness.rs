@@ -106,9 +106,9 @@ impl<'t> Witness<'_, 't> {
 
     /// The variables that the code names, then all that its pointers may point to.
     fn places(&self) -> Vec<(Provenance<'t>, Extent<'t>, Option<GlobalId>)> {
-        let (module, objects) = (self.shared.earlier, &self.shared.objects);
+        let (module, objects) = (self.shared.source, &self.shared.objects);
         let variables = objects.listed.iter().filter_map(|object| {
-            let Identity::Global { earlier: Some(id) } = object.identity else { return None };
+            let Identity::Global { source: Some(id) } = object.identity else { return None };
             let size = object.extent.size.like(object.least_size);
             let is_input = module.global(id).as_variable().is_some() && object.contents.is_none();
             is_input.then_some((object.provenance, Extent { size, ..object.extent }, Some(id)))
@@ -119,7 +119,7 @@ impl<'t> Witness<'_, 't> {
     }
 
     fn read(&self, model: Model<'t>, choices: &mut Substitution<'t>) -> Result<Inputs> {
-        let module = self.shared.earlier;
+        let module = self.shared.source;
         let mut reader = Reader { model, choices, objects: Vec::new() };
         let mut inputs = Inputs::default();
         for (object, extent, global) in self.places() {

@@ -1,4 +1,4 @@
-//! Finds the recorded call that a call of the later function stands for.
+//! Finds the recorded call that a call of the target stands for.
 
 use irpad_ir::Type;
 use irpad_ir::attributes::AttrKind;
@@ -21,7 +21,7 @@ impl<'a> Replayer<'a> {
         call: &Call,
         claims: Claims,
     ) -> Outcome<Result<&'a Event, Mismatch>> {
-        let callee = self.pair.later.version.partner(call.callee);
+        let callee = self.pair.target.version.partner(call.callee);
         let is_pure =
             !claims.effects().intersects(Effects::WRITE) && !claims.has(AttrKind::NoReturn);
         let pure = self.record.events.iter().filter(|it| Some(it.callee) == callee && it.is_pure());
@@ -51,15 +51,15 @@ impl<'a> Replayer<'a> {
             }
         }
         if matches.len() > 1 {
-            let name = self.pair.later.version.name(call.callee);
+            let name = self.pair.target.version.name(call.callee);
             self.doubt = Some(format!("a call of {name} may stand for several earlier ones"));
             matches.sort_by_key(|(event, _)| event.arguments != call.arguments);
         }
         let Some((event, matcher)) = matches.into_iter().next() else {
             return Ok(Err(match nearest {
                 Some((event, mismatch)) => Mismatch {
-                    earlier: self.event_text(event) + &mismatch.earlier,
-                    later: self.call_text(call) + &mismatch.later,
+                    source: self.event_text(event) + &mismatch.source,
+                    target: self.call_text(call) + &mismatch.target,
                     ..mismatch
                 },
                 None => self.unexpected(machine, call, claims, is_pure),
@@ -79,9 +79,9 @@ impl<'a> Replayer<'a> {
         claims: Claims,
         event: &Event,
     ) -> Result<(), Mismatch> {
-        let (old, new) = (self.pair.earlier.module, machine.module);
-        let between = |flaw: Flaw, earlier: &str, later: &str| {
-            flaw.between(earlier.to_owned(), later.to_owned())
+        let (old, new) = (self.pair.source.module, machine.module);
+        let between = |flaw: Flaw, source: &str, target: &str| {
+            flaw.between(source.to_owned(), target.to_owned())
         };
         let agree = |(&a, &b): (&Type, &Type)| corresponds((old, a), (new, b));
         if event.arguments.len() != call.arguments.len()
@@ -116,9 +116,9 @@ impl<'a> Replayer<'a> {
         }
         for seen in &event.seen {
             if let Err(it) = matcher.object((seen.id, seen.address, &seen.bytes), &machine.memory) {
-                let (earlier, later) =
-                    (format!(" with {}", it.earlier), format!(" with {}", it.later));
-                let outer = between(soften(Flaw::Certain, false), &earlier, &later);
+                let (source, target) =
+                    (format!(" with {}", it.source), format!(" with {}", it.target));
+                let outer = between(soften(Flaw::Certain, false), &source, &target);
                 return Err(Mismatch { doubt: it.doubt.or(outer.doubt), ..outer });
             }
         }
@@ -143,7 +143,7 @@ impl<'a> Replayer<'a> {
     /// Something that the callee was free to do, and is now said not to.
     fn added_promise(&self, claims: Claims, event: &Event) -> Option<&'static str> {
         let effects = claims.effects()
-            & (self.pair.later.claims.effects() | Effects::ARGUMENTS | Effects::OTHER);
+            & (self.pair.target.claims.effects() | Effects::ARGUMENTS | Effects::OTHER);
         let pointers = (0..event.arguments.len()).filter(|&at| {
             let is_writable = |id| self.trial.object(id).is_none_or(|object| object.is_writable);
             objects_in(&event.arguments[at]).into_iter().any(is_writable)
@@ -184,21 +184,21 @@ impl<'a> Replayer<'a> {
             Some(next) if !(next.is_opaque() && is_opaque) => Flaw::Doubtful(LIMITED),
             _ => Flaw::Certain,
         };
-        let earlier = match next {
+        let source = match next {
             Some(next) => self.event_text(next),
             None if is_pure => "makes no such call".to_owned(),
-            None => ending_text(self.pair, self.trial, &self.pair.earlier, &self.record.run),
+            None => ending_text(self.pair, self.trial, &self.pair.source, &self.record.run),
         };
-        flaw.between(earlier, self.call_text(call))
+        flaw.between(source, self.call_text(call))
     }
 
     fn event_text(&self, event: &Event) -> String {
         let (pair, arguments) = (self.pair, (&event.argument_types[..], &event.arguments[..]));
-        format!("calls {}", call_text(pair, self.trial, &pair.earlier, event.callee, arguments))
+        format!("calls {}", call_text(pair, self.trial, &pair.source, event.callee, arguments))
     }
 
     fn call_text(&self, call: &Call) -> String {
         let (pair, arguments) = (self.pair, (call.argument_types, call.arguments));
-        format!("calls {}", call_text(pair, self.trial, &pair.later, call.callee, arguments))
+        format!("calls {}", call_text(pair, self.trial, &pair.target, call.callee, arguments))
     }
 }

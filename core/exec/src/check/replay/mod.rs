@@ -1,4 +1,4 @@
-//! Runs the later function against the record of the earlier. Each call that matches one of the
+//! Runs the target against the record of the source. Each call that matches one of the
 //! record gets the same answer, and the first that does not ends the run.
 
 mod matching;
@@ -38,10 +38,9 @@ pub fn replay<'m>(
     step_limit: u64,
     meter: &mut Meter,
 ) -> Replay<'m> {
-    let (earlier, side) = (&pair.earlier, &pair.later);
+    let (source, side) = (&pair.source, &pair.target);
     let argument = |(index, value): (usize, &Val)| {
-        let types =
-            ((earlier.module, earlier.params()[index]), (side.module, side.params()[index]));
+        let types = ((source.module, source.params()[index]), (side.module, side.params()[index]));
         forward(value, types.0, types.1, side.claims.param_has(index, AttrKind::SignExt))
     };
     let arguments = trial.arguments.iter().enumerate().map(argument).collect();
@@ -59,7 +58,7 @@ pub fn replay<'m>(
     };
     let choosing = Choosing::Script(script);
     let launch =
-        Launch { pair, side, own_id: |it| it.later, trial, arguments, choosing, step_limit };
+        Launch { pair, side, own_id: |it| it.target, trial, arguments, choosing, step_limit };
     let run = launch.run(&mut replayer, meter);
     let Replayer { ordered, done, mut matcher, mismatch, doubt, .. } = replayer;
     let has_diverged = mismatch.is_some();
@@ -75,7 +74,7 @@ struct Replayer<'a> {
     pair: &'a Pair<'a>,
     trial: &'a Trial,
     record: &'a Record<'a>,
-    /// The earlier run's calls with side effects, and how many of them have been matched.
+    /// The source run's calls with side effects, and how many of them have been matched.
     ordered: Vec<&'a Event>,
     done: usize,
     epoch: usize,
@@ -135,7 +134,7 @@ impl Replayer<'_> {
             }
         }
         let types =
-            ((self.pair.earlier.module, event.result_type), (machine.module, call.result_type));
+            ((self.pair.source.module, event.result_type), (machine.module, call.result_type));
         Ok(match &event.answer {
             Answer::Value(value) => {
                 forward(value, types.0, types.1, claims.result(AttrKind::SignExt).is_some())
@@ -157,7 +156,7 @@ impl Replayer<'_> {
             || claims.has(AttrKind::Speculatable) && !claims.effects().intersects(Effects::WRITE)
     }
 
-    /// The result of a call that only the later code makes. It depends on the arguments alone.
+    /// The result of a call that only the target makes. It depends on the arguments alone.
     fn invent(&mut self, machine: &Machine, call: &Call, claims: Claims) -> Outcome<Val> {
         let module = machine.module;
         let is_used = module.body(call.caller).is_some_and(|body| body.is_used(call.inst.into()));

@@ -14,7 +14,7 @@ use super::effects::{Claims, Effects, Rights};
 use super::version::Version;
 
 /// Of constants and of types. More would only thin out the inputs that are drawn from them.
-const MOST_SAMPLES: usize = 64;
+const MAX_SAMPLES: usize = 64;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -282,7 +282,7 @@ impl Survey {
 }
 
 fn sample<T: Clone + PartialEq>(samples: &mut Vec<T>, item: &T) {
-    if samples.len() < MOST_SAMPLES && !samples.contains(item) {
+    if samples.len() < MAX_SAMPLES && !samples.contains(item) {
         samples.push(item.clone());
     }
 }

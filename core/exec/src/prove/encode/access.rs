@@ -102,7 +102,7 @@ impl<'t> Encoder<'_, 't> {
         inst: Inst,
         arguments: &[Typed<'t>],
     ) -> Result<()> {
-        let [destination, source, length, is_volatile] = arguments else {
+        let [destination, origin, length, is_volatile] = arguments else {
             return unmodelled(format!("`llvm.{}` with an alignment argument", intrinsic.name()));
         };
         if !is_volatile.lanes[0].bits.is_never() {
@@ -114,11 +114,11 @@ impl<'t> Encoder<'_, 't> {
         let (to, count) = (written.start, written.length);
         if matches!(intrinsic, Intrinsic::Memset | Intrinsic::MemsetInline) {
             let byte =
-                Bytes::new(Bits::of_lanes(&source.lanes, false), |_| Provenance::none(self.terms));
+                Bytes::new(Bits::of_lanes(&origin.lanes, false), |_| Provenance::none(self.terms));
             self.change(Change::Fill { to, length: count, byte });
             return Ok(());
         }
-        let read = self.access(body, operands[1], source, length.bits, false)?;
+        let read = self.access(body, operands[1], origin, length.bits, false)?;
         if intrinsic != Intrinsic::Memmove {
             self.undefined_if(written.overlaps(read) & !to.distance_from(read.start).is_zero());
         }

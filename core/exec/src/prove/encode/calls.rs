@@ -50,7 +50,7 @@ impl<'t> Encoder<'_, 't> {
         for (position, kind, _) in attributes.all(arguments.len()) {
             match (position, kind) {
                 (_, AttrKind::NoReturn) => self.undefined_if(self.terms.bool(true)),
-                (Position::Parameter(index), AttrKind::Returned) if self.side == Side::Later => {
+                (Position::Parameter(index), AttrKind::Returned) if self.side == Side::Target => {
                     self.check_returned(&arguments[index], &lanes)?;
                 }
                 _ => {}

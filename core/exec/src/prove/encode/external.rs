@@ -2,8 +2,8 @@
 //!
 //! One that may write is an event, which the other function must have too. What it gives, what it
 //! writes and whether it returns are uninterpreted functions of its place among the events. That is
-//! sound because the later callee gets arguments and memory that refine the earlier's, and so does
-//! something that the earlier could have done. One that cannot write is an uninterpreted function
+//! sound because the target callee gets arguments and memory that refine the source's, and so does
+//! something that the source could have done. One that cannot write is an uninterpreted function
 //! of all that it can read, and may be dropped, moved or merged.
 
 use irpad_ir::attributes::AttrKind;
@@ -11,7 +11,7 @@ use irpad_ir::{Body, GlobalId, Inst, Type};
 
 use super::attributes::{Access, Attributed, Effects, Position};
 use super::globals::Key;
-use super::{Encoder, Glimpse, Typed};
+use super::{Encoder, ProbedByte, Typed};
 use crate::carrier::Carrier;
 use crate::prove::budget::Result;
 use crate::prove::choices::Side;
@@ -21,9 +21,9 @@ use crate::prove::shape::{Cell, Kind, Shape};
 use crate::prove::signature::{pack, unpack};
 use crate::prove::term::Term;
 
-/// How a call ends is in the two lowest bits of its fate. The others tell exceptions and exit
+/// How a call ends is in the two lowest bits of its exit_kind. The others tell exceptions and exit
 /// statuses apart.
-pub const FATE_WIDTH: u32 = 4;
+pub const EXIT_KIND_WIDTH: u32 = 4;
 pub const RETURNS: u64 = 0;
 const UNWINDS: u64 = 1;
 const EXITS: u64 = 2;
@@ -40,12 +40,12 @@ pub struct Call<'t> {
     pub callee: Term<'t>,
     /// The types, the convention and the attributes that say how values are passed.
     pub interface: String,
-    /// The later call may promise only what the earlier did.
+    /// The target call may promise only what the source did.
     pub promises: Vec<String>,
-    /// In the types of the earlier module.
+    /// In the types of the source module.
     pub arguments: Lanes<'t>,
     /// `None` if the callee cannot look.
-    pub memory: Option<Glimpse<'t>>,
+    pub memory: Option<ProbedByte<'t>>,
     pub result: Lanes<'t>,
     pub result_type: Type,
 }
@@ -76,7 +76,7 @@ impl<'t> Encoder<'_, 't> {
         &mut self,
         body: &Body,
         inst: Inst,
-        target: Scalar<'t>,
+        callee_address: Scalar<'t>,
         arguments: &[Typed<'t>],
     ) -> Result<Lanes<'t>> {
         let site = self.module.call(body, inst).expect("a call").site;
@@ -90,21 +90,21 @@ impl<'t> Encoder<'_, 't> {
         if visible != Access::default() && !self.restricted.parameters.is_empty() {
             self.ignore_promise("`noalias` beside calls that access memory")?;
         }
-        self.undefined_if(target.is_ill_defined());
+        self.undefined_if(callee_address.is_ill_defined());
         let arguments = self.pass(attributes, arguments)?;
         let (mut call, result_shape, carrier) =
-            self.describe(body, inst, attributes, target, &arguments)?;
+            self.describe(body, inst, attributes, callee_address, &arguments)?;
 
         let is_event = effects.anywhere().writes || attributes.has(AttrKind::Convergent);
         let oracle = if is_event {
             call.number = Some(self.state.calls);
-            call.memory = (visible != Access::default()).then(|| self.glimpse()).transpose()?;
+            call.memory = (visible != Access::default()).then(|| self.probed_byte()).transpose()?;
             Oracle { name: "event".into(), key: vec![self.state.calls] }
         } else {
             self.pure_oracle(&call, visible.or(effects.inaccessible).reads)
         };
         self.state.calls = self.state.calls.plus(is_event.into());
-        self.follow_fate(attributes, &oracle)?;
+        self.follow_exit(attributes, &oracle)?;
         if let Some(number) = call.number {
             self.apply_effects(attributes, effects, number, &arguments);
         }
@@ -117,25 +117,25 @@ impl<'t> Encoder<'_, 't> {
         self.with_attributes(attributes, Position::Result, Typed { ty: body.ty(inst), lanes })
     }
 
-    /// The call as it would be in the earlier module, the shape of its result there, and what
+    /// The call as it would be in the source module, the shape of its result there, and what
     /// carries that here.
     fn describe(
         &mut self,
         body: &Body,
         inst: Inst,
         attributes: Attributed,
-        target: Scalar<'t>,
+        callee_address: Scalar<'t>,
         arguments: &[Typed<'t>],
     ) -> Result<(Call<'t>, Shape, Option<Carrier>)> {
-        let (module, earlier) = (self.module, self.shared.earlier);
+        let (module, source) = (self.module, self.shared.source);
         let site = module.call(body, inst).expect("a call").site;
         let original =
-            self.original_of(module.direct_callee(body, inst)).map(|it| earlier.signature(it));
+            self.original_of(module.direct_callee(body, inst)).map(|it| source.signature(it));
         let as_before = |old: Option<Type>, new: Type| {
             let carried =
-                old.and_then(|old| Some((old, Carrier::between((earlier, old), (module, new))?)));
+                old.and_then(|old| Some((old, Carrier::between((source, old), (module, new))?)));
             match carried {
-                Some((old, carrier)) => Ok((Shape::of(earlier, old)?, Some(carrier))),
+                Some((old, carrier)) => Ok((Shape::of(source, old)?, Some(carrier))),
                 None => Ok((Shape::of(module, new)?, None)),
             }
         };
@@ -166,7 +166,7 @@ impl<'t> Encoder<'_, 't> {
         let call = Call {
             reach: self.state.reach,
             number: None,
-            callee: target.bits,
+            callee: callee_address.bits,
             interface,
             promises,
             arguments: lanes,
@@ -177,14 +177,14 @@ impl<'t> Encoder<'_, 't> {
         Ok((call, result, result_carrier))
     }
 
-    /// The earlier module's declaration of a function that the later code calls.
+    /// The source module's declaration of a function that the target calls.
     fn original_of(&self, callee: Option<GlobalId>) -> Option<GlobalId> {
-        let callee = callee.filter(|_| self.side == Side::Later)?;
-        let original = Key::of(self.module, callee).find(self.shared.earlier)?;
-        self.shared.earlier.global(original).as_function().map(|_| original)
+        let callee = callee.filter(|_| self.side == Side::Target)?;
+        let original = Key::of(self.module, callee).find(self.shared.source)?;
+        self.shared.source.global(original).as_function().map(|_| original)
     }
 
-    /// Such a call may be undefined, so the later function cannot add one.
+    /// Such a call may be undefined, so the target cannot add one.
     fn pure_oracle(&mut self, call: &Call<'t>, reads: bool) -> Oracle<'t> {
         let mut key = vec![call.callee];
         key.extend(call.arguments.iter().flat_map(|argument| argument.identity()));
@@ -197,14 +197,14 @@ impl<'t> Encoder<'_, 't> {
     }
 
     /// Leaves the function if the callee does not come back, unless that is undefined.
-    fn follow_fate(&mut self, callee: Attributed, oracle: &Oracle<'t>) -> Result<()> {
+    fn follow_exit(&mut self, callee: Attributed, oracle: &Oracle<'t>) -> Result<()> {
         for kind in BROKEN_BY_CALLS {
             if self.has_promised(kind) && !(callee.has(kind) && kind != AttrKind::NoRecurse) {
                 self.undefined_if(oracle.ask(kind.keyword(), 1));
             }
         }
-        let fate = oracle.ask("fate", FATE_WIDTH);
-        let is = |ending| fate.extract(0, 2).equals(self.terms.int(2, ending));
+        let exit_kind = oracle.ask("exit_kind", EXIT_KIND_WIDTH);
+        let is = |ending| exit_kind.extract(0, 2).equals(self.terms.int(2, ending));
         let promised = |kind| callee.has(kind) || self.has_promised(kind);
         let must_end = promised(AttrKind::WillReturn);
         let forbidden = [
@@ -220,7 +220,7 @@ impl<'t> Encoder<'_, 't> {
             _ => is(RETURNS),
         };
         self.undefined_if(is_forbidden);
-        self.exit(self.state.reach & !returns, fate, Vec::new())?;
+        self.exit(self.state.reach & !returns, exit_kind, Vec::new())?;
         self.state.reach &= returns;
         Ok(())
     }

@@ -36,7 +36,7 @@ struct Arrival<'t> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Laps<'t> {
+struct Iterations<'t> {
     all: u32,
     undecided: u32,
     last_reach: Option<Term<'t>>,
@@ -55,16 +55,17 @@ impl<'t> Encoder<'_, 't> {
         let (values, carried) = Default::default();
         let mut frame = Frame { body, arguments, values, carried, arrivals, returned: None };
         frame.arrivals[0] = Some(Arrival { state: self.state, values: Vec::new() });
-        let mut laps = vec![Laps::default(); order.visits.len()];
+        let mut iterations = vec![Iterations::default(); order.visits.len()];
         let mut position = 0;
         while let Some(visit) = order.visits.get(position) {
             self.terms.budget.charge(1)?;
             if let Some(arrival) = frame.arrivals[position].take() {
-                laps[position].last_reach = Some(arrival.state.reach);
+                iterations[position].last_reach = Some(arrival.state.reach);
                 self.run_block(&mut frame, &order, visit, arrival)?;
             }
             let mut headers = visit.closes.iter().copied();
-            let repeated = headers.find(|&at| self.repeats(&mut frame.arrivals[at], &mut laps[at]));
+            let repeated =
+                headers.find(|&at| self.repeats(&mut frame.arrivals[at], &mut iterations[at]));
             position = repeated.unwrap_or(position + 1);
         }
         let Some(Arrival { state, mut values }) = frame.returned else {
@@ -76,16 +77,22 @@ impl<'t> Encoder<'_, 't> {
     }
 
     /// Whether to go round a loop again. What would go round too often is cut off.
-    fn repeats(&mut self, arrival: &mut Option<Arrival<'t>>, laps: &mut Laps<'t>) -> bool {
+    fn repeats(
+        &mut self,
+        arrival: &mut Option<Arrival<'t>>,
+        iterations: &mut Iterations<'t>,
+    ) -> bool {
         if let Some(Arrival { state, .. }) = arrival {
-            laps.all += 1;
-            laps.undecided += u32::from(laps.last_reach != Some(state.reach));
-            if laps.undecided <= self.unrolling && laps.all <= DECIDED_ITERATIONS * self.unrolling {
+            iterations.all += 1;
+            iterations.undecided += u32::from(iterations.last_reach != Some(state.reach));
+            if iterations.undecided <= self.unrolling
+                && iterations.all <= DECIDED_ITERATIONS * self.unrolling
+            {
                 return true;
             }
             self.behaviour.runs_on |= state.reach;
         }
-        (*arrival, *laps) = (None, Laps::default());
+        (*arrival, *iterations) = (None, Iterations::default());
         false
     }
 
@@ -117,8 +124,8 @@ impl<'t> Encoder<'_, 't> {
                 }
             };
             let result = self.guarantee(&guarantees, data.ty, result)?;
-            if self.side == Side::Later {
-                self.shared.choices.later_values.extend(result.iter().map(|lane| lane.bits));
+            if self.side == Side::Target {
+                self.shared.choices.target_values.extend(result.iter().map(|lane| lane.bits));
             }
             frame.values.insert(inst, result);
             // A phi uses a value at the end of a predecessor, which may be another block.

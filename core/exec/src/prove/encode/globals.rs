@@ -70,14 +70,14 @@ impl<'t> Encoder<'_, 't> {
         Ok(Scalar::pointer(object.extent.base, provenance))
     }
 
-    /// The later function's contents stand for both, once they are seen to refine the earlier's.
+    /// The target's contents stand for both, once they are seen to refine the source's.
     pub(super) fn load_initialisers(&mut self) -> Result<()> {
         while let Some((id, provenance, initializer)) = self.globals.pending.pop() {
             let own = self.contents(initializer)?;
             let index = provenance.number().expect("it is listed") - 1;
-            let later =
+            let target =
                 self.shared.objects.listed[index].contents.get_or_insert_with(|| own.clone());
-            if !own.iter().zip(later).all(|(own, later)| own.is_refined_by(*later).is_always()) {
+            if !own.iter().zip(target).all(|(own, target)| own.is_refined_by(*target).is_always()) {
                 return Err(Reason(format!("the constant {} has changed", label(self.module, id))));
             }
         }
@@ -101,18 +101,18 @@ impl<'t> Encoder<'_, 't> {
     }
 
     fn list_global(&mut self, key: Key) -> Result<Provenance<'t>> {
-        let (earlier, later) = (key.find(self.shared.earlier), key.find(self.shared.later));
-        let old = earlier.map(|id| traits(self.shared.earlier, id)).transpose()?;
-        let new = later.map(|id| traits(self.shared.later, id)).transpose()?;
+        let (source, target) = (key.find(self.shared.source), key.find(self.shared.target));
+        let old = source.map(|id| traits(self.shared.source, id)).transpose()?;
+        let new = target.map(|id| traits(self.shared.target, id)).transpose()?;
         let traits = new.or(old).expect("one module names it");
-        if let Some((id, old)) = earlier.zip(old) {
+        if let Some((id, old)) = source.zip(old) {
             let align = if old.is_final { old.align.max(traits.align) } else { old.align };
             if traits != (Traits { align, ..old }) {
-                return Err(Reason(format!("{} has changed", label(self.shared.earlier, id))));
+                return Err(Reason(format!("{} has changed", label(self.shared.source, id))));
             }
         }
         let width = pointer_width(self.module, traits.space)?;
-        let identity = Identity::Global { earlier };
+        let identity = Identity::Global { source };
         let objects = &mut self.shared.objects;
         let object = objects.add(
             identity,

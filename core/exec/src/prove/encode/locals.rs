@@ -1,7 +1,7 @@
 //! Allocas and their lifetimes.
 //!
 //! An alloca is paired with one of the other function where possible, and is then the same object:
-//! the earlier function chooses the address that the later one got.
+//! the source chooses the address that the target got.
 
 use irpad_ir::{Align, Body, Inst, Op, Value};
 use rustc_hash::FxHashSet;
@@ -57,7 +57,7 @@ impl<'t> Encoder<'_, 't> {
         self.undefined_if(count.is_ill_defined());
         let count = match count.bits.as_u64() {
             Some(count) => count,
-            None if self.side == Side::Earlier && !body.is_used(inst.into()) => 0,
+            None if self.side == Side::Source && !body.is_used(inst.into()) => 0,
             None => return unmodelled("allocas of variable size"),
         };
         let local = Local {
@@ -144,20 +144,20 @@ impl<'t> Encoder<'_, 't> {
         is_alive & self.shared.objects.survives(object, self.state.freeing_calls)
     }
 
-    /// Two short-lived objects may share an address in the later function and yet overlap in time
-    /// in the earlier, which then could not choose the same addresses.
+    /// Two short-lived objects may share an address in the target and yet overlap in time
+    /// in the source, which then could not choose the same addresses.
     pub(super) fn check_short_lived_locals(&self) -> Result<()> {
         let is_risky = |object: &&Object| {
             matches!(object.identity, Identity::Local { is_lasting: false, is_paired: true, .. })
         };
         let count = self.shared.objects.listed.iter().filter(is_risky).count();
-        match self.shared.later_observes_locals && count > 1 {
+        match self.shared.target_observes_locals && count > 1 {
             true => unmodelled("the addresses of several allocas with limited lifetimes"),
             false => Ok(()),
         }
     }
 
-    /// Claims the later function's object of the same name, or else one whose name is new.
+    /// Claims the target's object of the same name, or else one whose name is new.
     fn partner(&mut self, body: &Body, local: &Local, is_shared: bool) -> Option<usize> {
         self.terms.budget.spend(self.locals.inherited as u64);
         let inherited = &self.shared.objects.listed[..self.locals.inherited];

@@ -43,8 +43,8 @@ const COUNT_WIDTH: u32 = 32;
 /// What the two functions have in common: the world that they run in.
 pub struct Shared<'t> {
     pub terms: &'t Terms,
-    pub earlier: &'t Module,
-    pub later: &'t Module,
+    pub source: &'t Module,
+    pub target: &'t Module,
     pub objects: Objects<'t>,
     pub history: History<'t>,
     pub choices: Choices<'t>,
@@ -56,7 +56,7 @@ pub struct Shared<'t> {
     pub whole_pointers: Vec<Term<'t>>,
     globals: FxHashMap<globals::Key, Provenance<'t>>,
     observes_addresses: bool,
-    later_observes_locals: bool,
+    target_observes_locals: bool,
 }
 
 pub struct Behaviour<'t> {
@@ -72,16 +72,16 @@ pub struct Behaviour<'t> {
 pub struct Exit<'t> {
     pub reach: Term<'t>,
     /// [`RETURNS`], or how a call failed to.
-    pub fate: Term<'t>,
+    pub kind: Term<'t>,
     pub calls: Term<'t>,
-    pub memory: Glimpse<'t>,
+    pub memory: ProbedByte<'t>,
     /// Empty if it does not return.
     pub result: Lanes<'t>,
 }
 
 /// The state of the probe.
 #[derive(Clone, Copy)]
-pub struct Glimpse<'t> {
+pub struct ProbedByte<'t> {
     pub is_alive: Term<'t>,
     pub byte: Bytes<'t>,
 }
@@ -123,8 +123,8 @@ struct Encoder<'s, 't> {
 impl<'t> Shared<'t> {
     pub fn new(
         terms: &'t Terms,
-        earlier: &'t Module,
-        later: &'t Module,
+        source: &'t Module,
+        target: &'t Module,
         null_is_valid: bool,
     ) -> Self {
         let offset = terms.variable(64);
@@ -135,8 +135,8 @@ impl<'t> Shared<'t> {
         });
         Self {
             terms,
-            earlier,
-            later,
+            source,
+            target,
             objects: Objects::new(terms, null_is_valid),
             history: History::new(terms),
             choices: Choices::default(),
@@ -145,11 +145,11 @@ impl<'t> Shared<'t> {
             whole_pointers: Vec::new(),
             globals: FxHashMap::default(),
             observes_addresses: false,
-            later_observes_locals: false,
+            target_observes_locals: false,
         }
     }
 
-    /// The later function must be encoded first.
+    /// The target must be encoded first.
     pub fn encode(
         &mut self,
         side: Side,
@@ -161,7 +161,7 @@ impl<'t> Shared<'t> {
         let (undefined, runs_on) = (terms.bool(false), terms.bool(false));
         let mut encoder = Encoder {
             terms,
-            module: if side == Side::Earlier { self.earlier } else { self.later },
+            module: if side == Side::Source { self.source } else { self.target },
             side,
             unrolling,
             state: State { reach: !undefined, memory: Moment::START, calls, freeing_calls: calls },
@@ -174,7 +174,7 @@ impl<'t> Shared<'t> {
             shared: self,
         };
         let result = encoder.run(function, None, arguments)?;
-        encoder.exit(encoder.state.reach, terms.int(external::FATE_WIDTH, RETURNS), result)?;
+        encoder.exit(encoder.state.reach, terms.int(external::EXIT_KIND_WIDTH, RETURNS), result)?;
         encoder.check_short_lived_locals()?;
         Ok(encoder.behaviour)
     }
@@ -195,11 +195,11 @@ impl<'t> Encoder<'_, 't> {
     }
 
     /// Passes over something that can only take behaviours away from defined ones. That is sound
-    /// in the earlier function alone.
+    /// in the source alone.
     fn ignore_promise(&self, what: impl std::fmt::Display) -> Result<()> {
         match self.side {
-            Side::Earlier => Ok(()),
-            Side::Later => unmodelled(format!("{what} in the later code")),
+            Side::Source => Ok(()),
+            Side::Target => unmodelled(format!("{what} in the target")),
         }
     }
 
@@ -217,15 +217,15 @@ impl<'t> Encoder<'_, 't> {
         Ok(self.shape(ty)?.lanes().map(|cell| Scalar::poison(self.terms, cell.width)).collect())
     }
 
-    fn glimpse(&mut self) -> Result<Glimpse<'t>> {
+    fn probed_byte(&mut self) -> Result<ProbedByte<'t>> {
         let probe = self.shared.probe;
-        Ok(Glimpse { is_alive: self.is_alive(probe.object), byte: self.read(probe, 1)? })
+        Ok(ProbedByte { is_alive: self.is_alive(probe.object), byte: self.read(probe, 1)? })
     }
 
-    fn exit(&mut self, reach: Term<'t>, fate: Term<'t>, result: Lanes<'t>) -> Result<()> {
+    fn exit(&mut self, reach: Term<'t>, kind: Term<'t>, result: Lanes<'t>) -> Result<()> {
         if !reach.is_never() {
-            let (calls, memory) = (self.state.calls, self.glimpse()?);
-            self.behaviour.exits.push(Exit { reach, fate, calls, memory, result });
+            let (calls, memory) = (self.state.calls, self.probed_byte()?);
+            self.behaviour.exits.push(Exit { reach, kind, calls, memory, result });
         }
         Ok(())
     }
@@ -240,8 +240,8 @@ impl<'t> Encoder<'_, 't> {
         (bits & !undef) | (choice & undef)
     }
 
-    /// An operation that is poison if any operand is. With an undef operand, the earlier function
-    /// settles on one result, and the later may have any.
+    /// An operation that is poison if any operand is. With an undef operand, the source
+    /// settles on one result, and the target may have any.
     fn compute(
         &mut self,
         operands: &[Scalar<'t>],
@@ -258,8 +258,8 @@ impl<'t> Encoder<'_, 't> {
     /// `value`, which was computed from undef bits if `has_undef`.
     fn unsettled_if(&self, has_undef: Term<'t>, value: Scalar<'t>) -> Scalar<'t> {
         match self.side {
-            Side::Earlier => value,
-            Side::Later => {
+            Side::Source => value,
+            Side::Target => {
                 Scalar { undef: value.undef | has_undef.spread(value.bits.width()), ..value }
             }
         }

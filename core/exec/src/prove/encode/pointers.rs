@@ -12,7 +12,7 @@ use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::Kind;
 use crate::prove::term::{Node, Term};
 
-const MOST_NESTED_CASES: u32 = 3;
+const MAX_NESTED_CASES: u32 = 3;
 
 /// What one index of a `getelementptr` adds to the address.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl<'t> Encoder<'_, 't> {
     }
 
     pub(super) fn extent(&mut self, pointer: Scalar<'t>, space: u32) -> Extent<'t> {
-        self.extent_by_cases(pointer.bits, pointer.provenance, space, MOST_NESTED_CASES)
+        self.extent_by_cases(pointer.bits, pointer.provenance, space, MAX_NESTED_CASES)
     }
 
     /// For a `phi` or `select` of pointers, the base is written so that the offset from it comes
@@ -73,8 +73,8 @@ impl<'t> Encoder<'_, 't> {
 
     fn note_address(&mut self, pointer: Scalar<'t>) {
         self.shared.observes_addresses = true;
-        self.shared.later_observes_locals |=
-            self.side == Side::Later && !pointer.provenance.is_local().is_never();
+        self.shared.target_observes_locals |=
+            self.side == Side::Target && !pointer.provenance.is_local().is_never();
     }
 
     pub(super) fn pointer_cast(&mut self, value: &Typed<'t>, ty: Type) -> Result<Lanes<'t>> {

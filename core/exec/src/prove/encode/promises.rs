@@ -1,4 +1,4 @@
-//! Checks that the later function keeps what its attributes promise. That the earlier function
+//! Checks that the target keeps what its attributes promise. That the source
 //! made the same promise shows nothing, as the two bodies differ.
 
 use irpad_ir::attributes::AttrKind;
@@ -20,16 +20,16 @@ impl Encoder<'_, '_> {
             }
             let is_kept = match position {
                 Position::Parameter(index) => self.keeps_to_parameter(body, index as u32, kind)?,
-                _ if self.side == Side::Earlier => continue,
+                _ if self.side == Side::Source => continue,
                 Position::Function if kind == AttrKind::Memory || kind.is_old_memory_effect() => {
                     attributes.effects().map_or(Ok(false), |it| self.keeps_to_effects(body, it))?
                 }
                 _ => BROKEN_BY_CALLS.contains(&kind),
             };
-            if !is_kept && self.side == Side::Later {
+            if !is_kept && self.side == Side::Target {
                 let promise = kind.keyword();
                 return Err(Reason(format!(
-                    "the prover cannot show that `{promise}` holds in the later code"
+                    "the prover cannot show that `{promise}` holds in the target"
                 )));
             }
         }

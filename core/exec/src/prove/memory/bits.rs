@@ -121,13 +121,13 @@ impl<'t> Bytes<'t> {
     }
 
     /// For single bytes.
-    pub fn is_refined_by(self, later: Self) -> Term<'t> {
-        let (old, new) = (self.bits, later.bits);
-        if self == later {
+    pub fn is_refined_by(self, target: Self) -> Term<'t> {
+        let (old, new) = (self.bits, target.bits);
+        if self == target {
             return old.value.terms.bool(true);
         }
         let strays = new.poison | (((old.value ^ new.value) | new.undef) & !old.undef);
-        let keeps_provenance = self.provenance(0).is_refined_by(later.provenance(0));
+        let keeps_provenance = self.provenance(0).is_refined_by(target.provenance(0));
         (strays & !old.poison).is_zero() & (keeps_provenance | !old.poison.is_zero())
     }
 }

@@ -9,7 +9,7 @@ use crate::prove::budget::{Result, unmodelled};
 use crate::prove::term::{Term, Terms};
 
 /// Disjointness is stated pair by pair. Leaving some out loses only proofs.
-const MOST_PAIRS: usize = 200;
+const MAX_PAIRS: usize = 200;
 
 pub struct Objects<'t> {
     terms: &'t Terms,
@@ -45,7 +45,7 @@ pub struct Object<'t> {
 
 pub enum Identity {
     Global {
-        earlier: Option<GlobalId>,
+        source: Option<GlobalId>,
     },
     Local {
         name: Vec<u8>,
@@ -177,7 +177,7 @@ impl<'t> Objects<'t> {
         let lasting = self.listed.iter().filter(is_lasting).filter(|object| object.is_writable);
         let pairs = lasting.flat_map(|object| others.clone().map(move |other| (object, other)));
         let mut all = self.terms.bool(true);
-        for (object, (provenance, extent)) in pairs.take(MOST_PAIRS) {
+        for (object, (provenance, extent)) in pairs.take(MAX_PAIRS) {
             self.terms.budget.check()?;
             if extent.space == object.extent.space {
                 let is_other = !provenance.equals(object.provenance);

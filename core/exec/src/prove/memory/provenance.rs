@@ -93,7 +93,7 @@ impl<'t> Provenance<'t> {
         Self(condition.select(x.0, y.0))
     }
 
-    pub fn is_refined_by(self, later: Self) -> Term<'t> {
-        !self.is_pointer() | self.is_null() | self.equals(later)
+    pub fn is_refined_by(self, target: Self) -> Term<'t> {
+        !self.is_pointer() | self.is_null() | self.equals(target)
     }
 }

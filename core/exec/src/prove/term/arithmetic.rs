@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Id, Node, Operator, Term};
 
 /// A longer sum is taken as it is.
-const MOST_ADDENDS: usize = 8;
+const MAX_ADDENDS: usize = 8;
 
 #[derive(Default)]
 pub struct Sums {
@@ -202,7 +202,7 @@ impl Term<'_> {
             return self.terms.term(id);
         }
         let term = build(&form);
-        if form.addends.len() <= MOST_ADDENDS {
+        if form.addends.len() <= MAX_ADDENDS {
             self.terms
                 .budget
                 .spend(12 + form.addends.len() as u64 * u64::from(8 + self.width() / 32));

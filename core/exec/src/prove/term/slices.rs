@@ -75,9 +75,9 @@ impl Term<'_> {
 
     /// The constants that a small tree of selections may give.
     pub fn constant_cases(self) -> Vec<Self> {
-        const MOST_NODES: usize = 32;
+        const MAX_NODES: usize = 32;
         let (mut cases, mut pending) = (Vec::new(), vec![self]);
-        for _ in 0..MOST_NODES {
+        for _ in 0..MAX_NODES {
             let Some(term) = pending.pop() else { break };
             match term.node() {
                 Node::Select(_, x, y) => pending.extend([x, y]),

@@ -1,5 +1,5 @@
 //! Pairs of functions with the prover's answer. In `pairs/`, each of `@f.proved`, `@f.suspect` and
-//! `@f.unknown`, with any further suffix, is a later version of `@f`.
+//! `@f.unknown`, with any further suffix, is a target version of `@f`.
 
 mod interpreter;
 
@@ -23,8 +23,8 @@ fn check(text: &str) {
     let (module, mut wrong, mut pairs) = (parsed(text), Vec::new(), 0);
     for after in module.definitions() {
         let name = String::from_utf8_lossy(module.global_name(after));
-        let [earlier, expected, ..] = name.split('.').collect::<Vec<_>>()[..] else { continue };
-        let before = module.find_global(earlier).expect("the earlier function");
+        let [source, expected, ..] = name.split('.').collect::<Vec<_>>()[..] else { continue };
+        let before = module.find_global(source).expect("the source");
         match (expected, prove((&module, before), (&module, after), BUDGET)) {
             ("proved", Proof::Proved) | ("suspect", Proof::Suspect(_)) => {}
             ("unknown", Proof::Unknown(_)) => {}
