@@ -2,7 +2,6 @@
 
 pub mod alias;
 pub mod known_bits;
-pub mod loops;
 pub mod memory;
 pub mod pointer;
 pub mod range;

@@ -1,8 +1,8 @@
 //! `print<domtree>` and `print<loops>`.
 
+use irpad_analysis::{Loop, LoopInfo};
 use irpad_ir::{Block, Body, DomTree, GlobalId, Module, Printer};
 
-use crate::analysis::loops::{Loop, Loops};
 use crate::{Context, Line, Listing};
 
 /// Lines state their depth, so the indentation can stop here and the listing stays linear.
@@ -28,7 +28,7 @@ pub fn dominators(module: &Module, context: &mut Context) {
 pub fn loops(module: &Module, context: &mut Context) {
     let mut printer = Printer::new(module);
     for (function, body) in module.bodies() {
-        let loops = Loops::of(body);
+        let loops = LoopInfo::of(body);
         let line = |found| describe(&mut printer, function, body, &loops, found);
         let lines = loops.all().iter().map(line).collect();
         let title = format!("Loop info for function '{}':", &printer.global_text(function)[1..]);
@@ -40,7 +40,7 @@ fn describe(
     printer: &mut Printer,
     function: GlobalId,
     body: &Body,
-    loops: &Loops,
+    loops: &LoopInfo,
     found: &Loop,
 ) -> Line {
     let is_large = found.block_count > MOST_BLOCKS_SPELLED;

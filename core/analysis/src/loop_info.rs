@@ -5,13 +5,35 @@
 use irpad_ir::{Block, Body, DomTree, IdMap, reverse_post_order};
 use tiny_sort::stable::sort_by_key;
 
-/// The loops of a function, in near-linear time however deeply they nest.
-pub struct Loops {
-    /// Each loop before those inside it, and otherwise in the order of their headers.
+/// The loops of a function, in near-linear time however deeply they nest. Unreachable blocks
+/// are in no loop.
+///
+/// ```
+/// let source = b"define void @f(i1 %c) {
+///     entry: br label %outer
+///     outer: br label %inner
+///     inner: br i1 %c, label %inner, label %latch
+///     latch: br i1 %c, label %outer, label %exit
+///     exit: ret void
+/// }";
+/// let module = irpad_syntax::parse(source, Default::default()).module.unwrap();
+/// let (_, body) = module.bodies().next().unwrap();
+/// let blocks: Vec<_> = body.blocks().collect();
+///
+/// let loops = irpad_analysis::LoopInfo::of(body);
+/// let inner = loops.loop_for(blocks[2]).unwrap();
+/// let outer = loops.parent(inner).unwrap();
+/// assert_eq!((outer.header(), &outer.latches[..]), (blocks[1], &blocks[3..4]));
+/// assert_eq!((inner.depth, loops.blocks(outer).count()), (2, 3));
+/// assert!(!loops.contains(outer, blocks[4]) && !loops.has_irreducible_cycle());
+/// ```
+pub struct LoopInfo {
     all: Vec<Loop>,
     innermost: IdMap<Block, Option<usize>>,
+    has_irreducible_cycle: bool,
 }
 
+#[derive(Debug)]
 pub struct Loop {
     /// 1 for an outermost loop.
     pub depth: u32,
@@ -19,6 +41,9 @@ pub struct Loop {
     pub own_blocks: Vec<Block>,
     /// With those of its inner loops.
     pub block_count: usize,
+    /// The blocks of the loop that branch to its header, in reverse post-order.
+    pub latches: Vec<Block>,
+    parent: Option<usize>,
     /// Its place in the list of all loops, which its inner loops follow up to `end`.
     start: usize,
     end: usize,
@@ -30,10 +55,10 @@ impl Loop {
     }
 }
 
-impl Loops {
+impl LoopInfo {
     pub fn of(body: &Body) -> Self {
-        let order = reverse_post_order(body);
-        let Nesting { is_header, enclosing } = Nesting::of(body, &order);
+        let (order, dominators) = (reverse_post_order(body), DomTree::of(body));
+        let Nesting { is_header, enclosing } = Nesting::of(body, &dominators, &order);
         // For each header, the number of loops and of blocks inside its loop.
         let mut inside = IdMap::<Block, (usize, usize)>::default();
         for &block in order.iter().rev() {
@@ -54,18 +79,55 @@ impl Loops {
             let depth = enclosing[header].map_or(0, |outer| depths[outer]) + 1;
             (next_free[header], depths[header]) = (start + 1, depth);
             innermost[header] = Some(start);
-            all.push(Loop { depth, own_blocks: Vec::new(), block_count: blocks + 1, start, end });
+            let parent = enclosing[header].and_then(|outer| innermost[outer]);
+            let (own_blocks, latches, block_count) = (Vec::new(), Vec::new(), blocks + 1);
+            all.push(Loop { depth, own_blocks, block_count, latches, parent, start, end });
         }
         sort_by_key(&mut all, |found| found.start);
+        let (mut is_seen, mut has_irreducible_cycle) = (IdMap::<Block, bool>::default(), false);
         for block in order {
             innermost[block] = innermost[block].or_else(|| innermost[enclosing[block]?]);
             if let Some(index) = innermost[block] {
                 all[index].own_blocks.push(block);
             }
+            is_seen[block] = true;
+            for target in body.successors(block).filter(|&target| is_seen[target]) {
+                // An edge that goes back to a block which does not dominate it closes no loop.
+                match innermost[target].filter(|_| dominators.dominates(target, block)) {
+                    Some(index) if all[index].latches.last() == Some(&block) => {}
+                    Some(index) => all[index].latches.push(block),
+                    None => has_irreducible_cycle = true,
+                }
+            }
         }
-        Self { all, innermost }
+        Self { all, innermost, has_irreducible_cycle }
     }
 
+    /// Whether some reachable cycle can be entered at more than one block.
+    pub fn has_irreducible_cycle(&self) -> bool {
+        self.has_irreducible_cycle
+    }
+
+    /// The innermost loop that contains `block`.
+    pub fn loop_for(&self, block: Block) -> Option<&Loop> {
+        Some(&self.all[self.innermost[block]?])
+    }
+
+    /// The loops that contain `block`, innermost first.
+    pub fn loops_around(&self, block: Block) -> impl Iterator<Item = &Loop> {
+        std::iter::successors(self.loop_for(block), |inner| self.parent(inner))
+    }
+
+    pub fn parent(&self, inner: &Loop) -> Option<&Loop> {
+        Some(&self.all[inner.parent?])
+    }
+
+    /// The loop's own blocks, and then those of its inner loops.
+    pub fn blocks(&self, outer: &Loop) -> impl Iterator<Item = Block> {
+        self.nest(outer).iter().flat_map(|inner| &inner.own_blocks).copied()
+    }
+
+    /// Each loop before those inside it, and otherwise in the order of their headers.
     pub fn all(&self) -> &[Loop] {
         &self.all
     }
@@ -90,8 +152,8 @@ struct Nesting {
 impl Nesting {
     /// Walks back from the latches of each header, inner loops first. A loop that is already
     /// known is crossed in one step, to its header.
-    fn of(body: &Body, order: &[Block]) -> Self {
-        let (dominators, mut nesting) = (DomTree::of(body), Self::default());
+    fn of(body: &Body, dominators: &DomTree, order: &[Block]) -> Self {
+        let mut nesting = Self::default();
         let sources = |block| body.predecessors(block).filter(|&it| dominators.is_reachable(it));
         let (mut shortcuts, mut stack) = (IdMap::default(), Vec::new());
         for &header in order.iter().rev() {
@@ -117,4 +179,23 @@ fn outermost_header(shortcuts: &mut IdMap<Block, Option<Block>>, mut block: Bloc
         block = further;
     }
     block
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cycle_with_two_entries_is_no_loop() {
+        let source = b"define void @f(i1 %c) {
+            entry: br i1 %c, label %a, label %b
+            a: br i1 %c, label %a, label %b
+            b: br label %a
+        }";
+        let module = irpad_syntax::parse(source, Default::default()).module.unwrap();
+        let loops = LoopInfo::of(module.bodies().next().unwrap().1);
+        let [only] = loops.all() else { panic!("{:?}", loops.all()) };
+        assert_eq!((only.block_count, &only.latches[..]), (1, &[only.header()][..]));
+        assert!(loops.has_irreducible_cycle());
+    }
 }
