@@ -8,8 +8,6 @@ export default defineConfig({
   outputDir: "target/browser-tests",
   forbidOnly: process.env.CI !== undefined,
   reporter: "list",
-  // A test that needs its second try is listed as flaky.
-  retries: 1,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   use: {

@@ -1,4 +1,4 @@
-# Publishes main on GitHub Pages, and each tagged release under v/VERSION/.
+# Tests, then publishes main on GitHub Pages, and each tagged release under v/VERSION/.
 #
 # A release's site is built once and kept as an asset of the release, so it never changes.
 name: Pages
@@ -13,7 +13,21 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    runs-on: ubuntu-latest
+    # Debian has both releases of LLVM that the tests compare with.
+    container: rust:1-bookworm
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: .ci/run
+
   build:
+    needs: test
     runs-on: ubuntu-latest
     permissions:
       contents: write

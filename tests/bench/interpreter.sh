@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Times `irpad run` against LLVM's interpreter on each program in this folder, and fails if irpad
-# is the slower on any. A program's exit status is its checksum. LLI names another lli.
+# is the slower on any. A program's exit status is its checksum.
 set -euo pipefail
 export LC_ALL=C
 
 readonly IRPAD="${1:?usage: interpreter.sh IRPAD}"
-readonly LLI="${LLI:-$(command -v /usr/lib/llvm-22/bin/lli || echo lli)}"
+readonly LLI="${LLVM:?run this with ./dev bench}/lli"
 readonly RUNS=5
 
 # The least processor time of several runs, in seconds.
@@ -18,7 +18,7 @@ seconds() {
 status() { "$@" && echo 0 || echo $?; }
 die() { echo "bench: $*" >&2 && exit 1; }
 
-command -v "$LLI" >/dev/null || die "there is no lli: install LLVM, or set LLI"
+command -v "$LLI" >/dev/null || die "there is no $LLI"
 is_slower=0
 printf '%-14s %8s %8s %9s\n' program irpad lli speed-up
 for program in "$(dirname "$0")"/*.ll; do

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Reduces Csmith programs with `irpad reduce` and with llvm-reduce. Fails if irpad's result is the
-# larger, or if with its built-in condition it is not 10 times sooner. LLVM names another folder of
+# larger, or if with its built-in condition it is not 10 times sooner. LLVM names the folder of
 # LLVM's tools, and CSMITH_INCLUDE the folder of csmith.h.
 set -euo pipefail
 export LC_ALL=C
 
 IRPAD="$(realpath "${1:?usage: reduce.sh IRPAD [SEED...]}")"
-export IRPAD LLVM="${LLVM:-/usr/lib/llvm-22/bin}"
+export IRPAD LLVM="${LLVM:?run this with ./dev bench}"
 readonly CSMITH_INCLUDE="${CSMITH_INCLUDE:-/usr/include/csmith}"
 # With Csmith 2.3.0 these have packed bit-fields, which clang reads as integers of odd widths.
 seeds=("${@:2}")

@@ -3,6 +3,7 @@ import { join } from "node:path";
 
 import { expect, type Locator } from "@playwright/test";
 
+import { need } from "./fixtures";
 import { test, TIMES_FOUR, writeFiles } from "./outside";
 import { Playground, textOf } from "./playground";
 import { DIST } from "./site";
@@ -176,7 +177,7 @@ for (const program of ["mdbook", "mkdocs", "sphinx-build"] as const) {
     folder,
     other,
   }) => {
-    test.skip(spawnSync(program, ["--version"]).status !== 0, `${program} is not installed`);
+    need(program, spawnSync(program, ["--version"]).status === 0);
     const { command, files } = generators(`${site}embed.js`)[program];
     await writeFiles(folder, files);
     execFileSync(program, command, { cwd: folder, stdio: "pipe" });

@@ -2,13 +2,13 @@
 
 import puppeteer from "puppeteer-core";
 
-import { expect, test } from "./fixtures";
+import { expect, need, test } from "./fixtures";
 import { CLAMP } from "./samples";
 
 const executablePath = process.env.FIREFOX ?? "";
 
 test("the main path works in Firefox", async ({ site }) => {
-  test.skip(executablePath === "", "there is no Firefox: set FIREFOX to its path");
+  need("Firefox", executablePath !== "");
   const browser = await puppeteer.launch({ browser: "firefox", executablePath });
   try {
     const page = await browser.newPage();

@@ -44,4 +44,11 @@ export const test = base.extend<{ irpad: Playground; colleague: Playground }, { 
   },
 });
 
+/** A missing program skips the test, but in CI it fails it. */
+export function need(program: string, isInstalled: boolean) {
+  const lack = `${program} is not installed`;
+  test.skip(!isInstalled && process.env.CI === undefined, lack);
+  expect(isInstalled, lack).toBe(true);
+}
+
 export { expect };

@@ -1,5 +1,9 @@
 //! What the tests of irpad as a whole share.
 
+pub mod llvm;
+pub mod logs;
+pub mod states;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,24 +1,23 @@
 //! Runs the `; RUN: irpad ...` lines of each `files/**/NAME.ll` and of the pass table's examples,
 //! and compares what they print with `NAME.out`. The file is passed where `%s` stands, or last.
-//! `BLESS=1` rewrites the `.out` files.
+//! `BLESS=1` rewrites the `.out` files, but adds a `differs` only for a file that is marked so.
 //!
 //! A line that runs transforms with `opt` goes through `irpad check` too, and its verdict is recorded.
 //! Where LLVM is installed, it must also accept every module that is printed.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Output, Stdio};
 use std::{env, fs};
 
 use irpad_engine::PassInfo;
+use irpad_tests::llvm::{LLVM_14, LLVM_22};
 use irpad_tests::{examples_folder, files_folder, ir_files, irpad};
 use libtest_mimic::{Arguments, Failed, Trial};
 use similar::TextDiff;
 
-/// Where Debian puts them.
-const OLD_ASSEMBLER: &str = "/usr/lib/llvm-14/bin/llvm-as";
-const NEW_ASSEMBLER: &str = "/usr/lib/llvm-22/bin/llvm-as";
-
+/// A file that is meant to get `differs` has a line that starts so, and gives the reason.
+const DIFFERS_MARK: &str = "; DIFFERS:";
 /// Small, to keep the tests quick.
 const CHECK_BUDGET: &str = "--budget=2000000";
 /// The flags of `opt` that `check` does not take.
@@ -33,7 +32,6 @@ const OPT_ONLY: [&str; 7] = [
 ];
 
 fn main() {
-    let has_llvm = [OLD_ASSEMBLER, NEW_ASSEMBLER].iter().all(|path| Path::new(path).exists());
     let named = |folder: PathBuf, prefix: &'static str| {
         ir_files(&folder).into_iter().map(move |path| {
             (format!("{prefix}{}", path.strip_prefix(&folder).unwrap().display()), path)
@@ -42,12 +40,9 @@ fn main() {
     let files = named(files_folder(), "").chain(named(examples_folder(), "examples/"));
     let trials = files.flat_map(|(name, path)| {
         let copy = path.clone();
-        [
-            Trial::test(&name, move || matches_expectation(&path)),
-            Trial::test(name, move || llvm_accepts(&copy))
-                .with_kind("llvm")
-                .with_ignored_flag(!has_llvm),
-        ]
+        let accepted = Trial::test(&name, move || llvm_accepts(&copy)).with_kind("llvm");
+        let accepted = LLVM_14.needed_by(&["llvm-as"], LLVM_22.needed_by(&["llvm-as"], accepted));
+        [Trial::test(name, move || matches_expectation(&path)), accepted]
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
@@ -63,14 +58,29 @@ fn matches_expectation(path: &Path) -> Result<(), Failed> {
     });
     let actual = transcripts.collect::<Vec<_>>().join("\n");
     let expected_path = path.with_extension("out");
+    let expected = fs::read_to_string(&expected_path).unwrap_or_default();
     if env::var_os("BLESS").is_some() {
+        refuse_new_difference(path, &expected, &actual)?;
         return Ok(fs::write(expected_path, actual)?);
     }
-    let expected = fs::read_to_string(expected_path).unwrap_or_default();
     if actual == expected {
         return Ok(());
     }
     Err(TextDiff::from_lines(&expected, &actual).unified_diff().header("expected", "actual").into())
+}
+
+/// Blessing would otherwise record a miscompile, or a false alarm of the checker, as right.
+fn refuse_new_difference(path: &Path, expected: &str, actual: &str) -> Result<(), Failed> {
+    let differences = |transcript: &str| {
+        transcript.matches(": differs").count() + transcript.matches(": \"differs\"").count()
+    };
+    let source = fs::read(path)?;
+    let is_marked = String::from_utf8_lossy(&source).lines().any(|it| it.starts_with(DIFFERS_MARK));
+    if is_marked || differences(actual) <= differences(expected) {
+        return Ok(());
+    }
+    let advice = format!("if that is right, add a line '{DIFFERS_MARK} REASON' to the file");
+    Err(format!("not blessed, since there is a new 'differs'; {advice}\n\n{actual}").into())
 }
 
 /// What the checker says of the passes of an `opt` command, unless they only verify.
@@ -101,8 +111,9 @@ fn llvm_accepts(path: &Path) -> Result<(), Failed> {
     {
         let module =
             irpad_syntax::parse(&stdout, Default::default()).module.ok_or("unreadable output")?;
-        let assembler = if module.dialect().version == 14 { OLD_ASSEMBLER } else { NEW_ASSEMBLER };
-        let mut llvm = Command::new(assembler)
+        let release = if module.dialect().version == 14 { &LLVM_14 } else { &LLVM_22 };
+        let mut llvm = release
+            .command("llvm-as")
             .arg("-disable-output")
             .stdin(Stdio::piped())
             .stderr(Stdio::piped())

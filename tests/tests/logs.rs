@@ -1,15 +1,14 @@
 //! Other compilers' logs: which steps are read from them, and that only a real fault is blamed.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, io};
 
-use irpad_engine::log::{Examination, Log, Reader, is_log};
-use irpad_engine::timeline::Timeline;
+use irpad_engine::log::{Log, Reader, is_log};
 use irpad_engine::{INPUT_LIMIT, Request, Verdict, check_against};
 use irpad_tests::irpad;
+use irpad_tests::logs::{BUDGET, examined, read};
 
-const BUDGET: u64 = 100_000;
 const HALF: &str = "define i8 @f(i8 %x) {\n  %y = sdiv i8 %x, 2\n  ret i8 %y\n}\n";
 const WRONG_HALF: &str = "define i8 @f(i8 %x) {\n  %y = ashr i8 %x, 1\n  ret i8 %y\n}\n";
 
@@ -21,33 +20,12 @@ fn planted() -> String {
     fs::read_to_string(path("planted.log")).unwrap()
 }
 
-fn read(text: impl AsRef<[u8]>) -> Log {
-    let mut reader = Reader::new(INPUT_LIMIT);
-    reader.feed(text.as_ref());
-    reader.finish()
-}
-
 fn dump(banner: &str, code: &str) -> String {
     format!("*** IR Dump {banner} ***\n{code}")
 }
 
 fn module(code: &str) -> String {
     format!("; ModuleID = 'm'\ntarget datalayout = \"e\"\n{code}")
-}
-
-/// The steps that change something. Each pair must get the same verdict on its own.
-fn examined(log: &Log) -> Vec<(String, Examination)> {
-    let changed = log.summary().steps.iter().enumerate().filter(|(_, step)| step.changed);
-    let examine = |(index, step): (usize, &irpad_engine::log::Step)| {
-        let (found, pair) = (log.examine(index, BUDGET).unwrap(), log.pair(index).unwrap());
-        let (before, after) = (pair.before.as_bytes(), pair.after.as_bytes());
-        let alone = check_against(before, after, &Request::default(), BUDGET);
-        assert_eq!(alone.verdict, Some(found.check.verdict), "{pair:#?}\n{alone:#?}");
-        let timeline = Timeline::of_pair(before, after, &Request::default()).1.unwrap();
-        assert_eq!(timeline.checks(BUDGET).next().unwrap().verdict, found.check.verdict);
-        (format!("{} {}", step.pass, step.function.as_deref().unwrap_or("module")), found)
-    };
-    changed.map(examine).collect()
 }
 
 fn blamed(log: &Log) -> Vec<String> {
@@ -304,36 +282,4 @@ fn the_command_line_takes_a_log_a_series_or_a_folder() {
     let guilty = (1, "verdict: differs, first at step 2, 10_b".to_owned());
     assert_eq!(check(&["."]), guilty);
     assert_eq!(check(&["k_1_in.ll", "k_2_a.ll", "k_10_b.ll"]), guilty);
-}
-
-/// Skips a release of LLVM that is not installed.
-#[test]
-fn logs_of_opt_raise_no_alarm() {
-    for opt in ["/usr/lib/llvm-14/bin/opt", "/usr/lib/llvm-22/bin/opt"] {
-        for flag in ["-print-changed", "-print-after-all", "-print-before-all"] {
-            for scope in ["-print-module-scope=false", "-print-module-scope"] {
-                let source = fs::read_to_string(path("pixels.ll")).unwrap().replace("ptr", "i8*");
-                let file = tempfile::NamedTempFile::new().unwrap();
-                fs::write(&file, source.replace("i8* %sum", "i16* %sum")).unwrap();
-                let arguments = ["-passes=default<O2>", "-disable-output", flag, scope];
-                let output = match Command::new(opt).args(arguments).arg(file.path()).output() {
-                    Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-                    output => output.unwrap(),
-                };
-                assert!(output.status.success() && is_log(&output.stderr));
-                let log = read(&output.stderr);
-                let steps = examined(&log);
-                assert!(
-                    steps.len() >= 8 && log.summary().cut_off.is_none(),
-                    "{opt} {flag} {scope}"
-                );
-                for (step, found) in steps {
-                    assert!(
-                        found.check.verdict >= Verdict::Tested,
-                        "{opt} {flag} {step}: {found:#?}"
-                    );
-                }
-            }
-        }
-    }
 }

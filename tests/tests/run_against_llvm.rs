@@ -1,17 +1,13 @@
-//! `irpad run` against lli, and on what clang makes of C and OpenCL. Without those tools, the tests
-//! are ignored.
+//! `irpad run` against lli, and on what clang makes of C and OpenCL.
 
 use std::fmt::Write as _;
 use std::io::Write as _;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
+use irpad_tests::llvm::LLVM_22;
 use irpad_tests::{files_folder, irpad};
 use libtest_mimic::{Arguments, Failed, Trial};
-
-/// Where Debian puts them.
-const LLI: &str = "/usr/lib/llvm-22/bin/lli";
-const CLANG: &str = "/usr/lib/llvm-22/bin/clang";
 
 /// `T` stands for the type, and `A`, `B` and `C` for operands. Each gives `%r`, of type `T`.
 const INTEGER_OPERATIONS: &str = "abs(T A, i1 0); ctlz(T A, i1 0); cttz(T A, i1 0); ctpop(T A); \
@@ -50,14 +46,13 @@ fn main() {
             trials.push(Trial::test(format!("{name}.cl {version} lowered for Gen"), test));
         }
     }
-    let has_tools = [LLI, CLANG].iter().all(|path| Path::new(path).exists());
-    let trials = trials.into_iter().map(|trial| trial.with_ignored_flag(!has_tools)).collect();
+    let trials = trials.into_iter().map(|it| LLVM_22.needed_by(&["lli", "clang"], it)).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
 fn agrees_with_lli(source: &str) -> Result<(), Failed> {
     let (theirs, ours) =
-        (fed(Command::new(LLI).arg("-O0"), source), fed(irpad().arg("run"), source));
+        (fed(LLVM_22.command("lli").arg("-O0"), source), fed(irpad().arg("run"), source));
     assert!(!theirs.stdout.is_empty(), "{}", String::from_utf8_lossy(&theirs.stderr));
     printed(&ours, &String::from_utf8_lossy(&theirs.stdout))?;
     assert_eq!(ours.status, theirs.status);
@@ -219,7 +214,8 @@ impl Program {
 }
 
 fn compiled(name: &str, flags: &[&str]) -> String {
-    let output = Command::new(CLANG)
+    let output = LLVM_22
+        .command("clang")
         .args(["-S", "-emit-llvm", "-o-"])
         .args(flags)
         .arg(program(name))

@@ -7,7 +7,8 @@ export const ROOT = join(import.meta.dirname, "../../..");
 /** Inputs and the peer for the page are made once, and kept here. */
 export const CACHE = join(ROOT, "target/bench");
 
-export const llvm = (tool: string) => join(process.env.LLVM ?? "/usr/lib/llvm-22/bin", tool);
+/** `./dev bench` sets the folder. */
+export const llvm = (tool: string) => join(process.env.LLVM ?? "", tool);
 
 export function output([program = "", ...words]: string[], input?: string): string {
   const options = { cwd: CACHE, input, maxBuffer: Infinity, stdio: "pipe" } as const;

@@ -3,8 +3,9 @@ use std::fs;
 use irpad_engine::export::alive2_pair;
 use irpad_engine::link::{Place, State};
 use irpad_engine::{CHECK_BUDGET, Request, Verdict, check};
+use irpad_tests::llvm::LLVM_22;
 
-use crate::{BEFORE, llvm, pair, piped, stdout};
+use crate::{BEFORE, pair, piped, stdout};
 
 /// The pair, which LLVM must read and the checker must judge so.
 fn exported(state: &State, verdict: Verdict) -> String {
@@ -12,7 +13,7 @@ fn exported(state: &State, verdict: Verdict) -> String {
     let report = check(text.as_bytes(), &Request::default(), CHECK_BUDGET);
     assert_eq!(report.verdict, Some(verdict), "{text}");
     assert!(!text.contains("whole modules"), "{text}");
-    if let Some(mut assembler) = llvm("llvm-as") {
+    if let Some(mut assembler) = LLVM_22.optional_command("llvm-as") {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, &text).unwrap();
         stdout(&assembler.arg("-disable-output").arg(file.path()).output().unwrap());

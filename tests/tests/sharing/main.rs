@@ -1,41 +1,16 @@
-//! Links on the command line, anonymity and exports, judged by sh, lit, FileCheck and llvm-as.
+//! Links on the command line, anonymity and exports, judged by sh and llvm-as.
 
 mod alive2;
 mod anonymous;
-mod lit;
 
 use std::fs;
-use std::path::Path;
 use std::process::{Command, Output};
 
 use irpad_engine::export::{self, Tool};
-use irpad_engine::link::{self, Stamp, State};
+use irpad_engine::link::{self, Stamp};
 use irpad_engine::{CHECK_BUDGET, Launch, check_against};
 use irpad_tests::irpad;
-
-const BEFORE: &str = "define i8 @f(i8 %x) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n";
-const AFTER: &str = "define i8 @f(i8 %x) {\n  %y = or i8 %x, 1\n  ret i8 %y\n}\n";
-
-fn piped(source: impl AsRef<[u8]>, pipeline: &str) -> State {
-    let mut state = State::default();
-    (state.source, state.pipeline) = (source.as_ref().into(), pipeline.into());
-    state
-}
-
-fn pair(before: &str, after: &str) -> State {
-    let mut state = piped(before, "");
-    state.later_source = Some(after.into());
-    state
-}
-
-/// A tool of LLVM 22, if it is where Debian puts it.
-fn llvm(tool: &str) -> Option<Command> {
-    let path = Path::new("/usr/lib/llvm-22/bin").join(tool);
-    if !path.exists() {
-        eprintln!("skipped: {} is not there", path.display());
-    }
-    path.exists().then(|| Command::new(path))
-}
+use irpad_tests::states::{AFTER, BEFORE, pair, piped};
 
 fn stdout(output: &Output) -> &str {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -99,4 +74,9 @@ fn a_shell_reads_back_the_words_of_a_command_line() {
     let output = Command::new("sh").args(["-c", &script]).output().unwrap();
     let options = "run|-passes=inline<a;b>, ~dce|input.ll|--fn=@\"it's\"|--global-size=8,4|--";
     assert_eq!(stdout(&output), format!("{options}|{}|", arguments.join("|")));
+}
+
+#[test]
+fn there_is_no_lit_test_of_a_pipeline_that_does_not_exist() {
+    assert!(export::lit_test(&piped(BEFORE, "nothing")).unwrap_err().contains("'nothing'"));
 }

@@ -1,11 +1,14 @@
+//! Exported tests, judged by lit and FileCheck.
+
 use std::fs;
 use std::path::Path;
 
 use irpad_engine::export::lit_test;
 use irpad_engine::{passes, presets};
 use irpad_tests::irpad;
-
-use crate::{AFTER, BEFORE, llvm, pair, piped};
+use irpad_tests::llvm::LLVM_22;
+use irpad_tests::states::{AFTER, BEFORE, pair, piped};
+use libtest_mimic::{Arguments, Failed, Trial};
 
 const AWKWARD: &str = r#"; RUN: false
 ; CHECK: not there
@@ -22,9 +25,14 @@ RUN:
 }
 "#;
 
-#[test]
-fn lit_passes_each_test_and_fails_one_whose_input_is_changed() {
-    let Some(mut lit) = llvm("lit") else { return };
+fn main() {
+    let test = Trial::test("lit passes each test and fails one whose input is changed", run_lit);
+    let test = LLVM_22.needed_by(&["lit", "FileCheck"], test);
+    libtest_mimic::run(&Arguments::from_args(), vec![test]).exit();
+}
+
+fn run_lit() -> Result<(), Failed> {
+    let mut lit = LLVM_22.command("lit");
     let fence = "define void @f() {\n  fence seq_cst\n  ret void\n}\n";
     let roles = BEFORE.replace("@f", "@src") + &AFTER.replace("@f", "@tgt");
     let mut fragment = piped("define void @f() #0 {\n  call void @g()\n  ret void\n}", "dce");
@@ -62,9 +70,5 @@ fn lit_passes_each_test_and_fails_one_whose_input_is_changed() {
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{said}{}", String::from_utf8_lossy(&output.stderr));
     assert!(said.contains(&format!("Total Discovered Tests: {}", states.len() + 1)), "{said}");
-}
-
-#[test]
-fn there_is_no_test_of_a_pipeline_that_does_not_exist() {
-    assert!(lit_test(&piped(BEFORE, "nothing")).unwrap_err().contains("'nothing'"));
+    Ok(())
 }
