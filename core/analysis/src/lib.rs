@@ -1,5 +1,45 @@
 //! Questions about a function. Nothing here changes one.
+//!
+//! An analysis reads a [`FunctionView`](irpad_ir::FunctionView). `Module::view` gives one, and so
+//! does `Editor::view` in the middle of a pass.
+//!
+//! | question | ask |
+//! |---|---|
+//! | Which loops are there? | [`LoopInfo`] |
+//! | Which values can an integer have? | [`known_bits`], [`constant_range`] |
+//! | Can it be poison or undef? | [`is_never_poison`], [`is_never_undef_or_poison`] |
+//! | Where does a pointer point? | [`pointer`](mod@pointer) |
+//! | Do two accesses overlap? What does a call touch? | [`alias::AliasAnalysis`] |
+//! | Which write does a load read? | [`memory::MemoryDependence`] |
+//!
+//! ```
+//! use irpad_analysis::alias::{AliasAnalysis, AliasResult, MemoryLocation};
+//! use irpad_analysis::{constant_range, known_bits};
+//!
+//! let source = b"define void @f(ptr noalias %p, ptr %q) {
+//!     %x = load i8, ptr %p
+//!     %low = and i8 %x, 12
+//!     store i8 %low, ptr %q
+//!     ret void
+//! }";
+//! let module = irpad_syntax::parse(source, Default::default()).module.unwrap();
+//! let f = module.view(module.find_global("f").unwrap());
+//! let [load, low, store, _] = f.all_insts().collect::<Vec<_>>()[..] else { panic!() };
+//!
+//! assert_eq!(known_bits(f, low.into()).trailing_zeros(), 2);
+//! assert_eq!(constant_range(f, low.into()).bounds(false).1.to_u64(), Some(12));
+//! let [read, written] = [load, store].map(|it| MemoryLocation::of(f, it).unwrap());
+//! assert_eq!(AliasAnalysis::basic().alias(f, read, written), AliasResult::No);
+//! ```
 
+pub mod alias;
+mod constant_range;
 mod loop_info;
+pub mod memory;
+pub mod pointer;
+mod poison;
 
+pub use constant_range::{ConstantRange, constant_range};
+pub use irpad_ir::known_bits::{KnownBits, is_non_zero, known_bits, known_result_bits, sign_bits};
 pub use loop_info::{Loop, LoopInfo};
+pub use poison::{is_never_poison, is_never_undef_or_poison};

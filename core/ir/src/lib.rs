@@ -12,6 +12,7 @@
 //! |---|---|
 //! | find the functions | [`Module::definitions`], [`Module::bodies`], [`Module::find_global`] |
 //! | walk one | [`Body::all_insts`], [`Body::op`], [`Body::operands`], [`Body::uses`], [`DomTree`] |
+//! | ask questions of it | [`Module::view`], and the crate `irpad_analysis` |
 //! | change it | [`Module::edit`], then [`Editor::before`] for a [`Builder`], and [`Editor::replace`] |
 //! | ask for types and sizes | [`Module::type_of`], [`Types`], [`DataLayout`] |
 //! | see that it is still valid | [`verify()`] |
@@ -36,6 +37,7 @@ mod global;
 mod int;
 mod interner;
 mod intrinsics;
+pub mod known_bits;
 mod layout;
 pub mod metadata;
 mod module;
@@ -47,6 +49,7 @@ pub mod scalar;
 mod types;
 mod typing;
 mod verify;
+mod view;
 
 pub use arena::{Id, IdMap};
 pub use body::{Block, Body, Inst, InstData, Origin, Position, Use, Value};
@@ -77,3 +80,4 @@ pub use print::{Entity, MOST_SPELLED_LANES, Printer};
 pub use remap::Remap;
 pub use types::{MAX_INT_WIDTH, MAX_NESTING, Signature, StructId, Type, TypeKind, Types};
 pub use verify::verify;
+pub use view::FunctionView;

@@ -24,7 +24,7 @@ macro_rules! example {
     };
 }
 
-mod analysis;
+mod alias_options;
 mod anonymize;
 mod clean_intrinsics;
 mod cleanup_eh_selectors;

@@ -8,10 +8,10 @@
 //!   %v = load i32, ptr %x
 //! ```
 
+use irpad_analysis::pointer::underlying_object;
 use irpad_ir::{Editor, Module};
 use tiny_sort::stable::sort;
 
-use crate::analysis::pointer::underlying_object;
 use crate::transform::ssa::{Promoter, entry_allocas, is_promotable};
 use crate::{Context, Group, Pass};
 
@@ -38,7 +38,8 @@ fn promote_all(f: &mut Editor) {
             return;
         }
         let freed = promoter.get_or_insert_with(|| Promoter::new(f)).promote(f, &allocas);
-        allocas = freed.into_iter().filter_map(|it| underlying_object(f, it).as_inst()).collect();
+        allocas =
+            freed.into_iter().filter_map(|it| underlying_object(f.view(), it).as_inst()).collect();
         sort(&mut allocas);
         allocas.dedup();
     }

@@ -10,10 +10,10 @@
 //! %q = inttoptr i64 %3 to ptr
 //! ```
 
+use irpad_analysis::pointer::is_scalable;
+use irpad_ir::known_bits::high_bits;
 use irpad_ir::{ApInt, Builder, CastOp, Editor, Flags, Inst, Intrinsic, Module, Op, Type, Value};
 
-use crate::analysis::known_bits::high_bits;
-use crate::analysis::pointer::is_scalable;
 use crate::transform::expressions::broadcast;
 use crate::{Context, Group, Pass};
 

@@ -45,7 +45,7 @@ pub const PRESETS: &[Preset] = &[
                 expand-constant-expr,scalarize,expand-large-integers,instcombine,constprop,\
                 expand-constant-expr,promote-integers,remove-gep,dce,simplifycfg,lower-switch,\
                 scalarize",
-        options: crate::analysis::alias::OPTIONS,
+        options: crate::alias_options::OPTIONS,
         examples: &[example!("beignet")],
     },
     Preset {

@@ -5,6 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::{Block, Body, Inst, Value};
 use crate::DomTree;
 
+/// In a longer phi, an entry is found sooner through the mentions of its block.
+const SHORT_PHI: usize = 32;
+
 /// What has been worked out from the edges, kept until one may have changed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Analyses {
@@ -40,6 +43,19 @@ impl Body {
     pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
         let pairs = self.operands(phi).chunks_exact(2);
         pairs.filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
+    }
+
+    /// The value that `phi` takes on an edge from `from`.
+    pub fn incoming_value(&self, phi: Inst, from: Block) -> Option<Value> {
+        self.incoming_index(phi, from).map(|index| self.operands(phi)[index - 1])
+    }
+
+    /// The index of an operand of `phi` that names `from`.
+    pub fn incoming_index(&self, phi: Inst, from: Block) -> Option<usize> {
+        if self.operands(phi).len() <= SHORT_PHI {
+            return self.operands(phi).iter().position(|&operand| operand == from.into());
+        }
+        self.mentions(from.into()).find(|mention| mention.user == phi).map(|mention| mention.index)
     }
 
     pub fn add_incoming(&mut self, phi: Inst, value: Value, from: Block) {

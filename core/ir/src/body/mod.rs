@@ -164,6 +164,13 @@ impl Body {
         self.insts[inst].data.op
     }
 
+    /// The operation and the operands of the instruction that gives `value`.
+    #[inline]
+    pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
+        let inst = value.as_inst()?;
+        Some((self.op(inst), self.operands(inst)))
+    }
+
     #[inline]
     pub fn ty(&self, inst: Inst) -> Type {
         self.insts[inst].data.ty

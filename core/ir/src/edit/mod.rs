@@ -3,7 +3,6 @@
 mod arithmetic;
 mod builder;
 mod fold;
-mod known;
 mod literals;
 mod members;
 mod metadata;
@@ -13,9 +12,10 @@ use std::ops::{Deref, DerefMut};
 pub use arithmetic::Operand;
 pub use builder::Builder;
 
+use crate::known_bits::{Depth, bits_within, sign_bits_within};
 use crate::{
-    ApInt, Block, Body, Diagnostic, GlobalId, Inst, Module, Origin, Position, Severity, Span, Type,
-    Value,
+    ApInt, Block, Body, Diagnostic, FunctionView, GlobalId, Inst, Module, Origin, Position,
+    Severity, Span, Type, Value,
 };
 
 /// Reads and changes one function's [`Body`], which it dereferences to, with the rest of the
@@ -53,6 +53,12 @@ impl Editor<'_> {
         self.function
     }
 
+    /// The function as it now stands, for an analysis.
+    #[inline]
+    pub fn view(&self) -> FunctionView<'_> {
+        self.module.view(self.function)
+    }
+
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.module.type_of(self, value)
@@ -60,6 +66,32 @@ impl Editor<'_> {
 
     pub fn as_int(&self, value: Value) -> Option<&ApInt> {
         self.module.as_int(value.as_const()?)
+    }
+
+    /// The width of an integer, or of each lane of a vector of integers.
+    #[inline]
+    pub fn lane_width(&self, value: Value) -> u32 {
+        self.view().lane_width(value)
+    }
+
+    /// A constant integer, or the one in every lane of a vector.
+    pub fn int_or_splat(&self, value: Value) -> Option<ApInt> {
+        self.module.int_or_splat(value.as_const()?)
+    }
+
+    /// A constant amount that a shift is defined for.
+    pub fn shift_amount(&self, amount: Value) -> Option<u32> {
+        self.view().shift_amount(amount)
+    }
+
+    /// At least this many of the top bits are zero. Phis may be incomplete.
+    pub fn leading_zeros(&self, value: Value) -> u32 {
+        bits_within(self.view(), value, Depth::BUILDING).leading_zeros()
+    }
+
+    /// At least this many of the top bits are equal. Phis may be incomplete.
+    pub fn sign_bits(&self, value: Value) -> u32 {
+        sign_bits_within(self.view(), value, Depth::BUILDING)
     }
 
     pub fn warning(&self, inst: Inst, message: impl Into<String>) -> Diagnostic {

@@ -2,13 +2,13 @@
 
 use std::ops::{Deref, DerefMut};
 
+use irpad_analysis::is_never_undef_or_poison;
 use irpad_ir::CastOp::{FPExt, FPTrunc};
 use irpad_ir::{
     ApInt, BinaryOp, Block, Builder, ConstKind, Editor, Flags, FloatKind, FloatPredicate, Inst,
     InstData, IntPredicate, Intrinsic, Op, Position, Type, Value,
 };
 
-use crate::analysis::known_bits::is_never_undef_or_poison;
 use crate::integers::{Arithmetic, Dividers};
 use crate::transform::cfg::split_block;
 use crate::transform::dead::is_dead;
@@ -67,7 +67,7 @@ impl Call<'_> {
     /// An argument that may be used several times: were it undef, each use could see another value.
     pub fn frozen(&mut self, index: usize) -> Value {
         let value = self.arguments[index];
-        if is_never_undef_or_poison(self, value) {
+        if is_never_undef_or_poison(self.view(), value) {
             return value;
         }
         let frozen = self.freeze(value);

@@ -1,10 +1,10 @@
 //! Argument lists, inline copies and masked pointers.
 
+use irpad_analysis::pointer::{decompose, object_size};
 use irpad_ir::Intrinsic::{Memcpy, MemcpyInline, Memset};
 use irpad_ir::{Access, Align, CastOp, Flags, Module, Type, Value};
 
 use super::call::Call;
-use crate::analysis::pointer::{decompose, object_size};
 
 /// What a `va_list` is.
 #[derive(Clone, Copy)]
@@ -40,8 +40,9 @@ pub fn list_form(module: &Module) -> Option<ListForm> {
 pub fn va_copy(call: &mut Call) {
     let (to, from) = (call.arguments[0], call.arguments[1]);
     let pointer = call.module.pointer_to(Type::I8, 0);
-    let is_small =
-        |list| object_size(call, decompose(call, list).0).is_some_and(|bytes| bytes < 24);
+    let is_small = |list| {
+        object_size(call.view(), decompose(call.view(), list).0).is_some_and(|bytes| bytes < 24)
+    };
     let (word, count) = match list_form(call.module) {
         Some(ListForm::FourWords) => (Type::I64, 4),
         Some(ListForm::ThreeWords) if !is_small(to) && !is_small(from) => (Type::I64, 3),

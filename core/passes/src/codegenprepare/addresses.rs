@@ -1,15 +1,15 @@
 //! Repeats address arithmetic in the block of each access, where a back end can fold it into the
 //! addressing mode `base + index * scale + offset`.
 
+use irpad_analysis::pointer::walk_gep;
 use irpad_ir::{CastOp, ConstKind, Editor, IdMap, Inst, Op, Position, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::pointer::walk_gep;
 use crate::transform::dead::remove_if_dead;
 
 const SCALES: [i64; 4] = [1, 2, 4, 8];
 /// The most instructions that are repeated for one address.
-const MOST_STEPS: usize = 6;
+const MAX_STEPS: usize = 6;
 
 pub fn sink(f: &mut Editor) {
     let insts: Vec<Inst> = f.all_insts().collect();
@@ -83,7 +83,7 @@ fn foldable_steps(f: &Editor, address: Inst, is_needed: &IdMap<Inst, bool>) -> V
     let (mut offset, mut has_index) = (0_i32, false);
     let mut fits = |step: Inst| {
         if let Op::Gep { .. } = f.op(step) {
-            let (_, constant) = walk_gep(f, step.into(), &mut |_, scale| {
+            let (_, constant) = walk_gep(f.view(), step.into(), &mut |_, scale| {
                 (SCALES.contains(&scale) && !std::mem::replace(&mut has_index, true)).then_some(())
             })?;
             offset = offset.checked_add(constant.try_into().ok()?)?;
@@ -92,7 +92,7 @@ fn foldable_steps(f: &Editor, address: Inst, is_needed: &IdMap<Inst, bool>) -> V
     };
     let chain = std::iter::successors(Some(address), |&step| f.operands(step).first()?.as_inst());
     let foldable = |&step: &Inst| is_step(f, step) && !is_needed[step] && fits(step).is_some();
-    chain.take(MOST_STEPS).take_while(foldable).collect()
+    chain.take(MAX_STEPS).take_while(foldable).collect()
 }
 
 /// Gives the copy of the first of `steps`.

@@ -1,11 +1,11 @@
 //! Answers `llvm.objectsize`, and simplifies what depends on the answer.
 
+use irpad_analysis::pointer::{decompose, object_size};
 use irpad_ir::attributes::{AttrKind, Payload};
 use irpad_ir::{ApInt, Editor, GlobalId, Inst, Intrinsic, Op, Value};
 use rustc_hash::FxHashSet;
 use tiny_sort::stable::sort;
 
-use crate::analysis::pointer::{decompose, object_size};
 use crate::simplify::simplify;
 use crate::transform::cfg::{fold_terminator, remove_unreachable_blocks};
 use crate::transform::dead::is_dead;
@@ -78,7 +78,7 @@ fn candidates(f: &Editor, pointer: Value, is_null_unknown: bool) -> Option<Vec<u
     let (mut pending, mut sizes) = (vec![(pointer, 0_i64)], Vec::new());
     for _ in 0..MOST_POINTERS {
         let Some((pointer, beyond)) = pending.pop() else { return Some(sizes) };
-        let (base, offset) = decompose(f, pointer);
+        let (base, offset) = decompose(f.view(), pointer);
         let offset = offset.checked_add(beyond)?;
         match f.definition(base) {
             Some((Op::Select, &[_, a, b])) => pending.extend([(a, offset), (b, offset)]),
@@ -90,7 +90,7 @@ fn candidates(f: &Editor, pointer: Value, is_null_unknown: bool) -> Option<Vec<u
                 let is_nothing = base.as_const().is_some_and(|it| f.module.is_zero(it))
                     && (offset, is_null_unknown) == (0, false)
                     && f.module.types.address_space(f.type_of(base)) == Some(0);
-                let size = object_size(f, base).or_else(|| allocated_size(f, base));
+                let size = object_size(f.view(), base).or_else(|| allocated_size(f, base));
                 let size = size.or(is_nothing.then_some(0))?;
                 sizes.push(u64::try_from(offset).map_or(0, |offset| size.saturating_sub(offset)));
             }

@@ -4,8 +4,7 @@ use irpad_ir::{Block, Editor, Inst, InstData, Module, Op, Position, Type, Use, V
 
 use super::{Choose, Site, each_inst, plain};
 use crate::transform::cfg::{
-    end_with_unreachable, incoming_value, jump_instead, move_outgoing, remove_incoming,
-    remove_unreachable_blocks,
+    end_with_unreachable, jump_instead, move_outgoing, remove_incoming, remove_unreachable_blocks,
 };
 
 /// Visits each terminator with its block, and then removes what can no longer be reached.
@@ -151,7 +150,7 @@ pub fn empty_blocks(module: &mut Module, choose: Choose) {
         for Use { user, index } in f.uses(block.into()).collect::<Vec<_>>() {
             let from = f.block_at(Position::Before(user));
             for phi in f.phis(next).collect::<Vec<_>>() {
-                if let Some(value) = incoming_value(f, phi, block) {
+                if let Some(value) = f.incoming_value(phi, block) {
                     f.add_incoming(phi, value, from);
                 }
             }

@@ -5,10 +5,9 @@
 //! %y = load i8, ptr %p     ; changed
 //! ```
 
+use irpad_analysis::alias::{AliasAnalysis, Iteration, MemoryLocation};
 use irpad_ir::{Editor, Inst, Intrinsic, Op, Value};
 use rustc_hash::FxHashSet;
-
-use crate::analysis::alias::{AliasAnalysis, Location, Moment};
 
 /// With more changed accesses than this, any access is taken to touch one of them.
 const MOST_ACCESSES: usize = 200;
@@ -20,8 +19,8 @@ pub fn premises(f: &Editor, changed: &[Inst]) -> Vec<Inst> {
     let has_access = |inst| !f.module.effects(f, inst).memory().is_empty();
     let accesses: Vec<Inst> = changed.iter().copied().filter(|&inst| has_access(inst)).collect();
     let touches =
-        |inst, location| !aliases.mod_ref_at(f, inst, location, Moment::AnyIteration).is_empty();
-    let overlap = |a, b| match (Location::of(f, a), Location::of(f, b)) {
+        |inst, location| !aliases.mod_ref_at(f.view(), inst, location, Iteration::Any).is_empty();
+    let overlap = |a, b| match (MemoryLocation::of(f.view(), a), MemoryLocation::of(f.view(), b)) {
         (Some(location), _) => touches(b, location),
         (_, Some(location)) => touches(a, location),
         _ => true,

@@ -2,19 +2,18 @@
 
 use std::ops::Index;
 
+use irpad_analysis::alias::MemoryLocation;
+use irpad_analysis::memory::is_plain_access;
+use irpad_analysis::pointer::{decompose, object_size, underlying_object};
 use irpad_ir::attributes::{AttrKind, Payload};
 use irpad_ir::{
     ApInt, Block, Editor, IdMap, Inst, Intrinsic, Op, TailKind, Value, reverse_post_order,
 };
 
-use crate::analysis::alias::Location;
-use crate::analysis::memory::is_plain_access;
-use crate::analysis::pointer::{decompose, object_size, underlying_object};
-
 /// A location, taken apart once.
 #[derive(Clone, Copy)]
 pub struct Extent {
-    pub location: Location,
+    pub location: MemoryLocation,
     /// The size, where only the running program knows it.
     pub length: Option<Value>,
     pub base: Value,
@@ -24,9 +23,9 @@ pub struct Extent {
 
 impl Extent {
     fn new(f: &Editor, pointer: Value, size: Option<u64>) -> Self {
-        let (base, offset) = decompose(f, pointer);
-        let object = underlying_object(f, base);
-        Self { location: Location { pointer, size }, length: None, base, offset, object }
+        let (base, offset) = decompose(f.view(), pointer);
+        let object = underlying_object(f.view(), base);
+        Self { location: MemoryLocation { pointer, size }, length: None, base, offset, object }
     }
 
     fn of_length(f: &Editor, pointer: Value, length: Value) -> Self {
@@ -36,7 +35,8 @@ impl Extent {
 
     pub fn is_whole_object(&self, f: &Editor) -> bool {
         (self.base, self.offset) == (self.object, 0)
-            && object_size(f, self.object).is_some_and(|whole| self.location.size >= Some(whole))
+            && object_size(f.view(), self.object)
+                .is_some_and(|whole| self.location.size >= Some(whole))
     }
 }
 
@@ -138,7 +138,7 @@ impl Access {
         let (write, ends, next) = (None, None, None);
         let mut access = Self { inst, read, write, ends, may_leave, is_optional: false, next };
         if is_plain_access(op) {
-            let Location { pointer, size } = Location::of(f, inst)?;
+            let MemoryLocation { pointer, size } = MemoryLocation::of(f.view(), inst)?;
             match (op, Extent::new(f, pointer, size)) {
                 (Op::Load(_), extent) => access.read = Read::Only(extent),
                 (_, extent) => (access.write, access.is_optional) = (Some(extent), true),
@@ -168,7 +168,7 @@ impl Access {
                 self.ends = (is_alloca && extent.offset == 0 && is_whole).then_some(extent.object);
             }
         } else if let Some(freed) = freed_pointer(f, inst) {
-            self.ends = Some(underlying_object(f, freed));
+            self.ends = Some(underlying_object(f.view(), freed));
         } else if writes_first_argument(f, inst) {
             self.write = Some(Extent::new(f, call.arguments[0], None));
             self.is_optional = !f.is_used(inst.into());

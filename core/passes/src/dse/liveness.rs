@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use irpad_analysis::alias::{AliasAnalysis, AliasResult, Iteration, MemoryLocation};
+use irpad_analysis::memory::{Fuel, is_fixed_before, is_plain_access};
+use irpad_analysis::pointer::value_attribute;
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Block, CastOp, DomTree, Editor, Inst, Op, Use, Value};
 use rustc_hash::FxHashMap;
 
 use super::accesses::{Access, Accesses, Extent, Read};
-use crate::analysis::alias::{Alias, AliasAnalysis, Location, Moment};
-use crate::analysis::memory::{Fuel, is_fixed_before, is_plain_access};
-use crate::analysis::pointer::value_attribute;
 
 pub struct Fate {
     /// The offsets between which bytes may be read, if any may.
@@ -44,7 +44,7 @@ pub struct Liveness<'a> {
     is_write_only: FxHashMap<Value, bool>,
     /// The parts that have entered a block, within the write's iteration or not.
     seen: FxHashMap<(Block, bool), Parts>,
-    paths: Vec<(Block, Option<usize>, Parts, Moment)>,
+    paths: Vec<(Block, Option<usize>, Parts, Iteration)>,
 }
 
 impl<'a> Liveness<'a> {
@@ -78,8 +78,8 @@ impl<'a> Liveness<'a> {
         let object = extent.object;
         let is_local = match f.definition(object) {
             Some((Op::Alloca { .. }, _)) => true,
-            Some(_) => !self.aliases.escapes(f, object),
-            None => value_attribute(f, object, AttrKind::ByVal).is_some(),
+            Some(_) => !self.aliases.escapes(f.view(), object),
+            None => value_attribute(f.view(), object, AttrKind::ByVal).is_some(),
         };
         let size = extent.location.size.unwrap_or(1).max(1);
         let part_size = size.div_ceil(Parts::BITS.into()).next_power_of_two();
@@ -100,16 +100,16 @@ impl<'a> Liveness<'a> {
         self.fuel.start_walk();
         self.seen.clear();
         self.paths.clear();
-        self.paths.push((home, start, subject.all, Moment::SameIteration));
-        while let Some((block, mut next, mut live, moment)) = self.paths.pop() {
+        self.paths.push((home, start, subject.all, Iteration::Same));
+        while let Some((block, mut next, mut live, iteration)) = self.paths.pop() {
             while let Some(number) = next.filter(|_| live & !needed != 0) {
                 self.fuel.step()?;
                 let access = &accesses[number];
-                needed |= live & self.parts_read(f, access, subject, moment);
+                needed |= live & self.parts_read(f, access, subject, iteration);
                 if needed == subject.all || needed != 0 && !can_shorten {
                     return None;
                 }
-                let killed = live & self.parts_killed(f, access, subject, moment);
+                let killed = live & self.parts_killed(f, access, subject, iteration);
                 if killed != 0 && access.inst != subject.inst {
                     let is_write = access.is_optional;
                     killer.get_or_insert(if is_write { Killer::Write } else { Killer::End }(
@@ -120,12 +120,12 @@ impl<'a> Liveness<'a> {
             }
             for target in f.successors(block).take_while(|_| live & !needed != 0) {
                 self.fuel.step()?;
-                let is_same = moment == Moment::SameIteration
+                let is_same = iteration == Iteration::Same
                     && !(self.dominators.dominates(target, home) && self.moves(f, subject, target));
                 let seen = self.seen.entry((target, is_same)).or_default();
-                let moment = if is_same { Moment::SameIteration } else { Moment::AnyIteration };
+                let iteration = if is_same { Iteration::Same } else { Iteration::Any };
                 if live & !*seen != 0 {
-                    self.paths.push((target, accesses.first(target), live & !*seen, moment));
+                    self.paths.push((target, accesses.first(target), live & !*seen, iteration));
                     *seen |= live;
                 }
             }
@@ -136,27 +136,38 @@ impl<'a> Liveness<'a> {
     /// Whether the write's operands may name other bytes once `header` is entered again.
     fn moves(&self, f: &Editor, subject: &Subject, header: Block) -> bool {
         let mut operands = subject.extent.length.into_iter().chain([subject.extent.base]);
-        operands.any(|operand| !is_fixed_before(f, self.dominators, operand, header))
+        operands.any(|operand| !is_fixed_before(f.view(), self.dominators, operand, header))
     }
 
-    fn parts_read(&self, f: &Editor, access: &Access, subject: &Subject, moment: Moment) -> Parts {
+    fn parts_read(
+        &self,
+        f: &Editor,
+        access: &Access,
+        subject: &Subject,
+        iteration: Iteration,
+    ) -> Parts {
         let location = subject.extent.location;
-        if f.block_of(access.inst).is_none() || subject.is_ended_by(f, access, moment) {
+        if f.block_of(access.inst).is_none() || subject.is_ended_by(f, access, iteration) {
             return 0;
         }
         let is_read = match &access.read {
             _ if access.may_leave && !subject.is_local => true,
             Read::Nothing => false,
-            Read::Only(read) => match subject.overlap(f, read, moment) {
+            Read::Only(read) => match subject.overlap(f, read, iteration) {
                 Some(bytes) => return subject.touched_by(bytes),
-                None => self.aliases.alias_at(f, read.location, location, moment) != Alias::No,
+                None => {
+                    self.aliases.alias_at(f.view(), read.location, location, iteration)
+                        != AliasResult::No
+                }
             },
-            Read::Unknown => self.aliases.mod_ref_at(f, access.inst, location, moment).reads(),
+            Read::Unknown => {
+                self.aliases.mod_ref_at(f.view(), access.inst, location, iteration).reads()
+            }
         };
         if is_read { subject.all } else { 0 }
     }
 
-    fn parts_killed(&self, f: &Editor, access: &Access, subject: &Subject, at: Moment) -> Parts {
+    fn parts_killed(&self, f: &Editor, access: &Access, subject: &Subject, at: Iteration) -> Parts {
         if subject.is_ended_by(f, access, at) {
             return subject.all;
         }
@@ -166,31 +177,29 @@ impl<'a> Liveness<'a> {
             return subject.covered_by(bytes);
         }
         let starts_alike = || {
-            let [a, b] = [own, write].map(|it| Location { size: Some(1), ..it.location });
-            self.aliases.alias_at(f, a, b, at) == Alias::Must
+            let [a, b] = [own, write].map(|it| MemoryLocation { size: Some(1), ..it.location });
+            self.aliases.alias_at(f.view(), a, b, at) == AliasResult::Must
         };
         let is_as_long = match own.location.size {
             Some(size) => write.location.size >= Some(size),
-            None => {
-                own.length.is_some() && own.length == write.length && at == Moment::SameIteration
-            }
+            None => own.length.is_some() && own.length == write.length && at == Iteration::Same,
         };
         let covers = write.object == own.object
-            && (at.agrees_on(f, own.object) && write.is_whole_object(f)
+            && (at.agrees_on(f.view(), own.object) && write.is_whole_object(f)
                 || is_as_long && starts_alike());
         if covers { subject.all } else { 0 }
     }
 }
 
 impl Subject {
-    fn is_ended_by(&self, f: &Editor, access: &Access, moment: Moment) -> bool {
-        access.ends == Some(self.extent.object) && moment.agrees_on(f, self.extent.object)
+    fn is_ended_by(&self, f: &Editor, access: &Access, iteration: Iteration) -> bool {
+        access.ends == Some(self.extent.object) && iteration.agrees_on(f.view(), self.extent.object)
     }
 
     /// Which of its bytes `other` has too, if that is known exactly.
-    fn overlap(&self, f: &Editor, other: &Extent, moment: Moment) -> Option<Range<u64>> {
+    fn overlap(&self, f: &Editor, other: &Extent, iteration: Iteration) -> Option<Range<u64>> {
         let own = &self.extent;
-        if own.base != other.base || !moment.agrees_on(f, own.base) {
+        if own.base != other.base || !iteration.agrees_on(f.view(), own.base) {
             return None;
         }
         let start = i128::from(other.offset) - i128::from(own.offset);

@@ -12,10 +12,10 @@ mod liveness;
 mod shorten;
 mod unchanged;
 
+use irpad_analysis::alias::AliasAnalysis;
 use irpad_ir::{Diagnostic, DomTree, Editor, Inst, Module, Severity};
 use tiny_sort::stable::sort_by_key;
 
-use crate::analysis::alias::AliasAnalysis;
 use crate::transform::dead::remove_if_dead;
 use crate::{Context, Group, Pass};
 use accesses::{Access, Accesses};
@@ -26,7 +26,7 @@ pub const PASS: Pass = Pass {
     summary: "Remove writes that are overwritten, never read or change nothing",
     origin: "LLVM. Ours says in a remark why each write went, and lets different writes cover \
              one on different paths. It does not fold a constant store into a wider one.",
-    options: crate::analysis::alias::OPTIONS,
+    options: crate::alias_options::OPTIONS,
     examples: &[example!("dse")],
     ..Pass::new("dse", run)
 };
@@ -40,7 +40,7 @@ fn run(module: &mut Module, context: &mut Context) {
         if functions.is_empty() {
             break;
         }
-        let aliases = AliasAnalysis::new(module, context);
+        let aliases = context.alias_analysis(module);
         functions.retain(|&function| {
             let (f, before) = (&mut module.edit(function), remarks.len());
             let dominators = DomTree::of(f);

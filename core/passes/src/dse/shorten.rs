@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use irpad_analysis::pointer::index_bits;
 use irpad_ir::attributes::{AttrKind, Key};
 use irpad_ir::{Editor, Flags, Inst, Type, Value};
 
-use crate::analysis::pointer::index_bits;
 use crate::transform::merge::{change_call, retain_metadata};
 
 /// The places of the arguments among a call's operands.
@@ -40,7 +40,7 @@ pub fn to_cover(f: &mut Editor, write: Inst, needed: Range<u64>) -> Option<(u64,
 
 fn advance(f: &mut Editor, write: Inst, operand: usize, bytes: u64) {
     let pointer = f.operands(write)[operand];
-    let (ty, bits) = (f.type_of(pointer), index_bits(f, pointer).unwrap_or(64));
+    let (ty, bits) = (f.type_of(pointer), index_bits(f.view(), pointer).unwrap_or(64));
     let b = &mut f.before(write);
     let index_type = b.module.types.int(bits);
     let offset: Value = b.int(index_type, bytes as i64);

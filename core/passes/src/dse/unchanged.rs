@@ -1,13 +1,13 @@
 //! Removes writes of what memory already holds.
 
+use irpad_analysis::alias::AliasAnalysis;
+use irpad_analysis::memory::{MemoryDependence, Source, is_plain_access};
+use irpad_analysis::pointer::decompose;
 use irpad_ir::{
     ApInt, ConstKind, Diagnostic, DomTree, Editor, Inst, Op, Value, reverse_post_order,
 };
 
 use super::{noun, remark, remove_write};
-use crate::analysis::alias::AliasAnalysis;
-use crate::analysis::memory::{Search, Source, is_plain_access};
-use crate::analysis::pointer::decompose;
 
 pub fn remove(
     f: &mut Editor,
@@ -15,7 +15,7 @@ pub fn remove(
     aliases: &AliasAnalysis,
     remarks: &mut Vec<Diagnostic>,
 ) {
-    let mut search = Search::new(f, dominators, aliases);
+    let mut search = MemoryDependence::new(f.view(), dominators, aliases);
     let insts: Vec<Inst> = reverse_post_order(f).into_iter().flat_map(|it| f.insts(it)).collect();
     for write in insts {
         if f.block_of(write).is_none() {
@@ -35,7 +35,7 @@ pub fn remove(
 }
 
 /// An instruction that shows `write` to change nothing.
-fn witness(f: &Editor, write: Inst, search: &mut Search) -> Option<Inst> {
+fn witness(f: &Editor, write: Inst, search: &mut MemoryDependence) -> Option<Inst> {
     let (value, address, size) = match (f.op(write), f.operands(write)) {
         (op, &[value, address]) if is_plain_access(op) => {
             (value, address, f.module.store_size(f.type_of(value))?)
@@ -43,16 +43,17 @@ fn witness(f: &Editor, write: Inst, search: &mut Search) -> Option<Inst> {
         _ => {
             let call = f.module.memory_intrinsic(f, write).filter(|call| !call.volatile)?;
             if let Some(source) = call.source {
-                return (decompose(f, source) == decompose(f, call.destination)).then_some(write);
+                return (decompose(f.view(), source) == decompose(f.view(), call.destination))
+                    .then_some(write);
             }
             (call.fill?, call.destination, f.as_int(call.length)?.to_u64()?)
         }
     };
     search.forget_loads();
     if let Some(load) = value.as_inst().filter(|&inst| is_plain_access(f.op(inst))) {
-        search.remember(f, load);
+        search.remember(f.view(), load);
     }
-    let contents = search.contents(f, write, address, size, &|_, _, _| None)?;
+    let contents = search.contents(f.view(), write, address, size, &|_, _, _| None)?;
     let mut witness = None;
     for source in contents.sources {
         let (earlier, holds) = match source {

@@ -1,5 +1,6 @@
 //! What makes two instructions give the same value, and the table of those that came first.
 
+use irpad_analysis::memory::{MemoryDependence, MemoryState};
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
     BinaryOp, Block, DomTree, Editor, FloatPredicate, Inst, Intrinsic, Op, TailKind, Type, Value,
@@ -7,7 +8,6 @@ use irpad_ir::{
 use tiny_sort::stable::{sort, sort_by_key};
 
 use crate::DenseMap;
-use crate::analysis::memory::{Search, State};
 use crate::simplify::{inverse, swapped};
 
 const INLINE_OPERANDS: usize = 4;
@@ -20,14 +20,14 @@ pub struct Expression {
     operands: [Option<Value>; INLINE_OPERANDS],
     further_operands: Box<[Value]>,
     /// What a call reads.
-    memory: Option<State>,
+    memory: Option<MemoryState>,
     /// Set if it means something else in another block.
     block: Option<Block>,
 }
 
 impl Expression {
     /// `None` unless a second instruction like `inst` would be redundant.
-    pub fn of(f: &Editor, inst: Inst, memory: &mut Search) -> Option<Self> {
+    pub fn of(f: &Editor, inst: Inst, memory: &mut MemoryDependence) -> Option<Self> {
         let (op, ty) = (f.op(inst), f.ty(inst));
         match op {
             Op::Call(_) => Self::of_call(f, inst, memory),
@@ -46,7 +46,7 @@ impl Expression {
         }
     }
 
-    fn of_call(f: &Editor, inst: Inst, memory: &mut Search) -> Option<Self> {
+    fn of_call(f: &Editor, inst: Inst, memory: &mut MemoryDependence) -> Option<Self> {
         let (call, effects) = (f.module.call(f, inst)?, f.module.effects(f, inst));
         let is_unique = effects.writes()
             || f.ty(inst) == Type::TOKEN
@@ -61,7 +61,7 @@ impl Expression {
         if f.module.intrinsic_call(f, inst).is_some_and(arguments_commute) {
             sort(&mut expression.operands[1..3]);
         }
-        expression.memory = effects.reads().then(|| memory.state_read_by(f, inst));
+        expression.memory = effects.reads().then(|| memory.state_read_by(f.view(), inst));
         // Its result may depend on which threads get to it.
         let is_convergent = f.module.call_has(f, inst, AttrKind::Convergent);
         expression.block = f.block_of(inst).filter(|_| is_convergent);

@@ -1,10 +1,10 @@
 //! Replaces a load whose value is at hand on every path, with phis where the paths differ.
 
+use irpad_analysis::memory::{Held, Join, Source};
 use irpad_ir::{Block, Editor, Inst, Value};
 
 use super::Round;
 use super::pieces::Piece;
-use crate::analysis::memory::{Held, Join, Source};
 use crate::transform::merge::merge_into;
 
 impl Round<'_> {
@@ -16,7 +16,7 @@ impl Round<'_> {
         }
         // The loads behind the value may still make the promises that this one made.
         if self.loaded[load].is_none() || !may_give_poison(f, load) {
-            self.memory.remember(f, load);
+            self.memory.remember(f.view(), load);
         }
     }
 
@@ -25,7 +25,8 @@ impl Round<'_> {
         let lookup = |inst, operands: &[Value], block: Block| {
             self.leaders.like(f, inst, operands, block).map(Value::Inst)
         };
-        let contents = self.memory.contents(f, load, address, f.module.store_size(ty)?, &lookup)?;
+        let contents =
+            self.memory.contents(f.view(), load, address, f.module.store_size(ty)?, &lookup)?;
         // In a cycle that has just been cut off, no path leads to a source.
         contents.sources.first()?;
         let pieces = contents.sources.iter().map(|&source| match source {

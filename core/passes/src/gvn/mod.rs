@@ -17,10 +17,10 @@ mod expressions;
 mod loads;
 mod pieces;
 
+use irpad_analysis::alias::AliasAnalysis;
+use irpad_analysis::memory::{MemoryDependence, is_plain_access};
 use irpad_ir::{Block, DomTree, Editor, IdMap, Inst, Module, Type, Value, reverse_post_order};
 
-use crate::analysis::alias::AliasAnalysis;
-use crate::analysis::memory::{Search, is_plain_access};
 use crate::simplify::simplify;
 use crate::transform::cfg::{end_with_unreachable, fold_terminator, remove_unreachable_blocks};
 use crate::transform::dead::{is_dead, remove_dead};
@@ -35,7 +35,7 @@ pub const PASS: Pass = Pass {
     origin: "LLVM. Ours also folds the branches that it decides and deletes the blocks behind \
              them. It inserts no code for what is redundant on only some paths, and takes no \
              narrow load out of a wider one, which may be poison for the sake of other bytes.",
-    options: crate::analysis::alias::OPTIONS,
+    options: crate::alias_options::OPTIONS,
     examples: &[example!("gvn"), example!("gvn-loads")],
     ..Pass::new("gvn", run)
 };
@@ -44,7 +44,7 @@ pub const PASS: Pass = Pass {
 const MOST_ROUNDS: usize = 6;
 
 fn run(module: &mut Module, context: &mut Context) {
-    let aliases = AliasAnalysis::new(module, context);
+    let aliases = context.alias_analysis(module);
     for function in crate::optimisable(module) {
         let f = &mut module.edit(function);
         remove_unreachable_blocks(f);
@@ -63,7 +63,7 @@ fn run(module: &mut Module, context: &mut Context) {
 struct Round<'a> {
     leaders: Leaders<'a>,
     equalities: Equalities<'a>,
-    memory: Search<'a>,
+    memory: MemoryDependence<'a>,
     /// What has taken the place of a load.
     loaded: IdMap<Inst, Option<Value>>,
 }
@@ -74,7 +74,7 @@ fn number_values(f: &mut Editor, aliases: &AliasAnalysis) {
     let mut round = Round {
         leaders: Leaders::new(dominators),
         equalities: Equalities::new(dominators),
-        memory: Search::new(f, dominators, aliases),
+        memory: MemoryDependence::new(f.view(), dominators, aliases),
         loaded: IdMap::default(),
     };
     let (mut is_cut_off, mut has_folded) = (IdMap::<Block, bool>::default(), false);

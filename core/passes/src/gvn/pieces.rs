@@ -1,14 +1,14 @@
 //! Gets the value of a load out of what was written or read there, whatever type that had.
 
+use irpad_analysis::pointer::decompose;
 use irpad_ir::{
     ApInt, Builder, CastOp, ConstKind, Editor, Flags, FloatKind, Inst, Op, Position, Type, Value,
 };
 
-use crate::analysis::pointer::decompose;
 use crate::simplify::{load_from_constant, member_at, read_constant};
 
 /// The most bytes to handle as one integer.
-const WIDEST: u64 = 64;
+const MAX_ANALYSED_WIDTH: u64 = 64;
 
 /// A way to the value. Nothing is built until every path is known to have one.
 pub enum Piece {
@@ -87,7 +87,7 @@ impl Piece {
     fn of_intrinsic(f: &mut Editor, write: Inst, offset: u64, ty: Type) -> Option<Self> {
         let call = f.module.memory_intrinsic(f, write)?;
         let Some(byte) = call.fill else {
-            let (base, start) = decompose(f, call.source?);
+            let (base, start) = decompose(f.view(), call.source?);
             let offset = f.module.const_signed(Type::I64, start.checked_add_unsigned(offset)?);
             let (step, pointer) = (Op::Gep { source: Type::I8 }, f.type_of(base));
             let address =
@@ -137,7 +137,8 @@ fn is_bits(f: &Editor, ty: Type) -> bool {
     let is_castable = types.int_width(lane).is_some()
         || types.float_kind(lane).is_some_and(|kind| kind != FloatKind::PpcFp128)
         || types.address_space(ty).is_some_and(|space| f.module.data_layout().is_integral(space));
-    is_castable && f.module.bit_size(ty).is_some_and(|bits| bits % 8 == 0 && bits <= 8 * WIDEST)
+    is_castable
+        && f.module.bit_size(ty).is_some_and(|bits| bits % 8 == 0 && bits <= 8 * MAX_ANALYSED_WIDTH)
 }
 
 fn bits(f: &Editor, ty: Type) -> u32 {

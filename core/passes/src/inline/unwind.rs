@@ -2,7 +2,7 @@
 
 use irpad_ir::{Block, ConstKind, Editor, Inst, InstData, Op, Position, Type, Value};
 
-use crate::transform::cfg::{incoming_value, remove_incoming, split_block};
+use crate::transform::cfg::{remove_incoming, split_block};
 use crate::transform::merge::retain_metadata;
 
 /// The `landingpad` that an `invoke` unwinds to, if it is not a funclet.
@@ -70,7 +70,7 @@ impl Handler {
     /// What the handler's phis took from the invoke.
     fn incoming_values(&self, f: &Editor) -> Vec<Value> {
         let block = f.block_at(Position::Before(self.jump));
-        self.phis.iter().filter_map(|&phi| incoming_value(f, phi, block)).collect()
+        self.phis.iter().filter_map(|&phi| f.incoming_value(phi, block)).collect()
     }
 
     fn add_clauses(&self, f: &mut Editor, pad: Inst, cleanup: bool) {

@@ -21,9 +21,9 @@ mod sieve;
 mod site;
 mod worklist;
 
+use irpad_analysis::alias::AliasAnalysis;
 use irpad_ir::{Diagnostic, Editor, Inst, Module, Op, Severity, Value, reverse_post_order};
 
-use crate::analysis::alias::AliasAnalysis;
 use crate::simplify::simplify;
 use crate::transform::dead::is_dead;
 use crate::{Context, Group, Line, Listing, Pass, PassOption};
@@ -61,7 +61,7 @@ fn run(module: &mut Module, context: &mut Context) {
         let lines = rules::all().map(line).collect();
         context.list(Listing { title: "The rules of instcombine".into(), lines });
     }
-    let (aliases, mut sifted) = (AliasAnalysis::new(module, context), Sifted::default());
+    let (aliases, mut sifted) = (context.alias_analysis(module), Sifted::default());
     for function in crate::optimisable(module) {
         Combiner::new(module.edit(function), &aliases, &mut sifted).run(context);
     }

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use irpad_analysis::alias::AliasAnalysis;
+use irpad_analysis::{known_bits, sign_bits};
 use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, Value};
 
 use super::flow::Flow;
@@ -9,8 +11,6 @@ use super::int::Int;
 use super::ops::{SELECT, TRUNC, mirrored};
 use super::sieve::{Heads, Sieve};
 use super::worklist::Worklist;
-use crate::analysis::alias::AliasAnalysis;
-use crate::analysis::known_bits::{known_bits, sign_bits};
 use crate::igc_verify::INTEGER_BITS;
 
 pub struct Rule {
@@ -195,7 +195,7 @@ impl Site<'_> {
     /// The bits that are known to be zero, and those known to be one.
     pub fn known(&self, value: Value) -> Option<(Int, Int)> {
         Int::ones(self.width_of(value))?;
-        let known = known_bits(self, value);
+        let known = known_bits(self.view(), value);
         Some((Int::of(&known.zeros)?, Int::of(&known.ones)?))
     }
 
@@ -211,7 +211,7 @@ impl Site<'_> {
     /// Whether the integer `value` is the extension of its lowest `width` bits.
     pub fn fits(&self, value: Value, width: u32, signed: bool) -> bool {
         match signed {
-            true => sign_bits(self, value) + width > self.width_of(value),
+            true => sign_bits(self.view(), value) + width > self.width_of(value),
             false => self.possible(value).and_then(|bits| bits.narrowed(width, false)).is_some(),
         }
     }

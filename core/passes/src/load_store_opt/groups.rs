@@ -1,10 +1,10 @@
 //! Finds the accesses of a block that lie at known distances and can be brought together.
 
+use irpad_analysis::alias::{AliasAnalysis, MemoryLocation};
 use irpad_ir::{Access, Block, Editor, Inst, Op, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
 use super::sum::{Sum, Sums};
-use crate::analysis::alias::{AliasAnalysis, Location};
 
 /// These two bound the questions that one access costs.
 const MOST_PASSED: usize = 64;
@@ -91,10 +91,10 @@ fn can_hoist(
     aa: &AliasAnalysis,
     group: &Neighbours,
     passed: &[Inst],
-    place: Location,
+    place: MemoryLocation,
 ) -> bool {
     (passed.is_empty() || group.members.len() < MOST_MEMBERS)
-        && passed.iter().all(|&it| !aa.mod_ref(f, it, place).writes())
+        && passed.iter().all(|&it| !aa.mod_ref(f.view(), it, place).writes())
 }
 
 /// Whether the stores so far can pass more instructions, to stand beside a store at `offset`.
@@ -107,9 +107,10 @@ fn can_sink(
 ) -> bool {
     group.members.len() < MOST_MEMBERS
         && group.members.iter().all(|member| {
-            let is_clear = |place| passed.iter().all(|&it| aa.mod_ref(f, it, place).is_empty());
+            let is_clear =
+                |place| passed.iter().all(|&it| aa.mod_ref(f.view(), it, place).is_empty());
             member.offset.abs_diff(offset) >= group.size
-                && Location::of(f, member.inst).is_some_and(is_clear)
+                && MemoryLocation::of(f.view(), member.inst).is_some_and(is_clear)
         })
 }
 
@@ -122,7 +123,7 @@ fn is_plain(access: Access) -> bool {
 }
 
 /// The type, the size and the place of an access of a kind that is merged.
-fn candidate(f: &Editor, inst: Inst, direction: Direction) -> Option<(Type, u64, Location)> {
+fn candidate(f: &Editor, inst: Inst, direction: Direction) -> Option<(Type, u64, MemoryLocation)> {
     let ty = match (f.op(inst), direction) {
         (Op::Load(access), Direction::Up) if is_plain(access) => f.ty(inst),
         (Op::Store(access), Direction::Down) if is_plain(access) => f.type_of(f.operands(inst)[0]),
@@ -136,5 +137,5 @@ fn candidate(f: &Editor, inst: Inst, direction: Direction) -> Option<(Type, u64,
     if !matches!((bits, direction), (32, _) | (8 | 16, Direction::Up)) {
         return None;
     }
-    Some((ty, (bits / 8).into(), Location::of(f, inst)?))
+    Some((ty, (bits / 8).into(), MemoryLocation::of(f.view(), inst)?))
 }

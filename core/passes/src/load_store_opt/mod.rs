@@ -11,11 +11,10 @@
 mod groups;
 mod sum;
 
+use irpad_analysis::pointer::index_bits;
 use irpad_ir::{Access, Align, Block, Builder, Editor, Flags, Inst, Module, Type, Value};
 use tiny_sort::stable::sort_by_key;
 
-use crate::analysis::alias::{self, AliasAnalysis};
-use crate::analysis::pointer::index_bits;
 use crate::transform::dead::remove_if_dead;
 use crate::transform::merge::{copy_access_metadata, share_spans};
 use crate::{Context, Group, Pass};
@@ -27,7 +26,7 @@ pub const PASS: Pass = Pass {
     origin: "Beignet, with its sizes: up to four 32-bit values, and loads of up to eight 16-bit \
              or sixteen 8-bit ones. Ours takes the addresses in any order, and passes just what \
              alias analysis lets it. Beignet's passes every call, and no access of the other kind.",
-    options: alias::OPTIONS,
+    options: crate::alias_options::OPTIONS,
     examples: &[example!("load-store-opt")],
     ..Pass::new("load-store-opt", run)
 };
@@ -37,7 +36,7 @@ const LENGTHS: [usize; 5] = [16, 8, 4, 3, 2];
 const MOST_BYTES: u64 = 16;
 
 fn run(module: &mut Module, context: &mut Context) {
-    let aa = AliasAnalysis::new(module, context);
+    let aa = context.alias_analysis(module);
     for function in crate::optimisable(module) {
         let f = &mut module.edit(function);
         let mut addresses = Vec::new();
@@ -111,7 +110,7 @@ fn merge_stores(f: &mut Editor, vector: Type, members: &[Member]) -> Inst {
 }
 
 fn step_back(b: &mut Builder, pointer: Value, bytes: u64) -> Value {
-    let Some(width) = index_bits(b, pointer).filter(|_| bytes > 0) else { return pointer };
+    let Some(width) = index_bits(b.view(), pointer).filter(|_| bytes > 0) else { return pointer };
     let ty = b.module.types.int(width);
     let offset = b.int(ty, -(bytes as i64));
     b.gep(Type::I8, pointer, &[offset], Flags::empty())

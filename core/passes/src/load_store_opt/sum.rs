@@ -3,12 +3,11 @@
 //! The pass runs before value numbering, so `p[y * w + x]` and `p[y * w + x + 1]` each have a
 //! product of their own. Equal computations therefore count as one variable.
 
+use irpad_analysis::known_bits;
+use irpad_analysis::pointer::{MAX_STEPS, index_bits, same_address, walk_gep, wrap};
 use irpad_ir::{BinaryOp, CastOp, Editor, Flags, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use tiny_sort::stable::sort;
-
-use crate::analysis::known_bits::known_bits;
-use crate::analysis::pointer::{MOST_STEPS, index_bits, same_address, walk_gep, wrap};
 
 /// How many operations of one address are taken apart.
 const MOST_EXPANDED: usize = 32;
@@ -39,16 +38,16 @@ pub struct Sums {
 
 impl Sums {
     pub fn of(&mut self, f: &Editor, pointer: Value) -> Option<(Sum, i64)> {
-        let bits = index_bits(f, pointer)?;
+        let bits = index_bits(f.view(), pointer)?;
         let (mut base, mut offset, mut open) = (pointer, 0_i64, Vec::new());
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let before = open.len();
             let mut add = |value, scale| {
                 open.push(Term { value, signed: true, scale });
                 Some(())
             };
-            let same = same_address(f, base).map(|same| (same, 0));
-            let Some((inner, step)) = same.or_else(|| walk_gep(f, base, &mut add)) else {
+            let same = same_address(f.view(), base).map(|same| (same, 0));
+            let Some((inner, step)) = same.or_else(|| walk_gep(f.view(), base, &mut add)) else {
                 open.truncate(before);
                 break;
             };
@@ -130,7 +129,7 @@ fn expand(f: &Editor, term: Term, bits: u32, terms: &mut Vec<Term>) -> Option<()
 
 /// Whether the bits of a literal are all clear in `value`, as in `4 * i + 1`.
 fn never_carries(f: &Editor, value: Value, literal: Value) -> bool {
-    f.as_int(literal).is_some_and(|bits| bits.and(&known_bits(f, value).zeros) == *bits)
+    f.as_int(literal).is_some_and(|bits| bits.and(&known_bits(f.view(), value).zeros) == *bits)
 }
 
 /// Modulo 2^64.

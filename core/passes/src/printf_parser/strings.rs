@@ -1,8 +1,7 @@
 //! Finds the literals that a pointer may point into.
 
+use irpad_analysis::pointer::{Operation, decompose};
 use irpad_ir::{CastOp, ConstKind, Editor, GlobalId, Module, Op, Value};
-
-use crate::analysis::pointer::{Operation, decompose};
 
 /// The most selects, phis and strings that are looked at for one pointer.
 const MOST_VISITED: usize = 256;
@@ -19,7 +18,7 @@ pub fn literals(f: &Editor, pointer: Value) -> Option<Vec<Literal>> {
     let (mut found, mut pointers, mut next) = (Vec::new(), vec![(pointer, 0_i64)], 0);
     while let Some(&(pointer, offset)) = pointers.get(next) {
         next += 1;
-        let (base, step) = decompose(f, pointer);
+        let (base, step) = decompose(f.view(), pointer);
         let offset = offset.checked_add(step)?;
         let sources: Vec<Value> = match (f.definition(base), uncast(f, base)) {
             (_, Some(source)) => vec![source],
@@ -45,12 +44,14 @@ pub fn literals(f: &Editor, pointer: Value) -> Option<Vec<Literal>> {
 
 /// The global that `pointer` points into, and how far.
 pub fn global_at(f: &Editor, pointer: Value) -> Option<(GlobalId, i64)> {
-    let (base, offset) = decompose(f, pointer);
+    let (base, offset) = decompose(f.view(), pointer);
     Some((f.module.as_global(base.as_const()?)?, offset))
 }
 
 fn uncast(f: &Editor, pointer: Value) -> Option<Value> {
-    Operation::of(f, pointer).filter(|it| it.op == Op::Cast(CastOp::AddrSpaceCast))?.operand(0)
+    Operation::of(f.view(), pointer)
+        .filter(|it| it.op == Op::Cast(CastOp::AddrSpaceCast))?
+        .operand(0)
 }
 
 impl Literal {

@@ -1,9 +1,8 @@
 //! What is known of a value: the lattice that the solver climbs.
 
+use irpad_analysis::{ConstantRange, is_never_poison};
+use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
 use irpad_ir::{Const, ConstKind, Editor, Type};
-
-use crate::analysis::known_bits::{WIDEST, is_never_poison};
-use crate::analysis::range::Range;
 
 /// The most fields of a struct that are followed one by one.
 const MOST_FIELDS: usize = 16;
@@ -19,7 +18,7 @@ pub enum Fact {
         or_undef: bool,
     },
     /// Neither one number nor all.
-    Between(Range),
+    Between(ConstantRange),
     /// Of each field of a struct.
     Fields(Box<[Fact]>),
     Varying,
@@ -30,7 +29,7 @@ impl Fact {
         Self::Constant { value, or_undef: false }
     }
 
-    pub fn of_range(f: &mut Editor, range: Range) -> Self {
+    pub fn of_range(f: &mut Editor, range: ConstantRange) -> Self {
         match range.constant() {
             Some(int) => Self::of(f.module.const_int(int.clone())),
             None if range.is_full() => Self::Varying,
@@ -52,12 +51,12 @@ impl Fact {
     }
 
     /// `None` unless `ty` is an integer.
-    pub fn range(&self, f: &Editor, ty: Type) -> Option<Range> {
-        let width = f.module.types.int_width(ty).filter(|&width| width <= WIDEST)?;
+    pub fn range(&self, f: &Editor, ty: Type) -> Option<ConstantRange> {
+        let width = f.module.types.int_width(ty).filter(|&width| width <= MAX_ANALYSED_WIDTH)?;
         Some(match (self, self.constant().and_then(|value| f.module.as_int(value))) {
             (Self::Between(range), _) => range.clone(),
-            (_, Some(int)) => Range::only(int.clone()),
-            _ => Range::full(width),
+            (_, Some(int)) => ConstantRange::only(int.clone()),
+            _ => ConstantRange::full(width),
         })
     }
 
@@ -89,7 +88,8 @@ impl Fact {
                 _ if b.is(f, &ConstKind::Poison) => return a.clone(),
                 Self::Constant { value, .. }
                     if b.constant() == Some(value)
-                        || b.is(f, &ConstKind::Undef) && is_never_poison(f, value.into()) =>
+                        || b.is(f, &ConstKind::Undef)
+                            && is_never_poison(f.view(), value.into()) =>
                 {
                     return Self::Constant { value, or_undef: true };
                 }

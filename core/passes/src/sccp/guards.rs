@@ -1,13 +1,13 @@
 //! What the branches on the way to a use say about its value.
 
+use irpad_analysis::ConstantRange;
 use irpad_ir::{ApInt, Block, DomTree, Editor, Inst, Op, Use, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::range::Range;
 use crate::simplify::{comparison, inverse};
 
 /// The range that an operand lies in, by its user and its index.
-pub type Guards = FxHashMap<(Inst, usize), Range>;
+pub type Guards = FxHashMap<(Inst, usize), ConstantRange>;
 
 pub fn find_guards(f: &Editor) -> Guards {
     let mut guards = Guards::default();
@@ -15,7 +15,7 @@ pub fn find_guards(f: &Editor) -> Guards {
         return guards;
     }
     let tree = DomTree::of(f);
-    let mut in_force: FxHashMap<Value, Range> = FxHashMap::default();
+    let mut in_force: FxHashMap<Value, ConstantRange> = FxHashMap::default();
     // What to put back on leaving the block at each depth of the tree.
     let mut shadowed = Vec::new();
     for block in tree.preorder() {
@@ -27,7 +27,8 @@ pub fn find_guards(f: &Editor) -> Guards {
             };
         }
         for (value, range) in on_entry(f, block).into_iter().flatten() {
-            let range = in_force.get(&value).map(|outer| outer.meet(&range)).unwrap_or(range);
+            let range =
+                in_force.get(&value).map(|outer| outer.intersection(&range)).unwrap_or(range);
             shadowed.push((depth, value, in_force.insert(value, range)));
         }
         if in_force.is_empty() {
@@ -46,7 +47,7 @@ pub fn find_guards(f: &Editor) -> Guards {
 }
 
 /// What the only edge into `block` says of a condition, and of the value that this compares.
-fn on_entry(f: &Editor, block: Block) -> [Option<(Value, Range)>; 2] {
+fn on_entry(f: &Editor, block: Block) -> [Option<(Value, ConstantRange)>; 2] {
     let mut edges = f.uses(block.into());
     let (Some(Use { user, index }), None) = (edges.next(), edges.next()) else {
         return [None, None];
@@ -56,13 +57,13 @@ fn on_entry(f: &Editor, block: Block) -> [Option<(Value, Range)>; 2] {
             let holds = index == 1;
             let compared = comparison(f, condition).and_then(|(predicate, value, bound)| {
                 let predicate = if holds { predicate } else { inverse(predicate) };
-                Some((value, Range::satisfying(predicate, f.as_int(bound)?)?))
+                Some((value, ConstantRange::satisfying(predicate, f.as_int(bound)?)?))
             });
-            [Some((condition, Range::only(ApInt::new(1, holds.into())))), compared]
+            [Some((condition, ConstantRange::only(ApInt::new(1, holds.into())))), compared]
         }
         (Op::Switch, operands) if index > 1 => {
             let case = f.as_int(operands[index - 1]);
-            [case.map(|case| (operands[0], Range::only(case.clone()))), None]
+            [case.map(|case| (operands[0], ConstantRange::only(case.clone()))), None]
         }
         _ => [None, None],
     }

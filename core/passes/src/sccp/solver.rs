@@ -62,7 +62,7 @@ impl Solver {
         };
         match (fact, self.guards.get(&(user, index))) {
             (Fact::Varying, Some(guard)) => Fact::of_range(f, guard.clone()),
-            (Fact::Between(range), Some(guard)) => Fact::of_range(f, range.meet(guard)),
+            (Fact::Between(range), Some(guard)) => Fact::of_range(f, range.intersection(guard)),
             _ => fact.clone(),
         }
     }

@@ -1,10 +1,9 @@
 //! What follows for an instruction from the facts about its operands.
 
+use irpad_analysis::ConstantRange;
 use irpad_ir::{ApInt, BinaryOp, CastOp, Const, Editor, Flags, Inst, Op};
 
 use super::fact::Fact;
-use crate::analysis::known_bits::called_intrinsic;
-use crate::analysis::range::Range;
 use crate::simplify::{checked_operation, fold_operation, simplify};
 
 /// `inst` is a computation other than a phi, and all its `operands` are reached.
@@ -30,7 +29,7 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<F
         Op::ICmp(_) if range(f, 0).is_none() => return simplify(f, inst)?.as_const().map(Fact::of),
         Op::ICmp(predicate) => truth(range(f, 0)?.compare(predicate, &range(f, 1)?)?),
         Op::Select => {
-            return Some(match range(f, 0).as_ref().and_then(Range::constant) {
+            return Some(match range(f, 0).as_ref().and_then(ConstantRange::constant) {
                 Some(condition) => operands[if condition.is_zero() { 2 } else { 1 }].clone(),
                 None => operands[1].join(f, ty, &operands[2]),
             });
@@ -48,7 +47,8 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<F
             return Some(Fact::of_fields(f, ty, fields));
         }
         op => {
-            let (op, signed) = checked_operation(called_intrinsic(f, op, f.operands(inst))?.0)?;
+            let (op, signed) =
+                checked_operation(f.view().called_intrinsic(op, f.operands(inst))?.0)?;
             let (a, b) = (range(f, 1)?, range(f, 2)?);
             let fields = [a.binary(op, Flags::empty(), &b), overflow(op, signed, &a, &b)];
             let fields = fields.map(|range| Fact::of_range(f, range));
@@ -58,18 +58,18 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<F
     Some(Fact::of_range(f, result))
 }
 
-fn truth(holds: bool) -> Range {
-    Range::only(ApInt::new(1, holds.into()))
+fn truth(holds: bool) -> ConstantRange {
+    ConstantRange::only(ApInt::new(1, holds.into()))
 }
 
 /// The overflow bit: whether the result, worked out in twice the width, fits the narrow one.
-fn overflow(op: BinaryOp, signed: bool, a: &Range, b: &Range) -> Range {
+fn overflow(op: BinaryOp, signed: bool, a: &ConstantRange, b: &ConstantRange) -> ConstantRange {
     let extension = if signed { CastOp::SExt } else { CastOp::ZExt };
-    let wide = |range: &Range| range.cast(extension, 2 * a.width());
+    let wide = |range: &ConstantRange| range.cast(extension, 2 * a.width());
     let (exact, fitting) =
-        (wide(a).binary(op, Flags::empty(), &wide(b)), wide(&Range::full(a.width())));
+        (wide(a).binary(op, Flags::empty(), &wide(b)), wide(&ConstantRange::full(a.width())));
     match (fitting.includes(&exact), fitting.overlaps(&exact)) {
-        (false, true) => Range::full(1),
+        (false, true) => ConstantRange::full(1),
         (fits, _) => truth(!fits),
     }
 }

@@ -1,5 +1,6 @@
 //! Sums, products, divisions and shifts.
 
+use irpad_analysis::{known_bits, known_result_bits, sign_bits};
 use irpad_ir::BinaryOp::{self, AShr, Add, LShr, Mul, SDiv, SRem, Shl, Sub, UDiv, URem};
 use irpad_ir::{Editor, Flags, InstData, Type, Value};
 
@@ -7,7 +8,6 @@ use super::patterns::{
     beside, has_flag, int, is_all_ones, is_not_of, is_undef, is_zero, operands_of, poison, undef,
     zero,
 };
-use crate::analysis::known_bits::{known_bits, known_result_bits, sign_bits};
 
 pub fn binary(f: &mut Editor, data: InstData, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
     let ty = data.ty;
@@ -61,7 +61,7 @@ fn exactly_divided(f: &Editor, quotient: Value, divisor: Value) -> Option<Value>
 fn divide(f: &mut Editor, ty: Type, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
     let (signed, is_quotient) = (matches!(op, SDiv | SRem), matches!(op, UDiv | SDiv));
     let no_wrap = if signed { Flags::NSW } else { Flags::NUW };
-    let divisor = known_bits(f, y);
+    let divisor = known_bits(f.view(), y);
     let quotient = if x == y {
         Some(int(f, ty, 1))
     } else if divisor.leading_zeros() + 1 >= divisor.width() {
@@ -80,12 +80,12 @@ fn divide(f: &mut Editor, ty: Type, op: BinaryOp, x: Value, y: Value) -> Option<
         operands_of(f, x, if signed { SRem } else { URem }).is_some_and(|(_, by)| by == y);
     let is_smaller = is_remainder
         || (!signed || divisor.is_non_negative())
-            && known_bits(f, x).possible().cmp_unsigned(&divisor.ones).is_lt();
+            && known_bits(f.view(), x).possible().cmp_unsigned(&divisor.ones).is_lt();
     is_smaller.then(|| if is_quotient { zero(f, ty) } else { x })
 }
 
 fn shift(f: &mut Editor, data: InstData, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
-    let amount = known_bits(f, y);
+    let amount = known_bits(f.view(), y);
     let width = amount.width();
     if amount.ones.to_u64().is_none_or(|least| least >= width.into()) {
         return Some(poison(f, data.ty));
@@ -109,9 +109,9 @@ fn shift(f: &mut Editor, data: InstData, op: BinaryOp, x: Value, y: Value) -> Op
     {
         return Some(source);
     }
-    if op == AShr && sign_bits(f, x) == width {
+    if op == AShr && sign_bits(f.view(), x) == width {
         return Some(x);
     }
-    let known = known_result_bits(f, data, &[x, y]).constant()?.clone();
+    let known = known_result_bits(f.view(), data, &[x, y]).constant()?.clone();
     Some(f.module.const_shaped(data.ty, known).into())
 }

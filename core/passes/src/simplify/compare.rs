@@ -1,13 +1,13 @@
 //! Comparisons of integers, and what one condition says about another.
 
+use irpad_analysis::{ConstantRange, constant_range, is_non_zero, known_bits};
 use irpad_ir::BinaryOp::{Add, And, LShr, Or, Sub, UDiv, URem, Xor};
 use irpad_ir::IntPredicate::{self, Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
 use irpad_ir::{ApInt, CastOp, Editor, Flags, InstData, Intrinsic, Op, Value, scalar};
 
 use super::patterns::{int, inverse, is_integer, is_undef, is_zero, poison, swapped, undef};
 use super::pointers;
-use crate::analysis::known_bits::{WIDEST, called_intrinsic, is_non_zero, known_bits};
-use crate::analysis::range::{Range, range_of};
 
 pub fn icmp(
     f: &mut Editor,
@@ -59,8 +59,8 @@ pub fn implied(f: &Editor, condition: Value, holds: bool, other: Value) -> Optio
     if a != x {
         return None;
     }
-    let possible = Range::satisfying(known, &f.int_or_splat(b)?)?;
-    let wanted = Range::satisfying(asked, &f.int_or_splat(y)?)?;
+    let possible = ConstantRange::satisfying(known, &f.int_or_splat(b)?)?;
+    let wanted = ConstantRange::satisfying(asked, &f.int_or_splat(y)?)?;
     if wanted.includes(&possible) {
         Some(true)
     } else {
@@ -114,20 +114,21 @@ pub fn decide(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option
     if let Some(holds) = related(predicate, x, y).or_else(|| related(swapped(predicate), y, x)) {
         return Some(holds);
     }
-    if f.lane_width(x) > WIDEST {
+    if f.lane_width(x) > MAX_ANALYSED_WIDTH {
         return None;
     }
-    let (a, b, signed) = (known_bits(f, x), known_bits(f, y), predicate.is_signed());
-    let differ = a.differs_from(&b) || is_zero(f, y) && is_non_zero(f, x);
-    Range::of_bits(&a, signed)
-        .compare(predicate, &Range::of_bits(&b, signed))
+    let (a, b, signed) = (known_bits(f.view(), x), known_bits(f.view(), y), predicate.is_signed());
+    let differ = a.differs_from(&b) || is_zero(f, y) && is_non_zero(f.view(), x);
+    ConstantRange::of_bits(&a, signed)
+        .compare(predicate, &ConstantRange::of_bits(&b, signed))
         .or_else(|| {
             follows(if signed || !is_zero(f, y) { Ne } else { Ugt }, predicate).filter(|_| differ)
         })
         .or_else(|| {
             // Against a literal, a range that holds every number says no more than the bits did.
-            let range = Some(range_of(f, x)).filter(|it| !it.is_full() || f.as_int(y).is_none())?;
-            range.compare(predicate, &range_of(f, y))
+            let range = Some(constant_range(f.view(), x))
+                .filter(|it| !it.is_full() || f.as_int(y).is_none())?;
+            range.compare(predicate, &constant_range(f.view(), y))
         })
 }
 
@@ -136,7 +137,7 @@ fn relation(f: &Editor, x: Value, y: Value, asked: IntPredicate) -> Option<IntPr
     let inst = x.as_inst()?;
     let (flags, operands) = (f.flags(inst), f.operands(inst));
     let (Op::Binary(op), &[a, b]) = (f.op(inst), operands) else {
-        let (intrinsic, arguments) = called_intrinsic(f, f.op(inst), operands)?;
+        let (intrinsic, arguments) = f.view().called_intrinsic(f.op(inst), operands)?;
         return match intrinsic {
             _ if !arguments.contains(&y) => None,
             Intrinsic::Umax | Intrinsic::UaddSat => Some(Uge),

@@ -1,5 +1,6 @@
 //! Calls of the intrinsics that only compute.
 
+use irpad_analysis::known_bits;
 use irpad_ir::Intrinsic::{self, *};
 use irpad_ir::{ApInt, BinaryOp, Editor, InstData, TailKind, Type, Value, scalar};
 
@@ -7,10 +8,9 @@ use super::compare::decide;
 use super::members::lanes_of;
 use super::patterns::{int_or_poison, is_poison, is_zero, poison, zero};
 use super::{floats, numbers};
-use crate::analysis::known_bits::{called_intrinsic, known_bits};
 
 pub fn call(f: &mut Editor, data: InstData, operands: &[Value]) -> Option<Value> {
-    let (intrinsic, arguments) = called_intrinsic(f, data.op, operands)?;
+    let (intrinsic, arguments) = f.view().called_intrinsic(data.op, operands)?;
     if f.module.call_sites[data.op.call_site()?].tail == Some(TailKind::MustTail) {
         return None;
     }
@@ -98,10 +98,12 @@ fn identity(f: &mut Editor, ty: Type, intrinsic: Intrinsic, arguments: &[Value])
         (Fabs | Floor | Ceil | Trunc | Round | Roundeven | Rint | Nearbyint, &[x]) => {
             same_call(f, intrinsic, x).map(|_| x)
         }
-        (Abs, &[x, _]) => {
-            (same_call(f, Abs, x).is_some() || known_bits(f, x).is_non_negative()).then_some(x)
+        (Abs, &[x, _]) => (same_call(f, Abs, x).is_some()
+            || known_bits(f.view(), x).is_non_negative())
+        .then_some(x),
+        (Ctpop, &[x]) => {
+            (known_bits(f.view(), x).leading_zeros() + 1 >= f.lane_width(x)).then_some(x)
         }
-        (Ctpop, &[x]) => (known_bits(f, x).leading_zeros() + 1 >= f.lane_width(x)).then_some(x),
         (Fshl, &[x, _, amount]) | (Fshr, &[_, x, amount]) => is_zero(f, amount).then_some(x),
         (UsubSat | SsubSat | Ucmp | Scmp, &[x, y]) if x == y => Some(zero(f, ty)),
         (UaddSat | SaddSat | UsubSat | SsubSat, &[x, y]) if is_zero(f, y) => Some(x),
@@ -115,7 +117,7 @@ fn identity(f: &mut Editor, ty: Type, intrinsic: Intrinsic, arguments: &[Value])
 /// The arguments of `value`, if it is a call of `intrinsic` too.
 fn same_call<'f>(f: &'f Editor, intrinsic: Intrinsic, value: Value) -> Option<&'f [Value]> {
     let (op, operands) = f.definition(value)?;
-    let (called, arguments) = called_intrinsic(f, op, operands)?;
+    let (called, arguments) = f.view().called_intrinsic(op, operands)?;
     (called == intrinsic).then_some(arguments)
 }
 

@@ -1,22 +1,22 @@
 //! Reads a constant as memory.
 
+use irpad_analysis::pointer::{decompose, fixed_store_size, object_size};
 use irpad_ir::{
     ApInt, CastOp, Const, ConstKind, Editor, Flags, FloatKind, Module, Op, Type, TypeKind, Value,
 };
 
 use super::members::MOST_MEMBERS;
-use crate::analysis::pointer::{decompose, fixed_store_size, object_size};
 
 /// The most bytes that are put together from several members.
 const MOST_BYTES: u64 = 256;
 
 /// What a load of `ty` finds at `pointer`, if that is a fixed place in a constant global.
 pub fn load_from_constant(f: &mut Editor, pointer: Value, ty: Type) -> Option<Const> {
-    let (base, offset) = decompose(f, pointer);
+    let (base, offset) = decompose(f.view(), pointer);
     let variable = f.module.global(f.module.as_global(base.as_const()?)?).as_variable()?;
     let is_fixed = variable.constant && !variable.externally_initialized;
     let initializer =
-        variable.initializer.filter(|_| is_fixed && object_size(f, base).is_some())?;
+        variable.initializer.filter(|_| is_fixed && object_size(f.view(), base).is_some())?;
     read_constant(f.module, initializer, offset.try_into().ok()?, ty)
 }
 

@@ -1,11 +1,11 @@
 //! `and`, `or` and `xor`.
 
+use irpad_analysis::known_bits;
 use irpad_ir::BinaryOp::{self, And, Or, Xor};
 use irpad_ir::{Editor, Op, Type, Value};
 
 use super::compare::implied;
 use super::patterns::{beside, int, is_not_of, is_undef, operands_of, undef, zero};
-use crate::analysis::known_bits::known_bits;
 
 pub fn binary(f: &mut Editor, ty: Type, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
     let (x, y) = if x.as_const().is_some() { (y, x) } else { (x, y) };
@@ -62,11 +62,11 @@ fn by_bits(f: &mut Editor, ty: Type, op: BinaryOp, x: Value, y: Value) -> Option
     if op == Xor {
         return None;
     }
-    let b = known_bits(f, y);
+    let b = known_bits(f.view(), y);
     if b.is_unknown() {
         return None;
     }
-    let a = known_bits(f, x);
+    let a = known_bits(f.view(), x);
     let result = if op == And { a.and(&b) } else { a.or(&b) };
     if let Some(constant) = result.constant() {
         return Some(f.module.const_shaped(ty, constant.clone()).into());

@@ -1,10 +1,10 @@
 //! Vectors, arrays and structs.
 
+use irpad_analysis::is_never_poison;
 use irpad_ir::{ApInt, CastOp, Const, ConstKind, Editor, InstData, Op, Type, Value};
 
 use super::patterns::{is_poison, is_undef, kind, poison};
 use super::simplify_operation;
-use crate::analysis::known_bits::is_never_poison;
 
 /// The most members that a constant is spelled out to. A run of insertions into one takes time
 /// and room by the square of this.
@@ -92,7 +92,7 @@ fn is_no_lane(f: &Editor, vector: Value, index: Value) -> bool {
 
 /// Whether inserting `member` may as well leave what is there.
 fn changes_nothing(f: &Editor, whole: Value, member: Value) -> bool {
-    is_poison(f, member) || is_undef(f, member) && is_never_poison(f, whole)
+    is_poison(f, member) || is_undef(f, member) && is_never_poison(f.view(), whole)
 }
 
 /// A lane that can be found without knowing the index.

@@ -24,12 +24,11 @@ mod select;
 
 pub use compare::{comparison, implied};
 pub use intrinsics::checked_operation;
+use irpad_analysis::{is_never_poison, is_never_undef_or_poison};
 use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, TypeKind, Value};
 pub use loads::{load_from_constant, member_at, read_constant};
 pub use patterns::{inverse, swapped};
 use patterns::{is_poison, is_undef, poison, undef};
-
-use crate::analysis::known_bits::{is_never_poison, is_never_undef_or_poison};
 
 /// A value that can replace `inst`, which may then be removed. It is never `inst` itself.
 pub fn simplify(f: &mut Editor, inst: Inst) -> Option<Value> {
@@ -99,7 +98,7 @@ pub fn simplify_operation(f: &mut Editor, data: InstData, operands: &[Value]) ->
         (Op::FCmp(predicate), &[lhs, rhs]) => floats::fcmp(f, data, predicate, lhs, rhs),
         (Op::Cast(op), &[value]) => casts::cast(f, data, op, value),
         (Op::Select, &[condition, a, b]) => select::select(f, ty, condition, a, b),
-        (Op::Freeze, &[value]) => is_never_undef_or_poison(f, value).then_some(value),
+        (Op::Freeze, &[value]) => is_never_undef_or_poison(f.view(), value).then_some(value),
         (Op::Gep { source }, _) => pointers::gep(f, data, source, operands),
         (Op::Load(access), &[address]) => {
             let is_plain = matches!(access.ordering, None | Some(Ordering::Unordered));
@@ -132,7 +131,7 @@ fn phi(f: &mut Editor, phi: Inst) -> Option<Value> {
         .as_inst()
         .is_none_or(|inst| f.block_of(inst) == Some(f.entry()) && !f.op(inst).is_terminator());
     let fits = match (has_undef, has_poison) {
-        (true, _) => dominates_all && is_never_poison(f, common),
+        (true, _) => dominates_all && is_never_poison(f.view(), common),
         (false, true) => dominates_all,
         (false, false) => true,
     };

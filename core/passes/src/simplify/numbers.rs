@@ -1,8 +1,7 @@
 //! Integer operations and intrinsics on numbers. A result of `None` is poison.
 
+use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
 use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, Intrinsic, scalar};
-
-use crate::analysis::known_bits::WIDEST;
 
 /// Undefined behaviour comes out as poison too.
 pub fn binary(op: BinaryOp, flags: Flags, a: &ApInt, b: &ApInt) -> Option<ApInt> {
@@ -51,7 +50,7 @@ pub fn intrinsic(intrinsic: Intrinsic, x: &[ApInt], width: u32) -> Option<Option
         ApInt::from_le_bytes(width.next_multiple_of(8), &bytes)
     };
     Some(Some(match (intrinsic, x) {
-        _ if width > WIDEST => return None,
+        _ if width > MAX_ANALYSED_WIDTH => return None,
         (Abs, [a, poisons]) if poisons.is_one() && *a == ApInt::signed_min(width) => {
             return Some(None);
         }

@@ -1,5 +1,8 @@
 //! Addresses: `getelementptr`, casts to and from pointers, and comparisons.
 
+use irpad_analysis::pointer::{
+    Operation, decompose, index_bits, is_dereferenceable, is_scalable, object_size, value_attribute,
+};
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
     Align, ApInt, CastOp, Const, Editor, Flags, Global, GlobalKind, InstData, IntPredicate,
@@ -8,9 +11,6 @@ use irpad_ir::{
 
 use super::compare::follows;
 use super::patterns::{is_undef, is_zero, undef};
-use crate::analysis::pointer::{
-    Operation, decompose, index_bits, is_dereferenceable, is_scalable, object_size, value_attribute,
-};
 
 /// How deep a constant expression that is made here may nest.
 const DEEPEST: u32 = 6;
@@ -39,8 +39,8 @@ pub fn gep(f: &mut Editor, data: InstData, source: Type, operands: &[Value]) -> 
 
 /// One spelling for all addresses at the same offset from a global, where pointers are opaque.
 fn byte_address(f: &mut Editor, address: Const) -> Option<Const> {
-    let (base, offset) = decompose(f, address.into());
-    let (bits, ty) = (index_bits(f, base)?, f.type_of(base));
+    let (base, offset) = decompose(f.view(), address.into());
+    let (bits, ty) = (index_bits(f.view(), base)?, f.type_of(base));
     let global = global(f, base).filter(|_| !f.module.dialect().is_typed())?;
     if offset == 0 {
         return base.as_const();
@@ -55,7 +55,7 @@ fn byte_address(f: &mut Editor, address: Const) -> Option<Const> {
 
 /// A cast from or to a pointer.
 pub fn cast(f: &mut Editor, ty: Type, op: CastOp, value: Value) -> Option<Value> {
-    let inner = Operation::of(f, value).and_then(|it| Some((it.op, it.operand(0)?)));
+    let inner = Operation::of(f.view(), value).and_then(|it| Some((it.op, it.operand(0)?)));
     let value = match (op, inner) {
         (CastOp::PtrToInt, Some((Op::Cast(CastOp::IntToPtr), number)))
             if f.type_of(number) == ty =>
@@ -84,9 +84,10 @@ fn is_shallow(module: &Module, constant: Const, depth: u32) -> bool {
 
 /// The outcome of a comparison of two pointers.
 pub fn compare(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option<bool> {
-    let ((a, from_a), (b, from_b)) = (decompose(f, x), decompose(f, y));
+    let ((a, from_a), (b, from_b)) = (decompose(f.view(), x), decompose(f.view(), y));
     let known = if a == b {
-        let is_inside = |offset: i64| object_size(f, a).is_some_and(|size| offset as u64 <= size);
+        let is_inside =
+            |offset: i64| object_size(f.view(), a).is_some_and(|size| offset as u64 <= size);
         if !predicate.is_signed() && is_inside(from_a) && is_inside(from_b) {
             let [from_a, from_b] = [from_a, from_b].map(|offset| ApInt::from_i64(64, offset));
             return Some(scalar::compare(predicate, &from_a, &from_b));
@@ -114,7 +115,7 @@ fn global<'f>(f: &'f Editor, value: Value) -> Option<&'f Global> {
 
 /// Whether `pointer` is a function, or points at a byte of a variable that is there throughout.
 fn has_own_address(f: &Editor, pointer: Value) -> bool {
-    let (base, offset) = decompose(f, pointer);
+    let (base, offset) = decompose(f.view(), pointer);
     let is_whole_object = match (base, global(f, base)) {
         (_, Some(global)) if global.linkage.is_interposable() => false,
         (_, Some(Global { kind: GlobalKind::Function(_), .. })) => return offset == 0,
@@ -124,7 +125,7 @@ fn has_own_address(f: &Editor, pointer: Value) -> bool {
         }
         _ => false,
     };
-    is_whole_object && is_dereferenceable(f, pointer, 1, Align::ONE)
+    is_whole_object && is_dereferenceable(f.view(), pointer, 1, Align::ONE)
 }
 
 fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
@@ -132,7 +133,7 @@ fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
     let null_is_nowhere = f.module.types.address_space(f.type_of(pointer)) == Some(0)
         && !crate::has_attribute(f.module, f.function(), AttrKind::NullPointerIsValid);
     for _ in 0..DEEPEST {
-        if value_attribute(f, pointer, AttrKind::NonNull).is_some() {
+        if value_attribute(f.view(), pointer, AttrKind::NonNull).is_some() {
             return true;
         }
         if !null_is_nowhere {
@@ -144,7 +145,7 @@ fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
                 && global.linkage != Linkage::ExternWeak
                 && metadata.attached(names, global.attachments, "absolute_symbol").is_none();
         }
-        let step = Operation::of(f, pointer).filter(|it| match it.op {
+        let step = Operation::of(f.view(), pointer).filter(|it| match it.op {
             Op::Gep { .. } => it.flags.contains(Flags::INBOUNDS),
             op => op == Op::Cast(CastOp::Bitcast),
         });
@@ -152,5 +153,5 @@ fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
         pointer = base;
     }
     matches!(f.definition(pointer), Some((Op::Alloca { .. }, _)))
-        || is_dereferenceable(f, pointer, 1, Align::ONE)
+        || is_dereferenceable(f.view(), pointer, 1, Align::ONE)
 }

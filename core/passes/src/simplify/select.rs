@@ -1,10 +1,10 @@
 //! `select`. Its other arm may be poison without harm, so no rule may bring that arm out.
 
+use irpad_analysis::is_never_poison;
 use irpad_ir::{Editor, IntPredicate, Op, Type, Value};
 
 use super::compare::implied;
 use super::patterns::{is_all_ones, is_integer, is_poison, is_undef, is_zero, poison};
-use crate::analysis::known_bits::is_never_poison;
 
 pub fn select(f: &mut Editor, ty: Type, condition: Value, a: Value, b: Value) -> Option<Value> {
     if is_poison(f, condition) {
@@ -17,7 +17,7 @@ pub fn select(f: &mut Editor, ty: Type, condition: Value, a: Value, b: Value) ->
         return Some(chosen);
     }
     for (open, other) in [(a, b), (b, a)] {
-        if is_poison(f, open) || is_undef(f, open) && is_never_poison(f, other) {
+        if is_poison(f, open) || is_undef(f, open) && is_never_poison(f.view(), other) {
             return Some(other);
         }
     }

@@ -4,7 +4,7 @@
 use irpad_ir::{Block, Editor, Inst, Intrinsic, Op, Position, Use, Value};
 
 use super::{LARGE, Simplifier, profile};
-use crate::transform::cfg::{incoming_value, move_outgoing};
+use crate::transform::cfg::move_outgoing;
 use crate::transform::dead::remove_if_dead;
 
 pub(super) fn remove_orphan(s: &mut Simplifier, block: Block) -> bool {
@@ -119,7 +119,7 @@ pub(super) fn is_on_edge_from(f: &Editor, Use { user, index }: Use, block: Block
 /// directly, the phis of `target` must not tell the two ways apart.
 pub(super) fn can_redirect(f: &Editor, from: Block, through: Block, target: Block) -> bool {
     let agrees = |phi| {
-        incoming_value(f, phi, from).is_none_or(|it| it == value_through(f, phi, from, through))
+        f.incoming_value(phi, from).is_none_or(|it| it == value_through(f, phi, from, through))
     };
     f.terminator(from).is_some_and(|end| matches!(f.op(end), Op::Br | Op::Switch | Op::Invoke(_)))
         && f.phis(target).all(agrees)
@@ -136,9 +136,9 @@ pub(super) fn redirect(f: &mut Editor, edge: Use, through: Block, target: Block)
 }
 
 fn value_through(f: &Editor, phi: Inst, from: Block, through: Block) -> Value {
-    let value = incoming_value(f, phi, through).expect("an entry for each edge");
+    let value = f.incoming_value(phi, through).expect("an entry for each edge");
     match value.as_inst().filter(|&inst| f.block_of(inst) == Some(through)) {
-        Some(inner) => incoming_value(f, inner, from).expect("an entry for each edge"),
+        Some(inner) => f.incoming_value(inner, from).expect("an entry for each edge"),
         None => value,
     }
 }

@@ -4,7 +4,7 @@ use irpad_ir::{Block, Op, Type, Value};
 
 use super::{Simplifier, chains, profile, selects};
 use crate::simplify::{implied, simplify};
-use crate::transform::cfg::{fold_terminator, incoming_value, target_for};
+use crate::transform::cfg::{fold_terminator, target_for};
 use crate::transform::dead::remove_if_dead;
 use crate::transform::edges::{Route, reroute};
 
@@ -106,7 +106,7 @@ fn common_side(s: &Simplifier, head: Block, targets: [Block; 2], side: usize) ->
     let end = s.end(head);
     let can_join = s.hangs_from(next, head)
         && selects::cost(f, next).is_some_and(|cost| cost <= MOST_HOISTED)
-        && f.phis(common).all(|phi| incoming_value(f, phi, head) == incoming_value(f, phi, next))
+        && f.phis(common).all(|phi| f.incoming_value(phi, head) == f.incoming_value(phi, next))
         && profile::loop_of(f, end).is_none()
         && !profile::is_rare(f, end, side)
         && !chains::starts_chain(s, next);

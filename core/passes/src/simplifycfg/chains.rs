@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::switches::{Case, Switch};
 use super::{Simplifier, profile};
-use crate::transform::cfg::{incoming_value, target_for};
+use crate::transform::cfg::target_for;
 use crate::transform::edges::{Route, reroute};
 use crate::transform::merge::share_spans;
 
@@ -124,8 +124,7 @@ fn take_over_edges(f: &mut Editor, head: Block, link: Block, switch: &mut Switch
         let to = *target;
         *target = *entrances.entry(to).or_insert_with(|| {
             let agrees = |phi| {
-                incoming_value(f, phi, head)
-                    .is_none_or(|it| Some(it) == incoming_value(f, phi, link))
+                f.incoming_value(phi, head).is_none_or(|it| Some(it) == f.incoming_value(phi, link))
             };
             if f.phis(to).all(agrees) {
                 return to;

@@ -1,5 +1,6 @@
 //! Small diamonds and triangles: both arms run, and selects choose between their results.
 
+use irpad_analysis::pointer::is_dereferenceable;
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
     Access, BinaryOp, Block, CastOp, Const, ConstKind, Editor, Inst, InstData, Module, Op,
@@ -7,8 +8,6 @@ use irpad_ir::{
 };
 
 use super::{LARGE, Simplifier, profile};
-use crate::analysis::pointer::is_dereferenceable;
-use crate::transform::cfg::incoming_value;
 use crate::transform::merge::{make_speculative, share_spans};
 
 /// In both arms together.
@@ -83,7 +82,7 @@ fn choices(s: &Simplifier, join: Join, sources: [Block; 2]) -> Option<Vec<(Inst,
         |user, [yes, no]: [Option<Value>; 2]| Some((user, [yes?, no?])).filter(|_| yes != no);
     let choices: Vec<_> = match join {
         Join::Block(join) => {
-            let values = |phi| differing(phi, sources.map(|from| incoming_value(f, phi, from)));
+            let values = |phi| differing(phi, sources.map(|from| f.incoming_value(phi, from)));
             f.phis(join).filter_map(values).take(MOST_SELECTS + 1).collect()
         }
         Join::Caller => {
@@ -128,7 +127,7 @@ fn can_speculate(f: &Editor, inst: Inst) -> bool {
     };
     // A sanitizer would report a load that the program does not make.
     let is_watched = |kind| crate::has_attribute(f.module, f.function(), kind);
-    let is_readable = |size| is_dereferenceable(f, address, size, access.align);
+    let is_readable = |size| is_dereferenceable(f.view(), address, size, access.align);
     access == Access::plain(access.align)
         && f.module.store_size(f.ty(inst)).is_some_and(is_readable)
         && ![SanitizeAddress, SanitizeHwAddress, SanitizeThread].into_iter().any(is_watched)

@@ -1,9 +1,9 @@
 //! Switches lose the cases that they do not need, and become branches when few are left.
 
+use irpad_analysis::known_bits;
 use irpad_ir::{Block, Editor, Inst, Op, Value};
 
 use super::{Simplifier, profile};
-use crate::analysis::known_bits::known_bits;
 use crate::transform::cfg::target_for;
 use crate::transform::edges::is_dead_end;
 
@@ -63,7 +63,7 @@ pub(super) fn prune(s: &mut Simplifier, block: Block) -> bool {
         return true;
     }
     let mut switch = Switch::of(&s.f, end, &profile::weights(&s.f, end));
-    let (f, count, bits) = (&s.f, switch.cases.len(), known_bits(&s.f, switch.value));
+    let (f, count, bits) = (&s.f, switch.cases.len(), known_bits(s.f.view(), switch.value));
     switch.cases.retain(|case| {
         let constant = f.as_int(case.constant).expect("an integer");
         constant.and(&bits.zeros).is_zero()

@@ -5,7 +5,7 @@ use tiny_sort::stable::sort;
 
 use super::blocks::{can_redirect, is_on_edge_from, redirect};
 use super::{LARGE, Simplifier, profile};
-use crate::transform::cfg::{incoming_value, target_for};
+use crate::transform::cfg::target_for;
 use crate::transform::edges::recount_edges;
 
 /// With its phis and its branch.
@@ -74,7 +74,7 @@ fn destination(f: &mut Editor, insts: &[Inst], from: Block) -> Option<Block> {
     for (index, &inst) in rest.iter().enumerate() {
         let (op, ty) = (f.op(inst), f.ty(inst));
         known[index] = match op {
-            Op::Phi => incoming_value(f, inst, from)?.as_const().filter(|&it| is_defined(f, it)),
+            Op::Phi => f.incoming_value(inst, from)?.as_const().filter(|&it| is_defined(f, it)),
             _ => {
                 let operands = f.operands(inst).iter().map(|&value| constant(&known, value));
                 let operands: Option<Vec<Const>> = operands.collect();

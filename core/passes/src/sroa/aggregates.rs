@@ -1,11 +1,11 @@
 //! Loads and stores of whole structs and arrays become one for each scalar in them.
 
+use irpad_analysis::pointer::is_scalable;
 use irpad_ir::{Access, ConstKind, Editor, Inst, Module, Type};
 
 use super::address::offset_by;
 use super::shape::{Leaf, leaves};
 use super::uses::{Action, Uses};
-use crate::analysis::pointer::is_scalable;
 
 /// An aggregate with more scalars than this stays one value.
 const MOST_LEAVES: usize = 1024;

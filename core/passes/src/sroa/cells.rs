@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use irpad_ir::{Module, Type, TypeKind};
+use num_integer::gcd;
 use tiny_sort::stable::sort;
 
 use super::shape::{leaves, part_at};
 use super::uses::{Action, Slice, Uses};
-use crate::analysis::gcd;
 
 /// The most lanes in a vector that no access has as its type.
 const MOST_LANES: u64 = 128;

@@ -1,11 +1,11 @@
 //! A load through a select or a phi of pointers becomes a select or a phi of loads.
 
+use irpad_analysis::pointer::{decompose, is_dereferenceable, known_alignment};
 use irpad_ir::{Access, Align, Block, Builder, CastOp, Editor, Inst, Op, Position, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::offset_by;
 use super::uses::{Action, Slice, Uses};
-use crate::analysis::pointer::{decompose, is_dereferenceable, known_alignment};
 
 /// How far below a phi its loads may stand and still move above it.
 const MOST_SKIPPED: usize = 256;
@@ -58,16 +58,16 @@ pub fn choices(f: &Editor, fork: Inst) -> Vec<Value> {
 
 /// Looks through the cast that makes the address of an alloca a generic one.
 fn place(f: &Editor, pointer: Value) -> Place {
-    let (mut base, mut offset) = decompose(f, pointer);
+    let (mut base, mut offset) = decompose(f.view(), pointer);
     if let Some((Op::Cast(CastOp::AddrSpaceCast), &[source])) = f.definition(base)
-        && let (inner, more) = decompose(f, source)
+        && let (inner, more) = decompose(f.view(), source)
         && matches!(f.definition(inner), Some((Op::Alloca { .. }, _)))
     {
         (base, offset) = (inner, offset.wrapping_add(more));
     }
     // The way from the base is `inbounds` only if the base's object reaches that far.
     let offset = u32::try_from(offset).ok().map(u64::from);
-    let offset = offset.filter(|&offset| is_dereferenceable(f, base, offset, Align::ONE));
+    let offset = offset.filter(|&offset| is_dereferenceable(f.view(), base, offset, Align::ONE));
     offset.map_or((pointer, 0), |offset| (base, offset))
 }
 
@@ -87,7 +87,8 @@ fn method(f: &Editor, fork: Inst, uses: &Uses) -> Option<Method> {
     let Some(size) = uses.slices.iter().map(|slice| slice.bytes.end).max() else {
         return Some(Method::Earlier { are_certain: true });
     };
-    let is_safe = |(base, offset): Place| is_dereferenceable(f, base, offset + size, Align::ONE);
+    let is_safe =
+        |(base, offset): Place| is_dereferenceable(f.view(), base, offset + size, Align::ONE);
     let is_phi = f.op(fork) == Op::Phi;
     if is_phi && let Some(are_certain) = loads_follow_closely(f, fork, uses) {
         let can_load = |(pointer, from)| {
@@ -183,7 +184,7 @@ fn load_earlier(b: &mut Builder, load: &Slice, phi: Inst, is_certain: bool) -> V
 fn load_from(b: &mut Builder, load: &Slice, (base, offset): Place, is_chosen: bool) -> Value {
     let (ty, offset) = (b.ty(load.by.user), offset + load.bytes.start);
     let claimed = b.op(load.by.user).access().map_or(Align::ONE, |access| access.align);
-    let known = known_alignment(b, base).at_offset(offset);
+    let known = known_alignment(b.view(), base).at_offset(offset);
     let align = if is_chosen { claimed } else { claimed.min(known) };
     let address = offset_by(b, base, offset);
     b.load(ty, address, Access::plain(align)).into()

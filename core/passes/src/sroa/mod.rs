@@ -20,11 +20,11 @@ mod rewrite;
 mod shape;
 mod uses;
 
+use irpad_analysis::pointer::underlying_object;
 use irpad_ir::{Editor, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 use tiny_sort::stable::sort;
 
-use crate::analysis::pointer::underlying_object;
 use crate::simplify::simplify;
 use crate::transform::dead::remove_if_dead;
 use crate::transform::ssa::{Promoter, entry_allocas, is_promotable};
@@ -85,7 +85,7 @@ fn replace_allocas(f: &mut Editor, typed_copies: bool) {
 fn allocas_behind(f: &Editor, mut pointers: Vec<Value>) -> Vec<Inst> {
     let (mut allocas, mut seen) = (Vec::new(), FxHashSet::default());
     while let Some(pointer) = pointers.pop() {
-        let object = underlying_object(f, pointer).as_inst();
+        let object = underlying_object(f.view(), pointer).as_inst();
         let Some(inst) = object.filter(|&it| f.block_of(it).is_some() && seen.insert(it)) else {
             continue;
         };

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use irpad_ir::{CastOp, Editor, Inst, Op, Type, Use, Value};
-use tiny_sort::stable::sort_by_key;
-
-use crate::analysis::pointer::{
+use irpad_analysis::pointer::{
     fixed_alloc_size, fixed_store_size, is_scalable, underlying_object, walk_gep,
 };
+use irpad_ir::{CastOp, Editor, Inst, Op, Type, Use, Value};
+use tiny_sort::stable::sort_by_key;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -65,7 +64,7 @@ impl Uses {
                     _ if by.user == root => return None,
                     Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) => 0,
                     Op::Gep { source } if !is_scalable(f.module, source) => {
-                        walk_gep(f, by.user.into(), &mut |_, _| None)?.1
+                        walk_gep(f.view(), by.user.into(), &mut |_, _| None)?.1
                     }
                     Op::Select | Op::Phi => {
                         uses.forks.push(by.user);
@@ -142,7 +141,8 @@ fn bulk_access(f: &Editor, by: Use, room: u64) -> Option<(u64, Action)> {
 }
 
 fn is_constant(f: &Editor, pointer: Value) -> bool {
-    let global = underlying_object(f, pointer).as_const().and_then(|it| f.module.as_global(it));
+    let global =
+        underlying_object(f.view(), pointer).as_const().and_then(|it| f.module.as_global(it));
     let variable = global.and_then(|global| f.module.global(global).as_variable());
     variable.is_some_and(|variable| variable.constant && variable.initializer.is_some())
 }

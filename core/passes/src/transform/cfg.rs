@@ -9,13 +9,10 @@ use irpad_ir::{
 
 use super::merge::retain_metadata;
 
-/// A phi with more operands is searched through its predecessor's mentions.
-const SHORT_PHI: usize = 32;
-
 /// Forgets one edge from `from` in each phi of `block`. A phi that is left empty goes.
 pub fn remove_incoming(f: &mut Editor, block: Block, from: Block) {
     for phi in f.phis(block).collect::<Vec<_>>() {
-        let Some(index) = entry_of(f, phi, from) else { continue };
+        let Some(index) = f.incoming_index(phi, from) else { continue };
         let kept = f.operands(phi).len() - 2;
         if kept == 0 {
             f.remove(phi);
@@ -32,7 +29,7 @@ pub fn remove_incoming(f: &mut Editor, block: Block, from: Block) {
 /// Tells the phis of `block` that all edges from `old` now come from `new`.
 pub fn rename_incoming(f: &mut Editor, block: Block, old: Block, new: Block) {
     for phi in f.phis(block).collect::<Vec<_>>() {
-        while let Some(index) = entry_of(f, phi, old).filter(|_| old != new) {
+        while let Some(index) = f.incoming_index(phi, old).filter(|_| old != new) {
             f.set_operand(phi, index, new.into());
         }
     }
@@ -43,19 +40,6 @@ pub fn move_outgoing(f: &mut Editor, old: Block, new: Block) {
     for Use { user, index } in f.mentions(old.into()).collect::<Vec<_>>() {
         f.set_operand(user, index, new.into());
     }
-}
-
-/// The value that `phi` takes on an edge from `from`.
-pub fn incoming_value(f: &Editor, phi: Inst, from: Block) -> Option<Value> {
-    entry_of(f, phi, from).map(|index| f.operands(phi)[index - 1])
-}
-
-/// The index of an operand of `phi` that names `from`.
-fn entry_of(f: &Editor, phi: Inst, from: Block) -> Option<usize> {
-    if f.operands(phi).len() <= SHORT_PHI {
-        return f.operands(phi).iter().position(|&operand| operand == from.into());
-    }
-    f.mentions(from.into()).find(|mention| mention.user == phi).map(|mention| mention.index)
 }
 
 /// Moves `at` and all that follows it to a new block, which the old one jumps to.

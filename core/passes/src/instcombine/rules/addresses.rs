@@ -1,9 +1,9 @@
 //! `getelementptr`.
 
+use irpad_analysis::pointer::{gep_offsets, index_bits};
 use irpad_ir::InstData;
 
 use super::*;
-use crate::analysis::pointer::{gep_offsets, index_bits};
 
 /// The first LLVM whose canonical form for a constant offset counts bytes.
 const BYTE_OFFSETS_SINCE: u32 = 19;
@@ -19,7 +19,7 @@ rules! { c;
 /// The base of a `getelementptr` with opaque pointers, and the bytes that it adds.
 fn constant_offset(c: &Site, gep: Value) -> Option<(Value, i64)> {
     require(!c.module.dialect().is_typed())?;
-    let offsets = gep_offsets(c, gep).filter(|offsets| offsets.scaled.is_empty())?;
+    let offsets = gep_offsets(c.view(), gep).filter(|offsets| offsets.scaled.is_empty())?;
     Some((offsets.base, offsets.constant))
 }
 
@@ -32,7 +32,7 @@ fn flags_of_both(first: Flags, second: Flags) -> Flags {
 /// The index is as wide as the layout has them, unless the root's own are `i32` and that will do.
 fn step_bytes(c: &mut Site, base: Value, offset: i64, flags: Flags) -> Option<Value> {
     let widest = c.operands(c.root)[1..].iter().map(|&index| c.width_of(index)).max()?;
-    let bits = index_bits(c, base).filter(|bits| matches!(bits, 16 | 32 | 64))?;
+    let bits = index_bits(c.view(), base).filter(|bits| matches!(bits, 16 | 32 | 64))?;
     let is_narrow = widest <= 32 && i32::try_from(offset).is_ok();
     let ty = c.module.types.int(if is_narrow { bits.min(32) } else { bits });
     let offset = c.int(ty, offset);

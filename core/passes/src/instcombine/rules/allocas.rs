@@ -1,12 +1,12 @@
 //! Allocas that need not exist.
 
+use irpad_analysis::alias::MemoryLocation;
+use irpad_analysis::pointer::{decompose, is_dereferenceable, object_size, same_address};
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{CastOp, Use};
 
 use super::memory::is_plain;
 use super::*;
-use crate::analysis::alias::Location;
-use crate::analysis::pointer::{decompose, is_dereferenceable, object_size, same_address};
 
 rules! { c;
     ALLOCA {
@@ -77,15 +77,17 @@ fn use_the_constant(c: &mut Site) -> Option<Value> {
     let call = c.module.memory_intrinsic(c, copy?)?;
     let source = call.source.filter(|source| source.as_const().is_some())?;
     let space = |pointer| c.module.types.address_space(c.type_of(pointer));
-    require(decompose(c, call.destination) == (root.into(), 0))?;
+    require(decompose(c.view(), call.destination) == (root.into(), 0))?;
     require(space(source) == space(root.into()))?;
-    require(c.aliases.is_constant_memory(c, Location { pointer: source, size: None }))?;
-    require(is_dereferenceable(c, source, object_size(c, root.into())?, align))?;
+    require(
+        c.aliases.is_constant_memory(c.view(), MemoryLocation { pointer: source, size: None }),
+    )?;
+    require(is_dereferenceable(c.view(), source, object_size(c.view(), root.into())?, align))?;
     for user in users {
         if Some(user) == copy || is_marker(c, user) {
             c.erase(user);
         }
     }
-    let source = same_address(c, source).unwrap_or(source);
+    let source = same_address(c.view(), source).unwrap_or(source);
     Some(c.pointer_as(source, allocated))
 }

@@ -99,16 +99,3 @@ rules! { c;
             => {c.add_flags(EXACT)?};
     }
 }
-
-/// One test for the `and` or `or` of two tests of the same value.
-pub fn join_ranges(c: &mut Site, logic: Op, first: Value, second: Value) -> Option<Value> {
-    let ((x, a), (y, b)) = (Range::tested_by(c, first)?, Range::tested_by(c, second)?);
-    require(x == y)?;
-    let (a, b) = (a.complement_if(logic == AND), b.complement_if(logic == AND));
-    if a.completes(b) {
-        return Some(c.value((logic == OR).into(), first));
-    }
-    let range = a.union(b)?.complement_if(logic == AND);
-    require(range.comparison().is_some() || c.used_once(first).or(c.used_once(second)).is_some())?;
-    Some(range.test(c, x))
-}

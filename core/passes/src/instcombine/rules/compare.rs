@@ -9,7 +9,7 @@ const DOMINATORS: usize = 6;
 rules! { c;
     COMPARISON {
         compare_bool_constant: (p:[EQ NE] b [k]) if k.width == 1 => (XOR b [(p == EQ) == (k == 0)]);
-        compare_canonically: (p:ICMP x [k]) let (q, bound) = Range::of(p, k)?.comparison()?,
+        compare_canonically: (p:ICMP x [k]) let (q, bound) = canonical_compare(p, k, k.like(0))?,
             if q != p && k.width > 1 => (q x bound);
         compare_bools: (p:[EQ NE] x y) if c.width_of(x) == 1 => (XOR (XOR x y) [p == EQ]);
 
@@ -35,7 +35,7 @@ rules! { c;
                 && (op == ASHR || op == SHL || !is_signed(p))
             => (p x y);
         compare_sum: (p:ICMP (ADD x [a]) [b])
-            let (q, bound) = Range::of(p, b)?.shifted(-a).comparison()?, => (q x bound);
+            let (q, bound) = canonical_compare(p, b, a)?, => (q x bound);
         compare_signed_sum: (p:[SLT SGT] (ADD.NSW x [a]) [b])
             if b.signed().checked_sub(a.signed())? == (b - a).signed() => (p x [b - a]);
         compare_unsigned_sum: (p:[ULT UGT] (ADD.NUW x [a]) [b]) if b.bits >= a.bits

@@ -1,10 +1,10 @@
 //! Loads and stores that the instructions just before them make needless, and `llvm.mem*`.
 
+use irpad_analysis::alias::{AliasResult, MemoryLocation};
 use irpad_ir::Access;
 
 use super::casts::is_ordinary;
 use super::*;
-use crate::analysis::alias::{Alias, Location};
 use crate::transform::merge::{copy_access_metadata, merge_into};
 
 /// How many instructions are searched for an earlier access.
@@ -39,13 +39,13 @@ pub fn is_plain(c: &Site, inst: Inst) -> bool {
 fn earlier(
     c: &Site,
     wanted: &dyn Fn(Inst) -> bool,
-    interferes: &dyn Fn(Inst, Location) -> bool,
+    interferes: &dyn Fn(Inst, MemoryLocation) -> bool,
 ) -> Option<Inst> {
-    let location = Location::of(c, c.root).filter(|_| is_plain(c, c.root))?;
+    let location = MemoryLocation::of(c.view(), c.root).filter(|_| is_plain(c, c.root))?;
     let window = || c.preceding(c.root).take(WINDOW);
-    let is_same = |other| c.aliases.alias(c, other, location) == Alias::Must;
+    let is_same = |other| c.aliases.alias(c.view(), other, location) == AliasResult::Must;
     let found = window().find(|&inst| {
-        is_plain(c, inst) && wanted(inst) && Location::of(c, inst).is_some_and(is_same)
+        is_plain(c, inst) && wanted(inst) && MemoryLocation::of(c.view(), inst).is_some_and(is_same)
     })?;
     window()
         .take_while(|&inst| inst != found)
@@ -54,7 +54,7 @@ fn earlier(
 }
 
 fn earlier_unless_overwritten(c: &Site, wanted: &dyn Fn(Inst) -> bool) -> Option<Inst> {
-    earlier(c, wanted, &|inst, location| c.aliases.mod_ref(c, inst, location).writes())
+    earlier(c, wanted, &|inst, location| c.aliases.mod_ref(c.view(), inst, location).writes())
 }
 
 fn is_store(c: &Site, inst: Inst) -> bool {
@@ -91,7 +91,7 @@ fn store_over_store(c: &mut Site) -> Option<Inst> {
         let effects = c.module.effects(c, inst);
         effects.may_unwind()
             || effects.may_not_return()
-            || c.aliases.mod_ref(c, inst, location).reads()
+            || c.aliases.mod_ref(c.view(), inst, location).reads()
     };
     // The padding of a struct is not overwritten with the rest.
     require(!c.module.types.is_aggregate(c.type_of(c.operands(c.root)[0])))?;

@@ -20,7 +20,7 @@ use irpad_ir::{Block, Flags, Inst, Intrinsic, Op, Type, TypeKind, Value};
 
 use super::int::Int;
 use super::ops::*;
-use super::range::Range;
+use super::range::{canonical_compare, join_ranges};
 use super::sieve::{Heads, Sieve};
 use super::site::{Rule, Site, Term, require};
 use general::{EARLY, LATE};

@@ -1,8 +1,8 @@
 //! Selections, and the intrinsics that stand for common ones.
 
-use super::bitwise::join_ranges;
+use irpad_analysis::is_never_poison;
+
 use super::*;
-use crate::analysis::known_bits::is_never_poison;
 
 rules! { c;
     SELECTION {
@@ -14,8 +14,8 @@ rules! { c;
             => {join_ranges(c, AND, v, w)?};
         select_either_range: (SELECT (v @ _p:ICMP _ [_a]) [1] (w @ _q:ICMP _ [_b]))
             => {join_ranges(c, OR, v, w)?};
-        select_to_and: (SELECT a b [0]) if c.same_type(a, b) && is_never_poison(c, b) => (AND a b);
-        select_to_or: (SELECT a [1] b) if c.same_type(a, b) && is_never_poison(c, b) => (OR a b);
+        select_to_and: (SELECT a b [0]) if c.same_type(a, b) && is_never_poison(c.view(), b) => (AND a b);
+        select_to_or: (SELECT a [1] b) if c.same_type(a, b) && is_never_poison(c.view(), b) => (OR a b);
         select_on_complement: (SELECT (XOR b [-1]) x y) if !is_logic(c, x, y) => (SELECT b y x);
         select_again_if_true: (SELECT b (SELECT {b} x _) y) => (SELECT b x y);
         select_again_if_false: (SELECT b x (SELECT {b} _ y)) => (SELECT b x y);

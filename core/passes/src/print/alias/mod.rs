@@ -2,17 +2,21 @@
 
 mod points_to;
 
-use irpad_ir::{ApInt, Editor, Inst, Module, Printer, Span, Value};
+use irpad_analysis::alias::dyck::Dyck;
+use irpad_analysis::alias::{AliasAnalysis, AliasResult, MemoryLocation, ModRef};
+use irpad_ir::{ApInt, FunctionView, Inst, Module, Printer, Span, Value};
 
-use crate::analysis::alias::dyck::Dyck;
-use crate::analysis::alias::{Alias, AliasAnalysis, Location, ModRef};
 use crate::{Context, Line, Listing};
 
 /// Of locations, and of calls, in one function. A listing has a line for each pair.
 const MOST_LISTED: usize = 64;
 
-const ANSWERS: [(Alias, &str); 4] =
-    [(Alias::No, "no"), (Alias::May, "may"), (Alias::Partial, "partial"), (Alias::Must, "must")];
+const ANSWERS: [(AliasResult, &str); 4] = [
+    (AliasResult::No, "no"),
+    (AliasResult::May, "may"),
+    (AliasResult::Partial, "partial"),
+    (AliasResult::Must, "must"),
+];
 
 pub fn basic(module: &Module, context: &mut Context) {
     let analysis = AliasAnalysis::basic();
@@ -33,7 +37,7 @@ pub fn mod_ref(module: &Module, context: &mut Context) {
     let analysis = AliasAnalysis::basic();
     list_functions(module, context, "modref", &|f, printer, accessed| {
         let mut lines = Vec::new();
-        let mut calls = f.all_insts().filter_map(|inst| Some((inst, f.module.call(f, inst)?)));
+        let mut calls = f.all_insts().filter_map(|inst| Some((inst, f.module.call(f.body, inst)?)));
         for (inst, call) in calls.by_ref().take(MOST_LISTED) {
             let (callee, span) =
                 (printer.value_text(f.function(), call.callee), f.origin(inst).span);
@@ -55,22 +59,21 @@ pub fn mod_ref(module: &Module, context: &mut Context) {
 
 /// A location, with the first instruction that accesses it.
 struct Accessed {
-    location: Location,
+    location: MemoryLocation,
     text: String,
     span: Span,
 }
 
-type Lines<'a> = &'a dyn Fn(&Editor, &mut Printer, &[Accessed]) -> Vec<Line>;
+type Lines<'a> = &'a dyn Fn(FunctionView, &mut Printer, &[Accessed]) -> Vec<Line>;
 
 fn list_functions(module: &Module, context: &mut Context, name: &str, lines_of: Lines) {
-    // The analyses read through an editor, which a snapshot gives without any copying.
-    let (mut snapshot, mut printer) = (module.clone(), Printer::new(module));
+    let mut printer = Printer::new(module);
     for function in module.definitions() {
-        let f = &snapshot.edit(function);
+        let f = module.view(function);
         let mut seen = rustc_hash::FxHashSet::default();
         let all = f.all_insts().flat_map(|inst| locations(f, inst).map(move |it| (inst, it)));
         let mut distinct = all.filter(|&(_, location)| seen.insert(location));
-        let describe = |(inst, location): (Inst, Location)| {
+        let describe = |(inst, location): (Inst, MemoryLocation)| {
             let pointer = printer.value_text(function, location.pointer);
             let size = location.size.map_or("any size".into(), |size| counted(size, "byte"));
             Accessed { location, text: format!("{pointer} ({size})"), span: f.origin(inst).span }
@@ -84,19 +87,22 @@ fn list_functions(module: &Module, context: &mut Context, name: &str, lines_of: 
     }
 }
 
-fn locations(f: &Editor, inst: Inst) -> impl Iterator<Item = Location> + use<> {
-    let both = match f.module.memory_intrinsic(f, inst) {
+fn locations(f: FunctionView, inst: Inst) -> impl Iterator<Item = MemoryLocation> + use<> {
+    let both = match f.module.memory_intrinsic(f.body, inst) {
         Some(call) => {
             let size = f.as_int(call.length).and_then(ApInt::to_u64);
-            let at = |pointer: Value| Location { pointer, size };
+            let at = |pointer: Value| MemoryLocation { pointer, size };
             [Some(at(call.destination)), call.source.map(at)]
         }
-        None => [Location::of(f, inst), None],
+        None => [MemoryLocation::of(f, inst), None],
     };
     both.into_iter().flatten()
 }
 
-fn pairs(accessed: &[Accessed], ask: &dyn Fn(Location, Location) -> Alias) -> Vec<Line> {
+fn pairs(
+    accessed: &[Accessed],
+    ask: &dyn Fn(MemoryLocation, MemoryLocation) -> AliasResult,
+) -> Vec<Line> {
     let mut groups = ANSWERS.map(|_| Vec::new());
     for (place, a) in accessed.iter().enumerate() {
         for b in &accessed[place + 1..] {
@@ -119,8 +125,8 @@ fn pairs(accessed: &[Accessed], ask: &dyn Fn(Location, Location) -> Alias) -> Ve
     lines
 }
 
-fn effects_text(f: &Editor, inst: Inst) -> String {
-    let effects = f.module.effects(f, inst);
+fn effects_text(f: FunctionView, inst: Inst) -> String {
+    let effects = f.module.effects(f.body, inst);
     let places = [
         (effects.arguments, "through its arguments"),
         (effects.inaccessible, "inaccessible memory"),

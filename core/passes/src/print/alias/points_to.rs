@@ -1,11 +1,11 @@
 //! dyck-aa's points-to graph: a node for each cell, with the pointers that have it.
 
+use irpad_analysis::alias::dyck::{Cell, Dyck, Reach};
 use irpad_ir::{Module, Printer, Span, Value};
 use rustc_hash::FxHashMap;
 use tiny_sort::stable::sort_by_key;
 
 use super::{left_out, line};
-use crate::analysis::alias::dyck::{Cell, Dyck, Reach};
 use crate::{Context, Edge, Graph, Listing, Node};
 
 /// Of cells that pointers have. Those that are only held in memory come on top.

@@ -1,9 +1,8 @@
 //! Removes the new phis that turn out to have only one value.
 
+use irpad_analysis::is_never_poison;
 use irpad_ir::{ConstKind, DomTree, Editor, Inst, Op, Value};
 use rustc_hash::FxHashSet;
-
-use crate::analysis::known_bits::is_never_poison;
 
 /// Phis older than the oldest of `phis` are left alone.
 pub fn remove_trivial(f: &mut Editor, tree: &DomTree, mut phis: Vec<Inst>) {
@@ -39,6 +38,7 @@ fn only_value(f: &mut Editor, tree: &DomTree, phi: Inst) -> Option<Value> {
         let is_above = |home| home != block && tree.dominates(home, block);
         !f.op(inst).is_terminator() && f.block_of(inst).is_some_and(is_above)
     });
-    let stands_for_the_rest = || is_available && (undef.is_none() || is_never_poison(f, value));
+    let stands_for_the_rest =
+        || is_available && (undef.is_none() || is_never_poison(f.view(), value));
     (undef.or(poison).is_none() || stands_for_the_rest()).then_some(value)
 }

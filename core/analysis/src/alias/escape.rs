@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{CastOp, Editor, GlobalId, Intrinsic, Op, Use, Value};
+use irpad_ir::{CastOp, FunctionView, GlobalId, Intrinsic, Op, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::pointer::value_attribute;
+use crate::pointer::value_attribute;
 
 /// Many objects can share the uses behind a phi or a select, so each looks at only so many.
-const MOST_SHARED_USES: u32 = 512;
+const MAX_SHARED_USES: u32 = 512;
 
 #[derive(Default)]
 pub struct Escapes {
@@ -17,7 +17,7 @@ pub struct Escapes {
 }
 
 impl Escapes {
-    pub fn may_escape(&self, f: &Editor, object: Value) -> bool {
+    pub fn may_escape(&self, f: FunctionView, object: Value) -> bool {
         if !is_local_object(f, object) {
             return true;
         }
@@ -27,7 +27,7 @@ impl Escapes {
 }
 
 /// An object that, when the function starts, no other pointer may be used to reach.
-pub fn is_local_object(f: &Editor, object: Value) -> bool {
+pub fn is_local_object(f: FunctionView, object: Value) -> bool {
     let has = |kind| value_attribute(f, object, kind).is_some();
     match object {
         Value::Inst(inst) => matches!(f.op(inst), Op::Alloca { .. }) || has(AttrKind::NoAlias),
@@ -44,7 +44,7 @@ pub fn passes_address_on(op: Op) -> bool {
     )
 }
 
-fn is_captured(f: &Editor, object: Value) -> bool {
+fn is_captured(f: FunctionView, object: Value) -> bool {
     let mut pending = vec![(object, false)];
     let mut merges = FxHashSet::default();
     let mut shared_uses = 0;
@@ -52,7 +52,7 @@ fn is_captured(f: &Editor, object: Value) -> bool {
         for used in f.uses(pointer) {
             shared_uses += u32::from(is_shared);
             let op = f.op(used.user);
-            if shared_uses > MOST_SHARED_USES {
+            if shared_uses > MAX_SHARED_USES {
                 return true;
             } else if matches!(op, Op::Phi | Op::Select) {
                 pending.extend(merges.insert(used.user).then_some((used.user.into(), true)));
@@ -67,17 +67,17 @@ fn is_captured(f: &Editor, object: Value) -> bool {
 }
 
 /// Comparing an address gives nobody the right to access it.
-fn captures(f: &Editor, Use { user, index }: Use) -> bool {
+fn captures(f: FunctionView, Use { user, index }: Use) -> bool {
     match f.op(user) {
         Op::Load(_) | Op::ICmp(_) | Op::Cast(CastOp::PtrToAddr) => false,
         Op::Store(_) => index == 0,
         Op::AtomicRmw(..) | Op::CmpXchg { .. } => index != 0,
-        _ => match (f.module.call(f, user), index.checked_sub(1)) {
+        _ => match (f.module.call(f.body, user), index.checked_sub(1)) {
             (Some(call), Some(place)) if place < call.arguments.len() => {
-                f.module.captures_argument(f, user, place)
-                    && f.module.intrinsic_call(f, user) != Some(Intrinsic::Objectsize)
+                f.module.captures_argument(f.body, user, place)
+                    && f.module.intrinsic_call(f.body, user) != Some(Intrinsic::Objectsize)
             }
-            _ => f.module.intrinsic_call(f, user) != Some(Intrinsic::Assume),
+            _ => f.module.intrinsic_call(f.body, user) != Some(Intrinsic::Assume),
         },
     }
 }

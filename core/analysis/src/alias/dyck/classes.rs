@@ -1,11 +1,11 @@
 //! Classes of objects that are merged by union-find, each at an offset from the others.
 
-use crate::analysis::gcd;
+use num_integer::gcd;
 
 /// The largest offset or size that is tracked, so that no sum of them overflows.
-pub const MOST_BYTES: u64 = 1 << 31;
+pub const MAX_BYTES: u64 = 1 << 31;
 /// A class with more fields gets one, which keeps a merge cheap.
-const MOST_FIELDS: usize = 64;
+const MAX_FIELDS: usize = 64;
 
 /// The addresses at one offset in the objects of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -123,10 +123,10 @@ impl Classes {
     pub fn access(&mut self, cell: Cell, size: Option<u64>, target: Option<Cell>) {
         match size {
             Some(0) => {}
-            Some(size @ ..MOST_BYTES) => self.settle(Task::Access(cell, size as i64, target)),
+            Some(size @ ..MAX_BYTES) => self.settle(Task::Access(cell, size as i64, target)),
             _ => {
                 self.fold(cell, 1);
-                self.settle(Task::Access(cell, MOST_BYTES as i64, target));
+                self.settle(Task::Access(cell, MAX_BYTES as i64, target));
             }
         }
     }
@@ -202,7 +202,7 @@ impl Classes {
     fn shorten_period(&mut self, cell: Cell, stride: u64) {
         let (cell, class) = self.find_mut(cell);
         let period = match gcd(class.period as u64, stride) {
-            huge if huge > MOST_BYTES => gcd(huge, MOST_BYTES),
+            huge if huge > MAX_BYTES => gcd(huge, MAX_BYTES),
             period => period,
         } as i64;
         if std::mem::replace(&mut class.period, period) != period {
@@ -230,7 +230,7 @@ impl Classes {
             self.tasks.extend(target.filter(|_| overlaps_itself).map(|it| Task::Fold(it, 1)));
             let fields = &mut self.find_mut(cell).1.fields;
             fields.push(Field { offset: cell.offset, size, target });
-            if fields.len() > MOST_FIELDS {
+            if fields.len() > MAX_FIELDS {
                 self.shorten_period(cell, 1);
             }
             return;

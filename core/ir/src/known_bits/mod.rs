@@ -1,54 +1,58 @@
 //! What the instructions behind an integer say about its bits.
 //!
-//! Every answer holds for each lane of a vector, and unless the value is poison.
+//! Every answer holds for each lane of a vector, and unless the value is poison. This analysis
+//! lives here, and `irpad-analysis` re-exports it, because the builder folds with it.
 
 mod bits;
-mod poison;
 
 pub use bits::{KnownBits, high_bits, low_bits};
-use irpad_ir::Intrinsic;
-use irpad_ir::{ApInt, BinaryOp, CastOp, ConstKind, Editor, Flags, Inst, InstData, Op, Value};
-pub use poison::{is_never_poison, is_never_undef_or_poison};
 
-/// How many instructions to look through. It also ends the cycles of unreachable code.
-const DEPTH: u32 = 6;
+use crate::{
+    ApInt, BinaryOp, CastOp, ConstKind, Flags, FunctionView, Inst, InstData, Intrinsic, Op, Value,
+};
+
 /// Wider integers are not worth their arithmetic.
-pub const WIDEST: u32 = 1024;
+pub const MAX_ANALYSED_WIDTH: u32 = 1024;
 /// The most operands of a phi that is looked through.
-const PHI_OPERANDS: usize = 16;
+const MAX_PHI_OPERANDS: usize = 16;
+
+/// How far a query still looks. The limit also ends the cycles of unreachable code.
+#[derive(Clone, Copy)]
+pub(crate) struct Depth {
+    steps: u32,
+    through_phis: bool,
+}
+
+impl Depth {
+    const FULL: Self = Self { steps: 6, through_phis: true };
+    /// While a function is being built, a phi may not have all of its operands yet.
+    pub(crate) const BUILDING: Self = Self { steps: 4, through_phis: false };
+
+    fn next(self) -> Self {
+        Self { steps: self.steps - 1, ..self }
+    }
+}
 
 /// `value` is an integer or a vector of them.
-pub fn known_bits(f: &Editor, value: Value) -> KnownBits {
-    bits_within(f, value, DEPTH)
+pub fn known_bits(f: FunctionView, value: Value) -> KnownBits {
+    bits_within(f, value, Depth::FULL)
 }
 
 /// The bits of an integer operation, which need not be an instruction yet.
-pub fn known_result_bits(f: &Editor, data: InstData, operands: &[Value]) -> KnownBits {
-    result_bits(f, data, operands, DEPTH)
+pub fn known_result_bits(f: FunctionView, data: InstData, operands: &[Value]) -> KnownBits {
+    result_bits(f, data, operands, Depth::FULL)
 }
 
 /// At least this many of the top bits are equal.
-pub fn sign_bits(f: &Editor, value: Value) -> u32 {
-    sign_bits_within(f, value, DEPTH)
+pub fn sign_bits(f: FunctionView, value: Value) -> u32 {
+    sign_bits_within(f, value, Depth::FULL)
 }
 
-pub fn is_non_zero(f: &Editor, value: Value) -> bool {
-    !known_bits(f, value).ones.is_zero() || keeps_a_bit(f, value, DEPTH)
+pub fn is_non_zero(f: FunctionView, value: Value) -> bool {
+    !known_bits(f, value).ones.is_zero() || keeps_a_bit(f, value, Depth::FULL)
 }
 
-/// The intrinsic that an operation calls, with its arguments.
-pub fn called_intrinsic<'a>(
-    f: &Editor,
-    op: Op,
-    operands: &'a [Value],
-) -> Option<(Intrinsic, &'a [Value])> {
-    let Op::Call(site) = op else { return None };
-    let (site, callee) = (&f.module.call_sites[site], f.module.as_global(operands[0].as_const()?)?);
-    let is_plain = site.bundles.is_empty() && f.module.global(callee).value_type == site.signature;
-    Some((f.module.intrinsic(callee).filter(|_| is_plain)?, &operands[1..]))
-}
-
-fn bits_within(f: &Editor, value: Value, depth: u32) -> KnownBits {
+pub(crate) fn bits_within(f: FunctionView, value: Value, depth: Depth) -> KnownBits {
     match value {
         Value::Const(constant) => {
             if let Some(int) = f.module.as_int(constant) {
@@ -64,32 +68,33 @@ fn bits_within(f: &Editor, value: Value, depth: u32) -> KnownBits {
             };
             known.unwrap_or_else(|| KnownBits::unknown(f.lane_width(value)))
         }
-        Value::Inst(inst) if depth > 0 => match f.op(inst) {
+        Value::Inst(inst) if depth.steps > 0 => match f.op(inst) {
             Op::Load(_) | Op::ICmp(_) => KnownBits::unknown(f.lane_width(value)),
-            Op::Phi => phi_bits(f, inst, depth - 1),
-            _ => result_bits(f, f.data(inst), f.operands(inst), depth - 1),
+            Op::Phi => phi_bits(f, inst, depth.next()),
+            _ => result_bits(f, f.data(inst), f.operands(inst), depth.next()),
         },
         _ => KnownBits::unknown(f.lane_width(value)),
     }
 }
 
-fn phi_bits(f: &Editor, phi: Inst, depth: u32) -> KnownBits {
+fn phi_bits(f: FunctionView, phi: Inst, depth: Depth) -> KnownBits {
     let unknown = KnownBits::unknown(f.lane_width(phi.into()));
-    if f.operands(phi).len() > PHI_OPERANDS {
+    if f.operands(phi).len() > MAX_PHI_OPERANDS || !depth.through_phis {
         return unknown;
     }
     let others = f.incoming(phi).filter(|&(value, _)| value != phi.into());
-    // A phi fans out, so each of its values gets only a glance.
-    let each = others.map(|(value, _)| bits_within(f, value, depth.min(1)));
+    // A phi fans out, so each of its values is looked into by only one step.
+    let each = others
+        .map(|(value, _)| bits_within(f, value, Depth { steps: depth.steps.min(1), ..depth }));
     each.reduce(|a, b| a.either(&b)).unwrap_or(unknown)
 }
 
-fn result_bits(f: &Editor, data: InstData, operands: &[Value], depth: u32) -> KnownBits {
+fn result_bits(f: FunctionView, data: InstData, operands: &[Value], depth: Depth) -> KnownBits {
     let types = &f.module.types;
     let width = types.int_width(types.scalar(data.ty)).expect("an integer");
     let bits = |value| bits_within(f, value, depth);
     match (data.op, operands) {
-        _ if width > WIDEST => KnownBits::unknown(width),
+        _ if width > MAX_ANALYSED_WIDTH => KnownBits::unknown(width),
         (Op::Binary(op), &[lhs, rhs]) => match bits(rhs) {
             b if b.is_unknown() && matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor) => b,
             b => binary_bits(op, data.flags, &bits(lhs), &b),
@@ -101,7 +106,7 @@ fn result_bits(f: &Editor, data: InstData, operands: &[Value], depth: u32) -> Kn
             known => known.either(&bits(a)),
         },
         (Op::ExtractElement, &[vector, _]) => bits(vector),
-        (op, _) => match called_intrinsic(f, op, operands) {
+        (op, _) => match f.called_intrinsic(op, operands) {
             Some((Intrinsic::Ctpop | Intrinsic::Ctlz | Intrinsic::Cttz, _)) => {
                 KnownBits::with_zeros(low_bits(width, width.ilog2() + 1).not())
             }
@@ -169,15 +174,15 @@ fn binary_bits(op: BinaryOp, flags: Flags, a: &KnownBits, b: &KnownBits) -> Know
     }
 }
 
-fn sign_bits_within(f: &Editor, value: Value, depth: u32) -> u32 {
+pub(crate) fn sign_bits_within(f: FunctionView, value: Value, depth: Depth) -> u32 {
     use BinaryOp::{AShr, Add, And, Mul, Or, SDiv, SRem, Shl, Sub, Xor};
     let width = f.lane_width(value);
-    let signs = |value| sign_bits_within(f, value, depth - 1);
+    let signs = |value| sign_bits_within(f, value, depth.next());
     let fewer = |a, b| match signs(b) {
         1 => 1,
         count => count.min(signs(a)),
     };
-    let counted = match f.definition(value).filter(|_| depth > 0) {
+    let counted = match f.definition(value).filter(|_| depth.steps > 0) {
         Some((Op::Cast(CastOp::SExt), &[source])) => {
             return signs(source) + width - f.lane_width(source);
         }
@@ -201,12 +206,12 @@ fn sign_bits_within(f: &Editor, value: Value, depth: u32) -> u32 {
 }
 
 /// Whether `value` comes from one that is not zero by steps that cannot lose its last bit.
-fn keeps_a_bit(f: &Editor, value: Value, depth: u32) -> bool {
+fn keeps_a_bit(f: FunctionView, value: Value, depth: Depth) -> bool {
     use BinaryOp::{AShr, Add, LShr, Mul, Or, Shl};
-    let Some(inst) = value.as_inst().filter(|_| depth > 0) else {
+    let Some(inst) = value.as_inst().filter(|_| depth.steps > 0) else {
         return f.int_or_splat(value).is_some_and(|int| !int.is_zero());
     };
-    let (flags, keeps) = (f.flags(inst), |value| keeps_a_bit(f, value, depth - 1));
+    let (flags, keeps) = (f.flags(inst), |value| keeps_a_bit(f, value, depth.next()));
     let loses_nothing = flags.intersects(Flags::NUW | Flags::NSW | Flags::EXACT);
     match (f.op(inst), f.operands(inst)) {
         (Op::Cast(CastOp::ZExt | CastOp::SExt), &[source]) => keeps(source),

@@ -1,27 +1,33 @@
 //! What an instruction may do to a location.
 
 use irpad_ir::attributes::{AttrKind, Payload};
-use irpad_ir::{ApInt, CallOperands, Editor, Inst, Intrinsic, Op, TailKind, Value};
+use irpad_ir::{ApInt, CallOperands, FunctionView, Inst, Intrinsic, Op, TailKind, Value};
 
 use super::objects::{Objects, is_constant};
-use super::{Alias, AliasAnalysis, Location, ModRef, Moment};
-use crate::analysis::pointer::{fixed_alloc_size, fixed_store_size};
+use super::{AliasAnalysis, AliasResult, Iteration, MemoryLocation, ModRef};
+use crate::pointer::{fixed_alloc_size, fixed_store_size};
 
 impl AliasAnalysis {
     /// Within one iteration of any loop around them. A lifetime marker writes its object, and an
     /// atomic that orders other accesses reads and writes whatever another thread can reach.
-    pub fn mod_ref(&self, f: &Editor, inst: Inst, location: Location) -> ModRef {
-        self.mod_ref_at(f, inst, location, Moment::SameIteration)
+    pub fn mod_ref(&self, f: FunctionView, inst: Inst, location: MemoryLocation) -> ModRef {
+        self.mod_ref_at(f, inst, location, Iteration::Same)
     }
 
-    pub fn mod_ref_at(&self, f: &Editor, inst: Inst, location: Location, moment: Moment) -> ModRef {
-        let effects = f.module.effects(f, inst);
+    pub fn mod_ref_at(
+        &self,
+        f: FunctionView,
+        inst: Inst,
+        location: MemoryLocation,
+        iteration: Iteration,
+    ) -> ModRef {
+        let effects = f.module.effects(f.body, inst);
         if effects.memory().is_empty() {
             return ModRef::empty();
         }
-        let touches = |other| self.alias_at(f, other, location, moment) != Alias::No;
+        let touches = |other| self.alias_at(f, other, location, iteration) != AliasResult::No;
         let mut result = ModRef::empty();
-        if let Some(call) = f.module.call(f, inst) {
+        if let Some(call) = f.module.call(f.body, inst) {
             if let Some(target) = old_atomic_target(f, inst) {
                 return if touches(target) { ModRef::all() } else { ModRef::empty() };
             }
@@ -40,8 +46,8 @@ impl AliasAnalysis {
             }
         } else {
             let list = f.operands(inst).first().filter(|_| matches!(f.op(inst), Op::VaArg));
-            let list = list.map(|&pointer| Location { pointer, size: None });
-            if Location::of(f, inst).or(list).is_some_and(touches) {
+            let list = list.map(|&pointer| MemoryLocation { pointer, size: None });
+            if MemoryLocation::of(f, inst).or(list).is_some_and(touches) {
                 result = effects.arguments;
             }
             if !effects.other.is_empty() && !self.is_private(f, location) {
@@ -55,12 +61,12 @@ impl AliasAnalysis {
     }
 
     /// Whether nothing may write `location` while the function runs.
-    pub fn is_constant_memory(&self, f: &Editor, location: Location) -> bool {
+    pub fn is_constant_memory(&self, f: FunctionView, location: MemoryLocation) -> bool {
         self.asks_basic && Objects::of(f, location.pointer).iter().all(|it| is_constant(f, it))
     }
 
     /// Whether only this function's own pointers reach `location`.
-    fn is_private(&self, f: &Editor, location: Location) -> bool {
+    fn is_private(&self, f: FunctionView, location: MemoryLocation) -> bool {
         self.asks_basic && Objects::of(f, location.pointer).iter().all(|it| !self.escapes(f, it))
     }
 
@@ -68,18 +74,18 @@ impl AliasAnalysis {
     /// its arguments.
     fn beyond_arguments(
         &self,
-        f: &Editor,
+        f: FunctionView,
         inst: Inst,
         call: CallOperands,
         other: ModRef,
-        location: Location,
+        location: MemoryLocation,
     ) -> ModRef {
         let is_alloca = |object: Value| {
             object.as_inst().is_some_and(|it| matches!(f.op(it), Op::Alloca { .. }))
         };
         let is_tail = matches!(call.site.tail, Some(TailKind::Tail | TailKind::MustTail))
             && call.site.bundles.is_empty();
-        let frees_stack = f.module.intrinsic_call(f, inst) == Some(Intrinsic::Stackrestore);
+        let frees_stack = f.module.intrinsic_call(f.body, inst) == Some(Intrinsic::Stackrestore);
         let objects = Objects::of(f, location.pointer);
         let each = objects.iter().map(|object| {
             if object == inst.into() {
@@ -98,13 +104,18 @@ impl AliasAnalysis {
 }
 
 /// What a call may touch through one pointer argument, and how.
-fn argument_use(f: &Editor, inst: Inst, call: CallOperands, index: usize) -> (Location, ModRef) {
+fn argument_use(
+    f: FunctionView,
+    inst: Inst,
+    call: CallOperands,
+    index: usize,
+) -> (MemoryLocation, ModRef) {
     use Intrinsic::{InvariantEnd, InvariantStart, LifetimeEnd, LifetimeStart};
     let bytes = |place: usize| {
         f.as_int(call.arguments[place]).filter(|it| !it.is_all_ones()).and_then(ApInt::to_u64)
     };
-    let mut access = f.module.argument_access(f, inst, index);
-    let size = match f.module.intrinsic_call(f, inst) {
+    let mut access = f.module.argument_access(f.body, inst, index);
+    let size = match f.module.intrinsic_call(f.body, inst) {
         Some(LifetimeStart | LifetimeEnd) => {
             access = ModRef::WRITE;
             None
@@ -112,20 +123,20 @@ fn argument_use(f: &Editor, inst: Inst, call: CallOperands, index: usize) -> (Lo
         Some(InvariantStart) => bytes(0),
         Some(InvariantEnd) if index == 0 => Some(0),
         Some(InvariantEnd) => bytes(1),
-        Some(_) => f.module.memory_intrinsic(f, inst).and_then(|_| bytes(2)),
-        None => match f.module.argument_attribute(f, inst, index, AttrKind::ByVal) {
+        Some(_) => f.module.memory_intrinsic(f.body, inst).and_then(|_| bytes(2)),
+        None => match f.module.argument_attribute(f.body, inst, index, AttrKind::ByVal) {
             Some(Payload::Type(ty)) => fixed_alloc_size(f.module, ty),
             _ => None,
         },
     };
-    (Location { pointer: call.arguments[index], size }, access)
+    (MemoryLocation { pointer: call.arguments[index], size }, access)
 }
 
 /// What a call of LLVM 2's `llvm.atomic.*` updates. Those ordered nothing: barriers were apart.
-fn old_atomic_target(f: &Editor, inst: Inst) -> Option<Location> {
-    let name = f.module.global_name(f.module.direct_callee(f, inst)?);
-    let &pointer = f.module.call(f, inst)?.arguments.first()?;
+fn old_atomic_target(f: FunctionView, inst: Inst) -> Option<MemoryLocation> {
+    let name = f.module.global_name(f.module.direct_callee(f.body, inst)?);
+    let &pointer = f.module.call(f.body, inst)?.arguments.first()?;
     let is_update = name.starts_with(b"llvm.atomic.")
         && f.module.types.address_space(f.type_of(pointer)).is_some();
-    is_update.then(|| Location { pointer, size: fixed_store_size(f.module, f.ty(inst)) })
+    is_update.then(|| MemoryLocation { pointer, size: fixed_store_size(f.module, f.ty(inst)) })
 }

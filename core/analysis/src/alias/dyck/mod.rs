@@ -8,12 +8,12 @@ mod calls;
 mod classes;
 mod constraints;
 
-use irpad_ir::{Editor, GlobalId, Module, Value};
+use irpad_ir::{FunctionView, GlobalId, Module, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Alias, Location};
-use crate::analysis::pointer::underlying_object;
-use classes::MOST_BYTES;
+use super::{AliasResult, MemoryLocation};
+use crate::pointer::underlying_object;
+use classes::MAX_BYTES;
 pub use classes::{Cell, Classes, Reach};
 
 pub struct Dyck {
@@ -39,10 +39,10 @@ impl Dyck {
         self.globals.get(&id).copied()
     }
 
-    /// Never more than [`Alias::May`]: a class stands for many objects.
-    pub fn alias(&self, f: &Editor, a: Location, b: Location) -> Alias {
+    /// Never more than [`AliasResult::May`]: a class stands for many objects.
+    pub fn alias(&self, f: FunctionView, a: MemoryLocation, b: MemoryLocation) -> AliasResult {
         let (Some((a, a_size)), Some((b, b_size))) = (self.place(f, a), self.place(f, b)) else {
-            return Alias::May;
+            return AliasResult::May;
         };
         let ((a, ours), (b, theirs)) = (self.classes.find(a), self.classes.find(b));
         let may_meet = if ours.reach.max(theirs.reach) == Reach::Unknown {
@@ -51,11 +51,11 @@ impl Dyck {
             let overlap = |(one, other)| ours.overlap((a.offset, one), (b.offset, other)).is_some();
             a.class == b.class && a_size.zip(b_size).is_none_or(overlap)
         };
-        if may_meet { Alias::May } else { Alias::No }
+        if may_meet { AliasResult::May } else { AliasResult::No }
     }
 
-    fn place(&self, f: &Editor, location: Location) -> Option<(Cell, Option<i64>)> {
-        let size = location.size.filter(|&size| size < MOST_BYTES).map(|size| size as i64);
+    fn place(&self, f: FunctionView, location: MemoryLocation) -> Option<(Cell, Option<i64>)> {
+        let size = location.size.filter(|&size| size < MAX_BYTES).map(|size| size as i64);
         match self.cell(f.function(), location.pointer) {
             Some(cell) => Some((cell, size)),
             None => Some((self.cell(f.function(), underlying_object(f, location.pointer))?, None)),

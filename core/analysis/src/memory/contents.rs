@@ -1,12 +1,13 @@
 //! Walks back from an access, along every path, to what put its bytes there or last read them.
 
-use irpad_ir::{Block, DomTree, Editor, IdMap, Inst, Op, Value};
+use irpad_ir::{Block, DomTree, FunctionView, IdMap, Inst, Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::{ADDRESS_DEPTH, Fuel, State, States, is_arithmetic, is_fixed_before, is_plain_access};
-use crate::analysis::alias::{Alias, AliasAnalysis, Location};
-use crate::analysis::pointer::{decompose, object_size, underlying_object};
-use crate::transform::cfg::incoming_value;
+use super::{
+    ADDRESS_DEPTH, Fuel, MemorySsa, MemoryState, is_arithmetic, is_fixed_before, is_plain_access,
+};
+use crate::alias::{AliasAnalysis, AliasResult, MemoryLocation};
+use crate::pointer::{decompose, object_size, underlying_object};
 
 /// How many loads of one address in one state are kept, for paths that each have their own.
 const LOADS_KEPT: usize = 4;
@@ -49,7 +50,7 @@ type Lookup<'a> = &'a dyn Fn(Inst, &[Value], Block) -> Option<Value>;
 
 /// Some bytes, by the offsets from a base at which they start and end.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct ByteRange {
     base: Value,
     start: i64,
     end: i64,
@@ -57,8 +58,8 @@ struct Stretch {
     object: Option<Value>,
 }
 
-impl Stretch {
-    fn of(f: &Editor, location: Location) -> Option<Self> {
+impl ByteRange {
+    fn of(f: FunctionView, location: MemoryLocation) -> Option<Self> {
         let (base, start) = decompose(f, location.pointer);
         let object = Some(underlying_object(f, base));
         let object = object.filter(|&it| it.as_inst().is_none() || is_alloca(f, it));
@@ -66,28 +67,28 @@ impl Stretch {
     }
 }
 
-pub struct Search<'a> {
+pub struct MemoryDependence<'a> {
     aliases: &'a AliasAnalysis,
-    states: States,
+    states: MemorySsa,
     dominators: &'a DomTree,
     /// By earliest state, base and offset; newest first.
-    loads: FxHashMap<(State, Value, i64), [Option<Inst>; LOADS_KEPT]>,
+    loads: FxHashMap<(MemoryState, Value, i64), [Option<Inst>; LOADS_KEPT]>,
     /// For each write that has been met, its bytes if it is a store.
-    stored: Vec<Option<Stretch>>,
+    stored: Vec<Option<ByteRange>>,
     places_in_stored: IdMap<Inst, Option<u32>>,
     join_numbers: FxHashMap<Block, usize>,
     fuel: Fuel,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(f: &Editor, dominators: &'a DomTree, aliases: &'a AliasAnalysis) -> Self {
+impl<'a> MemoryDependence<'a> {
+    pub fn new(f: FunctionView, dominators: &'a DomTree, aliases: &'a AliasAnalysis) -> Self {
         let (loads, stored, places_in_stored, join_numbers, fuel) = Default::default();
-        let states = States::of(f);
+        let states = MemorySsa::of(f);
         Self { aliases, states, dominators, loads, stored, places_in_stored, join_numbers, fuel }
     }
 
     /// Offers a plain load as a source to searches from later in its block, or from other blocks.
-    pub fn remember(&mut self, f: &Editor, load: Inst) {
+    pub fn remember(&mut self, f: FunctionView, load: Inst) {
         let (base, offset) = decompose(f, f.operands(load)[0]);
         let state = self.states.earliest(self.states.before(load));
         let loads = self.loads.entry((state, base, offset)).or_default();
@@ -102,7 +103,7 @@ impl<'a> Search<'a> {
     /// What `size` bytes at `address` hold just before `at`, if every path has a source for them.
     pub fn contents(
         &mut self,
-        f: &Editor,
+        f: FunctionView,
         at: Inst,
         address: Value,
         size: u64,
@@ -130,16 +131,16 @@ impl<'a> Search<'a> {
     /// Goes up a chain of writes that ends in `block`, as far as a source or a join.
     fn follow(
         &mut self,
-        f: &Editor,
-        mut state: State,
+        f: FunctionView,
+        mut state: MemoryState,
         block: Block,
         address: Value,
         size: u64,
         found: &mut Contents,
     ) -> Option<Held> {
         let (base, offset) = decompose(f, address);
-        let location = Location { pointer: address, size: Some(size) };
-        let wanted = Stretch::of(f, location);
+        let location = MemoryLocation { pointer: address, size: Some(size) };
+        let wanted = ByteRange::of(f, location);
         let source = loop {
             let loads = self.loads.get(&(self.states.earliest(state), base, offset));
             let fits = |&load: &Inst| {
@@ -150,11 +151,11 @@ impl<'a> Search<'a> {
                 break Source::Load(load);
             }
             match state {
-                State::Entry if is_alloca(f, underlying_object(f, base)) => {
+                MemoryState::Entry if is_alloca(f, underlying_object(f, base)) => {
                     break Source::Uninitialised;
                 }
-                State::Entry => return None,
-                State::Join(block) => {
+                MemoryState::Entry => return None,
+                MemoryState::Join(block) => {
                     let number = *self.join_numbers.entry(block).or_insert(found.joins.len());
                     if number == found.joins.len() {
                         found.joins.push(Join { block, incoming: Vec::new(), address });
@@ -162,10 +163,10 @@ impl<'a> Search<'a> {
                     // One phi cannot stand for two addresses.
                     return (found.joins[number].address == address).then_some(Held::Join(number));
                 }
-                State::After(write) if self.may_write(f, write, location, wanted) => {
+                MemoryState::After(write) if self.may_write(f, write, location, wanted) => {
                     break self.source_in(f, write, address, size)?;
                 }
-                State::After(write) => state = self.states.before(write),
+                MemoryState::After(write) => state = self.states.before(write),
             }
             self.fuel.step()?;
         };
@@ -180,17 +181,17 @@ impl<'a> Search<'a> {
     /// told apart without a whole question.
     fn may_write(
         &mut self,
-        f: &Editor,
+        f: FunctionView,
         inst: Inst,
-        location: Location,
-        at: Option<Stretch>,
+        location: MemoryLocation,
+        at: Option<ByteRange>,
     ) -> bool {
         if f.block_of(inst).is_none() {
             return false;
         }
         let place = *self.places_in_stored[inst].get_or_insert_with(|| {
-            let written = Location::of(f, inst).filter(|_| is_plain_access(f.op(inst)));
-            self.stored.push(written.and_then(|written| Stretch::of(f, written)));
+            let written = MemoryLocation::of(f, inst).filter(|_| is_plain_access(f.op(inst)));
+            self.stored.push(written.and_then(|written| ByteRange::of(f, written)));
             self.stored.len() as u32 - 1
         });
         let are_apart = |(a, b)| self.aliases.are_objects_apart(f, a, b);
@@ -202,8 +203,8 @@ impl<'a> Search<'a> {
     }
 
     /// `write` as a source, if it is sure to set all of the bytes.
-    fn source_in(&self, f: &Editor, write: Inst, address: Value, size: u64) -> Option<Source> {
-        if let Some(marker) = f.module.lifetime_marker(f, write) {
+    fn source_in(&self, f: FunctionView, write: Inst, address: Value, size: u64) -> Option<Source> {
+        if let Some(marker) = f.module.lifetime_marker(f.body, write) {
             let (object, start) = decompose(f, marker.pointer);
             let is_whole = marker
                 .size
@@ -217,7 +218,8 @@ impl<'a> Search<'a> {
                 (pointer, f.module.store_size(f.type_of(value))?)
             }
             _ => {
-                let call = f.module.memory_intrinsic(f, write).filter(|call| !call.volatile)?;
+                let call =
+                    f.module.memory_intrinsic(f.body, write).filter(|call| !call.volatile)?;
                 (call.destination, f.as_int(call.length)?.to_u64()?)
             }
         };
@@ -226,8 +228,9 @@ impl<'a> Search<'a> {
         let offset = if base == written_base {
             u64::try_from(offset.checked_sub(start)?).ok()?
         } else {
-            let [a, b] = [address, pointer].map(|pointer| Location { pointer, size: Some(size) });
-            (self.aliases.alias(f, a, b) == Alias::Must).then_some(0)?
+            let [a, b] =
+                [address, pointer].map(|pointer| MemoryLocation { pointer, size: Some(size) });
+            (self.aliases.alias(f, a, b) == AliasResult::Must).then_some(0)?
         };
         (offset.checked_add(size)? <= length).then_some(Source::Write { write, offset })
     }
@@ -235,7 +238,7 @@ impl<'a> Search<'a> {
     /// The name that `value` has before `edge` is taken.
     fn translate(
         &self,
-        f: &Editor,
+        f: FunctionView,
         value: Value,
         edge @ (from, to): (Block, Block),
         lookup: Lookup,
@@ -246,7 +249,7 @@ impl<'a> Search<'a> {
         }
         let inst = value.as_inst()?;
         match f.op(inst) {
-            Op::Phi if f.block_of(inst) == Some(to) => incoming_value(f, inst, from),
+            Op::Phi if f.block_of(inst) == Some(to) => f.incoming_value(inst, from),
             op if is_arithmetic(op) && depth > 0 => {
                 let translate = |&operand| self.translate(f, operand, edge, lookup, depth - 1);
                 let operands: Option<Vec<Value>> = f.operands(inst).iter().map(translate).collect();
@@ -257,15 +260,15 @@ impl<'a> Search<'a> {
     }
 
     /// The earliest state in which a call that only reads sees the same memory as where it is.
-    pub fn state_read_by(&mut self, f: &Editor, call: Inst) -> State {
+    pub fn state_read_by(&mut self, f: FunctionView, call: Inst) -> MemoryState {
         self.fuel.start_walk();
         let mut state = self.states.earliest(self.states.before(call));
-        while let State::After(write) = state
+        while let MemoryState::After(write) = state
             && let (op, &[value, pointer]) = (f.op(write), f.operands(write))
             && is_plain_access(op)
             && self.fuel.step().is_some()
         {
-            let written = Location { pointer, size: f.module.store_size(f.type_of(value)) };
+            let written = MemoryLocation { pointer, size: f.module.store_size(f.type_of(value)) };
             if self.aliases.mod_ref(f, call, written).reads() {
                 break;
             }
@@ -275,6 +278,6 @@ impl<'a> Search<'a> {
     }
 }
 
-fn is_alloca(f: &Editor, object: Value) -> bool {
+fn is_alloca(f: FunctionView, object: Value) -> bool {
     matches!(f.definition(object), Some((Op::Alloca { .. }, _)))
 }

@@ -1,12 +1,12 @@
 //! What memory holds at a point of a function, and what walks over its accesses have in common.
 
 mod contents;
-mod states;
+mod ssa;
 
-use irpad_ir::{Block, DomTree, Editor, Op, Value};
+use irpad_ir::{Block, DomTree, FunctionView, Op, Value};
 
-pub use contents::{Held, Join, Search, Source};
-pub use states::{State, States};
+pub use contents::{Held, Join, MemoryDependence, Source};
+pub use ssa::{MemorySsa, MemoryState};
 
 /// How far into the arithmetic of an address to look.
 const ADDRESS_DEPTH: u32 = 5;
@@ -44,11 +44,17 @@ impl Fuel {
 /// Whether all that `value` is computed from is settled before `block` is entered. If not, a walk
 /// that passes the top of `block` may meet the same name with the value of another iteration, of
 /// which alias analysis says nothing.
-pub fn is_fixed_before(f: &Editor, dominators: &DomTree, value: Value, block: Block) -> bool {
+pub fn is_fixed_before(f: FunctionView, dominators: &DomTree, value: Value, block: Block) -> bool {
     is_fixed_within(f, dominators, value, block, ADDRESS_DEPTH)
 }
 
-fn is_fixed_within(f: &Editor, tree: &DomTree, value: Value, block: Block, depth: u32) -> bool {
+fn is_fixed_within(
+    f: FunctionView,
+    tree: &DomTree,
+    value: Value,
+    block: Block,
+    depth: u32,
+) -> bool {
     let Value::Inst(inst) = value else { return true };
     let is_fixed = |&operand: &Value| is_fixed_within(f, tree, operand, block, depth - 1);
     f.block_of(inst).is_some_and(|home| home != block && tree.dominates(home, block))

@@ -1,28 +1,30 @@
 //! The interval that an integer lies in, unless it is poison.
 
-use irpad_ir::{ApInt, BinaryOp, CastOp, Editor, Flags, IntPredicate, Op, Value, scalar};
+use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, FunctionView, IntPredicate, Op, Value, scalar};
 
-use super::known_bits::KnownBits;
+use crate::KnownBits;
 
-/// How many instructions [`range_of`] looks through.
+/// How many instructions [`constant_range`] looks through.
 const DEPTH: u32 = 3;
 
 /// The numbers from `low` up to and including `high`, wrapping round if need be. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Range {
+pub struct ConstantRange {
     low: ApInt,
     high: ApInt,
 }
 
 /// The range of an integer, or of each lane of a vector of them.
-pub fn range_of(f: &Editor, value: Value) -> Range {
+pub fn constant_range(f: FunctionView, value: Value) -> ConstantRange {
     range_within(f, value, DEPTH)
 }
 
-fn range_within(f: &Editor, value: Value, depth: u32) -> Range {
+fn range_within(f: FunctionView, value: Value, depth: u32) -> ConstantRange {
     let width = f.lane_width(value);
     let Some(inst) = value.as_inst().filter(|_| depth > 0) else {
-        return f.int_or_splat(value).map_or_else(|| Range::full(width), Range::only);
+        return f
+            .int_or_splat(value)
+            .map_or_else(|| ConstantRange::full(width), ConstantRange::only);
     };
     let range = |value| range_within(f, value, depth - 1);
     match (f.op(inst), f.operands(inst)) {
@@ -31,11 +33,11 @@ fn range_within(f: &Editor, value: Value, depth: u32) -> Range {
             range(source).cast(op, width)
         }
         (Op::Select, &[_, a, b]) => range(a).union(&range(b)),
-        _ => Range::full(width),
+        _ => ConstantRange::full(width),
     }
 }
 
-impl Range {
+impl ConstantRange {
     pub fn full(width: u32) -> Self {
         Self { low: ApInt::zero(width), high: ApInt::all_ones(width) }
     }
@@ -122,8 +124,46 @@ impl Range {
         smallest.unwrap_or_else(|| Self::full(self.width()))
     }
 
+    /// The members of both and no others, if those are a range.
+    pub fn exact_union(&self, other: &Self) -> Option<Self> {
+        let reaches = |first: &Self, second: &Self| {
+            first.contains(&second.low) || second.low.sub(&first.high).is_one()
+        };
+        (reaches(self, other) || reaches(other, self)).then(|| self.union(other))
+    }
+
+    /// All other numbers; `None` if there is none.
+    pub fn inverse(&self) -> Option<Self> {
+        let one = ApInt::new(self.width(), 1);
+        (!self.is_full()).then(|| Self { low: self.high.add(&one), high: self.low.sub(&one) })
+    }
+
+    /// Each member less `offset`.
+    pub fn subtract(&self, offset: &ApInt) -> Self {
+        Self { low: self.low.sub(offset), high: self.high.sub(offset) }
+    }
+
+    /// The canonical test for just these numbers, as `(predicate, bound, offset)`: `x` is a member
+    /// if `x + offset predicate bound`. The offset is zero where a comparison is enough. `None` for
+    /// the full range.
+    pub fn equivalent_compare(&self) -> Option<(IntPredicate, ApInt, ApInt)> {
+        use IntPredicate::{Eq, Ne, Sgt, Slt, Ugt, Ult};
+        let Self { low: after, high: before } = self.inverse()?;
+        let sign = ApInt::signed_min(self.width());
+        let (predicate, bound) = match () {
+            () if self.low == self.high => (Eq, self.low.clone()),
+            () if after == before => (Ne, after),
+            () if self.low == sign => (Slt, after),
+            () if after == sign => (Sgt, before),
+            () if self.low.is_zero() => (Ult, after),
+            () if after.is_zero() => (Ugt, before),
+            () => return Some((Ult, after.sub(&self.low), self.low.neg())),
+        };
+        Some((predicate, bound, ApInt::zero(self.width())))
+    }
+
     /// A range that includes all that is in both.
-    pub fn meet(&self, other: &Self) -> Self {
+    pub fn intersection(&self, other: &Self) -> Self {
         let overlap = |first: &Self, second: &Self| {
             let is_one_piece = first.contains(&second.low) && !second.contains(&first.low);
             (is_one_piece && !first.includes(second))
@@ -222,16 +262,16 @@ mod tests {
     const WIDTH: u32 = 3;
 
     /// Every range, with its members.
-    fn cases() -> Vec<(Range, Vec<ApInt>)> {
+    fn cases() -> Vec<(ConstantRange, Vec<ApInt>)> {
         let int = |number| ApInt::new(WIDTH, number);
         let case = |low: u64, span: u64| {
             let members = (low..=low + span).map(int).collect();
-            (Range { low: int(low), high: int(low + span) }, members)
+            (ConstantRange { low: int(low), high: int(low + span) }, members)
         };
         (0..1 << WIDTH).flat_map(|low| (0..1 << WIDTH).map(move |span| case(low, span))).collect()
     }
 
-    fn each_pair(mut check: impl FnMut(&Range, &Range, &ApInt, &ApInt)) {
+    fn each_pair(mut check: impl FnMut(&ConstantRange, &ConstantRange, &ApInt, &ApInt)) {
         let cases = cases();
         for ((a, xs), (b, ys)) in cases.iter().flat_map(|a| cases.iter().map(move |b| (a, b))) {
             xs.iter().for_each(|x| ys.iter().for_each(|y| check(a, b, x, y)));
@@ -253,9 +293,27 @@ mod tests {
                 assert!(a.cast(extend, wide).contains(&extended(x)));
             }
             assert!(a.cast(CastOp::Trunc, WIDTH - 1).contains(&x.resize(WIDTH - 1)));
-            assert!(x != y || a.meet(b).contains(x));
+            assert!(x != y || a.intersection(b).contains(x));
             assert!(a.union(b).contains(x) && a.union(b).contains(y));
         });
+    }
+
+    #[test]
+    fn exact_operations_keep_just_the_members() {
+        let all = || (0..1 << WIDTH).map(|number| ApInt::new(WIDTH, number));
+        for (a, _) in cases() {
+            for x in all() {
+                assert_eq!(a.inverse().is_some_and(|it| it.contains(&x)), !a.contains(&x));
+                let test = |(p, bound, offset)| scalar::compare(p, &x.add(&offset), &bound);
+                assert_eq!(a.equivalent_compare().is_none_or(test), a.contains(&x), "{a:?}");
+            }
+            for (b, _) in cases() {
+                let union = a.union(&b);
+                let is_exact =
+                    all().all(|x| union.contains(&x) == (a.contains(&x) || b.contains(&x)));
+                assert_eq!(a.exact_union(&b), is_exact.then_some(union), "{a:?} {b:?}");
+            }
+        }
     }
 
     #[test]
@@ -264,7 +322,7 @@ mod tests {
             for &predicate in IntPredicate::ALL {
                 let holds = scalar::compare(predicate, x, y);
                 assert_ne!(a.compare(predicate, b), Some(!holds), "{predicate:?} {a:?} {b:?}");
-                let region = Range::satisfying(predicate, y);
+                let region = ConstantRange::satisfying(predicate, y);
                 assert_eq!(region.is_some_and(|region| region.contains(x)), holds);
             }
             assert!(!a.includes(b) || a.contains(y));

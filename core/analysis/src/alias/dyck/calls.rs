@@ -10,7 +10,7 @@ use super::classes::Reach;
 use super::constraints::Solver;
 
 /// A copy of up to so many pointers keeps each of them apart from the others.
-const MOST_COPIED_WORDS: u64 = 32;
+const MAX_COPIED_WORDS: u64 = 32;
 
 impl Solver<'_> {
     pub fn parameters(&mut self, function: GlobalId, body: &Body) {
@@ -107,7 +107,7 @@ impl Solver<'_> {
             classes.access(destination.plus(offset as i64), size, target);
             classes.access(source.plus(offset as i64), size, target);
         };
-        match length.filter(|&length| length <= word * MOST_COPIED_WORDS) {
+        match length.filter(|&length| length <= word * MAX_COPIED_WORDS) {
             Some(length) => (0..length)
                 .step_by(word as usize)
                 .for_each(|offset| copy(offset, Some(word.min(length - offset)))),

@@ -9,9 +9,9 @@ use irpad_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::classes::{Cell, Classes, MOST_BYTES, Reach};
+use super::classes::{Cell, Classes, MAX_BYTES, Reach};
 use super::{Dyck, key};
-use crate::analysis::pointer::{Operation, fixed_store_size};
+use crate::pointer::{Operation, fixed_store_size};
 
 pub fn solve(module: &Module) -> Dyck {
     let dyck = Dyck {
@@ -75,7 +75,7 @@ impl Solver<'_> {
     fn initialise(&mut self, cell: Cell, value: Const) {
         let module = self.module;
         let (ty, kind) = (module.constants[value].ty, &module.constants[value].kind);
-        let is_small = module.alloc_size(ty).is_some_and(|size| size < MOST_BYTES);
+        let is_small = module.alloc_size(ty).is_some_and(|size| size < MAX_BYTES);
         match kind {
             ConstKind::Aggregate(members) if is_small && !module.types.is_vector(ty) => {
                 let stride = module.alloc_size(module.constants[members[0]].ty).unwrap_or(0);
@@ -153,13 +153,13 @@ impl Solver<'_> {
             Some(())
         };
         let offset =
-            gep.gep_offset(self.module, &mut fold).filter(|it| it.unsigned_abs() < MOST_BYTES);
+            gep.gep_offset(self.module, &mut fold).filter(|it| it.unsigned_abs() < MAX_BYTES);
         if offset.is_none() {
             classes.fold(base, 1);
         } else if !gep.flags.intersects(Flags::INBOUNDS | Flags::NUSW) {
             // It may wrap around the address space.
             let bits = self.module.data_layout().index_bits(space.unwrap_or(0));
-            classes.fold(base, 1 << bits.min(MOST_BYTES.ilog2()));
+            classes.fold(base, 1 << bits.min(MAX_BYTES.ilog2()));
         }
         classes.unify(result, base.plus(offset.unwrap_or(0)));
     }

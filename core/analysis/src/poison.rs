@@ -1,23 +1,22 @@
 //! Which values are sure to be well defined.
 
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{BinaryOp, CastOp, Const, ConstKind, Editor, Flags, Inst, Module, Op, Value};
-
-use super::PHI_OPERANDS;
+use irpad_ir::{BinaryOp, CastOp, Const, ConstKind, Flags, FunctionView, Inst, Module, Op, Value};
 
 const DEPTH: u32 = 4;
+const MAX_OPERANDS: usize = 16;
 
 /// It may still be undef.
-pub fn is_never_poison(f: &Editor, value: Value) -> bool {
+pub fn is_never_poison(f: FunctionView, value: Value) -> bool {
     is_defined(f, value, true, DEPTH)
 }
 
 /// Every use of it sees the same bits, so freezing it changes nothing.
-pub fn is_never_undef_or_poison(f: &Editor, value: Value) -> bool {
+pub fn is_never_undef_or_poison(f: FunctionView, value: Value) -> bool {
     is_defined(f, value, false, DEPTH)
 }
 
-fn is_defined(f: &Editor, value: Value, undef_will_do: bool, depth: u32) -> bool {
+fn is_defined(f: FunctionView, value: Value, undef_will_do: bool, depth: u32) -> bool {
     let inst = match value {
         Value::Const(constant) => return is_defined_constant(f.module, constant, undef_will_do),
         Value::Param(index) => {
@@ -31,7 +30,7 @@ fn is_defined(f: &Editor, value: Value, undef_will_do: bool, depth: u32) -> bool
         Value::Inst(inst) if depth > 0 => inst,
         _ => return false,
     };
-    let module = &*f.module;
+    let module = f.module;
     match f.op(inst) {
         Op::Freeze | Op::Alloca { .. } => true,
         Op::Load(_) => {
@@ -46,13 +45,13 @@ fn is_defined(f: &Editor, value: Value, undef_will_do: bool, depth: u32) -> bool
             let is_fine =
                 |&operand| operand == value || is_defined(f, operand, undef_will_do, depth);
             let operands = f.operands(inst);
-            operands.len() <= PHI_OPERANDS && is_total(f, inst) && operands.iter().all(is_fine)
+            operands.len() <= MAX_OPERANDS && is_total(f, inst) && operands.iter().all(is_fine)
         }
     }
 }
 
 /// Whether well-defined operands give a well-defined result.
-fn is_total(f: &Editor, inst: Inst) -> bool {
+fn is_total(f: FunctionView, inst: Inst) -> bool {
     let is_lane = |vector, index| {
         let lanes = f.module.types.lanes(f.type_of(vector)).unwrap_or(0);
         f.as_int(index).and_then(|index| index.to_u64()).is_some_and(|lane| lane < lanes.into())

@@ -4,7 +4,7 @@ mod extent;
 mod operation;
 
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{CastOp, Editor, GlobalKind, Intrinsic, Op, Value};
+use irpad_ir::{CastOp, FunctionView, GlobalKind, Intrinsic, Op, Value};
 
 pub use extent::{
     fixed_alloc_size, fixed_store_size, is_dereferenceable, is_scalable, known_alignment,
@@ -13,7 +13,7 @@ pub use extent::{
 pub use operation::Operation;
 
 /// How many instructions a walk from a pointer to its base passes. Unreachable code has cycles.
-pub const MOST_STEPS: usize = 48;
+pub const MAX_STEPS: usize = 48;
 
 /// What a `getelementptr` adds to its base, in bytes and modulo the index width.
 pub struct GepOffsets {
@@ -24,7 +24,7 @@ pub struct GepOffsets {
 }
 
 /// `None` unless `gep` is a `getelementptr` that gives one pointer and has fixed strides.
-pub fn gep_offsets(f: &Editor, gep: Value) -> Option<GepOffsets> {
+pub fn gep_offsets(f: FunctionView, gep: Value) -> Option<GepOffsets> {
     let mut scaled = Vec::new();
     let (base, constant) = walk_gep(f, gep, &mut |index, stride| {
         scaled.push((index, stride));
@@ -35,7 +35,7 @@ pub fn gep_offsets(f: &Editor, gep: Value) -> Option<GepOffsets> {
 
 /// As [`gep_offsets`], handing each variable index to `scaled`, which may refuse it.
 pub fn walk_gep(
-    f: &Editor,
+    f: FunctionView,
     gep: Value,
     scaled: &mut dyn FnMut(Value, i64) -> Option<()>,
 ) -> Option<(Value, i64)> {
@@ -46,7 +46,7 @@ pub fn walk_gep(
 }
 
 /// The width in which offsets from a pointer are computed, if that is 64 at most.
-pub fn index_bits(f: &Editor, pointer: Value) -> Option<u32> {
+pub fn index_bits(f: FunctionView, pointer: Value) -> Option<u32> {
     let space = f.module.types.address_space(f.type_of(pointer))?;
     Some(f.module.data_layout().index_bits(space)).filter(|bits| (1..=64).contains(bits))
 }
@@ -57,11 +57,11 @@ pub fn wrap(offset: i64, bits: u32) -> i64 {
 }
 
 /// A base in the same address space, and the constant offset of `pointer` from it.
-pub fn decompose(f: &Editor, pointer: Value) -> (Value, i64) {
+pub fn decompose(f: FunctionView, pointer: Value) -> (Value, i64) {
     let bits = (!is_plain_base(f, pointer)).then(|| index_bits(f, pointer));
     let Some(bits) = bits.flatten() else { return (pointer, 0) };
     let (mut base, mut offset) = (pointer, 0i64);
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let same = same_address(f, base).map(|same| (same, 0));
         let Some((next, step)) = same.or_else(|| walk_gep(f, base, &mut |_, _| None)) else {
             break;
@@ -72,7 +72,7 @@ pub fn decompose(f: &Editor, pointer: Value) -> (Value, i64) {
 }
 
 /// The pointer that `pointer` is a bitcast or an alias of.
-pub fn same_address(f: &Editor, pointer: Value) -> Option<Value> {
+pub fn same_address(f: FunctionView, pointer: Value) -> Option<Value> {
     if let Some(id) = pointer.as_const().and_then(|constant| f.module.as_global(constant)) {
         let global = f.module.global(id);
         let GlobalKind::Alias { aliasee } = global.kind else { return None };
@@ -84,8 +84,8 @@ pub fn same_address(f: &Editor, pointer: Value) -> Option<Value> {
 
 /// What `pointer` is computed from at any offset: an alloca, a global or a parameter, or else the
 /// load, call, phi or other instruction at which the trail ends.
-pub fn underlying_object(f: &Editor, mut pointer: Value) -> Value {
-    for _ in 0..MOST_STEPS {
+pub fn underlying_object(f: FunctionView, mut pointer: Value) -> Value {
+    for _ in 0..MAX_STEPS {
         if is_plain_base(f, pointer) {
             break;
         }
@@ -97,7 +97,7 @@ pub fn underlying_object(f: &Editor, mut pointer: Value) -> Value {
 
 /// A short cut for what most pointers are: a variable, a parameter, an alloca or a loaded value.
 #[inline]
-fn is_plain_base(f: &Editor, pointer: Value) -> bool {
+fn is_plain_base(f: FunctionView, pointer: Value) -> bool {
     match pointer {
         Value::Inst(inst) => matches!(f.op(inst), Op::Alloca { .. } | Op::Load(_)),
         Value::Const(constant) => f
@@ -108,19 +108,19 @@ fn is_plain_base(f: &Editor, pointer: Value) -> bool {
     }
 }
 
-fn derived_from(f: &Editor, pointer: Value) -> Option<Value> {
+fn derived_from(f: FunctionView, pointer: Value) -> Option<Value> {
     use Intrinsic::{LaunderInvariantGroup, Ptrmask, StripInvariantGroup, ThreadlocalAddress};
     let Some(operation) = Operation::of(f, pointer) else { return same_address(f, pointer) };
     match (operation.op, pointer) {
         (Op::Gep { .. } | Op::Cast(CastOp::AddrSpaceCast), _) => operation.operand(0),
         (Op::Cast(CastOp::Bitcast), _) => same_address(f, pointer),
         (Op::Call(_) | Op::Invoke(_), Value::Inst(inst)) => {
-            let arguments = f.module.call(f, inst)?.arguments;
-            let place = match f.module.intrinsic_call(f, inst) {
+            let arguments = f.module.call(f.body, inst)?.arguments;
+            let place = match f.module.intrinsic_call(f.body, inst) {
                 Some(LaunderInvariantGroup | StripInvariantGroup) => 0,
                 Some(Ptrmask | ThreadlocalAddress) => 0,
                 _ => (0..arguments.len()).find(|&index| {
-                    f.module.argument_attribute(f, inst, index, AttrKind::Returned).is_some()
+                    f.module.argument_attribute(f.body, inst, index, AttrKind::Returned).is_some()
                 })?,
             };
             arguments.get(place).copied()

@@ -1,21 +1,21 @@
 //! A pointer as a base plus a linear sum, and what the difference of two such sums says.
 
-use irpad_ir::{ApInt, BinaryOp, CastOp, Editor, Flags, Op, Value};
+use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, FunctionView, Op, Value};
+use num_integer::gcd;
 
-use super::{Alias, Moment};
-use crate::analysis::gcd;
-use crate::analysis::pointer::{MOST_STEPS, Operation, index_bits, same_address, walk_gep, wrap};
+use super::{AliasResult, Iteration};
+use crate::pointer::{MAX_STEPS, Operation, index_bits, same_address, walk_gep, wrap};
 
-const MOST_TERMS: usize = 6;
+const MAX_TERMS: usize = 6;
 /// How many operations are taken off one index.
-const MOST_PEELED: usize = 6;
+const MAX_PEELED: usize = 6;
 
 /// `base + offset + the terms`, modulo the index width.
 #[derive(Clone, Copy)]
 pub struct Address {
     pub base: Value,
     offset: i64,
-    terms: [Term; MOST_TERMS],
+    terms: [VariableIndex; MAX_TERMS],
     count: usize,
     bits: u32,
     /// The sum holds of whole numbers too: nothing in it wraps.
@@ -24,32 +24,32 @@ pub struct Address {
 
 /// `scale * value`, where the value is read as a signed or an unsigned number.
 #[derive(Clone, Copy)]
-struct Term {
+struct VariableIndex {
     value: Value,
     signed: bool,
     scale: i64,
 }
 
 impl Address {
-    pub fn of(f: &Editor, pointer: Value) -> Option<Self> {
-        let terms = [Term { value: pointer, signed: true, scale: 0 }; MOST_TERMS];
+    pub fn of(f: FunctionView, pointer: Value) -> Option<Self> {
+        let terms = [VariableIndex { value: pointer, signed: true, scale: 0 }; MAX_TERMS];
         let bits = index_bits(f, pointer)?;
         let start = Self { base: pointer, offset: 0, terms, count: 0, bits, exact: true };
-        Some(start.rebased(f, pointer, Moment::SameIteration))
+        Some(start.rebased(f, pointer, Iteration::Same))
     }
 
     pub fn is_constant_offset(&self) -> bool {
         self.count == 0
     }
 
-    /// The same sum on top of `pointer`, which is taken apart in turn. `moment` says when that is
+    /// The same sum on top of `pointer`, which is taken apart in turn. `iteration` says when that is
     /// computed, compared with the terms so far.
-    pub fn rebased(mut self, f: &Editor, pointer: Value, moment: Moment) -> Self {
+    pub fn rebased(mut self, f: FunctionView, pointer: Value, iteration: Iteration) -> Self {
         self.base = pointer;
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             if let Some(same) = same_address(f, self.base) {
                 self.base = same;
-            } else if let Some(next) = self.through_gep(f, moment) {
+            } else if let Some(next) = self.through_gep(f, iteration) {
                 self = next;
             } else {
                 break;
@@ -58,34 +58,40 @@ impl Address {
         self
     }
 
-    fn through_gep(&self, f: &Editor, moment: Moment) -> Option<Self> {
+    fn through_gep(&self, f: FunctionView, iteration: Iteration) -> Option<Self> {
         let gep = Operation::of(f, self.base).filter(|it| matches!(it.op, Op::Gep { .. }))?;
         let mut next = *self;
         next.exact &= gep.flags.intersects(Flags::INBOUNDS | Flags::NUSW);
-        let mut add_index = |index, stride| next.add_index(f, index, stride, moment);
+        let mut add_index = |index, stride| next.add_index(f, index, stride, iteration);
         let (base, constant) = walk_gep(f, self.base, &mut add_index)?;
         Some(Self { base, offset: next.offset.checked_add(constant)?, ..next })
     }
 
-    fn add_index(&mut self, f: &Editor, index: Value, stride: i64, moment: Moment) -> Option<()> {
-        let mut term = Term { value: index, signed: true, scale: stride };
+    fn add_index(
+        &mut self,
+        f: FunctionView,
+        index: Value,
+        stride: i64,
+        iteration: Iteration,
+    ) -> Option<()> {
+        let mut term = VariableIndex { value: index, signed: true, scale: stride };
         self.exact &= stride > 0 && width(f, index)? <= self.bits;
-        for _ in 0..MOST_PEELED {
+        for _ in 0..MAX_PEELED {
             let Some(inner) = self.peel(f, term) else { break };
             term = inner;
         }
-        self.add_term(f, term, moment)
+        self.add_term(f, term, iteration)
     }
 
     /// Takes an extension, or arithmetic with a literal, off the term and into the sum.
-    fn peel(&mut self, f: &Editor, term: Term) -> Option<Term> {
+    fn peel(&mut self, f: FunctionView, term: VariableIndex) -> Option<VariableIndex> {
         let operation = Operation::of(f, term.value)?;
-        let inner = Term { value: operation.operand(0)?, ..term };
+        let inner = VariableIndex { value: operation.operand(0)?, ..term };
         let op = match operation.op {
             Op::Cast(CastOp::SExt) if term.signed => return Some(inner),
             Op::Cast(CastOp::ZExt) => {
                 let signed = operation.flags.contains(Flags::NNEG);
-                return Some(Term { signed, ..inner });
+                return Some(VariableIndex { signed, ..inner });
             }
             Op::Binary(op) => op,
             _ => return None,
@@ -110,13 +116,19 @@ impl Address {
         let scale = term.scale.checked_mul(factor)?;
         self.offset = self.offset.checked_add(term.scale.checked_mul(addend)?)?;
         self.exact &= is_exact;
-        Some(Term { scale, ..inner })
+        Some(VariableIndex { scale, ..inner })
     }
 
-    fn add_term(&mut self, f: &Editor, term: Term, moment: Moment) -> Option<()> {
-        let is_like = |other: &Term| other.value == term.value && other.signed == term.signed;
+    fn add_term(
+        &mut self,
+        f: FunctionView,
+        term: VariableIndex,
+        iteration: Iteration,
+    ) -> Option<()> {
+        let is_like =
+            |other: &VariableIndex| other.value == term.value && other.signed == term.signed;
         let like = self.terms[..self.count].iter().position(is_like);
-        let place = match like.filter(|_| moment.agrees_on(f, term.value)) {
+        let place = match like.filter(|_| iteration.agrees_on(f, term.value)) {
             Some(place) => {
                 self.terms[place].scale = self.terms[place].scale.checked_add(term.scale)?;
                 place
@@ -135,36 +147,40 @@ impl Address {
     }
 
     /// How far this lies past `other`, which has the same base.
-    pub fn minus(mut self, f: &Editor, other: &Self, moment: Moment) -> Option<Self> {
+    pub fn minus(mut self, f: FunctionView, other: &Self, iteration: Iteration) -> Option<Self> {
         self.offset = self.offset.checked_sub(other.offset)?;
         self.exact &= other.exact;
         for &term in &other.terms[..other.count] {
-            self.add_term(f, Term { scale: term.scale.checked_neg()?, ..term }, moment)?;
+            self.add_term(
+                f,
+                VariableIndex { scale: term.scale.checked_neg()?, ..term },
+                iteration,
+            )?;
         }
         Some(self)
     }
 
     /// Of two accesses that lie this far apart: the one that it leads to, and the one at zero.
-    pub fn overlap(&self, f: &Editor, size: u64, other_size: u64) -> Alias {
+    pub fn overlap(&self, f: FunctionView, size: u64, other_size: u64) -> AliasResult {
         if size.saturating_add(other_size) > 1 << (self.bits - 1) {
-            return Alias::May;
+            return AliasResult::May;
         }
         let (size, other_size) = (i128::from(size), i128::from(other_size));
         let is_clear = |low: i128, high: i128| low >= other_size || high <= -size;
         if self.is_constant_offset() {
             return match i128::from(wrap(self.offset, self.bits)) {
-                distance if is_clear(distance, distance) => Alias::No,
-                0 if size == other_size => Alias::Must,
-                _ => Alias::Partial,
+                distance if is_clear(distance, distance) => AliasResult::No,
+                0 if size == other_size => AliasResult::Must,
+                _ => AliasResult::Partial,
             };
         }
         let period = i128::from(self.period());
         let phase = i128::from(self.offset).rem_euclid(period);
         let interleaves = phase >= other_size && phase + size <= period;
         if interleaves || self.bounds(f).is_some_and(|(low, high)| is_clear(low, high)) {
-            Alias::No
+            AliasResult::No
         } else {
-            Alias::May
+            AliasResult::May
         }
     }
 
@@ -176,7 +192,7 @@ impl Address {
     }
 
     /// The least and the greatest value of the sum.
-    fn bounds(&self, f: &Editor) -> Option<(i128, i128)> {
+    fn bounds(&self, f: FunctionView) -> Option<(i128, i128)> {
         let (mut low, mut high) = (i128::from(self.offset), i128::from(self.offset));
         for term in &self.terms[..self.count] {
             let (least, most) = term.range(f)?;
@@ -189,8 +205,8 @@ impl Address {
     }
 }
 
-impl Term {
-    fn range(self, f: &Editor) -> Option<(i128, i128)> {
+impl VariableIndex {
+    fn range(self, f: FunctionView) -> Option<(i128, i128)> {
         let bits = width(f, self.value).filter(|&bits| bits <= 64)?;
         let ceiling = Operation::of(f, self.value).and_then(|operation| {
             let literal = f.as_int(operation.operand(1)?).filter(|it| !it.is_negative());
@@ -208,6 +224,6 @@ impl Term {
     }
 }
 
-fn width(f: &Editor, value: Value) -> Option<u32> {
+fn width(f: FunctionView, value: Value) -> Option<u32> {
     f.module.types.int_width(f.type_of(value))
 }

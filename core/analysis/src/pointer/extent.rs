@@ -1,7 +1,7 @@
 //! How large and how aligned the object behind a pointer is.
 
 use irpad_ir::attributes::{AttrKind, Payload};
-use irpad_ir::{Align, Editor, Global, Linkage, Module, Op, Type, TypeKind, Value};
+use irpad_ir::{Align, FunctionView, Global, Linkage, Module, Op, Type, TypeKind, Value};
 
 use super::decompose;
 
@@ -29,20 +29,20 @@ pub fn fixed_alloc_size(module: &Module, ty: Type) -> Option<u64> {
 }
 
 /// An attribute of a parameter or of a call's result.
-pub fn value_attribute(f: &Editor, value: Value, kind: AttrKind) -> Option<Payload> {
+pub fn value_attribute(f: FunctionView, value: Value, kind: AttrKind) -> Option<Payload> {
     match value {
         Value::Param(index) => {
             let list = f.module.global(f.function()).as_function()?.attributes;
             f.module.attributes.get(f.module.attributes[list].param(index as usize), kind)
         }
-        Value::Inst(inst) => f.module.result_attribute(f, inst, kind),
+        Value::Inst(inst) => f.module.result_attribute(f.body, inst, kind),
         _ => None,
     }
 }
 
 /// The exact size in bytes of the object that `object` is the start of: an alloca, a variable that
 /// the linker cannot replace, or a `byval` parameter.
-pub fn object_size(f: &Editor, object: Value) -> Option<u64> {
+pub fn object_size(f: FunctionView, object: Value) -> Option<u64> {
     match object {
         Value::Inst(inst) => {
             let Op::Alloca { allocated, .. } = f.op(inst) else { return None };
@@ -58,19 +58,19 @@ pub fn object_size(f: &Editor, object: Value) -> Option<u64> {
 }
 
 /// Whether `size` bytes can be loaded from `pointer` with this alignment, wherever it is defined.
-pub fn is_dereferenceable(f: &Editor, pointer: Value, size: u64, align: Align) -> bool {
+pub fn is_dereferenceable(f: FunctionView, pointer: Value, size: u64, align: Align) -> bool {
     let (base, offset) = decompose(f, pointer);
     let end = u64::try_from(offset).ok().and_then(|offset| offset.checked_add(size));
     end.zip(readable_bytes(f, base)).is_some_and(|(end, readable)| end <= readable)
         && base_alignment(f, base).at_offset(offset as u64) >= align
 }
 
-pub fn known_alignment(f: &Editor, pointer: Value) -> Align {
+pub fn known_alignment(f: FunctionView, pointer: Value) -> Align {
     let (base, offset) = decompose(f, pointer);
     base_alignment(f, base).at_offset(offset as u64)
 }
 
-fn readable_bytes(f: &Editor, base: Value) -> Option<u64> {
+fn readable_bytes(f: FunctionView, base: Value) -> Option<u64> {
     if let Some(global) = variable(f, base) {
         return f
             .module
@@ -89,7 +89,7 @@ fn readable_bytes(f: &Editor, base: Value) -> Option<u64> {
     })
 }
 
-fn base_alignment(f: &Editor, base: Value) -> Align {
+fn base_alignment(f: FunctionView, base: Value) -> Align {
     if let Some(Op::Alloca { align, .. }) = base.as_inst().map(|inst| f.op(inst)) {
         return align;
     }
@@ -101,7 +101,7 @@ fn base_alignment(f: &Editor, base: Value) -> Align {
     align.unwrap_or(Align::ONE)
 }
 
-fn variable<'a>(f: &'a Editor, value: Value) -> Option<&'a Global> {
+fn variable<'a>(f: FunctionView<'a>, value: Value) -> Option<&'a Global> {
     let global = f.module.global(f.module.as_global(value.as_const()?)?);
     global.as_variable().map(|_| global)
 }
@@ -112,6 +112,6 @@ fn is_final(global: &Global) -> bool {
         && global.linkage != Linkage::Appending
 }
 
-fn typed_attribute(f: &Editor, value: Value, kind: AttrKind) -> Option<Type> {
+fn typed_attribute(f: FunctionView, value: Value, kind: AttrKind) -> Option<Type> {
     if let Payload::Type(ty) = value_attribute(f, value, kind)? { Some(ty) } else { None }
 }

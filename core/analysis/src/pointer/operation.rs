@@ -1,6 +1,6 @@
 //! One view of instructions and constant expressions.
 
-use irpad_ir::{Body, Const, ConstKind, Editor, Flags, Inst, Module, Op, TypeKind, Value};
+use irpad_ir::{Body, Const, ConstKind, Flags, FunctionView, Inst, Module, Op, TypeKind, Value};
 
 use super::{fixed_alloc_size, is_scalable};
 
@@ -14,9 +14,9 @@ pub struct Operation<'a> {
 
 impl<'a> Operation<'a> {
     #[inline]
-    pub fn of(f: &'a Editor, value: Value) -> Option<Self> {
+    pub fn of(f: FunctionView<'a>, value: Value) -> Option<Self> {
         match value {
-            Value::Inst(inst) => Some(Self::of_inst(f, inst)),
+            Value::Inst(inst) => Some(Self::of_inst(f.body, inst)),
             Value::Const(constant) => Self::of_constant(f.module, constant),
             _ => None,
         }

@@ -1,6 +1,6 @@
 //! An integer of which only some bits are known, and arithmetic on it.
 
-use irpad_ir::ApInt;
+use crate::ApInt;
 
 /// No bit is in both sets, unless the value is poison.
 #[derive(Clone, Debug, PartialEq, Eq)]
