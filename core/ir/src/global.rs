@@ -150,6 +150,11 @@ impl Linkage {
         matches!(self, Self::Private | Self::Internal)
     }
 
+    /// A definition with it is the one that the program gets.
+    pub fn is_strong(self) -> bool {
+        self == Self::External || self == Self::Appending || self.is_local()
+    }
+
     /// The linker may take another module's definition, which need not be equivalent.
     pub fn is_interposable(self) -> bool {
         matches!(self, Self::Weak | Self::LinkOnce | Self::Common | Self::ExternWeak)

@@ -46,12 +46,14 @@ mod op;
 mod print;
 mod remap;
 pub mod scalar;
+mod target;
 mod types;
 mod typing;
 mod verify;
 mod view;
 
 pub use arena::{Id, IdMap};
+pub use attributes::ModRef;
 pub use body::{Block, Body, Inst, InstData, Origin, Position, Use, Value};
 pub use call::{Bundle, CallOperands, CallSite, CallSiteId, TailKind};
 pub use constant::{Const, ConstExpr, ConstKind, Constant, InRange, InlineAsm};
@@ -59,7 +61,7 @@ pub use diagnostic::{Diagnostic, Finding, Severity, Span, closest_match};
 pub use dialect::{Dialect, Feature, Pointers};
 pub use dominators::{DomTree, reverse_post_order};
 pub use edit::{Builder, Editor, Operand};
-pub use effects::{Effects, ModRef};
+pub use effects::Effects;
 pub use flags::Flags;
 pub use float::FloatKind;
 pub use global::{

@@ -9,7 +9,7 @@
 //!
 //! A loop's iterations then share one slot, which shows if one of them keeps the address.
 
-use irpad_ir::attributes::{AttrKind, Payload};
+use irpad_ir::attributes::CaptureInfo;
 use irpad_ir::{
     Block, Body, CastOp, DomTree, Editor, IdMap, Inst, Module, Op, Use, Value, reverse_post_order,
 };
@@ -95,16 +95,8 @@ fn may_capture(editor: &Editor, call: Inst, argument: usize) -> bool {
     if name.starts_with(b"llvm.lifetime.") || name.starts_with(b"llvm.mem") {
         return false;
     }
-    let at_call = module.call(editor, call).map(|call| call.site.attributes);
-    let at_callee =
-        callee.and_then(|callee| module.global(callee).as_function()).map(|f| f.attributes);
-    !at_call.into_iter().chain(at_callee).any(|list| {
-        let get = |kind| module.attributes.get(module.attributes[list].param(argument), kind);
-        let captures_none =
-            |payload| matches!(payload, Payload::Arguments(text) if &module.names[text] == b"none");
-        get(AttrKind::NoCapture).or(get(AttrKind::ByVal)).is_some()
-            || get(AttrKind::Captures).is_some_and(captures_none)
-    })
+    let at_call = module.call(editor, call).map(|call| call.site.attributes).unwrap_or_default();
+    module.attributes_of_call(callee, at_call).captures(argument) != CaptureInfo::NONE
 }
 
 /// Kosaraju's algorithm: walking edges backwards, in reverse post-order, finds one strongly

@@ -100,11 +100,10 @@ impl<'m> Claims<'m> {
         ];
         removed_by.iter().filter(|it| self.has(it.0)).for_each(|it| effects -= it.1);
         for sets in self.lists {
-            if let Some(Payload::Arguments(text)) =
-                self.module.attributes.get(sets.function, AttrKind::Memory)
-            {
-                effects -= Effects::MEMORY - memory_effects(&self.module.names.lossy(text));
-            }
+            let memory = self.module.attributes.memory(sets.function);
+            let places = [memory.argument(), memory.inaccessible(), memory.other()];
+            let bits = places.iter().rev().fold(0, |bits, access| bits << 2 | access.bits());
+            effects -= Effects::MEMORY - Effects::from_bits_truncate(bits);
         }
         if effects.intersects(Effects::WRITE) { effects } else { effects - Effects::FREE }
     }
@@ -121,7 +120,7 @@ impl<'m> Claims<'m> {
             (AttrKind::NoAlias, Rights::ALIAS),
         ];
         removed_by.iter().filter(|it| self.param_has(index, it.0)).for_each(|it| rights -= it.1);
-        if self.captures(index).is_some_and(|text| text == b"none") {
+        if self.captures(index).is_some_and(|info| info.anywhere().is_empty()) {
             rights -= Rights::CAPTURE;
         }
         // The callee has only a copy, which it is given by reading.
@@ -141,9 +140,9 @@ impl<'m> Claims<'m> {
         kinds.into_iter().filter_map(size).max().unwrap_or(0)
     }
 
-    pub fn captures(self, index: usize) -> Option<&'m [u8]> {
+    pub fn captures(self, index: usize) -> Option<irpad_ir::attributes::CaptureInfo> {
         match self.param(index, AttrKind::Captures)? {
-            Payload::Arguments(text) => Some(&self.module.names[text]),
+            Payload::Captures(info) => Some(info),
             _ => None,
         }
     }
@@ -156,29 +155,4 @@ impl<'m> Claims<'m> {
     fn find(self, kind: AttrKind, set: impl Fn(&AttrSets) -> AttrSet) -> Option<Payload> {
         self.lists.iter().find_map(|sets| self.module.attributes.get(set(sets), kind))
     }
-}
-
-/// Reads the arguments of `memory(...)`. `errno` and the target's own state count as hidden.
-fn memory_effects(text: &str) -> Effects {
-    let (mut effects, mut extra) = (Effects::empty(), Effects::empty());
-    for item in text.split(',') {
-        let (place, access) = item.split_once(':').unwrap_or(("", item));
-        let allowed = match access.trim() {
-            "none" => Effects::empty(),
-            "read" => Effects::READ,
-            "write" => Effects::WRITE,
-            _ => Effects::MEMORY,
-        };
-        let place = match place.trim() {
-            "" => Effects::MEMORY,
-            "argmem" => Effects::ARGUMENTS,
-            "inaccessiblemem" => Effects::HIDDEN,
-            _ => {
-                extra |= allowed & Effects::HIDDEN;
-                continue;
-            }
-        };
-        effects = (effects - place) | (allowed & place);
-    }
-    effects | extra
 }

@@ -204,7 +204,8 @@ impl<'a> Describer<'a> {
             let payload = match attribute.payload {
                 Payload::Type(ty) => [self.ty(ty), 0],
                 Payload::Range(low, high) => [low, high].map(|bound| self.constant(bound)),
-                Payload::Text(name) | Payload::Arguments(name) => {
+                Payload::Ranges(list) => [self.number(&self.module.attributes.ranges[list]), 0],
+                Payload::Text(name) | Payload::Word(name) => {
                     [self.number(self.text(Some(name))), 0]
                 }
                 plain => [self.number(plain), 0],

@@ -1,5 +1,6 @@
 //! The floating-point instructions, with their flags.
 
+use irpad_ir::attributes::FpClass;
 pub use irpad_ir::scalar::float::*;
 use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, FloatKind, Op, Type};
 
@@ -8,10 +9,6 @@ use crate::Val;
 use crate::bytes::width;
 use crate::stop::{Outcome, unsupported};
 use crate::world::Choice;
-
-/// The classes of `nofpclass` and `llvm.is.fpclass`, by their bits.
-const CLASSES: [&str; 10] =
-    ["snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf"];
 
 impl Machine<'_> {
     /// `fneg`, `fcmp` or a binary operation, on scalars of type `ty`.
@@ -137,12 +134,5 @@ pub fn supported(kind: Option<FloatKind>) -> Outcome<FloatKind> {
 
 /// The bits of the classes that `nofpclass(...)` lists.
 pub fn class_mask(words: &str) -> u32 {
-    let covers = |word: &str, class: &str| word == "all" || class == word || &class[1..] == word;
-    let mask = |word: &str| {
-        (0..).zip(CLASSES).filter(|(_, class)| covers(word, class)).map(|(bit, _)| 1 << bit).sum()
-    };
-    words
-        .split(' ')
-        .map(|word| word.parse().unwrap_or_else(|_| mask(word)))
-        .fold(0, |all, one: u32| all | one)
+    words.parse::<FpClass>().map_or(0, |classes| classes.bits().into())
 }

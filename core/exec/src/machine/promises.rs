@@ -5,7 +5,7 @@ use irpad_ir::metadata::{Attachments, Metadata};
 use irpad_ir::{ApInt, Body, Inst, Type};
 
 use super::Machine;
-use super::floats::{class_mask, float_class};
+use super::floats::float_class;
 use crate::Val;
 use crate::stop::{Outcome, undefined};
 use crate::world::Choice;
@@ -34,7 +34,7 @@ impl Machine<'_> {
         // Most arguments are defined numbers, of which most attributes ask no more.
         let is_kept = |&set: &AttrSet| {
             let limits =
-                |it: &Attribute| matches!(it.payload, Payload::Range(..) | Payload::Arguments(_));
+                |it: &Attribute| matches!(it.payload, Payload::Range(..) | Payload::FpClass(_));
             set == AttrSet::EMPTY
                 || matches!(value, Val::Bits(_)) && !self.module.attributes[set].iter().any(limits)
         };
@@ -59,9 +59,7 @@ impl Machine<'_> {
                     module.as_int(low)?.clone(),
                     module.as_int(high)?.clone(),
                 ]]),
-                (AttrKind::NoFpClass, Payload::Arguments(text)) => {
-                    Promise::NotOfClass(class_mask(&module.names.lossy(text)))
-                }
+                (_, Payload::FpClass(classes)) => Promise::NotOfClass(classes.bits().into()),
                 _ => return None,
             })
         });

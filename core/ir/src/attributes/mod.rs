@@ -1,11 +1,17 @@
 //! Attributes of functions, calls, parameters and results: each a key and a payload.
 
+mod memory;
 mod table;
+mod view;
+mod words;
 
 use std::ops::Index;
 use std::sync::Arc;
 
+pub use memory::{Location, MemoryEffects, ModRef};
 pub use table::{AttrKind, Places, Shape};
+pub use view::{AttrView, Position};
+pub use words::{AllocKind, CaptureComponents, CaptureInfo, FpClass};
 
 use crate::arena::Arena;
 use crate::{Const, Id, Interner, Name, Type};
@@ -18,6 +24,11 @@ id! {
 id! {
     /// All the attributes of a function or a call.
     pub struct AttrList
+}
+
+id! {
+    /// An entry of [`Attributes::ranges`].
+    pub struct RangeList
 }
 
 impl AttrSet {
@@ -58,8 +69,16 @@ pub enum Payload {
     Range(Const, Const),
     /// The value of a text attribute.
     Text(Name),
-    /// What stands in the parentheses of `memory(...)` and the like, spaced as LLVM does.
-    Arguments(Name),
+    Memory(MemoryEffects),
+    Captures(CaptureInfo),
+    FpClass(FpClass),
+    AllocKind(AllocKind),
+    /// The numbers of `allocsize` or `vscale_range`.
+    Pair(u32, Option<u32>),
+    /// The half-open ranges of `initializes`.
+    Ranges(RangeList),
+    /// The kind of a `uwtable`.
+    Word(Name),
 }
 
 impl AttrKind {
@@ -69,33 +88,23 @@ impl AttrKind {
         matches!(self, Self::ReadNone | Self::ReadOnly | Self::WriteOnly)
             || matches!(self, ArgMemOnly | InaccessibleMemOnly | InaccessibleOrArgMemOnly)
     }
-
-    /// The arguments of the `memory(...)` that says what these flags say.
-    pub fn memory_effects(kinds: &[Self]) -> Option<String> {
-        let access = kinds.iter().find_map(|kind| match kind {
-            Self::ReadNone => Some("none"),
-            Self::ReadOnly => Some("read"),
-            Self::WriteOnly => Some("write"),
-            _ => None,
-        });
-        let limited = kinds.iter().find_map(|kind| {
-            let access = access.unwrap_or("readwrite");
-            match kind {
-                Self::ArgMemOnly => Some(format!("argmem: {access}")),
-                Self::InaccessibleMemOnly => Some(format!("inaccessiblemem: {access}")),
-                Self::InaccessibleOrArgMemOnly => {
-                    Some(format!("argmem: {access}, inaccessiblemem: {access}"))
-                }
-                _ => None,
-            }
-        });
-        limited.or(access.map(String::from))
-    }
 }
 
 impl From<AttrKind> for Attribute {
     fn from(kind: AttrKind) -> Self {
         Self { key: Key::Known(kind), payload: Payload::None }
+    }
+}
+
+impl From<MemoryEffects> for Attribute {
+    fn from(effects: MemoryEffects) -> Self {
+        Self { key: Key::Known(AttrKind::Memory), payload: Payload::Memory(effects) }
+    }
+}
+
+impl From<CaptureInfo> for Attribute {
+    fn from(info: CaptureInfo) -> Self {
+        Self { key: Key::Known(AttrKind::Captures), payload: Payload::Captures(info) }
     }
 }
 
@@ -117,17 +126,18 @@ impl AttrSets {
 #[derive(Clone, Debug)]
 pub struct Attributes {
     sets: Interner<AttrSet, Box<[Attribute]>>,
-    /// For each set, a bit for each kind in it.
-    kinds: Arc<Arena<AttrSet, u128>>,
+    /// For each set, a bit for each kind in it, and what it allows a function to do to memory.
+    summaries: Arc<Arena<AttrSet, (u128, MemoryEffects)>>,
     lists: Interner<AttrList, AttrSets>,
+    pub ranges: Interner<RangeList, Box<[(i64, i64)]>>,
 }
 
 const _: () = assert!(AttrKind::ALL.len() <= u128::BITS as usize);
 
 impl Default for Attributes {
     fn default() -> Self {
-        let (sets, kinds, lists) = Default::default();
-        let mut attributes = Self { sets, kinds, lists };
+        let (sets, summaries, lists, ranges) = Default::default();
+        let mut attributes = Self { sets, summaries, lists, ranges };
         attributes.intern(&[]);
         attributes.lists.intern(AttrSets::default());
         attributes
@@ -174,15 +184,27 @@ impl Attributes {
 
     #[inline]
     pub fn has(&self, set: AttrSet, kind: AttrKind) -> bool {
-        self.kinds[set] >> kind as u32 & 1 == 1
+        self.summaries[set].0 >> kind as u32 & 1 == 1
+    }
+
+    /// What a set of function attributes allows, by `memory(...)` or by its older spellings.
+    pub fn memory(&self, set: AttrSet) -> MemoryEffects {
+        self.summaries[set].1
     }
 
     fn intern(&mut self, attributes: &[Attribute]) -> AttrSet {
         let set = self.sets.intern_slice(attributes);
-        if set.index() == self.kinds.len() {
-            let bit =
-                |it: &Attribute| if let Key::Known(kind) = it.key { 1 << kind as u32 } else { 0 };
-            Arc::make_mut(&mut self.kinds).push(attributes.iter().map(bit).sum());
+        if set.index() == self.summaries.len() {
+            let (mut kinds, mut memory) = (0, MemoryEffects::UNKNOWN);
+            for attribute in attributes {
+                let Key::Known(kind) = attribute.key else { continue };
+                kinds |= 1 << kind as u32;
+                memory = match attribute.payload {
+                    Payload::Memory(effects) => memory & effects,
+                    _ => memory & MemoryEffects::allowed_by(kind),
+                };
+            }
+            Arc::make_mut(&mut self.summaries).push((kinds, memory));
         }
         set
     }

@@ -2,20 +2,8 @@
 //! has the attributes of its row in the table, whatever its declaration says.
 
 use super::{Effects, ModRef};
-use crate::attributes::{AttrKind, AttrSet, AttrSets, Key, Payload};
+use crate::attributes::{AttrKind, AttrSet, AttrSets, Key, MemoryEffects, Payload};
 use crate::{Body, CallOperands, ConstKind, GlobalId, Inst, Intrinsic, Module};
-
-/// The function attributes without a payload that rule out an effect.
-const LIMITS: [AttrKind; 8] = [
-    AttrKind::NoUnwind,
-    AttrKind::WillReturn,
-    AttrKind::ArgMemOnly,
-    AttrKind::InaccessibleMemOnly,
-    AttrKind::InaccessibleOrArgMemOnly,
-    AttrKind::ReadNone,
-    AttrKind::ReadOnly,
-    AttrKind::WriteOnly,
-];
 
 impl Effects {
     fn unknown() -> Self {
@@ -24,52 +12,15 @@ impl Effects {
 
     /// By a function attribute that has no payload.
     fn limit(&mut self, kind: AttrKind) {
-        let none = ModRef::empty();
-        match kind {
-            AttrKind::NoUnwind => self.unwinds = false,
-            AttrKind::WillReturn => self.diverges = false,
-            AttrKind::ArgMemOnly => (self.inaccessible, self.other) = (none, none),
-            AttrKind::InaccessibleMemOnly => (self.arguments, self.other) = (none, none),
-            AttrKind::InaccessibleOrArgMemOnly => self.other = none,
-            _ => self.limit_memory(Self::on_all_memory(allowed_by(kind))),
-        }
+        self.unwinds &= kind != AttrKind::NoUnwind;
+        self.diverges &= kind != AttrKind::WillReturn;
+        self.limit_memory(MemoryEffects::allowed_by(kind));
     }
 
-    fn limit_memory(&mut self, most: Self) {
-        self.arguments &= most.arguments;
-        self.inaccessible &= most.inaccessible;
-        self.other &= most.other;
-    }
-
-    /// Reads what stands in `memory(...)`, where the default comes first.
-    fn parse_memory(text: &[u8]) -> Self {
-        let mut effects = Self::default();
-        for item in text.split(|&byte| byte == b',') {
-            let mut words = item.rsplit(|&byte| byte == b':').map(<[u8]>::trim_ascii);
-            let access = match words.next() {
-                Some(b"none") => ModRef::empty(),
-                Some(b"read") => ModRef::READ,
-                Some(b"write") => ModRef::WRITE,
-                _ => ModRef::all(),
-            };
-            match words.next() {
-                None => effects = Self::on_all_memory(access),
-                Some(b"argmem") => effects.arguments = access,
-                Some(b"inaccessiblemem") => effects.inaccessible = access,
-                Some(place) if place.starts_with(b"target_mem") => effects.inaccessible |= access,
-                Some(_) => effects.other |= access,
-            }
-        }
-        effects
-    }
-}
-
-fn allowed_by(kind: AttrKind) -> ModRef {
-    match kind {
-        AttrKind::ReadNone => ModRef::empty(),
-        AttrKind::ReadOnly => ModRef::READ,
-        AttrKind::WriteOnly => ModRef::WRITE,
-        _ => ModRef::all(),
+    fn limit_memory(&mut self, most: MemoryEffects) {
+        self.arguments &= most.argument();
+        self.inaccessible &= most.inaccessible();
+        self.other &= most.other();
     }
 }
 
@@ -120,7 +71,7 @@ impl Module {
         }
         let limits = [AttrKind::ReadNone, AttrKind::ReadOnly, AttrKind::WriteOnly];
         let limits = limits.into_iter().filter(|&kind| has(kind));
-        limits.fold(ModRef::all(), |most, kind| most & allowed_by(kind))
+        limits.fold(ModRef::all(), |most, kind| most & ModRef::allowed_by(kind))
     }
 
     /// Whether memory may be accessed, once a call is over, through a copy that it made of one
@@ -129,8 +80,7 @@ impl Module {
         let attribute = |kind| self.argument_attribute(body, inst, index, kind);
         let keeps_no_provenance = matches!(
             attribute(AttrKind::Captures),
-            Some(Payload::Arguments(text))
-                if !self.names[text].windows(10).any(|word| word == b"provenance")
+            Some(Payload::Captures(info)) if !info.anywhere().has_provenance()
         );
         let is_released = keeps_no_provenance
             || attribute(AttrKind::NoCapture).is_some()
@@ -182,17 +132,9 @@ impl Module {
     }
 
     fn limit_by(&self, set: AttrSet, effects: &mut Effects) {
-        if set == AttrSet::EMPTY {
-            return;
-        }
-        for kind in LIMITS {
-            if self.attributes.has(set, kind) {
-                effects.limit(kind);
-            }
-        }
-        if let Some(Payload::Arguments(text)) = self.attributes.get(set, AttrKind::Memory) {
-            effects.limit_memory(Effects::parse_memory(&self.names[text]));
-        }
+        effects.unwinds &= !self.attributes.has(set, AttrKind::NoUnwind);
+        effects.diverges &= !self.attributes.has(set, AttrKind::WillReturn);
+        effects.limit_memory(self.attributes.memory(set));
     }
 
     /// Passing memory by value touches it, whatever the callee does.

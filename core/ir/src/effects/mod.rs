@@ -2,29 +2,10 @@
 
 mod calls;
 
-use crate::attributes::AttrKind;
+use crate::attributes::{AttrKind, ModRef};
 use crate::{
     Access, ApInt, BinaryOp, Body, ConstKind, Inst, Module, Op, Ordering, TailKind, Value,
 };
-
-bitflags::bitflags! {
-    /// What may be done to some memory.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct ModRef: u8 {
-        const READ = 1;
-        const WRITE = 2;
-    }
-}
-
-impl ModRef {
-    pub fn reads(self) -> bool {
-        self.contains(Self::READ)
-    }
-
-    pub fn writes(self) -> bool {
-        self.contains(Self::WRITE)
-    }
-}
 
 /// The most that an instruction does. The default is nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

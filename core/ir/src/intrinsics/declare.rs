@@ -4,7 +4,9 @@ use tiny_sort::stable::sort;
 
 use super::Intrinsic;
 use super::form::Form;
-use crate::attributes::{AttrKind, AttrList, AttrSet, AttrSets, Attribute, Key, Payload};
+use crate::attributes::{
+    AttrKind, AttrList, AttrSet, AttrSets, Attribute, CaptureInfo, MemoryEffects,
+};
 use crate::{Feature, FloatKind, GlobalId, GlobalKind, Module, Span, Type, TypeKind};
 
 impl Module {
@@ -101,7 +103,7 @@ impl Module {
     fn function_attributes(&mut self, kinds: &[AttrKind]) -> AttrSet {
         let dialect = self.dialect();
         let memory =
-            AttrKind::memory_effects(kinds).filter(|_| dialect.has(Feature::MemoryAttribute));
+            MemoryEffects::upgraded_from(kinds).filter(|_| dialect.has(Feature::MemoryAttribute));
         let is_printed = |kind: &AttrKind| match kind {
             AttrKind::NoCallback => dialect.version >= 15,
             AttrKind::StrictFp => dialect.version >= 17,
@@ -109,7 +111,7 @@ impl Module {
             _ => kind.since() <= dialect.version,
         };
         let flags = kinds.iter().copied().filter(is_printed).collect();
-        self.ordered_set(flags, memory.map(|effects| (AttrKind::Memory, effects)))
+        self.ordered_set(flags, memory.map(Attribute::from))
     }
 
     fn value_attributes(&mut self, kinds: &[AttrKind]) -> AttrSet {
@@ -117,7 +119,7 @@ impl Module {
         if self.dialect().version >= AttrKind::Captures.since() {
             flags.retain(|&kind| kind != AttrKind::NoCapture);
         }
-        let captures = (flags.len() < kinds.len()).then(|| (AttrKind::Captures, "none".into()));
+        let captures = (flags.len() < kinds.len()).then(|| CaptureInfo::NONE.into());
         self.ordered_set(flags, captures)
     }
 
@@ -125,14 +127,11 @@ impl Module {
     fn ordered_set(
         &mut self,
         mut flags: Vec<AttrKind>,
-        with_arguments: Option<(AttrKind, String)>,
+        with_arguments: Option<Attribute>,
     ) -> AttrSet {
         sort(&mut flags);
         let mut all: Vec<Attribute> = flags.into_iter().map(Attribute::from).collect();
-        all.extend(with_arguments.map(|(kind, text)| Attribute {
-            key: Key::Known(kind),
-            payload: Payload::Arguments(self.names.intern(text)),
-        }));
+        all.extend(with_arguments);
         self.attributes.set(&all)
     }
 }

@@ -51,6 +51,8 @@ pub struct DataLayout {
     /// Sorted by address space; the first is space 0.
     pointers: Vec<(u32, PointerLayout)>,
     aggregate: Alignments,
+    /// That of every pointer to a function, and whether the function's own counts too.
+    function_pointers: (Align, bool),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +98,7 @@ impl Default for DataLayout {
             vectors: Vec::new(),
             pointers: vec![(0, pointer)],
             aggregate: Alignments { abi: Align::ONE, preferred: Align(3) },
+            function_pointers: (Align::ONE, false),
         }
     }
 }
@@ -135,6 +138,12 @@ impl DataLayout {
     /// The width in which `getelementptr` computes.
     pub fn index_bits(&self, space: u32) -> u32 {
         self.pointer(space).index_bits
+    }
+
+    /// Of a pointer to a function with the alignment `own`.
+    pub(crate) fn function_pointer_align(&self, own: Option<Align>) -> Align {
+        let (least, counts_own) = self.function_pointers;
+        own.filter(|_| counts_own).map_or(least, |own| own.max(least))
     }
 
     /// Whether the pointers of a space are just their bits, so that one survives a trip through

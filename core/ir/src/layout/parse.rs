@@ -48,7 +48,8 @@ impl DataLayout {
             ('S', ["0"]) => {}
             ('S', [stack]) => drop(alignment(stack)?),
             ('F', [kind]) => {
-                alignment(kind.strip_prefix(['i', 'n']).ok_or("expected 'Fi' or 'Fn'")?)?;
+                let bits = kind.strip_prefix(['i', 'n']).ok_or("expected 'Fi' or 'Fn'")?;
+                self.function_pointers = (alignment(bits)?, kind.starts_with('n'));
             }
             _ => return Err("it is not of a known form"),
         }

@@ -1,10 +1,12 @@
 //! Metadata as one generic graph. What each kind of node may hold is data, in [`schema`].
 
+mod aliasing;
 pub mod schema;
 
 use std::ops::Index;
 use std::sync::Arc;
 
+pub use aliasing::AliasTags;
 pub use schema::NodeKind;
 
 use crate::arena::Arena;

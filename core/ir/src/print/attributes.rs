@@ -82,7 +82,18 @@ impl Printer<'_> {
             }
             Payload::Int(number) => self.parenthesised(|printer| printer.number(number)),
             Payload::Type(ty) => self.parenthesised(|printer| printer.ty(ty)),
-            Payload::Arguments(text) => self.parenthesised(|printer| printer.verbatim(text)),
+            Payload::Word(word) => self.parenthesised(|printer| printer.verbatim(word)),
+            Payload::Memory(effects) => self.push(&format!("({effects})")),
+            Payload::Captures(info) => self.push(&format!("({info})")),
+            Payload::FpClass(classes) => self.push(&format!("({classes})")),
+            Payload::AllocKind(kind) => self.push(&format!("({kind})")),
+            Payload::Pair(first, None) => self.push(&format!("({first})")),
+            Payload::Pair(first, Some(second)) => self.push(&format!("({first},{second})")),
+            Payload::Ranges(ranges) => self.parenthesised(|printer| {
+                let ranges = printer.module.attributes.ranges[ranges].iter();
+                printer
+                    .list(ranges, |printer, (low, high)| printer.push(&format!("({low}, {high})")));
+            }),
             Payload::Range(low, high) => self.parenthesised(|printer| {
                 printer.ty(printer.module.constants[low].ty);
                 printer.push(" ");

@@ -180,11 +180,13 @@ impl Checker<'_> {
             "'optnone' needs 'noinline' beside it"
         );
         attributes[set].iter().try_for_each(|attribute| match (attribute.key, attribute.payload) {
-            (Key::Known(AllocSize), Payload::Arguments(text)) => {
-                self.size_parameters(&self.numbers(text), params)
-            }
-            (Key::Known(VScaleRange), Payload::Arguments(text)) => {
-                vscale_range(&self.numbers(text))
+            (Key::Known(kind), Payload::Pair(first, second)) => {
+                let numbers =
+                    Vec::from_iter([first].into_iter().chain(second).map(|it| it as usize));
+                match kind {
+                    AllocSize => self.size_parameters(&numbers, params),
+                    _ => vscale_range(&numbers),
+                }
             }
             (Key::Text(key), Payload::Text(value)) => self.text_attribute(key, value),
             _ => Ok(()),
@@ -252,11 +254,6 @@ impl Checker<'_> {
             Key::Known(kind) => Some((kind, attribute.payload)),
             Key::Text(_) => None,
         })
-    }
-
-    fn numbers(&self, arguments: Name) -> Vec<usize> {
-        let text = self.module.names.lossy(arguments);
-        text.split(',').filter_map(|number| number.trim().parse().ok()).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Answers `llvm.objectsize`, and simplifies what depends on the answer.
 
 use irpad_analysis::pointer::{decompose, object_size};
-use irpad_ir::attributes::{AttrKind, Payload};
+use irpad_ir::attributes::AttrKind;
 use irpad_ir::{ApInt, Editor, GlobalId, Inst, Intrinsic, Op, Value};
 use rustc_hash::FxHashSet;
 use tiny_sort::stable::sort;
@@ -104,15 +104,8 @@ fn allocated_size(f: &Editor, object: Value) -> Option<u64> {
     let (module, inst) = (&*f.module, object.as_inst()?);
     let call = module.call(f, inst)?;
     let callee = module.direct_callee(f, inst);
-    let declared = callee.and_then(|id| module.global(id).as_function()).map(|it| it.attributes);
-    let stated = [Some(call.site.attributes), declared].into_iter().flatten().find_map(|list| {
-        module.attributes.get(module.attributes[list].function, AttrKind::AllocSize)
-    });
-    let factors = match stated {
-        Some(Payload::Arguments(text)) => {
-            let text = module.names.lossy(text);
-            text.split(',').map(|index| index.trim().parse().ok()).collect::<Option<_>>()?
-        }
+    let factors = match module.attributes_of_call(callee, call.site.attributes).alloc_size() {
+        Some(factors) => factors,
         _ if module.call_has(f, inst, AttrKind::NoBuiltin) => return None,
         _ => match module.global_name(callee.filter(|&id| module.body(id).is_none())?) {
             b"malloc" | b"_Znwm" | b"_Znam" | b"_Znwj" | b"_Znaj" => vec![0],

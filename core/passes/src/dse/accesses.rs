@@ -5,7 +5,7 @@ use std::ops::Index;
 use irpad_analysis::alias::MemoryLocation;
 use irpad_analysis::memory::is_plain_access;
 use irpad_analysis::pointer::{decompose, object_size, underlying_object};
-use irpad_ir::attributes::{AttrKind, Payload};
+use irpad_ir::attributes::{AllocKind, AttrKind};
 use irpad_ir::{
     ApInt, Block, Editor, IdMap, Inst, Intrinsic, Op, TailKind, Value, reverse_post_order,
 };
@@ -191,9 +191,8 @@ fn freed_pointer(f: &Editor, call: Inst) -> Option<Value> {
         return Some(pointer);
     }
     let module = &*f.module;
-    let list = module.global(module.direct_callee(f, call)?).as_function()?.attributes;
-    let kind = module.attributes.get(module.attributes[list].function, AttrKind::AllocKind)?;
-    let frees = matches!(kind, Payload::Arguments(text) if &module.names[text] == b"\"free\"");
+    let frees =
+        module.attributes_of(module.direct_callee(f, call)?).alloc_kind() == AllocKind::FREE;
     let arguments = module.call(f, call).filter(|_| frees)?.arguments;
     let is_freed =
         |&index: &usize| module.argument_attribute(f, call, index, AttrKind::AllocPtr).is_some();

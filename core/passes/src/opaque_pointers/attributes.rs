@@ -1,6 +1,8 @@
 //! Attributes as LLVM 22 spells them.
 
-use irpad_ir::attributes::{AttrKind, AttrList, AttrSet, Attribute, Key, Payload};
+use irpad_ir::attributes::{
+    AttrKind, AttrList, AttrSet, Attribute, CaptureInfo, Key, MemoryEffects, Payload,
+};
 use irpad_ir::{CallSite, Editor, GlobalKind, Inst, Intrinsic, Module};
 
 /// A statepoint reads its callee's type off the pointer, which is about to lose it.
@@ -56,12 +58,12 @@ fn change_calls(
 fn upgraded(module: &mut Module, list: AttrList) -> AttrList {
     let mut sets = module.attributes[list].clone();
     let old = kinds(module, sets.function, AttrKind::is_old_memory_effect);
-    if let Some(effects) = AttrKind::memory_effects(&old) {
-        sets.function = replace(module, sets.function, &old, AttrKind::Memory, &effects);
+    if let Some(effects) = MemoryEffects::upgraded_from(&old) {
+        sets.function = replace(module, sets.function, &old, effects.into());
     }
     for set in &mut sets.params {
         if module.attributes.has(*set, AttrKind::NoCapture) {
-            *set = replace(module, *set, &[AttrKind::NoCapture], AttrKind::Captures, "none");
+            *set = replace(module, *set, &[AttrKind::NoCapture], CaptureInfo::NONE.into());
         }
     }
     module.attributes.list(sets)
@@ -74,19 +76,12 @@ fn kinds(module: &Module, set: AttrSet, wanted: fn(AttrKind) -> bool) -> Vec<Att
 }
 
 /// The new attribute goes where LLVM prints it: after the flags.
-fn replace(
-    module: &mut Module,
-    set: AttrSet,
-    old: &[AttrKind],
-    new: AttrKind,
-    arguments: &str,
-) -> AttrSet {
+fn replace(module: &mut Module, set: AttrSet, old: &[AttrKind], new: Attribute) -> AttrSet {
     let mut all = module.attributes[set].to_vec();
     all.retain(|found| !matches!(found.key, Key::Known(kind) if old.contains(&kind)));
     let flags = all
         .iter()
         .take_while(|found| matches!((found.key, found.payload), (Key::Known(_), Payload::None)));
-    let payload = Payload::Arguments(module.names.intern(arguments));
-    all.insert(flags.count(), Attribute { key: Key::Known(new), payload });
+    all.insert(flags.count(), new);
     module.attributes.set(&all)
 }

@@ -7,7 +7,7 @@ use nom::branch::alt;
 use nom::combinator::{cut, opt};
 use nom::sequence::preceded;
 
-use super::combinators::{List, after, alignment, number, numbered, parenthesised, string};
+use super::combinators::{List, after, alignment, list, number, numbered, parenthesised, string};
 use super::constants::constant;
 use super::types::{result_type, ty};
 use crate::cursor::{Cursor, Outcome, Step};
@@ -164,37 +164,67 @@ fn range(start: Cursor) -> Step<Payload> {
     Ok((i, Payload::Range(low, high)))
 }
 
-/// Words, numbers and strings in parentheses, kept as text since their forms vary by release.
+/// What stands in the parentheses of `memory(...)` and the like.
 fn arguments(start: Cursor, kind: AttrKind) -> Step<Payload> {
+    let numbers = |i| (number::<u32>, after(',', number::<u32>)).parse(i);
+    match kind {
+        AttrKind::AllocSize | AttrKind::VScaleRange => {
+            return parenthesised(numbers).map(|(a, b)| Payload::Pair(a, b)).parse(start);
+        }
+        AttrKind::Initializes => {
+            let range = parenthesised((number::<i64>, preceded(',', number::<i64>)));
+            let (i, ranges) = list('(', range, ')').parse(start)?;
+            let is_ascending =
+                ranges.iter().flat_map(|&(low, high)| [low, high]).is_sorted_by(|a, b| a < b);
+            if ranges.is_empty() || !is_ascending {
+                return Err(start.error_to(
+                    i,
+                    "'initializes' needs ranges in ascending order, with gaps between them",
+                ));
+            }
+            return Ok((
+                i,
+                Payload::Ranges(i.state().module.attributes.ranges.intern(ranges[..].into())),
+            ));
+        }
+        _ => {}
+    }
+    let (i, text) = words(start, kind)?;
+    let payload = match kind {
+        AttrKind::Memory => text.parse().map(Payload::Memory),
+        AttrKind::Captures => text.parse().map(Payload::Captures),
+        AttrKind::NoFpClass => text.parse().map(Payload::FpClass),
+        AttrKind::AllocKind => text.parse().map(Payload::AllocKind),
+        _ => Ok(Payload::Word(i.state().module.names.intern(text))),
+    };
+    let refusal =
+        |why| start.error_to(i, format!("this '{}(...)' is not valid: {why}", kind.keyword()));
+    Ok((i, payload.map_err(refusal)?))
+}
+
+/// The text in parentheses, spaced as LLVM does.
+fn words(start: Cursor, kind: AttrKind) -> Step<String> {
     let words = ARGUMENT_WORDS.iter().find(|(owner, _)| *owner == kind).map_or("", |row| row.1);
-    let separator =
-        if matches!(kind, AttrKind::AllocSize | AttrKind::VScaleRange) { "," } else { ", " };
     let (mut i, _) = '('.parse(start)?;
-    let (mut text, mut open) = (String::new(), 1);
+    let mut text = String::new();
     loop {
         let token = String::from_utf8_lossy(i.text());
         let is_known = || words.split(' ').any(|word| word == token.trim_end_matches(':'));
         let follows_word = text.ends_with(|last: char| last.is_alphanumeric() || last == ':');
         match i.kind() {
-            Kind::Punctuation(b',') if !text.is_empty() => text += separator,
-            Kind::Punctuation(b')') if open == 1 && !text.is_empty() => break,
-            Kind::Punctuation(bracket @ (b'(' | b')')) if kind == AttrKind::Initializes => {
-                open += if bracket == b'(' { 1 } else { -1 };
-                text += &token;
-            }
+            Kind::Punctuation(b',') if !text.is_empty() => text += ", ",
+            Kind::Punctuation(b')') if !text.is_empty() => break,
             Kind::Word | Kind::Label if is_known() => {
                 text.extend([if follows_word { " " } else { "" }, &token])
             }
             Kind::Punctuation(b':') if follows_word => text += ":",
-            Kind::Int if !follows_word && (words.is_empty() || kind == AttrKind::NoFpClass) => {
-                text += &token
-            }
+            Kind::Int if !follows_word && kind == AttrKind::NoFpClass => text += &token,
             Kind::String if kind == AttrKind::AllocKind && text.is_empty() => text += &token,
             _ => return Err(i.error(format!("this cannot stand in '{}(...)'", kind.keyword()))),
         }
         i = i.advance();
     }
-    Ok((i.advance(), Payload::Arguments(i.state().module.names.intern(text))))
+    Ok((i.advance(), text))
 }
 
 /// The convention as the output will spell it; `None` for C's.

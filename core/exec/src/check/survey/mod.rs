@@ -188,7 +188,10 @@ impl Survey {
         if let Some(kind) = found {
             self.leave_out(format!("has the attribute '{}'", kind.keyword()));
         }
-        if claims.params().any(|index| claims.captures(index).is_some_and(|text| text != b"none")) {
+        if claims
+            .params()
+            .any(|index| claims.captures(index).is_some_and(|info| !info.anywhere().is_empty()))
+        {
             self.leave_out("allows only some captures of a pointer");
         }
     }

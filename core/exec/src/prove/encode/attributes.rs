@@ -192,15 +192,12 @@ impl<'m> Attributed<'m> {
 
     /// `None` if it names a kind of memory that is not told apart here.
     pub fn effects(self) -> Option<Effects> {
-        let flags: Vec<AttrKind> = self.at(Position::Function).map(|found| found.0).collect();
-        let old = flags.iter().filter_map(|&flag| AttrKind::memory_effects(&[flag]));
-        let new = self.at(Position::Function).filter_map(|found| match found {
-            (AttrKind::Memory, Payload::Arguments(text)) => {
-                Some(self.module.names.lossy(text).into())
-            }
-            _ => None,
-        });
-        old.chain(new).try_fold(Effects::ANY, |all, text| Some(all.and(Effects::parse(&text)?)))
+        let sets = self.sets(Position::Function).map(|set| self.module.attributes.memory(set));
+        let all = sets.reduce(|a, b| a & b)?;
+        let access = |it: irpad_ir::ModRef| Access { reads: it.reads(), writes: it.writes() };
+        let [argument, inaccessible, other] =
+            [all.argument(), all.inaccessible(), all.other()].map(access);
+        Some(Effects { argument, inaccessible, other })
     }
 
     /// What a callee may do through one of its parameters.
@@ -220,7 +217,7 @@ impl<'m> Attributed<'m> {
 
     pub fn may_capture(self, index: usize) -> bool {
         !self.at(Position::Parameter(index)).any(|found| match found {
-            (AttrKind::Captures, Payload::Arguments(text)) => &self.module.names[text] == b"none",
+            (_, Payload::Captures(info)) => info.anywhere().is_empty(),
             (kind, _) => kind == AttrKind::NoCapture,
         })
     }
@@ -231,10 +228,9 @@ impl<'m> Attributed<'m> {
             let payload = match payload {
                 Payload::Int(number) => number.to_string(),
                 Payload::Type(ty) => format!("{:?}", self.module.alloc_size(ty)),
-                Payload::Arguments(text) | Payload::Text(text) => {
-                    self.module.names.lossy(text).into()
-                }
+                Payload::Ranges(list) => format!("{:?}", &self.module.attributes.ranges[list]),
                 Payload::None | Payload::Range(..) => String::new(),
+                other => format!("{other:?}"),
             };
             format!("{position:?} {} {payload}", kind.keyword())
         };
@@ -300,28 +296,5 @@ impl Effects {
 
     pub fn anywhere(self) -> Access {
         self.accessible().or(self.inaccessible)
-    }
-
-    fn and(self, other: Self) -> Self {
-        Self {
-            argument: self.argument.and(other.argument),
-            inaccessible: self.inaccessible.and(other.inaccessible),
-            other: self.other.and(other.other),
-        }
-    }
-
-    fn parse(text: &str) -> Option<Self> {
-        let mut effects = Self::all(Access::default());
-        for item in text.split(',') {
-            let (place, words) = item.split_once(':').unwrap_or(("", item));
-            let access = Access { reads: words.contains("read"), writes: words.contains("write") };
-            match place.trim() {
-                "" => effects = Self::all(access),
-                "argmem" => effects.argument = access,
-                "inaccessiblemem" => effects.inaccessible = access,
-                _ => return None,
-            }
-        }
-        Some(effects)
     }
 }

@@ -7,7 +7,6 @@ use irpad_ir::{Align, ApInt, Body, Bundle, Inst, Op, Type};
 use super::access::is_aligned;
 use super::attributes::{Attributed, Position};
 use super::{Encoder, Typed};
-use crate::machine::floats::class_mask;
 use crate::prove::budget::Result;
 use crate::prove::float::Float;
 use crate::prove::scalar::{Lanes, Scalar};
@@ -164,9 +163,7 @@ impl<'t> Encoder<'_, 't> {
             (AttrKind::Range, Payload::Range(low, high)) => {
                 Guarantee::Within(vec![(module.as_int(low)?.clone(), module.as_int(high)?.clone())])
             }
-            (AttrKind::NoFpClass, Payload::Arguments(text)) => {
-                Guarantee::NotInClasses(class_mask(&module.names.lossy(text)))
-            }
+            (_, Payload::FpClass(classes)) => Guarantee::NotInClasses(classes.bits().into()),
             _ => return None,
         })
     }

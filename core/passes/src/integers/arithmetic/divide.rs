@@ -2,7 +2,7 @@
 //! for each width, which finds one bit of the quotient in each turn of a loop.
 
 use irpad_ir::BinaryOp::{self, LShr, SDiv, SRem, Shl, UDiv, URem};
-use irpad_ir::attributes::{AttrKind, AttrSets, Attribute, Key, Payload};
+use irpad_ir::attributes::{AttrKind, AttrSets, MemoryEffects};
 use irpad_ir::{
     ApInt, Block, Body, Feature, GlobalId, GlobalKind, InstData, IntPredicate, Linkage, Module, Op,
     Position, Span, Type, Value,
@@ -165,8 +165,7 @@ fn declare_divider(module: &mut Module, width: u32, chunks: &[Type], span: Span)
     let result = module.types.structure(chunks, false);
     let ty = module.types.function(result, chunks, false);
     let no_memory = if module.dialect().has(Feature::MemoryAttribute) {
-        let payload = Payload::Arguments(module.names.intern("none"));
-        Attribute { key: Key::Known(AttrKind::Memory), payload }
+        MemoryEffects::NONE.into()
     } else {
         AttrKind::ReadNone.into()
     };
