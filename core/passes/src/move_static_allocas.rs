@@ -8,19 +8,25 @@
 //! ```
 //!
 //! A loop's iterations then share one slot, which shows if one of them keeps the address.
+//! With `safe`, which the presets use, such an alloca stays.
 
 use irpad_ir::attributes::CaptureInfo;
 use irpad_ir::{
-    Block, Body, CastOp, DomTree, Editor, IdMap, Inst, Module, Op, Use, Value, reverse_post_order,
+    Block, Body, CastOp, Diagnostic, DomTree, Editor, IdMap, Inst, Intrinsic, Module, Op, Use,
+    Value, reverse_post_order,
 };
 use rustc_hash::FxHashSet;
 
-use crate::{Context, Group, Pass};
+use crate::{Context, Group, Pass, PassOption};
 
 pub const PASS: Pass = Pass {
     group: Group::Lower,
     summary: "Move allocas of constant size to the top of the entry block",
     origin: "IGC. Same output; ours warns where the move may change the program.",
+    options: &[PassOption {
+        name: "safe",
+        summary: "Leave an alloca where it is if the move may change the program",
+    }],
     examples: &[example!("igc-move-static-allocas")],
     ..Pass::new("igc-move-static-allocas", run)
 };
@@ -28,9 +34,18 @@ pub const PASS: Pass = Pass {
 fn run(module: &mut Module, context: &mut Context) {
     for function in module.definitions() {
         let mut editor = module.edit(function);
-        let allocas: Vec<Inst> =
+        let mut allocas: Vec<Inst> =
             editor.all_insts().filter(|&i| is_static_alloca(&editor, i)).collect();
-        warn_of_shared_slots(&editor, &allocas, context);
+        let mut staying = FxHashSet::default();
+        for (alloca, warning) in hazards(&editor, &allocas) {
+            context.report(if context.has_option("safe") {
+                staying.insert(alloca);
+                warning.with_help("it stays where it is")
+            } else {
+                warning.with_help("it is moved, as in IGC; the option 'safe' leaves it")
+            });
+        }
+        allocas.retain(|alloca| !staying.contains(alloca));
         for &alloca in allocas.iter().rev() {
             let top = editor.start_of(editor.entry());
             editor.place(alloca, top);
@@ -45,22 +60,53 @@ pub fn is_static_alloca(body: &Body, inst: Inst) -> bool {
     )
 }
 
-fn warn_of_shared_slots(editor: &Editor, allocas: &[Inst], context: &mut Context) {
+/// The allocas whose move may change the program, each with the reason.
+fn hazards(editor: &Editor, allocas: &[Inst]) -> Vec<(Inst, Diagnostic)> {
     if allocas.iter().all(|&alloca| editor.block_of(alloca) == Some(editor.entry())) {
-        return;
+        return Vec::new();
     }
     let (in_cycle, dominators) = (blocks_in_cycles(editor), DomTree::of(editor));
-    for &alloca in allocas {
-        if let Some(home) = editor.block_of(alloca).filter(|&block| in_cycle[block])
-            && let Some(keeper) = find_keeper(editor, &dominators, alloca, home)
-        {
-            let message = "this address can outlive its iteration, so moving the alloca may change the program";
-            let warning = editor
-                .warning(alloca, message)
-                .with_note(editor.origin(keeper).span, "it is kept here");
-            context.report(warning.with_help("after the move, all iterations share one slot"));
+    let hazard = |alloca: Inst| {
+        let home = editor.block_of(alloca).filter(|&home| home != editor.entry())?;
+        let warning = |why: &str| {
+            editor.warning(alloca, format!("{why}, so moving the alloca may change the program"))
+        };
+        // Such a count may be poison or trap, on a path that never came here.
+        if editor.operands(alloca)[0].as_const().and_then(|it| editor.module.as_int(it)).is_none() {
+            return Some(warning("this count is not a plain number"));
+        }
+        if !in_cycle[home] {
+            return None;
+        }
+        let (why, user, note) = match find_keeper(editor, &dominators, alloca, home) {
+            Some(keeper) => ("this address can outlive its iteration", keeper, "it is kept here"),
+            None => {
+                let end = find_lone_lifetime_end(editor, alloca)?;
+                ("no later iteration would start this lifetime again", end, "it ends here")
+            }
+        };
+        Some(warning(why).with_note(editor.origin(user).span, note))
+    };
+    allocas.iter().filter_map(|&alloca| Some((alloca, hazard(alloca)?))).collect()
+}
+
+/// A `lifetime.end` of an alloca that has no `lifetime.start`.
+fn find_lone_lifetime_end(editor: &Editor, alloca: Inst) -> Option<Inst> {
+    let (mut addresses, mut end) = (vec![alloca], None);
+    while let Some(address) = addresses.pop() {
+        for Use { user, .. } in editor.uses(address.into()) {
+            let callee = editor.module.direct_callee(editor, user);
+            match (callee.and_then(|callee| editor.module.intrinsic(callee)), editor.op(user)) {
+                (Some(Intrinsic::LifetimeStart), _) => return None,
+                (Some(Intrinsic::LifetimeEnd), _) => end = Some(user),
+                (_, Op::Cast(_) | Op::Gep { .. }) if editor.operands(user)[0] == address.into() => {
+                    addresses.push(user);
+                }
+                _ => {}
+            }
         }
     }
+    end
 }
 
 /// An instruction through which the address may still be known when `home` runs again.

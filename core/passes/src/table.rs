@@ -51,7 +51,7 @@ pub const PRESETS: &[Preset] = &[
     Preset {
         name: "gen-legalize",
         summary: "Only what it takes to pass igc-verify<strict>",
-        steps: "igc-move-static-allocas,clean-intrinsics<gen>,scalarize<illegal>,\
+        steps: "igc-move-static-allocas<safe>,clean-intrinsics<gen>,scalarize<illegal>,\
                 expand-large-integers,promote-integers",
         options: &[],
         examples: &[example!("gen-legalize")],
