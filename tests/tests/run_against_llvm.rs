@@ -46,6 +46,10 @@ fn main() {
             trials.push(Trial::test(format!("{name}.cl {version} lowered for Gen"), test));
         }
     }
+    for level in ["-O0", "-O2"] {
+        let name = format!("catch.cpp {level} without intrinsics");
+        trials.push(Trial::test(name, move || cleaning_keeps_results(level)));
+    }
     let trials = trials.into_iter().map(|it| LLVM_22.needed_by(&["lli", "clang"], it)).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
@@ -65,6 +69,13 @@ fn kernel_is_right(level: &str) -> Result<(), Failed> {
     let arguments = ["run", "--global-size=4", "--", "[4 x i32] zeroinitializer", floats];
     let expected = std::fs::read_to_string(program("builtins.out"))?;
     printed(&fed(irpad().args(arguments), &source), &expected)
+}
+
+fn cleaning_keeps_results(level: &str) -> Result<(), Failed> {
+    let source = compiled("catch.cpp", &[level]);
+    let cleaned = fed(irpad().args(["opt", "-passes=clean-intrinsics"]), &source);
+    let run = fed(LLVM_22.command("lli").arg("-O0"), &String::from_utf8(cleaned.stdout)?);
+    printed(&run, "int\ndouble\nclass 3\n5000\n")
 }
 
 /// The kernel's first line gives its arguments.

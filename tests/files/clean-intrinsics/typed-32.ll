@@ -1,4 +1,4 @@
-; RUN: irpad opt -passes=clean-intrinsics
+; RUN: irpad opt -passes='clean-intrinsics<klee>'
 ; A list is one pointer, a length has 32 bits, and the old signatures are read.
 
 target datalayout = "p:32:32"

@@ -13,7 +13,9 @@ use crate::integers::{MAX_LANES, MAX_WIDTH};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
-    /// A symbolic executor: it has a C library, and wants as few intrinsics as can be.
+    /// It has a C library, and wants as few intrinsics as can be.
+    Hosted,
+    /// The same, but with no back end at all: it takes a constant for what only that could answer.
     Klee,
     /// Intel's GPUs: they have no library, and take the intrinsics that `igc-verify` lists.
     Gen,
@@ -44,7 +46,7 @@ pub struct Chooser {
 impl Chooser {
     pub fn new(module: &Module, target: Target) -> Self {
         let accepted = match target {
-            Target::Klee => FxHashSet::default(),
+            Target::Hosted | Target::Klee => FxHashSet::default(),
             Target::Gen => accepted_intrinsics(module),
         };
         Self { target, accepted, has_funclets: false, must_progress: false }
@@ -69,7 +71,7 @@ impl Chooser {
     pub(super) fn lowering(&self, module: &Module, body: &Body, inst: Inst) -> Option<Lowering> {
         let is_klee = self.target == Target::Klee;
         match body.op(inst) {
-            Op::DebugRecord(_) => return is_klee.then_some(Lowering::Nothing),
+            Op::DebugRecord(_) => return (self.target != Target::Gen).then_some(Lowering::Nothing),
             Op::Call(_) | Op::DebugCall(_) => {}
             _ => return None,
         }
@@ -90,7 +92,10 @@ impl Chooser {
         }
         let types = Overloads::of(module, callee)?;
         let own = match self.target {
-            Target::Klee => self.for_klee(module, body, inst, intrinsic),
+            Target::Hosted => self.for_hosted(module, body, inst, intrinsic),
+            Target::Klee => {
+                stand_in(intrinsic).or_else(|| self.for_hosted(module, body, inst, intrinsic))
+            }
             Target::Gen => for_gen(intrinsic, &types),
         };
         own.or_else(|| for_any(intrinsic, &types))
@@ -125,7 +130,7 @@ impl Chooser {
         })
     }
 
-    fn for_klee(
+    fn for_hosted(
         &self,
         module: &Module,
         body: &Body,
@@ -133,19 +138,26 @@ impl Chooser {
         intrinsic: Intrinsic,
     ) -> Option<Lowering> {
         Some(match intrinsic {
-            Addressofreturnaddress
-            | Frameaddress
-            | GetDynamicAreaOffset
-            | Readcyclecounter
-            | Returnaddress
-            | Stacksave => Lowering::StandIn(0),
-            EhTypeidFor | GetRounding => Lowering::StandIn(1),
-            Stackrestore => Lowering::Nothing,
             VaCopy if memory::list_form(module).is_some() => Lowering::Effect(memory::va_copy),
             _ if self.has_funclets => return None,
             _ => return library::lowering(module, body, inst, intrinsic),
         })
     }
+}
+
+/// KLEE's answers. They are wrong in a program that is compiled and run.
+fn stand_in(intrinsic: Intrinsic) -> Option<Lowering> {
+    Some(match intrinsic {
+        Addressofreturnaddress
+        | Frameaddress
+        | GetDynamicAreaOffset
+        | Readcyclecounter
+        | Returnaddress
+        | Stacksave => Lowering::StandIn(0),
+        EhTypeidFor | GetRounding => Lowering::StandIn(1),
+        Stackrestore => Lowering::Nothing,
+        _ => return None,
+    })
 }
 
 /// What the table of intrinsics leaves open about a signature.

@@ -41,11 +41,18 @@ pub const PASS: Pass = Pass {
     summary: "Replace intrinsics with ordinary instructions and calls of the C library",
     origin: "KLEE, with LLVM's generic lowerings. Ours also lowers the newer integer and vector \
              intrinsics, copies a va_list in the target's size, drops what follows a trap, and \
-             leaves unknown intrinsics alone.",
-    options: &[PassOption {
-        name: "gen",
-        summary: "Lower only what igc-verify refuses, into what it accepts; call no library",
-    }],
+             leaves alone unknown intrinsics and those that only a back end can answer.",
+    options: &[
+        PassOption {
+            name: "gen",
+            summary: "Lower only what igc-verify refuses, into what it accepts; call no library",
+        },
+        PassOption {
+            name: "klee",
+            summary: "As KLEE does, make constants of stacksave, eh.typeid.for and their kin, \
+                      which can break the program",
+        },
+    ],
     examples: &[example!("clean-intrinsics"), example!("clean-intrinsics-gen")],
     ..Pass::new("clean-intrinsics", run)
 };
@@ -54,7 +61,11 @@ pub const PASS: Pass = Pass {
 const ROUNDS: usize = 2;
 
 fn run(module: &mut Module, context: &mut Context) {
-    let target = if context.has_option("gen") { Target::Gen } else { Target::Klee };
+    let target = match (context.has_option("gen"), context.has_option("klee")) {
+        (true, _) => Target::Gen,
+        (_, true) => Target::Klee,
+        _ => Target::Hosted,
+    };
     let mut chooser = Chooser::new(module, target);
     let mut lowered = FxHashSet::default();
     for function in module.definitions() {
