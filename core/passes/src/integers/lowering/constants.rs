@@ -102,6 +102,12 @@ impl Lowering {
             }
             _ if self.target.rewrites(&module.types, ty) => self.stored(module, constant),
             _ if is_kept(constant) => self.as_lowered_pointer(module, constant),
+            // A vector beyond the limits keeps its type, so its lanes must keep theirs.
+            ConstKind::Aggregate(_) | ConstKind::Splat(_)
+                if self.target.gives_up_on(&module.types, ty) =>
+            {
+                self.restored(module, constant)
+            }
             ConstKind::Aggregate(members) => self.lower_members(module, ty, &members),
             ConstKind::Expr(expr) => match expr.op {
                 Op::Cast(CastOp::Bitcast) if is_kept(expr.operands[0]) => {
