@@ -31,6 +31,20 @@ kernel void builtins(global int *out, global float *floats) {
   float whole, fraction = modf(f.x, &whole);
   printf("%g %g %g\n", whole, fraction, pown(f.w, 3));
   printf("%a %g %g\n", fract(f.x * 1e-20f, &whole), powr(f.w, 0.5f), powr(f.x, 2.0f));
+  printf("%.2f %.15g %g %g\n", pown(1.0001f, 100000), pown(2.0, -1074), pown(NAN, 0), pown(-0.0f, -3));
+  printf("%v3hlg %v2hlg\n", normalize((float3)(INFINITY, -5, -INFINITY)), normalize((float2)(INFINITY, NAN)));
+  printf("%v2lg %v2lg\n", normalize((double2)DBL_MAX), normalize((double2)0x1p-1074));
+  printf("%v2hlg %g %g\n", normalize((float2)(0, -0.0f)), length((float2)(INFINITY, NAN)), acosh(-6e7));
+  printf("%a %g %g %g\n", rootn(0x1p999, 3), rootn(-8.0f, -3), rootn(-4.0f, 2), rootn(-0.0f, -1));
+  printf("%g %g %g %g %g %g\n", sinpi(-3.0f), sinpi(1e300), cospi(2.5f), tanpi(1.0f), tanpi(1.5f), atan2pi(-0.0f, -1.0f));
+  printf("%g %g %g %d %a\n", maxmag(-3.0f, 2.0f), minmag(NAN, 2.0f), logb(0.0f), ilogb(NAN), nextafter(0.0f, -1.0f));
+  int2 ints;
+  float2 mantissas = frexp((float2)(12, INFINITY), &ints);
+  printf("%v2hlg %v2hld\n", mantissas, ints);
+  float2 remainders = remquo((float2)(-1001, 1), (float2)(4, 0), &ints);
+  printf("%v2hlg %v2hld\n", remainders, ints);
+  lgamma_r((float2)(-0.5f, -2), &ints);
+  printf("%v2hld %g\n", ints, nan(1u));
   vstore_half_rtz(2049.5f * one, 0, (global half *)(floats + 4));
   vstore2((float2)(vload_half(0, (global half *)(floats + 4)), 1), 2, floats);
 }

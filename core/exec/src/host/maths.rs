@@ -1,6 +1,4 @@
-//! The floating-point functions of C and OpenCL, on scalars and vectors.
-
-use std::f64::consts::PI;
+//! The floating-point functions that C and OpenCL share, on scalars and vectors.
 
 use irpad_ir::Intrinsic::{self, *};
 use irpad_ir::{Flags, FloatKind, Type};
@@ -17,8 +15,10 @@ pub enum Function {
     Like(Intrinsic),
     /// Computed in doubles, and then rounded.
     Formula(fn(&[f64]) -> f64),
+    /// The same, of a float and an `int`.
+    WithInt(fn(f64, i32) -> f64),
 }
-use Function::{Formula, Like};
+use Function::{Formula, Like, WithInt};
 
 /// The functions that both languages have, with their numbers of arguments.
 pub fn common(name: &str) -> Option<(usize, Function)> {
@@ -36,7 +36,8 @@ pub fn common(name: &str) -> Option<(usize, Function)> {
         "expm1" => (1, Formula(|x| libm::expm1(x[0]))),
         "log1p" => (1, Formula(|x| libm::log1p(x[0]))),
         "asinh" => (1, Formula(|x| libm::asinh(x[0]))),
-        "acosh" => (1, Formula(|x| libm::acosh(x[0]))),
+        // libm's gives a number for some large negative arguments.
+        "acosh" => (1, Formula(|x| if x[0] < 1.0 { f64::NAN } else { libm::acosh(x[0]) })),
         "atanh" => (1, Formula(|x| libm::atanh(x[0]))),
         "erf" => (1, Formula(|x| libm::erf(x[0]))),
         "erfc" => (1, Formula(|x| libm::erfc(x[0]))),
@@ -47,54 +48,6 @@ pub fn common(name: &str) -> Option<(usize, Function)> {
         "remainder" => (2, Formula(|x| libm::remainder(x[0], x[1]))),
         "fdim" => (2, Formula(|x| libm::fdim(x[0], x[1]))),
         _ => return None,
-    })
-}
-
-pub fn opencl(name: &str) -> Option<(usize, Function)> {
-    let name = name.strip_prefix("native_").or(name.strip_prefix("half_")).unwrap_or(name);
-    Some(match name {
-        "mad" => (3, Like(Fmuladd)),
-        "powr" => (
-            2,
-            Formula(|x| {
-                if (x[1] * libm::log2(x[0])).is_nan() {
-                    f64::NAN
-                } else {
-                    libm::pow(x[0].abs(), x[1])
-                }
-            }),
-        ),
-        "pown" => (2, Like(Powi)),
-        "min" | "fmin_common" => (2, Like(Minnum)),
-        "max" | "fmax_common" => (2, Like(Maxnum)),
-        "rsqrt" => (1, Formula(|x| 1.0 / libm::sqrt(x[0]))),
-        "recip" => (1, Formula(|x| 1.0 / x[0])),
-        "divide" => (2, Formula(|x| x[0] / x[1])),
-        "degrees" => (1, Formula(|x| x[0] * (180.0 / PI))),
-        "radians" => (1, Formula(|x| x[0] * (PI / 180.0))),
-        "sign" => (
-            1,
-            Formula(|x| {
-                if x[0].is_nan() {
-                    0.0
-                } else if x[0] == 0.0 {
-                    x[0]
-                } else {
-                    x[0].signum()
-                }
-            }),
-        ),
-        "step" => (2, Formula(|x| if x[1] < x[0] { 0.0 } else { 1.0 })),
-        "clamp" | "fclamp" => (3, Formula(|x| libm::fmin(libm::fmax(x[0], x[1]), x[2]))),
-        "mix" => (3, Formula(|x| x[0] + (x[1] - x[0]) * x[2])),
-        "smoothstep" => (
-            3,
-            Formula(|x| {
-                let t = ((x[2] - x[0]) / (x[1] - x[0])).clamp(0.0, 1.0);
-                t * t * (3.0 - 2.0 * t)
-            }),
-        ),
-        _ => return common(name),
     })
 }
 
@@ -115,7 +68,7 @@ impl Machine<'_> {
     ) -> Outcome<Val> {
         let (types, first) = (&self.module.types, call.argument(0)?.1);
         let kind = self.float_kind_of(first)?;
-        let takes_integer = matches!(function, Like(Ldexp | Powi));
+        let takes_integer = matches!(function, Like(Ldexp) | WithInt(_));
         let gives_integer = matches!(function, Like(Lrint | Llrint | Lround | Llround));
         let suits = |ty: Type, is_integer: bool| match is_integer {
             true => types.int_width(types.scalar(ty)).is_some(),
@@ -129,6 +82,13 @@ impl Machine<'_> {
         }
         match function {
             Formula(formula) => self.formula(kind, call.arguments, formula),
+            WithInt(formula) => self.each_lane(call.arguments, &mut |machine, lanes| {
+                let Some(bits) = machine.integers(lanes)? else { return Ok(Val::Poison) };
+                let Some(int) = bits[1].to_i64().and_then(|int| i32::try_from(int).ok()) else {
+                    return misdeclared();
+                };
+                machine.inexact(kind, &bits[..1], |x| formula(x[0], int)).map(Val::Bits)
+            }),
             Like(intrinsic) => {
                 let (arguments, result) = (call.arguments, call.result_type);
                 let application =

@@ -1,13 +1,14 @@
 //! An OpenCL device: work-items, and the built-in functions.
 
+mod maths;
 mod memory;
 mod names;
 mod numbers;
 mod range;
 mod vectors;
 
+use super::Host;
 use super::printf::format;
-use super::{Host, maths};
 use crate::Val;
 use crate::machine::Machine;
 use crate::stop::Outcome;
@@ -61,12 +62,13 @@ impl Machine<'_> {
             Self::relation,
             Self::vector_builtin,
             Self::integer_builtin,
+            Self::maths_builtin,
         ];
         for family in families {
             if let Some(value) = family(self, builtin, call)? {
                 return Ok(Some(value));
             }
         }
-        maths::opencl(builtin.name).map(|function| self.maths(function, call)).transpose()
+        Ok(None)
     }
 }

@@ -20,10 +20,7 @@ fn geometry(name: &str) -> Option<(usize, Geometry)> {
         "dot" => (2, |x, _| pairs(x).map(|(a, b)| a * b).sum()),
         "length" => (1, |x, _| length(x.iter().copied())),
         "distance" => (2, |x, _| length(pairs(x).map(|(a, b)| a - b))),
-        "normalize" => (1, |x, lane| match length(x.iter().copied()) {
-            0.0 => x[lane % x.len()],
-            length => x[lane % x.len()] / length,
-        }),
+        "normalize" => (1, |x, lane| normalized(x, lane % x.len())),
         "cross" => (2, |x, lane| {
             let at = |step: usize| pairs(x).nth((lane + step) % 3).unwrap_or_default();
             if lane < 3 { at(1).0 * at(2).1 - at(2).0 * at(1).1 } else { 0.0 }
@@ -37,7 +34,23 @@ fn pairs(both: &[f64]) -> impl Iterator<Item = (f64, f64)> {
 }
 
 fn length(lanes: impl Iterator<Item = f64>) -> f64 {
-    lanes.fold(0.0, libm::hypot)
+    // `hypot` alone lets an infinity hide a NaN.
+    lanes
+        .fold(0.0, |sum, x| if sum.is_nan() || x.is_nan() { f64::NAN } else { libm::hypot(sum, x) })
+}
+
+/// Scaling first keeps the length finite and normal. Infinite lanes count as 1, and then others as 0.
+fn normalized(lanes: &[f64], lane: usize) -> f64 {
+    let largest = lanes.iter().fold(0.0, |largest, x| x.abs().max(largest));
+    let scaled = |&x: &f64| match largest {
+        0.0 => x,
+        _ if x.is_infinite() => x.signum(),
+        _ => x / largest,
+    };
+    match length(lanes.iter().map(scaled)) {
+        0.0 => lanes[lane],
+        length => scaled(&lanes[lane]) / length,
+    }
 }
 
 fn fraction(x: f64, most: f64) -> f64 {
