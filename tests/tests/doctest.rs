@@ -183,6 +183,22 @@ fn mistakes_are_placed_in_the_markdown() {
 }
 
 #[test]
+fn an_unclosed_record_never_takes_the_prose_up_to_a_later_fence() {
+    let start = demo("", SOURCE) + "```llvm\n; irpad-output\n\n## Next\n\nProse.\n\n";
+    let (named, bare) = ("```sh\nls\n```\n\nEnd.\n", "```\nls\n```\n\nEnd.\n");
+    let rests = [named, bare, &bare.repeat(2), &format!("{bare}{named}"), &demo("", SOURCE)];
+    for rest in rests {
+        for prefix in ["", "> "] {
+            let page: String =
+                (start.clone() + rest).lines().map(|it| format!("{prefix}{it}\n")).collect();
+            let run = doctest(&page, &["--bless"]);
+            assert_eq!((run.status, &run.markdown), (1, &page));
+            assert!(run.stderr.contains("never closed"), "{}", run.stderr);
+        }
+    }
+}
+
+#[test]
 fn one_failure_stops_nothing_else() {
     let page =
         |output| demo("", "bogus\n") + &record("old\n") + &demo("", RESULT) + &record(output);

@@ -27,6 +27,7 @@ pub fn items(file: &str) -> Vec<Item> {
     let mark = file.len() - body.len();
     let (mut items, mut scanner) = (Vec::new(), Scanner::new(file));
     let (mut block, mut quote_depth) = (None, 0);
+    let (mut contents_end, mut unsettled) = (0, 0);
     for (event, range) in Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter() {
         let range = range.start + mark..range.end + mark;
         match event {
@@ -34,13 +35,29 @@ pub fn items(file: &str) -> Vec<Item> {
             Event::End(TagEnd::BlockQuote(_)) => quote_depth -= 1,
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
                 block = (!scanner.has_passed(range.start)).then(Excerpt::default);
+                contents_end =
+                    file[range.clone()].find('\n').map_or(range.end, |at| range.start + at);
             }
             Event::Text(text) => {
                 if let Some(block) = &mut block {
+                    contents_end = range.end;
                     block.push(&text, range);
                 }
             }
-            Event::End(TagEnd::CodeBlock) => items.extend(block.take().map(|it| item(it, range))),
+            Event::End(TagEnd::CodeBlock) => {
+                let Some(contents) = block.take() else { continue };
+                let ending = file.get(contents_end..range.end).unwrap_or_default();
+                let runs_on = runs_on(&file[range.clone()], &contents.text, ending);
+                items.push(item(contents, range.clone()));
+                if runs_on {
+                    for item in &mut items[unsettled..] {
+                        if let Item::Record(record) = item {
+                            record.note_unclosed(range.clone());
+                        }
+                    }
+                    unsettled = items.len();
+                }
+            }
             Event::Html(_) | Event::InlineHtml(_) => {
                 while let Some(demo) = scanner.next_demo(range.clone(), quote_depth) {
                     items.push(Item::Demo(demo));
@@ -50,6 +67,16 @@ pub fn items(file: &str) -> Vec<Item> {
         }
     }
     items
+}
+
+/// Whether a block lacks a closing fence of its own. It then has none in its `ending`, or has taken
+/// that of a later block, whose opening fence is among its `contents`.
+fn runs_on(block: &str, contents: &str, ending: &str) -> bool {
+    let block = block.trim_start_matches(|c| c != '`' && c != '~');
+    let Some(mark) = block.chars().next() else { return false };
+    let fence = &block[..block.len() - block.trim_start_matches(mark).len()];
+    let opens_block = |line: &str| line.trim_start_matches([' ', '\t', '>']).starts_with(fence);
+    !ending.contains(mark) || contents.lines().any(opens_block)
 }
 
 /// `range` is that of the whole block, with its fences.

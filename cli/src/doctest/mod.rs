@@ -128,12 +128,20 @@ impl Document<'_> {
         };
         let Some(record) = record else { return Outcome::Passed };
         // Such a block runs on over whatever follows, which blessing would delete.
-        let Some(edits) = record.rewrite(self.text, &output) else {
+        let Some(edits) = record.rewrite(self.text, &output).filter(|_| !record.is_unclosed())
+        else {
             return self.fail("this record's fence is never closed", record.marker());
         };
         match record.difference(&output) {
             None => Outcome::Passed,
-            Some(_) if bless => Outcome::Blessed(edits),
+            Some(_) if bless => match record.later_unclosed() {
+                Some(fence) => {
+                    let message = "this fence is never closed, so a stale record above it may hold \
+                                   prose, and is not rewritten";
+                    self.fail(message, fence)
+                }
+                None => Outcome::Blessed(edits),
+            },
             Some(difference) => {
                 let failed =
                     self.fail("this record is stale; --bless rewrites it", record.marker());

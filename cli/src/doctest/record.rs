@@ -11,6 +11,8 @@ pub struct Record {
     contents: Excerpt,
     /// In the file, from the opening fence to the closing one.
     block: Range<usize>,
+    /// The first block from this one on that has no closing fence of its own.
+    unclosed: Option<Range<usize>>,
 }
 
 /// A range of the file, and what is to stand there.
@@ -18,7 +20,21 @@ pub type Edit = (Range<usize>, String);
 
 impl Record {
     pub fn new(contents: Excerpt, block: Range<usize>) -> Self {
-        Self { contents, block }
+        Self { contents, block, unclosed: None }
+    }
+
+    pub fn note_unclosed(&mut self, block: Range<usize>) {
+        self.unclosed = Some(block);
+    }
+
+    pub fn is_unclosed(&self) -> bool {
+        self.unclosed.as_ref() == Some(&self.block)
+    }
+
+    /// Where a later block starts that is never closed. If this record lacks a fence and has taken
+    /// a bare opening one for it, that is the only sign.
+    pub fn later_unclosed(&self) -> Option<Range<usize>> {
+        self.unclosed.as_ref().map(|block| block.start..block.start + 1)
     }
 
     /// Where its first line is in the file.
