@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use irpad_engine::export::{self, Tool};
 use irpad_engine::link::{self, Stamp, State};
-use irpad_engine::{CHECK_BUDGET, PAGE_INPUT_LIMIT};
+use irpad_engine::{CHECK_BUDGET, PAGE_INPUT_LIMIT, Subject};
 
 use crate::arguments::Input;
 use crate::{Failure, files, opt, render};
@@ -16,9 +16,12 @@ pub struct Link {
     input: Input,
     /// The later code, to compare with FILE
     after: Option<PathBuf>,
-    /// Replace names, paths and the strings of metadata, alike in both files, and drop comments
+    /// Replace names, paths, strings and assembly, alike in both files, and drop comments
     #[arg(long)]
     anonymize: bool,
+    /// Keep string constants and assembly when anonymizing
+    #[arg(long, requires = "anonymize")]
+    keep_strings: bool,
     /// Where the page is served
     #[arg(long, value_name = "URL", env = "IRPAD_URL", default_value = link::LOCAL_URL)]
     base: String,
@@ -50,7 +53,7 @@ enum Form {
 }
 
 /// The source need not be valid: a link to IR that is rejected is a fine bug report.
-pub fn make(Link { input, after, anonymize, base }: Link) -> Result<(), Failure> {
+pub fn make(Link { input, after, anonymize, keep_strings, base }: Link) -> Result<(), Failure> {
     if after.is_some() && !input.passes.is_empty() {
         render::error("give either passes or a second file, not both");
         return Err(Failure::Status(2));
@@ -62,7 +65,9 @@ pub fn make(Link { input, after, anonymize, base }: Link) -> Result<(), Failure>
     (state.pipeline, state.fragment) = (input.passes, input.fragment);
     state.llvm_version = input.llvm_version;
     if anonymize {
-        let anonymized = export::anonymized(&state).map_err(Failure::Message)?;
+        let rewrite =
+            if keep_strings { export::anonymized_keeping_strings } else { export::anonymized };
+        let anonymized = rewrite(&state).map_err(Failure::Message)?;
         anonymized.warning.iter().for_each(|warning| render::warning(warning));
         state = anonymized.state;
     }
@@ -104,6 +109,12 @@ pub fn open(Open { link, form }: Open) -> Result<(), Failure> {
 fn source(state: State) -> Vec<u8> {
     if state.later_source.is_some() {
         render::note("the link compares two sources; --as after prints the later one");
+    } else if let Some(error) = irpad_engine::run(b"", &state.request(), &|| 0.0)
+        .diagnostics
+        .iter()
+        .find(|diagnostic| diagnostic.subject == Subject::Pipeline)
+    {
+        render::warning(&format!("the link's pipeline is refused: {}", error.message));
     } else if !state.pipeline.is_empty() {
         render::note(&format!("the link's pipeline is {}", state.pipeline));
     }

@@ -48,6 +48,12 @@ test("anonymizing leaves no name or comment, and the same finding", async ({ irp
   await expect(irpad.verdict).toHaveText("1 finding");
 });
 
+test("replacing only names also leaves no name or comment", async ({ irpad }) => {
+  await irpad.button("Replace names only").click();
+  await expect(irpad.notice).toContainText("rewritten");
+  expect(await textOf(irpad.input)).not.toMatch(/Confidential|secret|plans|twice/);
+});
+
 test("reducing keeps a message, and trims the pipeline", async ({ irpad }) => {
   const text = dialog(irpad).getByLabel("Text of the message to keep");
   await expect(text).toHaveValue(/fence/);

@@ -19,6 +19,7 @@ pub enum Chore {
     /// For a demo, which has no codec of its own.
     Link,
     Anonymize,
+    AnonymizeKeepingStrings,
     StripMetadata,
     LitTest,
     Alive2Pair,
@@ -41,6 +42,9 @@ impl Chore {
             Self::Stamp => Ok(Product::Stamp(Stamp::of(&state))),
             Self::Link => Ok(link_to(&state)),
             Self::Anonymize => export::anonymized(&state).map(|it| as_draft(it.state, it.warning)),
+            Self::AnonymizeKeepingStrings => {
+                export::anonymized_keeping_strings(&state).map(|it| as_draft(it.state, it.warning))
+            }
             Self::StripMetadata => export::without_metadata(&state).map(|it| as_draft(it, None)),
             Self::LitTest => export::lit_test(&state).map(Product::Text),
             Self::Alive2Pair => export::alive2_pair(&state).map(Product::Text),

@@ -64,7 +64,7 @@ mod table;
 mod transform;
 mod verify;
 
-pub use anonymize::anonymize;
+pub use anonymize::{anonymize, anonymize_keeping_strings};
 pub use dot_cfg::control_flow_graph;
 pub use driver::{Care, Step, run};
 pub use exhibit::{Edge, Graph, Line, Listing, Node};

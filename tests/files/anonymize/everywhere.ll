@@ -1,5 +1,6 @@
 ; RUN: irpad opt -passes=anonymize
-; No word with "secret" in it may stay, apart from the string constant and the assembly's symbol.
+; RUN: irpad opt -passes='anonymize<keep-strings>'
+; No word with "secret" in it may stay. The option keeps the string and the assembly with its symbol.
 source_filename = "/home/secret/secret.c"
 
 %struct.secret = type { i32, %struct.secret* }

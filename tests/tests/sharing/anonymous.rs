@@ -6,12 +6,45 @@ use irpad_tests::{files_folder, output, run};
 use crate::{AFTER, BEFORE, pair};
 
 #[test]
-fn only_a_string_constant_keeps_a_secret_and_a_second_run_changes_nothing() {
-    let source = fs::read(files_folder().join("anonymize/everywhere.ll")).unwrap();
-    let anonymous = output(source, "anonymize");
-    assert_eq!(anonymous.matches("secret").count(), 1, "{anonymous}");
-    assert!(anonymous.contains("c\"secret\\00\""));
-    assert!(!run(anonymous, "anonymize").steps[0].changed);
+fn no_secret_stays_and_a_second_run_changes_nothing() {
+    for name in ["anonymize/everywhere.ll", "anonymize/strings.ll"] {
+        let anonymous = output(fs::read(files_folder().join(name)).unwrap(), "anonymize");
+        assert!(!anonymous.contains("secret") && !anonymous.contains("named_by"), "{anonymous}");
+        assert!(!run(anonymous, "anonymize").steps[0].changed);
+    }
+}
+
+#[test]
+fn a_title_or_an_argument_keeps_none_of_the_users_words() {
+    for title in ["secret on staging", "secret on f", "SecretPass on staging", "secret"] {
+        let mut state = pair(BEFORE, AFTER);
+        state.title = title.into();
+        let arguments = ["<i8 1, i8 -2>", "[6 x i8] c\"secret\"", "secret", "1.5e-3"];
+        state.view.trial.arguments = arguments.map(String::from).into();
+        let state = export::anonymized(&state).unwrap().state;
+        assert_eq!(state.title, "");
+        assert_eq!(state.view.trial.arguments, ["<i8 1, i8 -2>", "", "", "1.5e-3"]);
+    }
+}
+
+#[test]
+fn a_fault_that_goes_or_comes_is_told() {
+    let module = |result: &str| {
+        format!(
+            "@s = private constant [2 x i8] c\"no\"\n\
+             define i8 @f() {{\n  %first = load i8, ptr @s\n  ret i8 {result}\n}}\n"
+        )
+    };
+    let warning =
+        |result| export::anonymized(&pair(&module("%first"), &module(result))).unwrap().warning;
+    assert!(
+        warning("97").unwrap().contains("the difference between the two versions no longer shows")
+    );
+    assert!(warning("110").unwrap().starts_with("anonymizing has brought in the difference"));
+    assert_eq!(warning("0"), None);
+
+    let kept = export::anonymized_keeping_strings(&pair(&module("%first"), &module("97"))).unwrap();
+    assert_eq!(kept.warning.as_deref(), Some("not anonymized: 1 string constant"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub use alive2::alive2_pair;
 pub use command::{Tool, command_line};
 pub use lit::lit_test;
 pub use markdown::markdown_report;
-pub use rewrite::{Anonymized, anonymized, without_metadata};
+pub use rewrite::{Anonymized, anonymized, anonymized_keeping_strings, without_metadata};
 
 /// The input and the result of each step, or the two sources; else the first error.
 fn versions(state: &State, request: &Request) -> Result<Vec<Module>, String> {

@@ -13,14 +13,16 @@ pub struct GlobalNames {
 }
 
 impl GlobalNames {
-    pub fn of(modules: &[Module]) -> Self {
+    pub fn of(modules: &[Module], keeps_assembly: bool) -> Self {
         let (mut names, mut pairs) = (Self::default(), Pseudonyms::default());
         for module in modules {
             let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"_.".contains(byte);
-            names.kept.extend(assembly(module).flat_map(|it| it.split(is_gap)).map(<[u8]>::to_vec));
+            let kept = assembly(module).filter(|_| keeps_assembly);
+            names.kept.extend(kept.flat_map(|it| it.split(is_gap)).map(<[u8]>::to_vec));
             for id in module.globals() {
                 let (name, is_defined) = (module.global_name(id), module.body(id).is_some());
-                if public::is_symbol(name) || !is_defined && public::is_builtin(name) {
+                let is_declaration = !is_defined && module.global(id).as_function().is_some();
+                if public::is_symbol(name) || is_declaration && public::is_builtin(name) {
                     names.kept.insert(name.to_vec());
                 } else if let Some(suffix) = name.strip_prefix(b"src").filter(|_| is_defined)
                     && let target = [b"tgt", suffix].concat()

@@ -8,6 +8,8 @@
 //! A new name counts the names met before it, so it says nothing of the old one, not even whether
 //! a guess at that is right, as a hash would.
 
+mod constants;
+mod filler;
 mod globals;
 mod public;
 mod strings;
@@ -15,29 +17,47 @@ mod strings;
 use irpad_ir::{ConstKind, Diagnostic, GlobalId, Label, Module, Name, Names, Span, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Context, DenseMap, Departure, Group, Pass};
+use crate::{Context, DenseMap, Departure, Group, Pass, PassOption};
 
 pub const PASS: Pass = Pass {
     group: Group::Prepare,
-    summary: "Replace names, paths and the strings of metadata with numbers, for sharing",
-    origin: "irpad. Unlike LLVM's metarenamer it covers metadata, attributes and sections, and \
+    summary: "Replace names, paths, strings and assembly, for sharing",
+    origin: "irpad. Unlike LLVM's metarenamer it covers strings, metadata, attributes and sections, and \
              keeps the names of OpenCL's built-ins.",
-    departure: Some(Departure { why: "renames functions and variables", added_calls: None }),
+    departure: Some(Departure { why: "replaces names and strings", added_calls: None }),
+    options: &[PassOption {
+        name: "keep-strings",
+        summary: "Keep string constants and assembly, with the symbols that it names",
+    }],
     examples: &[example!("anonymize")],
     ..Pass::new("anonymize", run)
 };
 
 fn run(module: &mut Module, context: &mut Context) {
-    if let Some(rest) = anonymize(std::slice::from_mut(module)) {
+    let modules = std::slice::from_mut(module);
+    if !context.has_option("keep-strings") {
+        anonymize(modules);
+    } else if let Some(rest) = anonymize_keeping_strings(modules) {
         context.report(Diagnostic::warning(Span::default(), rest));
     }
 }
 
-/// Runs `anonymize` on versions of one module, so that what had one name in several of them still
-/// has. Gives a sentence on the text that had to stay, if there is any.
-pub fn anonymize(modules: &mut [Module]) -> Option<String> {
+/// Runs `anonymize` on versions of one module, so that what had one name or text in several of them
+/// still has.
+pub fn anonymize(modules: &mut [Module]) {
+    constants::replace(modules);
+    replace_names(modules, false);
+}
+
+/// The same for `anonymize<keep-strings>`. Gives a sentence on the text that stays, if there is any.
+pub fn anonymize_keeping_strings(modules: &mut [Module]) -> Option<String> {
+    replace_names(modules, true);
+    remaining_text(modules)
+}
+
+fn replace_names(modules: &mut [Module], keeps_assembly: bool) {
     let [mut types, mut strings] = [(); 2].map(|()| Pseudonyms::default());
-    let mut globals = globals::GlobalNames::of(modules);
+    let mut globals = globals::GlobalNames::of(modules, keeps_assembly);
     let mut locals = FxHashMap::<Vec<u8>, Pseudonyms>::default();
     for module in modules.iter_mut() {
         for function in module.definitions() {
@@ -48,7 +68,6 @@ pub fn anonymize(modules: &mut [Module]) -> Option<String> {
         rename_types(module, &mut types);
         strings::replace(module, &mut strings);
     }
-    remaining_text(modules)
 }
 
 /// The new name of each old one.

@@ -29,6 +29,7 @@ pub fn dialog(app: &App) -> Html {
                 <p class="buttons">
                     { button(app, "Strip metadata", ShareMessage::Perform(Chore::StripMetadata)) }
                     { button(app, "Anonymize", ShareMessage::Perform(Chore::Anonymize)) }
+                    { button(app, "Replace names only", ShareMessage::Perform(Chore::AnonymizeKeepingStrings)) }
                 </p>
                 <h2>{ "Reduce" }</h2>
                 if app.reducing.is_under_way { { reducing(app) } } else { { conditions(app) } }
