@@ -17,11 +17,8 @@ use crate::{
 /// Runs `request` on `source`. `clock` gives milliseconds since any fixed moment.
 pub fn run(source: &[u8], request: &Request, clock: &dyn Fn() -> f64) -> Report {
     let mut run = Run::new(source, request);
-    if let Some(modules) = run.transform(request.print.changes, clock) {
-        run.print_changes(&modules.history);
-        if request.print.result {
-            run.print(&modules.result);
-        }
+    if let Some(result) = run.transform_for_printing(clock).filter(|_| request.print.result) {
+        run.print(&result);
     }
     run.report
 }
@@ -34,9 +31,8 @@ pub fn run_for_writing(
     clock: &dyn Fn() -> f64,
 ) -> (Report, Option<impl Display + use<>>) {
     let mut run = Run::new(source, request);
-    let modules = run.transform(request.print.changes, clock);
-    modules.iter().for_each(|modules| run.print_changes(&modules.history));
-    (run.report, modules.filter(|_| request.print.result).map(|modules| modules.result))
+    let result = run.transform_for_printing(clock);
+    (run.report, result.filter(|_| request.print.result))
 }
 
 /// What reading a valid source and running a valid pipeline gave.
@@ -46,6 +42,9 @@ pub(crate) struct Modules {
     /// If it was asked for: the module as it was read, then after each of the report's steps.
     pub history: Vec<Module>,
 }
+
+/// Is shown the module as it was read, and then each step with the module that it left.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(Option<&mut Step>, &Module);
 
 /// The module, if it is valid, and all that the parser and the verifier say of it.
 pub(crate) fn read(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
@@ -115,6 +114,31 @@ impl<'a> Run<'a> {
 
     /// Reads, verifies and runs the pipeline. The report gets the steps and the diagnostics.
     pub fn transform(&mut self, keep_history: bool, clock: &dyn Fn() -> f64) -> Option<Modules> {
+        let mut history = Vec::new();
+        let observer: Observer = &mut |_, module| history.push(module.clone());
+        let result = self.transform_observed(keep_history.then_some(observer), clock)?;
+        Some(Modules { result, history })
+    }
+
+    /// The report also gets the text of each version, if the request asks for that.
+    fn transform_for_printing(&mut self, clock: &dyn Fn() -> f64) -> Option<Module> {
+        let mut input = None;
+        let observer: Observer = &mut |step, module| match step {
+            Some(step) => step.output = (step.changed && !step.failed).then(|| module.print()),
+            None => input = Some(module.print()),
+        };
+        let result = self.transform_observed(self.request.print.changes.then_some(observer), clock);
+        self.report.input = input;
+        result
+    }
+
+    /// Holds one module at a time. After a step that fails, which is rare, the version before it is
+    /// made again from the source.
+    pub fn transform_observed(
+        &mut self,
+        mut observer: Option<Observer>,
+        clock: &dyn Fn() -> f64,
+    ) -> Option<Module> {
         let request = self.request;
         let pipeline = parse_pipeline(&request.pipeline);
         if let Err(errors) = &pipeline {
@@ -127,31 +151,36 @@ impl<'a> Run<'a> {
         self.add(diagnostics, None);
         let (mut module, pipeline) = (module?, pipeline.ok()?);
 
-        let mut history = Vec::from_iter(keep_history.then(|| module.clone()));
-        let careful = request.verify_each || keep_history;
-        let care = if careful { Care::EachStep } else { Care::AtTheEnd };
-        let mut steps = irpad_passes::run(&mut module, &pipeline, care, clock);
-        // Snapshots cost memory, so they are taken only once it is clear that a step is to blame.
-        if !careful
-            && steps.iter().any(|step| step.failed)
-            && let (Some(fresh), _) = read(self.text, request)
-        {
-            module = fresh;
-            steps = irpad_passes::run(&mut module, &pipeline, Care::EachStep, clock);
+        if observer.is_none() && !request.verify_each {
+            let steps = irpad_passes::run(&mut module, &pipeline, Care::AtTheEnd, clock);
+            if steps.iter().all(|step| !step.failed) {
+                steps.into_iter().for_each(|step| self.add_step(&pipeline, step));
+                return Some(module);
+            }
+            module = read(self.text, request).0?;
         }
-        if keep_history {
-            history.extend(steps.iter_mut().filter_map(|step| step.snapshot.take()));
+        let mut observe = |step: Option<&mut Step>, module: &Module| {
+            if let Some(observer) = &mut observer {
+                observer(step, module);
+            }
+        };
+        observe(None, &module);
+        for index in 0..pipeline.len() {
+            let step =
+                irpad_passes::run(&mut module, &pipeline[index..=index], Care::AtTheEnd, clock)
+                    .pop()?;
+            let failed = step.failed;
+            if failed {
+                module = read(self.text, request).0?;
+                irpad_passes::run(&mut module, &pipeline[..index], Care::AtTheEnd, clock);
+            }
+            self.add_step(&pipeline, step);
+            observe(self.report.steps.last_mut(), &module);
+            if failed {
+                break;
+            }
         }
-        self.add_steps(&pipeline, steps);
-        Some(Modules { result: module, history })
-    }
-
-    fn print_changes(&mut self, history: &[Module]) {
-        let Some((input, results)) = history.split_first() else { return };
-        self.report.input = Some(input.print());
-        for (step, module) in self.report.steps.iter_mut().zip(results) {
-            step.output = (step.changed && !step.failed).then(|| module.print());
-        }
+        Some(module)
     }
 
     fn add(&mut self, diagnostics: Vec<ir::Diagnostic>, step: Option<usize>) {
@@ -165,30 +194,31 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn add_steps(&mut self, pipeline: &[Invocation], steps: Vec<irpad_passes::Step>) {
-        for (index, (invocation, mut step)) in pipeline.iter().zip(steps).enumerate() {
-            // A pass is no remedy for what it has left behind already.
-            let has_run = |name| {
-                pipeline[..index]
-                    .iter()
-                    .any(|earlier| earlier.to_string() == name || earlier.pass.name == name)
-            };
-            for finding in step.diagnostics.iter_mut().filter_map(|found| found.finding.as_mut()) {
-                finding.removed_by.take_if(|&mut name| has_run(name));
-            }
-            self.add(step.diagnostics, Some(index));
-            let source = &mut self.source;
-            self.report.steps.push(Step {
-                pass: invocation.pass.name.to_owned(),
-                text: invocation.to_string(),
-                changed: step.changed,
-                failed: step.failed,
-                milliseconds: step.milliseconds,
-                output: None,
-                listings: step.listings.into_iter().map(|it| Listing::locate(it, source)).collect(),
-                graphs: step.graphs.into_iter().map(|it| Graph::locate(it, source)).collect(),
-            });
+    /// `step` is the first of the pipeline that the report lacks.
+    fn add_step(&mut self, pipeline: &[Invocation], mut step: irpad_passes::Step) {
+        let index = self.report.steps.len();
+        let invocation = &pipeline[index];
+        // A pass is no remedy for what it has left behind already.
+        let has_run = |name| {
+            pipeline[..index]
+                .iter()
+                .any(|earlier| earlier.to_string() == name || earlier.pass.name == name)
+        };
+        for finding in step.diagnostics.iter_mut().filter_map(|found| found.finding.as_mut()) {
+            finding.removed_by.take_if(|&mut name| has_run(name));
         }
+        self.add(step.diagnostics, Some(index));
+        let source = &mut self.source;
+        self.report.steps.push(Step {
+            pass: invocation.pass.name.to_owned(),
+            text: invocation.to_string(),
+            changed: step.changed,
+            failed: step.failed,
+            milliseconds: step.milliseconds,
+            output: None,
+            listings: step.listings.into_iter().map(|it| Listing::locate(it, source)).collect(),
+            graphs: step.graphs.into_iter().map(|it| Graph::locate(it, source)).collect(),
+        });
     }
 
     fn print(&mut self, module: &Module) {

@@ -13,6 +13,10 @@ use crate::{PASSES, PRESETS, Pass, PassOption, Preset};
 /// opt's pass managers. Our passes all run on the module, so these only group.
 const WRAPPERS: [&str; 5] = ["module", "cgscc", "function", "loop", "loop-mssa"];
 
+/// Counted with each preset's steps in its place. A short link can spell a great many.
+const MAX_STEPS: usize = 1000;
+const MAX_TEXT_BYTES: usize = 64 << 10;
+
 /// A pass with the options that it was given.
 #[derive(Clone, Debug)]
 pub struct Invocation {
@@ -37,6 +41,11 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<Invocation>, Vec<Diagnostic>> {
 
 /// As [`parse_pipeline`], but with the steps that are switched off. Each says whether it is on.
 pub fn outline_pipeline(text: &str) -> Result<Vec<(Invocation, bool)>, Vec<Diagnostic>> {
+    if text.len() > MAX_TEXT_BYTES {
+        let limit = MAX_TEXT_BYTES >> 10;
+        let message = format!("the pipeline is longer than {limit} kB, which is irpad's limit");
+        return Err(vec![Diagnostic::error(Span::default(), message)]);
+    }
     let mut reader = Reader { text, position: 0, errors: Vec::new() };
     let steps = reader.steps();
     if reader.errors.is_empty() { Ok(steps) } else { Err(reader.errors) }
@@ -67,6 +76,13 @@ impl<'a> Reader<'a> {
                     None => Vec::from_iter(self.invocation(name, span, &options)),
                 };
                 steps.extend(named.into_iter().map(|step| (step, is_on)));
+                if steps.len() > MAX_STEPS {
+                    let message = format!(
+                        "the pipeline has more than {MAX_STEPS} steps, which is irpad's limit"
+                    );
+                    self.error(span, message);
+                    return steps;
+                }
             } else if !open_wrappers.is_empty() && self.eat(')') {
                 open_wrappers.pop();
             } else if !self.eat(',') {
@@ -215,6 +231,15 @@ mod tests {
                 format!("[{}] {}; {help}", &text[error.span.range()], error.message)
             }
         }
+    }
+
+    #[test]
+    fn refuses_a_pipeline_past_the_limits() {
+        assert_eq!(parse_pipeline(&"dce,".repeat(1000)).unwrap().len(), 1000);
+        for text in ["dce,".repeat(1001), "~dce,".repeat(1001), "beignet,".repeat(60)] {
+            assert!(read(&text).contains("more than 1000 steps"));
+        }
+        assert!(read(&format!("gvn<{}>", "x;".repeat(40_000))).contains("longer than 64 kB"));
     }
 
     #[test]

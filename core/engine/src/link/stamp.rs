@@ -1,11 +1,14 @@
 //! What the author of a link saw, in few enough bytes to go with it.
 
+use std::fmt::{self, Display, Write};
+
 use crc::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::{State, VERSION};
 use crate::checksum::CRC32;
-use crate::{Request, Severity, run};
+use crate::run::{Observer, Run};
+use crate::{Request, Severity};
 
 /// A release of the engine, and a hash of what it makes of a [`State`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,13 +25,12 @@ impl Stamp {
     /// The hash covers each version of the module, the listings of analyses, and the line and rule
     /// of each error and finding. The wording of a message may improve without changing it.
     pub fn of(state: &State) -> Self {
-        let mut request = Request { fragment: true, ..state.request() };
-        (request.print.result, request.print.changes) = (false, true);
-        let mut hasher = CRC32.digest();
+        let request = Request { fragment: true, ..state.request() };
+        let mut hasher = Hasher(CRC32.digest());
         for source in state.sources() {
             hash_result(source, &request, &mut hasher);
         }
-        Self { version: VERSION.to_owned(), hash: hasher.finalize() }
+        Self { version: VERSION.to_owned(), hash: hasher.0.finalize() }
     }
 
     /// What to tell the reader of a link with this stamp, if `today`'s result is another.
@@ -42,22 +44,36 @@ impl Stamp {
     }
 }
 
-fn hash_result(source: &[u8], request: &Request, hasher: &mut Digest<u32>) {
-    let report = run(source, request, &|| 0.0);
-    let mut add = |text: &str| {
-        hasher.update(text.as_bytes());
-        hasher.update(&[0]);
-    };
-    report.input.iter().for_each(|text| add(text));
-    for step in &report.steps {
-        step.output.iter().for_each(|text| add(text));
-        step.listings.iter().for_each(|listing| add(&listing.to_string()));
+/// Takes text as it is printed, so that no version of a large module is ever held as text.
+struct Hasher(Digest<'static, u32>);
+
+impl Hasher {
+    fn add(&mut self, item: &dyn Display) {
+        write!(self, "{item}\0").expect("hashing cannot fail");
     }
-    for diagnostic in &report.diagnostics {
+}
+
+impl Write for Hasher {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.update(text.as_bytes());
+        Ok(())
+    }
+}
+
+fn hash_result(source: &[u8], request: &Request, hasher: &mut Hasher) {
+    let mut run = Run::new(source, request);
+    let observer: Observer = &mut |step, module| {
+        if step.as_ref().is_none_or(|step| step.changed && !step.failed) {
+            hasher.add(module);
+        }
+        step.iter().flat_map(|step| &step.listings).for_each(|listing| hasher.add(listing));
+    };
+    run.transform_observed(Some(observer), &|| 0.0);
+    for diagnostic in &run.report.diagnostics {
         let rule = diagnostic.finding.as_ref().map(|finding| finding.rule.as_str());
         if rule.is_some() || diagnostic.severity == Severity::Error {
             let line = diagnostic.location.map_or(0, |location| location.line);
-            add(&format!("{line} {}", rule.unwrap_or_default()));
+            hasher.add(&format_args!("{line} {}", rule.unwrap_or_default()));
         }
     }
 }

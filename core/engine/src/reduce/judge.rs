@@ -88,8 +88,12 @@ impl Judge<'_> {
                         || diagnostic.finding.is_some_and(|finding| finding.rule.contains(*text))
                 };
                 said.iter().any(has_text) || {
-                    let steps = run(&mut case.modules[0].clone(), &case.pipeline);
-                    steps.iter().flat_map(|step| &step.diagnostics).any(has_text)
+                    // One step at a time, so that no snapshots pile up.
+                    let mut module = case.modules[0].clone();
+                    let steps = case.pipeline.chunks(1).flat_map(|step| run(&mut module, step));
+                    let mut outcomes =
+                        steps.map(|step| (step.diagnostics.iter().any(has_text), step.failed));
+                    outcomes.find(|&(says, failed)| says || failed).is_some_and(|(says, _)| says)
                 }
             }
             Self::Step { .. } => self.guilty_input(case).is_some(),
