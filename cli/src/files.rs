@@ -2,14 +2,18 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 use irpad_engine::INPUT_LIMIT;
+use tempfile::TempPath;
 
 use crate::Failure;
 
 const CHUNK_LENGTH: u64 = 1 << 20;
+
+/// As in Linux.
+const MAX_SYMLINKS: usize = 40;
 
 type Fill<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
@@ -110,46 +114,87 @@ fn read_within_limit(expected: u64, reader: impl Read) -> io::Result<Vec<u8>> {
 
 /// Writes a file, or standard output for `-` or none.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
-    write_with(path, &|file| file.write_all(bytes))
+    write_together([(path.unwrap_or(Path::new("-")), bytes)])
 }
 
-/// The same as [`write`], for contents that are made as they are written.
-pub fn write_with(path: Option<&Path>, fill: Fill) -> Result<(), Failure> {
-    let path = path.filter(|path| *path != Path::new("-"));
-    let written = match path {
-        Some(path) => write_file(path, fill),
-        None => fill(&mut io::stdout()).and_then(|()| io::stdout().flush()),
-    };
-    written.map_err(|error| match error.kind() {
+/// Replaces no file unless all can be written.
+pub fn write_together<'a>(
+    files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+) -> Result<(), Failure> {
+    let mut batch = Batch::default();
+    for (path, bytes) in files {
+        batch.add(path, &|file| file.write_all(bytes))?;
+    }
+    batch.commit()
+}
+
+/// Whether writing the second would replace the first.
+pub fn are_one_file(first: &Path, second: &Path) -> bool {
+    let [first, second] = [first, second].map(|path| regular_target(path).ok().flatten());
+    first.is_some() && first == second
+}
+
+/// Drafts of files, each beside the file that it is to replace. Dropping it removes them.
+#[derive(Default)]
+pub struct Batch(Vec<(TempPath, PathBuf)>);
+
+impl Batch {
+    /// Standard output, which is `-`, a device or a pipe is written to at once.
+    pub fn add(&mut self, path: &Path, fill: Fill) -> Result<(), Failure> {
+        let written = regular_target(path).and_then(|target| match target {
+            Some(target) => draft(&target, fill).map(|draft| self.0.push((draft, target))),
+            None if path == Path::new("-") => {
+                fill(&mut io::stdout()).and_then(|()| io::stdout().flush())
+            }
+            None => fill(&mut File::options().append(true).open(path)?),
+        });
+        written.map_err(|error| unwritable(path, error))
+    }
+
+    pub fn commit(self) -> Result<(), Failure> {
+        self.0.into_iter().try_for_each(|(draft, target)| {
+            draft.persist(&target).map_err(|failure| unwritable(&target, failure.error))
+        })
+    }
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Failure {
+    let name = if path == Path::new("-") { Path::new("standard output") } else { path };
+    match error.kind() {
         ErrorKind::BrokenPipe => Failure::PipeClosed,
-        _ => {
-            let name = path.map_or("standard output".into(), |path| path.display().to_string());
-            Failure::Message(format!("cannot write {name}: {error}"))
-        }
-    })
+        _ => Failure::Message(format!("cannot write {}: {error}", name.display())),
+    }
 }
 
-/// A regular file is replaced whole or not at all. A device, a pipe, or the name of an open
-/// descriptor such as `/dev/stdout` is written to directly.
-fn write_file(path: &Path, fill: Fill) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    let names_descriptor =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
-    if names_descriptor {
-        return fill(&mut File::options().append(true).open(path)?);
+/// The regular file, perhaps a new one, that `path` leads to. A symbolic link stays a link.
+fn regular_target(path: &Path) -> io::Result<Option<PathBuf>> {
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+    if path == Path::new("-")
+        || descriptors.iter().any(|start| path.starts_with(start))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+    {
+        return Ok(None);
     }
-    let is_dangling_link = existing.is_none() && path.is_symlink();
-    if is_dangling_link || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return fill(&mut File::create(path)?);
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_SYMLINKS {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return Err(ErrorKind::NotFound.into());
+        };
+        match fs::read_link(&path) {
+            Ok(next) => path = folder.join(next),
+            Err(_) => return Ok(Some(fs::canonicalize(folder)?.join(name))),
+        }
     }
-    // A symbolic link stays a link: what it points at is replaced.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(Path::new("/"));
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+fn draft(target: &Path, fill: Fill) -> io::Result<TempPath> {
+    let folder = target.parent().expect("a file is in a folder");
     // Made as any new file is, since a temporary one would be private to its owner.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    fill(&mut draft)?;
-    if let Some(metadata) = existing {
+    if let Ok(metadata) = fs::metadata(target) {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
-    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+    fill(draft.as_file_mut())?;
+    Ok(draft.into_temp_path())
 }

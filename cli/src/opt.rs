@@ -1,5 +1,6 @@
 //! `irpad opt`
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
@@ -24,22 +25,51 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     let (report, output) = irpad_engine::run_for_writing(&source.bytes, &request, &clock);
     // Standard error may be closed too, and there is then nobody to tell.
     let _ = print_changes(&report).and_then(|()| print_listings(&report));
-    write_graphs(&report)?;
     render::diagnostics(&report.diagnostics, &source.name, &source.bytes);
     if arguments.time_passes {
         let _ = print_times(&report);
     }
-    let written = output.as_ref().map_or(Ok(()), |output| {
-        files::write_with(arguments.output.as_deref(), &|file| write!(file, "{output}"))
-    });
-    // The process is about to end, which frees a large module sooner than dropping it would.
-    std::mem::forget(output);
     let has_error =
         report.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    match written {
-        Ok(()) | Err(Failure::PipeClosed) if has_error => Err(Failure::Rejected),
-        other => other,
+    let path = arguments.output.as_deref().unwrap_or(Path::new("-"));
+    let written = write(&report, output.as_ref().map(|output| (path, output as _)), has_error);
+    // The process is about to end, which frees a large module sooner than dropping it would.
+    std::mem::forget(output);
+    written?;
+    if has_error { Err(Failure::Rejected) } else { Ok(()) }
+}
+
+/// Graphs go into the current folder, as with opt. After an error only standard output is written,
+/// since a file may be the input.
+fn write(
+    report: &Report,
+    result: Option<(&Path, &dyn Display)>,
+    has_error: bool,
+) -> Result<(), Failure> {
+    let withhold = |path: &Path| {
+        render::note(&format!("{} is not written, because of the errors", path.display()));
+    };
+    let mut batch = files::Batch::default();
+    for graph in report.steps.iter().flat_map(|step| &step.graphs) {
+        match graph.file_name.as_deref().map(Path::new) {
+            Some(path) if has_error => withhold(path),
+            Some(path) => {
+                let _ = writeln!(io::stderr(), "Writing '{}'...", path.display());
+                batch.add(path, &|file| file.write_all(graph.to_dot().as_bytes()))?;
+            }
+            None => {}
+        }
     }
+    match result {
+        Some((path, _)) if has_error && path != Path::new("-") => withhold(path),
+        Some((path, module)) => match batch.add(path, &|file| write!(file, "{module}")) {
+            // A reader that has had enough of the module still gets the graphs.
+            Ok(()) | Err(Failure::PipeClosed) => {}
+            Err(failure) => return Err(failure),
+        },
+        None => {}
+    }
+    batch.commit()
 }
 
 /// A slip in the pipeline is told at once, not after waiting for standard input.
@@ -71,17 +101,6 @@ fn print_listings(report: &Report) -> io::Result<()> {
     let mut log = io::BufWriter::new(io::stderr().lock());
     let mut listings = report.steps.iter().flat_map(|step| &step.listings);
     listings.try_for_each(|listing| write!(log, "{listing}"))
-}
-
-/// Into the current folder, as opt does.
-fn write_graphs(report: &Report) -> Result<(), Failure> {
-    for graph in report.steps.iter().flat_map(|step| &step.graphs) {
-        if let Some(name) = &graph.file_name {
-            let _ = writeln!(io::stderr(), "Writing '{name}'...");
-            files::write(Some(Path::new(name)), graph.to_dot().as_bytes())?;
-        }
-    }
-    Ok(())
 }
 
 fn print_times(report: &Report) -> io::Result<()> {

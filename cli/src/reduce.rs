@@ -110,6 +110,9 @@ impl Reduce {
             Err(misuse("the program of --test runs the passes itself, so give no passes here"))
         } else if self.error.as_ref().is_some_and(String::is_empty) {
             Err(misuse("--error needs the text to look for"))
+        } else if matches!(&self.output[..], [first, second] if files::are_one_file(first, second))
+        {
+            Err(misuse("both -o name the same file, which would keep only one version"))
         } else {
             Ok(())
         }
@@ -187,8 +190,8 @@ fn write(best: &Reduction, arguments: &Reduce) -> Result<(), Failure> {
     if arguments.output.is_empty() {
         return files::write(None, whole.as_bytes());
     }
-    let mut outputs = arguments.output.iter().zip([&source].into_iter().chain(&best.later_source));
-    let written = outputs.try_for_each(|(path, text)| files::write(Some(path), text.as_bytes()));
+    let outputs = arguments.output.iter().zip([&source].into_iter().chain(&best.later_source));
+    let written = files::write_together(outputs.map(|(path, text)| (&**path, text.as_bytes())));
     // The result may have taken hours.
     if let Err(Failure::Message(_)) = written {
         let _ = files::write(None, whole.as_bytes());

@@ -79,6 +79,51 @@ fn a_rejected_input_leaves_the_output_file_alone() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+#[test]
+fn an_error_of_a_pass_leaves_every_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, source) =
+        (folder.path().join("a.ll"), "; Mine.\ndefine void @f() { fence seq_cst ret void }");
+    fs::write(&path, source).unwrap();
+    for arguments in
+        [["-passes=dot-cfg,igc-verify", "-o", "a.ll"], ["-passes=dot-cfg", "-o", "no/a.ll"]]
+    {
+        let output =
+            irpad().current_dir(&folder).args(["opt", "a.ll"]).args(arguments).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert_eq!(fs::read_to_string(&path).unwrap(), source);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn two_versions_are_written_to_two_files_or_to_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let [before, after] = [1, 2].map(|it| format!("; Mine.\ndefine i8 @f() {{ ret i8 {it} }}"));
+    fs::write(folder.path().join("a.ll"), &before).unwrap();
+    fs::write(folder.path().join("b.ll"), after).unwrap();
+    std::os::unix::fs::symlink("x", folder.path().join("link")).unwrap();
+    for (first, second, status) in
+        [("x", "x", 2), ("x", "./x", 2), ("link", "x", 2), ("a.ll", "no/b.ll", 1)]
+    {
+        let arguments = ["reduce", "a.ll", "b.ll", "--differs", "-o", first, "-o", second];
+        let output = irpad().current_dir(&folder).args(arguments).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{first} {second}");
+        assert_eq!(fs::read_to_string(folder.path().join("a.ll")).unwrap(), before);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    }
+}
+
+#[test]
+fn a_link_with_too_many_steps_gives_its_source_and_runs_none() {
+    let mut state = irpad_engine::link::State::default();
+    (state.source, state.pipeline) = (KERNEL.into(), "beignet,".repeat(5000));
+    let opened = run(&["open", &irpad_engine::link::encode(&state)], b"");
+    assert_eq!(text(&opened.stdout), KERNEL);
+    assert!(text(&opened.stderr).contains("more than 1000 steps"));
+}
+
 #[cfg(unix)]
 #[test]
 fn links_and_pipes_are_written_through_and_not_replaced() {
