@@ -116,8 +116,8 @@ fn extract(log: &Log, number: usize, folder: &Path) -> Result<(), Failure> {
     let pair = log.pair(number - 1).expect("a step of the log");
     let made = fs::create_dir_all(folder);
     made.map_err(|error| Failure::Message(format!("cannot make {}: {error}", folder.display())))?;
-    files::write(Some(&folder.join("before.ll")), pair.before.as_bytes())?;
-    files::write(Some(&folder.join("after.ll")), pair.after.as_bytes())
+    let [before, after] = ["before.ll", "after.ll"].map(|name| folder.join(name));
+    files::write_together([(&*before, pair.before.as_bytes()), (&*after, pair.after.as_bytes())])
 }
 
 fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
