@@ -1,6 +1,6 @@
 //! The driver, its snapshots, and the origins that outlast it.
 
-use irpad_ir::{Entity, Module};
+use irpad_ir::{Entity, Module, Position};
 use irpad_passes::{Care, Context, Invocation, Pass, parse_pipeline};
 
 static REMOVES_TERMINATORS: Pass = Pass::new("broken", remove_terminators);
@@ -28,6 +28,26 @@ fn a_step_that_fails_keeps_the_steps_before_it() {
     assert!(steps[2].diagnostics[0].message.starts_with("broken left invalid IR"));
     assert_eq!(module.print(), irpad_tests::output(source, "inject-printf"));
     assert_eq!(steps[0].snapshot.as_ref().unwrap().print(), untouched.print());
+}
+
+static GROWS: Pass = Pass::new("grows", |module, _| {
+    let mut editor = module.edit(module.definitions()[0]);
+    let end = editor.terminator(editor.entry()).unwrap();
+    let (data, origin) = (editor.data(end), editor.origin(end));
+    for _ in 0..1_100_000 {
+        let copy = editor.at(Position::Before(end), origin).insert(data, &[]);
+        editor.remove(copy);
+    }
+});
+
+#[test]
+fn a_pipeline_that_keeps_making_instructions_is_stopped() {
+    let source = b"define void @f() { ret void }";
+    let mut module = irpad_syntax::parse(source, Default::default()).module.unwrap();
+    let pipeline = vec![Invocation { pass: &GROWS, options: Vec::new() }; 100];
+    let steps = irpad_passes::run(&mut module, &pipeline, Care::AtTheEnd, &|| 0.0);
+    assert_eq!(Vec::from_iter(steps.iter().map(|step| step.failed)), [false, true]);
+    assert!(steps[1].diagnostics[0].message.contains("more than 2000100 instructions"));
 }
 
 #[test]

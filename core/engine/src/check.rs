@@ -158,7 +158,7 @@ pub(crate) fn one_step(
     check.pass = Some(step.text.clone());
     if step.failed {
         (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
-        check.note = Some("the pass left invalid IR".to_owned());
+        check.note = Some("the pass left invalid IR, or too much".to_owned());
     } else if let Some(Departure { why, added_calls: Some(name), .. }) = departure {
         check.note = Some(format!("the pass {why}, so added calls of @{name} are let through"));
     }

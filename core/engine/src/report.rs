@@ -32,7 +32,7 @@ pub struct Step {
     pub text: String,
     /// It edited the module.
     pub changed: bool,
-    /// The step's result was invalid, and was discarded.
+    /// The step's result was invalid or too large, and was discarded.
     pub failed: bool,
     /// How long it took, by the caller's clock.
     pub milliseconds: f64,

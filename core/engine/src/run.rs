@@ -165,21 +165,17 @@ impl<'a> Run<'a> {
             }
         };
         observe(None, &module);
-        for index in 0..pipeline.len() {
-            let step =
-                irpad_passes::run(&mut module, &pipeline[index..=index], Care::AtTheEnd, clock)
-                    .pop()?;
-            let failed = step.failed;
-            if failed {
-                module = read(self.text, request).0?;
-                irpad_passes::run(&mut module, &pipeline[..index], Care::AtTheEnd, clock);
+        irpad_passes::run_each(&mut module, &pipeline, clock, &mut |step, module| {
+            if step.failed
+                && let (Some(fresh), _) = read(self.text, request)
+            {
+                *module = fresh;
+                let earlier = &pipeline[..self.report.steps.len()];
+                irpad_passes::run(module, earlier, Care::AtTheEnd, clock);
             }
             self.add_step(&pipeline, step);
-            observe(self.report.steps.last_mut(), &module);
-            if failed {
-                break;
-            }
-        }
+            observe(self.report.steps.last_mut(), module);
+        });
         Some(module)
     }
 

@@ -1,8 +1,13 @@
 //! Runs a pipeline: times each step, notes whether it changed anything, and verifies the result.
 
-use irpad_ir::{Diagnostic, Module, verify};
+use irpad_ir::{Diagnostic, Id, Module, Span, verify};
 
 use crate::{Context, Graph, Invocation, Listing};
+
+/// A pipeline may make this many instructions, and [`MAX_GROWTH`] for each that it is given. A few
+/// passes that feed on each other's output would otherwise take all memory.
+const MAX_NEW_INSTRUCTIONS: usize = 2_000_000;
+const MAX_GROWTH: usize = 100;
 
 /// How much the driver does between steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +24,7 @@ pub enum Care {
 #[non_exhaustive]
 pub struct Step {
     pub changed: bool,
-    /// The result was invalid. No later step ran.
+    /// The result was invalid, or too large to go on with. No later step ran.
     pub failed: bool,
     pub milliseconds: f64,
     pub diagnostics: Vec<Diagnostic>,
@@ -37,13 +42,49 @@ pub fn run(
     clock: &dyn Fn() -> f64,
 ) -> Vec<Step> {
     let mut steps = Vec::new();
-    let mut verified_revision = module.revision();
-    for (index, invocation) in pipeline.iter().enumerate() {
-        let before = (care == Care::EachStep).then(|| module.clone());
-        let mut step = run_one(module, invocation, clock);
+    let mut latest = (care == Care::EachStep).then(|| module.clone());
+    drive(module, pipeline, care, clock, &mut |mut step, module| {
+        if let Some(latest) = &mut latest {
+            if step.failed {
+                *module = latest.clone();
+            }
+            *latest = module.clone();
+            step.snapshot = Some(module.clone());
+        }
+        steps.push(step);
+    });
+    steps
+}
 
-        let is_due = care == Care::EachStep || index + 1 == pipeline.len();
-        if is_due && module.revision() != verified_revision && !module.is_verified() {
+/// Verifies each step, and hands it to `take` with the module that it left, but keeps no snapshots.
+/// A failure spoils the module, which `take` may then replace.
+pub fn run_each(
+    module: &mut Module,
+    pipeline: &[Invocation],
+    clock: &dyn Fn() -> f64,
+    take: &mut dyn FnMut(Step, &mut Module),
+) {
+    drive(module, pipeline, Care::EachStep, clock, take);
+}
+
+fn drive(
+    module: &mut Module,
+    pipeline: &[Invocation],
+    care: Care,
+    clock: &dyn Fn() -> f64,
+    take: &mut dyn FnMut(Step, &mut Module),
+) {
+    let mut verified_revision = module.revision();
+    let limit =
+        instructions_made(module).saturating_mul(MAX_GROWTH).saturating_add(MAX_NEW_INSTRUCTIONS);
+    for (index, invocation) in pipeline.iter().enumerate() {
+        let mut step = run_one(module, invocation, clock);
+        let is_last = index + 1 == pipeline.len();
+        let is_due = care == Care::EachStep || is_last;
+        if !is_last && step.changed && instructions_made(module) > limit {
+            step.failed = true;
+            step.diagnostics.push(too_large(invocation, limit));
+        } else if is_due && module.revision() != verified_revision && !module.is_verified() {
             verified_revision = module.revision();
             let errors = verify(module).into_iter().filter(Diagnostic::is_error);
             for error in errors {
@@ -51,19 +92,26 @@ pub fn run(
                 step.diagnostics.push(blame(invocation, error));
             }
         }
-        if let Some(before) = before {
-            if step.failed {
-                *module = before;
-            }
-            step.snapshot = Some(module.clone());
-        }
         let failed = step.failed;
-        steps.push(step);
+        take(step, module);
         if failed {
             break;
         }
     }
-    steps
+}
+
+/// With those that were removed, which still take memory.
+fn instructions_made(module: &Module) -> usize {
+    module.bodies().map(|(_, body)| body.next_inst().index()).sum()
+}
+
+fn too_large(invocation: &Invocation, limit: usize) -> Diagnostic {
+    let message = format!(
+        "at {invocation} the pipeline has made more than {limit} instructions, which is irpad's \
+         limit for this input"
+    );
+    Diagnostic::error(Span::default(), message)
+        .with_help("the output shows the steps before this one")
 }
 
 fn run_one(module: &mut Module, invocation: &Invocation, clock: &dyn Fn() -> f64) -> Step {

@@ -66,7 +66,7 @@ mod verify;
 
 pub use anonymize::{anonymize, anonymize_keeping_strings};
 pub use dot_cfg::control_flow_graph;
-pub use driver::{Care, Step, run};
+pub use driver::{Care, Step, run, run_each};
 pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use pass::{Context, Departure, Group, Pass, PassOption, Preset};
 pub use pipeline::{Invocation, outline_pipeline, parse_pipeline};

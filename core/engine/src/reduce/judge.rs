@@ -88,12 +88,11 @@ impl Judge<'_> {
                         || diagnostic.finding.is_some_and(|finding| finding.rule.contains(*text))
                 };
                 said.iter().any(has_text) || {
-                    // One step at a time, so that no snapshots pile up.
-                    let mut module = case.modules[0].clone();
-                    let steps = case.pipeline.chunks(1).flat_map(|step| run(&mut module, step));
-                    let mut outcomes =
-                        steps.map(|step| (step.diagnostics.iter().any(has_text), step.failed));
-                    outcomes.find(|&(says, failed)| says || failed).is_some_and(|(says, _)| says)
+                    let (mut module, mut is_said) = (case.modules[0].clone(), false);
+                    irpad_passes::run_each(&mut module, &case.pipeline, &|| 0.0, &mut |step, _| {
+                        is_said |= step.diagnostics.iter().any(has_text);
+                    });
+                    is_said
                 }
             }
             Self::Step { .. } => self.guilty_input(case).is_some(),
