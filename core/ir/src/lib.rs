@@ -70,7 +70,7 @@ pub use global::{
 };
 pub use int::ApInt;
 pub use interner::Interner;
-pub use intrinsics::{Intrinsic, LifetimeMarker, MemoryIntrinsic};
+pub use intrinsics::{Family, Intrinsic, LifetimeMarker, MemoryIntrinsic, Step};
 pub use layout::{Align, DataLayout, StructLayout};
 pub use module::{Header, Module};
 pub use names::{Label, Name, Names};

@@ -3,14 +3,22 @@
 //! Any other `llvm.*` name is an ordinary declaration to irpad, as an unknown one is to LLVM.
 
 macro_rules! intrinsics {
-    ($($variant:ident = $name:literal, $since:literal, $form:literal;)*) => {
+    ($($variant:ident = $name:literal, $since:literal, $form:literal
+        $(, $($property:ident)+)? $(=> $family:expr)?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Intrinsic {
             $($variant,)*
         }
 
         pub const ROWS: &[super::Row] = &[$(
-            super::Row { intrinsic: Intrinsic::$variant, name: $name, since: $since, form: $form },
+            super::Row {
+                intrinsic: Intrinsic::$variant,
+                name: $name,
+                since: $since,
+                form: $form,
+                properties: Properties::empty()$($(.union(Properties::$property))+)?,
+                family: [$(Some($family),)? None][0],
+            },
         )*];
     };
 }
@@ -19,6 +27,7 @@ mod calls;
 mod declare;
 mod form;
 mod history;
+mod properties;
 mod summaries;
 mod table;
 #[cfg(test)]
@@ -27,12 +36,14 @@ mod tests;
 use std::sync::OnceLock;
 
 pub use calls::{LifetimeMarker, MemoryIntrinsic};
+pub use properties::{Family, Step};
 pub use table::Intrinsic;
 
 use crate::attributes::AttrKind;
 use crate::{Dialect, GlobalId, Module, Signature, Type, Types};
 use form::Form;
 use history::{ANCIENT, OLD_FORMS};
+use properties::Properties;
 use table::ROWS;
 
 pub struct Row {
@@ -40,6 +51,8 @@ pub struct Row {
     name: &'static str,
     since: u32,
     form: &'static str,
+    properties: Properties,
+    family: Option<Family>,
 }
 
 impl Intrinsic {

@@ -133,9 +133,7 @@ impl BodyChecker<'_, '_> {
                 argument(3, "a power of two", &u64::is_power_of_two)?;
                 self.element_alignment(call)
             }
-            _ if call.intrinsic.name().starts_with("experimental.constrained.") => {
-                self.float_environment(call)
-            }
+            _ if call.intrinsic.is_constrained() => self.float_environment(call),
             _ => Ok(()),
         }
     }

@@ -252,7 +252,7 @@ fn for_any(intrinsic: Intrinsic, types: &Overloads) -> Option<Lowering> {
         }
 
         VectorReduceFmaximum | VectorReduceFminimum if !is_float => return None,
-        _ if vectors::join(intrinsic).is_some() => vectors::reduce,
+        _ if intrinsic.reduction_step().is_some() => vectors::reduce,
         VectorInterleave2 | VectorReverse | VectorSpliceLeft | VectorSpliceRight => {
             vectors::rearrange
         }

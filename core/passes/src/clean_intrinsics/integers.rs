@@ -1,9 +1,9 @@
 //! Integer arithmetic that saturates, overflows or has a fixed point.
 
-use irpad_ir::BinaryOp::{self, AShr, Add, LShr, Mul, SDiv, SRem, Shl, Sub, UDiv};
-use irpad_ir::IntPredicate::{Sgt, Slt, Ugt, Ult};
+use irpad_ir::BinaryOp::{self, AShr, LShr, SDiv, SRem, Shl, UDiv};
+use irpad_ir::IntPredicate::{Sgt, Slt, Ugt};
 use irpad_ir::Intrinsic::*;
-use irpad_ir::{ApInt, Value};
+use irpad_ir::{ApInt, Family, Value};
 
 use super::call::Call;
 
@@ -15,37 +15,28 @@ pub fn in_own_width(call: &mut Call) -> Value {
         call.math.single(value)
     };
     let operands: Vec<_> = (0..count).map(operand).collect();
-    let (signed, width) = (is_signed(call), call.lane_width(call.inst.into()));
+    let (signed, width) = (call.intrinsic.is_signed(), call.lane_width(call.inst.into()));
     let (math, x, y) = (&mut call.math, &operands[0], &operands[1.min(count - 1)]);
-    let result = match call.intrinsic {
-        Abs => math.abs(x),
-        Fshl => math.funnel(Shl, x, y, &operands[2]),
-        Fshr => math.funnel(LShr, x, y, &operands[2]),
-        Smax => math.extreme(Sgt, x, y),
-        Smin => math.extreme(Slt, x, y),
-        Umax => math.extreme(Ugt, x, y),
-        Umin => math.extreme(Ult, x, y),
-        Scmp | Ucmp => math.three_way(signed, x, y, width),
-        SaddSat | UaddSat => math.saturating(Add, signed, x, y),
-        SsubSat | UsubSat => math.saturating(Sub, signed, x, y),
-        _ => math.saturating(Shl, signed, x, y),
+    let result = match (call.intrinsic, call.intrinsic.family()) {
+        (_, Some(Family::MinMax(predicate))) => math.extreme(predicate, x, y),
+        (_, Some(Family::Saturating(op))) => math.saturating(op, signed, x, y),
+        (Abs, _) => math.abs(x),
+        (Fshl, _) => math.funnel(Shl, x, y, &operands[2]),
+        (Fshr, _) => math.funnel(LShr, x, y, &operands[2]),
+        _ => math.three_way(signed, x, y, width),
     };
     result.low()
 }
 
 /// Computes in twice the width, where nothing is lost, and compares with the limits.
 pub fn with_overflow(call: &mut Call) -> Value {
-    let op = match call.intrinsic {
-        SaddWithOverflow | UaddWithOverflow => Add,
-        SsubWithOverflow | UsubWithOverflow => Sub,
-        _ => Mul,
-    };
+    let op = call.intrinsic.checked_operation().expect("a `with.overflow` intrinsic");
     let width = call.lane_width(call.arguments[0]);
     let (x, y) = (doubled(call, 0), doubled(call, 1));
     let exact = call.binary(op, x, y);
     let result = call.resize(exact, width);
     let (least, most) = limits(call, exact);
-    let overflow = if is_signed(call) {
+    let overflow = if call.intrinsic.is_signed() {
         let (above, below) = (call.icmp(Sgt, exact, most), call.icmp(Slt, exact, least));
         call.or(above, below)
     } else {
@@ -57,7 +48,7 @@ pub fn with_overflow(call: &mut Call) -> Value {
 
 /// Computes in twice the width and rounds down, as LLVM's back ends do.
 pub fn fixed_point(call: &mut Call) -> Value {
-    let (signed, width) = (is_signed(call), call.lane_width(call.arguments[0]));
+    let (signed, width) = (call.intrinsic.is_signed(), call.lane_width(call.arguments[0]));
     let (x, y) = (doubled(call, 0), doubled(call, 1));
     let scale = call.immediate(2);
     let scale = call.int_like(x, scale);
@@ -91,21 +82,20 @@ fn quotient_rounded_down(call: &mut Call, op: BinaryOp, x: Value, y: Value) -> V
     call.select(was_rounded_up, lower, quotient)
 }
 
-/// Of an intrinsic that has a signed and an unsigned form.
-fn is_signed(call: &Call) -> bool {
-    call.intrinsic.name().starts_with('s')
-}
-
 fn doubled(call: &mut Call, index: usize) -> Value {
     let value = call.frozen(index);
     let width = 2 * call.lane_width(value);
-    if is_signed(call) { call.resize_signed(value, width) } else { call.resize(value, width) }
+    if call.intrinsic.is_signed() {
+        call.resize_signed(value, width)
+    } else {
+        call.resize(value, width)
+    }
 }
 
 /// The least and the greatest value of half the width of `wide`, in its type.
 fn limits(call: &mut Call, wide: Value) -> (Value, Value) {
     let (ty, width) = (call.type_of(wide), call.lane_width(wide));
-    let (least, most) = match is_signed(call) {
+    let (least, most) = match call.intrinsic.is_signed() {
         true => (ApInt::signed_min(width / 2), ApInt::signed_max(width / 2)),
         false => (ApInt::zero(width / 2), ApInt::all_ones(width / 2)),
     };

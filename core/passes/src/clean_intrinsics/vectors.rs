@@ -1,46 +1,19 @@
 //! Reducing and rearranging vectors of fixed length.
 
-use irpad_ir::Intrinsic::{self, *};
-use irpad_ir::{BinaryOp, Const, Op, Type, Value};
+use irpad_ir::Intrinsic::*;
+use irpad_ir::{Const, Op, Step, Type, Value};
 
 use super::call::Call;
 
-/// How a reduction joins two lanes.
-pub enum Join {
-    Instruction(BinaryOp),
-    Intrinsic(Intrinsic),
-}
-
-pub fn join(reduction: Intrinsic) -> Option<Join> {
-    Some(match reduction {
-        VectorReduceAdd => Join::Instruction(BinaryOp::Add),
-        VectorReduceAnd => Join::Instruction(BinaryOp::And),
-        VectorReduceFadd => Join::Instruction(BinaryOp::FAdd),
-        VectorReduceFmul => Join::Instruction(BinaryOp::FMul),
-        VectorReduceMul => Join::Instruction(BinaryOp::Mul),
-        VectorReduceOr => Join::Instruction(BinaryOp::Or),
-        VectorReduceXor => Join::Instruction(BinaryOp::Xor),
-        VectorReduceFmax => Join::Intrinsic(Maxnum),
-        VectorReduceFmaximum => Join::Intrinsic(Maximum),
-        VectorReduceFmin => Join::Intrinsic(Minnum),
-        VectorReduceFminimum => Join::Intrinsic(Minimum),
-        VectorReduceSmax => Join::Intrinsic(Smax),
-        VectorReduceSmin => Join::Intrinsic(Smin),
-        VectorReduceUmax => Join::Intrinsic(Umax),
-        VectorReduceUmin => Join::Intrinsic(Umin),
-        _ => return None,
-    })
-}
-
 /// In order, after the start value if there is one.
 pub fn reduce(call: &mut Call) -> Value {
-    let join = join(call.intrinsic).expect("a reduction");
+    let step = call.intrinsic.reduction_step().expect("a reduction");
     let lanes: Vec<Value> =
         call.arguments.clone().into_iter().flat_map(|it| call.members(it)).collect();
     lanes[1..].iter().fold(lanes[0], |so_far, &lane| {
-        let joined = match join {
-            Join::Instruction(op) => call.binary(op, so_far, lane),
-            Join::Intrinsic(intrinsic) => call.apply(intrinsic, &[so_far, lane]),
+        let joined = match step {
+            Step::Binary(op) => call.binary(op, so_far, lane),
+            Step::Call(intrinsic) => call.apply(intrinsic, &[so_far, lane]),
         };
         call.with_flags(joined)
     })

@@ -58,7 +58,7 @@ impl Expression {
             return None;
         }
         let mut expression = Self::new(f.op(inst), f.ty(inst), f.operands(inst));
-        if f.module.intrinsic_call(f, inst).is_some_and(arguments_commute) {
+        if f.module.intrinsic_call(f, inst).is_some_and(Intrinsic::is_commutative) {
             sort(&mut expression.operands[1..3]);
         }
         expression.memory = effects.reads().then(|| memory.state_read_by(f.view(), inst));
@@ -95,13 +95,6 @@ fn with_swapped_operands(op: Op) -> Option<Op> {
 /// greater, less and unordered.
 fn with_outcomes(predicate: FloatPredicate, change: fn(usize) -> usize) -> Op {
     Op::FCmp(FloatPredicate::ALL[change(predicate as usize)])
-}
-
-fn arguments_commute(intrinsic: Intrinsic) -> bool {
-    use Intrinsic::*;
-    matches!(intrinsic, Smax | Smin | Umax | Umin | SaddSat | UaddSat | Fma | Fmuladd)
-        || matches!(intrinsic, SaddWithOverflow | UaddWithOverflow)
-        || matches!(intrinsic, SmulWithOverflow | UmulWithOverflow)
 }
 
 /// For each expression, the last instruction that was visited and had no twin before it.

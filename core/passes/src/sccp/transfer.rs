@@ -4,7 +4,7 @@ use irpad_analysis::ConstantRange;
 use irpad_ir::{ApInt, BinaryOp, CastOp, Const, Editor, Flags, Inst, Op};
 
 use super::fact::Fact;
-use crate::simplify::{checked_operation, fold_operation, simplify};
+use crate::simplify::{fold_operation, simplify};
 
 /// `inst` is a computation other than a phi, and all its `operands` are reached.
 pub fn result(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Fact {
@@ -47,8 +47,8 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<F
             return Some(Fact::of_fields(f, ty, fields));
         }
         op => {
-            let (op, signed) =
-                checked_operation(f.view().called_intrinsic(op, f.operands(inst))?.0)?;
+            let (intrinsic, _) = f.view().called_intrinsic(op, f.operands(inst))?;
+            let (op, signed) = (intrinsic.checked_operation()?, intrinsic.is_signed());
             let (a, b) = (range(f, 1)?, range(f, 2)?);
             let fields = [a.binary(op, Flags::empty(), &b), overflow(op, signed, &a, &b)];
             let fields = fields.map(|range| Fact::of_range(f, range));

@@ -23,7 +23,6 @@ mod pointers;
 mod select;
 
 pub use compare::{comparison, implied};
-pub use intrinsics::checked_operation;
 use irpad_analysis::{is_never_poison, is_never_undef_or_poison};
 use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, TypeKind, Value};
 pub use loads::{load_from_constant, member_at, read_constant};

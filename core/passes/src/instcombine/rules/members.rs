@@ -3,7 +3,6 @@
 use irpad_ir::CastOp;
 
 use super::*;
-use crate::simplify::checked_operation;
 
 /// The longest vector that is looked at lane by lane.
 const MOST_LANES: u32 = 64;
@@ -156,7 +155,7 @@ fn overflow_not_asked(c: &mut Site) -> Option<Value> {
     let (Op::ExtractValue(path), &[pair]) = c.definition(c.root.into())? else { return None };
     require(*c.module.paths[path] == [0])?;
     let intrinsic = c.module.intrinsic_call(c, c.used_once(pair)?.as_inst()?)?;
-    let op = Op::Binary(checked_operation(intrinsic)?.0);
+    let op = Op::Binary(intrinsic.checked_operation()?);
     let [x, y, _] = c.arguments(pair, intrinsic)?;
     Some(result!(c, (op x y)))
 }

@@ -1,8 +1,7 @@
 //! The integer intrinsics.
 
-use irpad_ir::BinaryOp::{self, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
-use irpad_ir::IntPredicate::{self, Sgt, Slt, Ugt, Ult};
-use irpad_ir::{Editor, Inst, Intrinsic, Op, Value};
+use irpad_ir::BinaryOp::{self, LShr, Shl};
+use irpad_ir::{Editor, Family, Inst, IntPredicate, Intrinsic, Op, Step, Value};
 
 use super::Rewriter;
 use crate::integers::arithmetic::Int;
@@ -35,6 +34,7 @@ pub enum Expansion {
 
 pub fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
     use Expansion::{Extreme, Funnel, Overflowing, Reduce, ReduceToExtreme, Saturating, ThreeWay};
+    let signed = intrinsic.is_signed();
     Some(match intrinsic {
         Intrinsic::Expect | Intrinsic::ExpectWithProbability => Expansion::Hint,
         Intrinsic::Abs => Expansion::Abs,
@@ -44,34 +44,18 @@ pub fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
         Intrinsic::Bswap | Intrinsic::Bitreverse => Expansion::Reverse(intrinsic),
         Intrinsic::Fshl => Funnel(Shl),
         Intrinsic::Fshr => Funnel(LShr),
-        Intrinsic::Smin => Extreme(Slt),
-        Intrinsic::Smax => Extreme(Sgt),
-        Intrinsic::Umin => Extreme(Ult),
-        Intrinsic::Umax => Extreme(Ugt),
-        Intrinsic::Scmp => ThreeWay { signed: true },
-        Intrinsic::Ucmp => ThreeWay { signed: false },
-        Intrinsic::SaddSat => Saturating { op: Add, signed: true },
-        Intrinsic::UaddSat => Saturating { op: Add, signed: false },
-        Intrinsic::SsubSat => Saturating { op: Sub, signed: true },
-        Intrinsic::UsubSat => Saturating { op: Sub, signed: false },
-        Intrinsic::SshlSat => Saturating { op: Shl, signed: true },
-        Intrinsic::UshlSat => Saturating { op: Shl, signed: false },
-        Intrinsic::SaddWithOverflow => Overflowing { op: Add, signed: true },
-        Intrinsic::UaddWithOverflow => Overflowing { op: Add, signed: false },
-        Intrinsic::SsubWithOverflow => Overflowing { op: Sub, signed: true },
-        Intrinsic::UsubWithOverflow => Overflowing { op: Sub, signed: false },
-        Intrinsic::SmulWithOverflow => Overflowing { op: Mul, signed: true },
-        Intrinsic::UmulWithOverflow => Overflowing { op: Mul, signed: false },
-        Intrinsic::VectorReduceAdd => Reduce(Add),
-        Intrinsic::VectorReduceMul => Reduce(Mul),
-        Intrinsic::VectorReduceAnd => Reduce(And),
-        Intrinsic::VectorReduceOr => Reduce(Or),
-        Intrinsic::VectorReduceXor => Reduce(Xor),
-        Intrinsic::VectorReduceSmin => ReduceToExtreme(Slt),
-        Intrinsic::VectorReduceSmax => ReduceToExtreme(Sgt),
-        Intrinsic::VectorReduceUmin => ReduceToExtreme(Ult),
-        Intrinsic::VectorReduceUmax => ReduceToExtreme(Ugt),
-        _ => return None,
+        Intrinsic::Scmp | Intrinsic::Ucmp => ThreeWay { signed },
+        _ => match intrinsic.family()? {
+            Family::MinMax(predicate) => Extreme(predicate),
+            Family::Saturating(op) => Saturating { op, signed },
+            Family::WithOverflow(op) => Overflowing { op, signed },
+            Family::Reduction(Step::Binary(op)) if !op.is_float() => Reduce(op),
+            Family::Reduction(Step::Call(step)) => match step.family()? {
+                Family::MinMax(predicate) => ReduceToExtreme(predicate),
+                _ => return None,
+            },
+            _ => return None,
+        },
     })
 }
 
