@@ -30,7 +30,7 @@ export PATH="$scratch/traps:$PATH"
 export CARGO_TARGET_DIR="$scratch/target" CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
 
 unoptimised=()
-for crate in irpad-syntax irpad-exec batsat; do
+for crate in irpad-syntax irpad-semantics irpad-exec batsat; do
   unoptimised+=(--config "profile.dev.package.$crate.opt-level=0")
 done
 cargo install --debug "${unoptimised[@]}" --root installed --git "file://$scratch/source" irpad

@@ -60,8 +60,8 @@ define float @tgt_negative_zero(float %x) {
 }
 
 define i8 @src_few_inputs(i8 %x) {
-  %f = uitofp i8 %x to float
-  %r = fptoui float %f to i8
+  %f = uitofp i8 %x to x86_fp80
+  %r = fptoui x86_fp80 %f to i8
   ret i8 %r
 }
 
@@ -70,8 +70,8 @@ define i8 @tgt_few_inputs(i8 %x) {
 }
 
 define i32 @src_many_inputs(i32 %x) {
-  %f = uitofp i32 %x to double
-  %r = fptoui double %f to i32
+  %f = uitofp i32 %x to x86_fp80
+  %r = fptoui x86_fp80 %f to i32
   ret i32 %r
 }
 

@@ -1,7 +1,7 @@
 //! The floating-point functions that C and OpenCL share, on scalars and vectors.
 
 use irpad_ir::Intrinsic::{self, *};
-use irpad_ir::{Flags, FloatKind, Type};
+use irpad_ir::{FloatKind, Type};
 
 use super::arguments::misdeclared;
 use crate::Val;
@@ -91,8 +91,8 @@ impl Machine<'_> {
             }),
             Like(intrinsic) => {
                 let (arguments, result) = (call.arguments, call.result_type);
-                let application =
-                    Application { intrinsic, flags: Flags::empty(), arguments, first, result };
+                let flags = self.module.body(call.caller).expect("a caller").flags(call.inst);
+                let application = Application { intrinsic, flags, arguments, first, result };
                 Ok(self.apply(application)?.expect("the tables name only known intrinsics"))
             }
         }

@@ -1,9 +1,11 @@
 //! Instructions that allocate, read and write memory. There is one thread at a time, so an atomic
 //! access is an ordinary one.
 
-use irpad_ir::{Access, Align, ApInt, BinaryOp, Body, Flags, Inst, IntPredicate, Op, RmwOp, Type};
+use irpad_ir::{
+    Access, Align, ApInt, BinaryOp, Body, Flags, Inst, IntPredicate, Intrinsic, Op, RmwOp, Step,
+    Type,
+};
 
-use super::floats::{Extremum, extremum};
 use super::{Frame, Machine};
 use crate::bytes::{decode, encode, has_members, width};
 use crate::memory::Storage;
@@ -196,20 +198,21 @@ impl Machine<'_> {
         if op == RmwOp::Xchg {
             return Ok(value.clone());
         }
+        if self.module.types.float_kind(ty).is_some() {
+            let step = match op {
+                RmwOp::FAdd => Step::Binary(BinaryOp::FAdd),
+                RmwOp::FSub => Step::Binary(BinaryOp::FSub),
+                RmwOp::FMax => Step::Call(Intrinsic::Maxnum),
+                RmwOp::FMin => Step::Call(Intrinsic::Minnum),
+                RmwOp::FMaximum => Step::Call(Intrinsic::Maximum),
+                _ => Step::Call(Intrinsic::Minimum),
+            };
+            let operation = self.operation(step.into(), Flags::empty(), ty, ty)?;
+            return Ok(self.operate(&operation, [old, value])?.expect("it has a definition"));
+        }
         let (Some(old), Some(value)) = (self.settle(old), self.settle(value)) else {
             return Ok(Val::Poison);
         };
-        if let Some(kind) = self.module.types.float_kind(ty) {
-            return match op {
-                RmwOp::FAdd => self.float_binary(BinaryOp::FAdd, kind, &old, &value),
-                RmwOp::FSub => self.float_binary(BinaryOp::FSub, kind, &old, &value),
-                RmwOp::FMax => Ok(extremum(Extremum::MaxNum, kind, &old, &value)),
-                RmwOp::FMin => Ok(extremum(Extremum::MinNum, kind, &old, &value)),
-                RmwOp::FMaximum => Ok(extremum(Extremum::Maximum, kind, &old, &value)),
-                _ => Ok(extremum(Extremum::Minimum, kind, &old, &value)),
-            }
-            .map(Val::Bits);
-        }
         let (zero, one) = (ApInt::zero(old.width()), ApInt::new(old.width(), 1));
         let (signed, unsigned) = (old.cmp_signed(&value), old.cmp_unsigned(&value));
         Ok(Val::Bits(match op {

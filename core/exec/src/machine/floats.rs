@@ -1,12 +1,13 @@
 //! The floating-point instructions, with their flags.
 
 use irpad_ir::attributes::FpClass;
-pub use irpad_ir::scalar::float::*;
 use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, FloatKind, Op, Type};
+use irpad_semantics::Opcode;
+use irpad_semantics::floats::fast_math;
+pub use irpad_semantics::softfloat::*;
 
 use super::Machine;
 use crate::Val;
-use crate::bytes::width;
 use crate::stop::{Outcome, unsupported};
 use crate::world::Choice;
 
@@ -19,35 +20,12 @@ impl Machine<'_> {
         ty: Type,
         operands: &[&Val],
     ) -> Outcome<Val> {
-        let kind = supported(self.module.types.float_kind(ty))?;
-        let settled = operands.iter().map(|operand| self.float_operand(flags, kind, operand));
-        let Some(operands) = settled.collect::<Option<Vec<_>>>() else { return Ok(Val::Poison) };
-        let result = match op {
-            Op::FCmp(predicate) => {
-                return Ok(Val::bool(holds(predicate, order(kind, &operands[0], &operands[1]))));
-            }
-            Op::Binary(op) => self.float_binary(op, kind, &operands[0], &operands[1])?,
-            _ => operands[0].xor(&ApInt::signed_min(kind.bits())),
-        };
-        Ok(self.with_float_flags(flags, ty, Val::Bits(result)))
-    }
-
-    /// The bits of an operand; `None` if it is poison, or the flags make it so.
-    pub fn float_operand(&mut self, flags: Flags, kind: FloatKind, operand: &Val) -> Option<ApInt> {
-        self.settle(operand).filter(|bits| self.suits_flags(flags, kind, bits))
-    }
-
-    pub fn float_binary(
-        &mut self,
-        op: BinaryOp,
-        kind: FloatKind,
-        lhs: &ApInt,
-        rhs: &ApInt,
-    ) -> Outcome<ApInt> {
-        // A remainder takes a subtraction for each bit of the quotient.
-        self.spend(if op == BinaryOp::FRem { kind.bits().into() } else { 0 })?;
-        let result = arithmetic(op, supported(Some(kind))?, lhs, rhs);
-        Ok(self.noting_nan(kind, result))
+        let operation = self.operation(Opcode::Instruction(op), flags, ty, ty)?;
+        if op == Op::Binary(BinaryOp::FRem) {
+            // A remainder takes a subtraction for each bit of the quotient.
+            self.spend(operation.operand.width().into())?;
+        }
+        Ok(self.operate(&operation, operands.iter().copied())?.expect("an instruction"))
     }
 
     pub(super) fn float_cast(
@@ -58,32 +36,22 @@ impl Machine<'_> {
         to: Type,
         value: &Val,
     ) -> Outcome<Val> {
-        let types = &self.module.types;
-        let Some(from) = types.float_kind(from) else {
-            let int = self
-                .settle(value)
-                .filter(|int| !(flags.contains(Flags::NNEG) && int.is_negative()));
-            let kind = supported(types.float_kind(to))?;
-            return Ok(int
-                .map_or(Val::Poison, |int| Val::Bits(from_int(kind, &int, op == CastOp::SIToFP))));
-        };
-        let Some(bits) = self.float_operand(flags, supported(Some(from))?, value) else {
-            return Ok(Val::Poison);
-        };
-        Ok(match types.float_kind(to) {
-            None => to_int(from, &bits, width(self.module, to), op == CastOp::FPToSI)
-                .map_or(Val::Poison, Val::Bits),
-            Some(kind) => {
-                let converted = self.noting_nan(kind, convert(from, supported(Some(kind))?, &bits));
-                self.with_float_flags(flags, to, Val::Bits(converted))
-            }
-        })
+        let operation = self.operation(Opcode::Instruction(Op::Cast(op)), flags, from, to)?;
+        Ok(self.operate(&operation, [value])?.expect("a cast"))
+    }
+
+    #[inline]
+    pub fn noting_nan(&mut self, kind: FloatKind, result: ApInt) -> ApInt {
+        if is_nan(kind, &result) {
+            self.choices.note(Choice::NanPayload);
+        }
+        result
     }
 
     /// A result as its instruction's fast-math flags leave it.
     #[inline]
     pub(super) fn with_float_flags(&mut self, flags: Flags, ty: Type, value: Val) -> Val {
-        if !flags.intersects(Flags::FAST) {
+        if !flags.intersects(Flags::NNAN | Flags::NINF | Flags::NSZ) {
             return value;
         }
         let types = &self.module.types;
@@ -98,32 +66,12 @@ impl Machine<'_> {
                 };
                 members.iter().zip(0..).map(member).collect()
             }
-            (_, Some(kind)) => {
-                self.float_operand(flags, kind, &value).map_or(Val::Poison, Val::Bits)
-            }
+            (_, Some(kind)) => match self.settle(&value) {
+                Some(bits) => self.total(|values| fast_math(values, flags, kind, bits)),
+                None => Val::Poison,
+            },
             _ => value,
         }
-    }
-
-    pub fn noting_nan(&mut self, kind: FloatKind, result: ApInt) -> ApInt {
-        if float_class(kind, &result) & NAN != 0 {
-            self.choices.note(Choice::NanPayload);
-        }
-        result
-    }
-
-    fn suits_flags(&mut self, flags: Flags, kind: FloatKind, bits: &ApInt) -> bool {
-        if flags.is_empty() {
-            return true;
-        }
-        let class = float_class(kind, bits);
-        let may_rewrite =
-            flags.intersects(Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN);
-        if may_rewrite || flags.contains(Flags::NSZ) && class & ZERO != 0 {
-            self.choices.note(Choice::Rounding);
-        }
-        !(flags.contains(Flags::NNAN) && class & NAN != 0
-            || flags.contains(Flags::NINF) && class & INFINITE != 0)
     }
 }
 

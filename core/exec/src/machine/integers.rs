@@ -1,9 +1,10 @@
-//! Integer and address arithmetic: what flags make poison, and what becomes of undef bits.
+//! Integer and address arithmetic: what becomes of poison, undef bits and pointers.
 //!
 //! Undef bits stay undef through the operations that treat them one by one. Any other operation
 //! makes a choice.
 
 use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, IntPredicate, Type, scalar};
+use irpad_semantics::integers::{self, is_division, overflows};
 
 use super::Machine;
 use crate::bytes::width;
@@ -21,14 +22,9 @@ impl Machine<'_> {
             let words = u64::from(lhs.width() / 64);
             self.spend(if op == BinaryOp::Mul || is_division(op) { words * words } else { words })?;
         }
-        match scalar::binary(op, lhs, rhs) {
-            Some(result) if flags.is_empty() || keeps_flags(op, flags, lhs, rhs, &result) => {
-                Ok(Val::Bits(result))
-            }
-            None if is_division(op) && rhs.is_zero() => undefined("it divides by zero"),
-            None if is_division(op) => undefined("the signed division overflows"),
-            _ => Ok(Val::Poison),
-        }
+        Ok(self
+            .in_domain(|values| integers::binary(values, op, flags, lhs, rhs))?
+            .map_or(Val::Poison, Val::Bits))
     }
 
     #[cold]
@@ -85,12 +81,10 @@ impl Machine<'_> {
     #[inline]
     pub fn compare(&mut self, predicate: IntPredicate, flags: Flags, lhs: &Val, rhs: &Val) -> Val {
         match (lhs, rhs) {
-            (Val::Bits(a), Val::Bits(b))
-                if flags.is_empty() || a.is_negative() == b.is_negative() =>
-            {
-                Val::bool(scalar::compare(predicate, a, b))
+            (Val::Bits(a), Val::Bits(b)) => {
+                self.total(|values| integers::icmp(values, predicate, flags, a, b))
             }
-            (Val::Bits(_), Val::Bits(_)) | (Val::Poison, _) | (_, Val::Poison) => Val::Poison,
+            (Val::Poison, _) | (_, Val::Poison) => Val::Poison,
             (Val::Pointer(a), Val::Pointer(b)) => {
                 if self.order_is_chosen(predicate, *a, *b) {
                     self.choices.note(Choice::Address);
@@ -149,11 +143,7 @@ impl Machine<'_> {
             return Val::partial(resized(&partial.bits), resized(&partial.undef));
         }
         let Some(bits) = self.settle(value) else { return Val::Poison };
-        let result = resized(&bits);
-        let is_poison = flags.contains(Flags::NNEG) && bits.is_negative()
-            || flags.contains(Flags::NUW) && result.resize(bits.width()) != bits
-            || flags.contains(Flags::NSW) && result.resize_signed(bits.width()) != bits;
-        if is_poison { Val::Poison } else { Val::Bits(result) }
+        self.total(|values| integers::cast(values, op, flags, &bits, width))
     }
 
     /// `ty` is the type of the result, and the operands are scalars.
@@ -239,36 +229,10 @@ fn with_low_bits(pointer: Pointer, low: &ApInt) -> Pointer {
     Pointer { address: pointer.address & upper | low.low_word(), ..pointer }
 }
 
-#[inline]
+/// An `add` or a `mul`, unless it breaks its flags.
 fn checked(op: BinaryOp, flags: Flags, lhs: &ApInt, rhs: &ApInt) -> Option<ApInt> {
-    scalar::binary(op, lhs, rhs).filter(|result| keeps_flags(op, flags, lhs, rhs, result))
-}
-
-#[inline]
-pub fn keeps_flags(op: BinaryOp, flags: Flags, lhs: &ApInt, rhs: &ApInt, result: &ApInt) -> bool {
-    let amount = || rhs.low_word() as u32;
-    let unsigned = || match op {
-        BinaryOp::Add => result.cmp_unsigned(lhs).is_ge(),
-        BinaryOp::Sub => lhs.cmp_unsigned(rhs).is_ge(),
-        BinaryOp::Shl => result.lshr(amount()) == *lhs,
-        _ => lhs.is_zero() || result.udiv_rem(lhs).is_some_and(|(quotient, _)| quotient == *rhs),
-    };
-    let signed = || match op {
-        BinaryOp::Add => {
-            lhs.is_negative() != rhs.is_negative() || result.is_negative() == lhs.is_negative()
-        }
-        BinaryOp::Sub => {
-            lhs.is_negative() == rhs.is_negative() || result.is_negative() == lhs.is_negative()
-        }
-        BinaryOp::Shl => result.ashr(amount()) == *lhs,
-        _ => lhs.is_zero() || result.sdiv_rem(lhs).is_some_and(|(quotient, _)| quotient == *rhs),
-    };
-    let exact =
-        || if is_division(op) { result.mul(rhs) == *lhs } else { result.shl(amount()) == *lhs };
-    (!flags.contains(Flags::NUW) || unsigned())
-        && (!flags.contains(Flags::NSW) || signed())
-        && (!flags.contains(Flags::EXACT) || exact())
-        && (!flags.contains(Flags::DISJOINT) || lhs.and(rhs).is_zero())
+    let breaks = |flag| flags.contains(flag) && overflows(op, flag == Flags::NSW, lhs, rhs);
+    scalar::binary(op, lhs, rhs).filter(|_| !breaks(Flags::NUW) && !breaks(Flags::NSW))
 }
 
 /// The bits of a scalar, and which of them are undef.
@@ -278,10 +242,6 @@ fn planes(value: &Val) -> Option<(ApInt, ApInt)> {
         Val::Undef(partial) => Some((partial.bits.clone(), partial.undef.clone())),
         _ => None,
     }
-}
-
-fn is_division(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
 }
 
 fn is_equality(predicate: IntPredicate) -> bool {

@@ -14,6 +14,7 @@ mod integers;
 mod intrinsics;
 mod plain;
 mod promises;
+mod semantics;
 mod varargs;
 
 use std::borrow::Cow;
@@ -26,7 +27,7 @@ use crate::memory::Memory;
 use crate::stop::{Outcome, Reason, Stop, unsupported};
 use crate::world::{Choices, World};
 use crate::{ObjectId, Pointer, Val};
-pub use intrinsics::{Application, limit, to_int_saturating};
+pub use intrinsics::Application;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {

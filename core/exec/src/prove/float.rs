@@ -1,6 +1,7 @@
 //! What can be read off the bits of a float: its class, and how it compares.
 
 use irpad_ir::{FloatKind, FloatPredicate};
+use irpad_semantics::softfloat::{self, INFINITE, NAN, NORMAL, SUBNORMAL, ZERO};
 
 use super::budget::{Result, unmodelled};
 use super::term::Term;
@@ -21,26 +22,51 @@ impl<'t> Float<'t> {
 
     /// Whether it is in one of the classes that `llvm.is.fpclass` has bits for.
     pub fn is_in(self, classes: u32) -> Term<'t> {
-        let (is_tiny, is_quiet) = (self.exponent().is_zero(), self.fraction().sign());
-        let is_normal = !is_tiny & !(!self.exponent()).is_zero();
-        let sizes = [self.is_zero(), is_tiny & !self.is_zero(), is_normal, self.is_infinite()];
-        let negative = sizes.into_iter().rev().map(|size| size & self.bits.sign());
-        let positive = sizes.into_iter().map(|size| size & !self.bits.sign());
-        let nans = [self.is_nan() & !is_quiet, self.is_nan() & is_quiet];
-        let all = nans.into_iter().chain(negative).chain(positive).enumerate();
-        self.bits.terms.any(all.filter(|(bit, _)| classes >> bit & 1 == 1).map(|class| class.1))
+        let (terms, number) = (self.bits.terms, self.number());
+        let (is_tiny, sign) = (number.exponent().is_zero(), number.bits.sign());
+        let in_group = |group: u32| {
+            let is_in_group = match group {
+                NAN => number.is_nan(),
+                INFINITE => number.is_infinite(),
+                NORMAL => !is_tiny & !(!number.exponent()).is_zero(),
+                SUBNORMAL => is_tiny & !number.is_zero(),
+                _ => number.is_zero(),
+            };
+            // The lower bit of a group is for its negative or its signalling members.
+            let is_lower = if group == NAN { !self.fraction().sign() } else { sign };
+            match classes & group {
+                both if both == group => is_in_group,
+                one if one.trailing_zeros() == group.trailing_zeros() => is_in_group & is_lower,
+                _ => is_in_group & !is_lower,
+            }
+        };
+        let groups = [NAN, INFINITE, NORMAL, SUBNORMAL, ZERO].into_iter();
+        terms.any(groups.filter(|group| classes & group != 0).map(in_group))
+    }
+
+    /// A constant of the same format.
+    pub fn constant(self, value: f64) -> Term<'t> {
+        self.bits.terms.constant(softfloat::from_f64(self.kind, value))
+    }
+
+    pub fn negated(self) -> Term<'t> {
+        self.with_sign(!self.bits.sign())
+    }
+
+    pub fn absolute(self) -> Term<'t> {
+        self.with_sign(self.bits.terms.bool(false))
     }
 
     pub fn fraction(self) -> Term<'t> {
         self.bits.extract(0, self.kind.fraction_bits())
     }
 
-    fn exponent(self) -> Term<'t> {
+    pub fn exponent(self) -> Term<'t> {
         let start = self.kind.fraction_bits();
         self.bits.extract(start, self.kind.bits() - 1 - start)
     }
 
-    fn magnitude(self) -> Term<'t> {
+    pub fn magnitude(self) -> Term<'t> {
         self.bits.extract(0, self.kind.bits() - 1)
     }
 
@@ -49,7 +75,8 @@ impl<'t> Float<'t> {
     }
 
     pub fn is_nan(self) -> Term<'t> {
-        (!self.exponent()).is_zero() & !self.fraction().is_zero()
+        let number = self.number();
+        (!number.exponent()).is_zero() & !number.fraction().is_zero()
     }
 
     pub fn is_infinite(self) -> Term<'t> {
@@ -61,13 +88,13 @@ impl<'t> Float<'t> {
     }
 
     pub fn compare(self, predicate: FloatPredicate, other: Self) -> Term<'t> {
+        let (x, y) = (self.number(), other.number());
         let rank = |x: Self| x.bits.sign().select(!x.bits, x.bits.sign_flipped());
-        let is_ordered = !self.is_nan() & !other.is_nan();
-        let is_equal = self.bits.equals(other.bits) | (self.is_zero() & other.is_zero());
+        let is_ordered = !x.is_nan() & !y.is_nan();
+        let is_equal = x.bits.equals(y.bits) | (x.is_zero() & y.is_zero());
         let is_less = |x, y| is_ordered & !is_equal & rank(x).below(rank(y));
         // A predicate's number has a bit for each outcome.
-        let outcomes =
-            [is_ordered & is_equal, is_less(other, self), is_less(self, other), !is_ordered];
+        let outcomes = [is_ordered & is_equal, is_less(y, x), is_less(x, y), !is_ordered];
         let listed =
             outcomes.into_iter().enumerate().filter(|(bit, _)| predicate as u8 >> bit & 1 == 1);
         self.bits.terms.any(listed.map(|outcome| outcome.1))

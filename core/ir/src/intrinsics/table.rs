@@ -39,8 +39,8 @@ intrinsics! {
     ClearCache = "clear_cache", 14, "void (ptr, ptr)";
     Clmul = "clmul", 22, "anyint (T0, T0) total", LANEWISE COMMUTATIVE;
     CodeviewAnnotation = "codeview.annotation", 14, "void (metadata) leaf inaccessiblememonly noduplicate";
-    ConvertFromFp16 = "convert.from.fp16", 14, "anyfloat (i16) leaf readnone";
-    ConvertToFp16 = "convert.to.fp16", 14, "i16 (anyfloat) leaf readnone";
+    ConvertFromFp16 = "convert.from.fp16", 14, "anyfloat (i16) leaf readnone", LANEWISE;
+    ConvertToFp16 = "convert.to.fp16", 14, "i16 (anyfloat) leaf readnone", LANEWISE;
     Copysign = "copysign", 14, "anyfloat (T0, T0) total", LANEWISE;
     CoroAlign = "coro.align", 14, "anyint () readnone";
     CoroAlloc = "coro.alloc", 14, "i1 (token)";

@@ -1,17 +1,13 @@
-//! Casts of constants, and casts that undo each other.
+//! Casts of undef, zero and pointers, and casts that undo each other.
 
 use irpad_ir::CastOp::{self, *};
 use irpad_ir::{Editor, Flags, InstData, Op, Value};
 
-use super::patterns::{has_flag, int_or_poison, is_undef, is_zero, undef, zero};
-use super::{floats, numbers, pointers};
+use super::patterns::{has_flag, is_undef, is_zero, undef, zero};
+use super::{floats, pointers};
 
 pub fn cast(f: &mut Editor, data: InstData, op: CastOp, value: Value) -> Option<Value> {
     let (ty, types) = (data.ty, &f.module.types);
-    if let (Trunc | ZExt | SExt, Some(int)) = (op, f.as_int(value)) {
-        let result = numbers::cast(op, data.flags, int, types.int_width(ty)?);
-        return Some(int_or_poison(f, ty, result));
-    }
     if is_undef(f, value) {
         // Only a cast that reaches every value of its type may give undef.
         let is_onto = matches!(op, Trunc | Bitcast | FPTrunc | FPToUI | FPToSI | AddrSpaceCast);
@@ -25,7 +21,8 @@ pub fn cast(f: &mut Editor, data: InstData, op: CastOp, value: Value) -> Option<
         return Some(zero(f, ty));
     }
     match op {
-        FPTrunc | FPExt | FPToUI | FPToSI | UIToFP | SIToFP => floats::cast(f, data, op, value),
+        FPTrunc => floats::truncate(f, ty, value),
+        FPExt | FPToUI | FPToSI | UIToFP | SIToFP => None,
         PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast => pointers::cast(f, ty, op, value),
         Bitcast if types.address_space(ty).is_some() && value.as_const().is_some() => {
             pointers::cast(f, ty, op, value)

@@ -12,12 +12,12 @@
 mod arithmetic;
 mod casts;
 mod compare;
+mod constants;
 mod floats;
 mod intrinsics;
 mod loads;
 mod logic;
 mod members;
-mod numbers;
 mod patterns;
 mod pointers;
 mod select;
@@ -25,6 +25,7 @@ mod select;
 pub use compare::{comparison, implied};
 use irpad_analysis::{is_never_poison, is_never_undef_or_poison};
 use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, TypeKind, Value};
+use irpad_semantics::Opcode;
 pub use loads::{load_from_constant, member_at, read_constant};
 pub use patterns::{inverse, swapped};
 use patterns::{is_poison, is_undef, poison, undef};
@@ -73,6 +74,7 @@ pub fn simplify_operation(f: &mut Editor, data: InstData, operands: &[Value]) ->
     }
     if operands.iter().all(|operand| operand.as_const().is_some())
         && let Some(folded) = members::lane_by_lane(f, data, operands)
+            .or_else(|| constants::fold(f, data, Opcode::Instruction(data.op), operands))
     {
         return Some(folded);
     }
@@ -82,16 +84,10 @@ pub fn simplify_operation(f: &mut Editor, data: InstData, operands: &[Value]) ->
             _,
         ) if operands.iter().any(|&operand| is_poison(f, operand)) => Some(poison(f, ty)),
         (Op::Binary(op), &[lhs, rhs]) if op.is_float() => floats::binary(f, data, op, lhs, rhs),
-        (Op::Binary(op), &[lhs, rhs]) => {
-            if let (Some(a), Some(b)) = (f.as_int(lhs), f.as_int(rhs)) {
-                let result = numbers::binary(op, data.flags, a, b);
-                return Some(patterns::int_or_poison(f, ty, result));
-            }
-            match op {
-                BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => logic::binary(f, ty, op, lhs, rhs),
-                _ => arithmetic::binary(f, data, op, lhs, rhs),
-            }
+        (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)), &[lhs, rhs]) => {
+            logic::binary(f, ty, op, lhs, rhs)
         }
+        (Op::Binary(op), &[lhs, rhs]) => arithmetic::binary(f, data, op, lhs, rhs),
         (Op::FNeg, &[value]) => floats::negate(f, data, value),
         (Op::ICmp(predicate), &[lhs, rhs]) => compare::icmp(f, data, predicate, lhs, rhs),
         (Op::FCmp(predicate), &[lhs, rhs]) => floats::fcmp(f, data, predicate, lhs, rhs),

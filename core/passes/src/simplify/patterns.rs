@@ -1,6 +1,6 @@
 //! The small questions and constants that the rules are written with.
 
-use irpad_ir::{ApInt, BinaryOp, ConstKind, Editor, Flags, IntPredicate, Op, Type, Value};
+use irpad_ir::{BinaryOp, ConstKind, Editor, Flags, IntPredicate, Op, Type, Value};
 
 pub fn kind<'f>(f: &'f Editor, value: Value) -> Option<&'f ConstKind> {
     Some(&f.module.constants[value.as_const()?].kind)
@@ -40,13 +40,6 @@ pub fn zero(f: &mut Editor, ty: Type) -> Value {
 
 pub fn int(f: &mut Editor, ty: Type, number: i64) -> Value {
     f.module.const_signed(ty, number).into()
-}
-
-pub fn int_or_poison(f: &mut Editor, ty: Type, int: Option<ApInt>) -> Value {
-    match int {
-        Some(int) => f.module.const_shaped(ty, int).into(),
-        None => poison(f, ty),
-    }
 }
 
 /// The operands of `value`, if it is an `op`.

@@ -1,7 +1,7 @@
 //! The built-in functions that read and write memory: atomics, `vload` and `vstore`.
 
-use irpad_ir::scalar::float::Round::NearestTiesToEven;
 use irpad_ir::{Access, ApInt, FloatKind, RmwOp, Type};
+use irpad_semantics::softfloat::Round::NearestTiesToEven;
 
 use super::names::Builtin;
 use super::numbers::rounding;

@@ -2,18 +2,20 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use irpad_ir::scalar::float::Round;
 use irpad_ir::{ApInt, FloatKind};
+use irpad_semantics::floats::to_int_saturating;
+use irpad_semantics::integers::bound;
+use irpad_semantics::softfloat::Round;
 use num_bigint::BigInt;
 
 use super::names::Builtin;
 use crate::Val;
 use crate::bytes::width;
 use crate::host::arguments::misdeclared;
+use crate::machine::Machine;
 use crate::machine::floats::{
     class_mask, convert_rounding, float_class, from_int, order, to_whole,
 };
-use crate::machine::{Machine, limit, to_int_saturating};
 use crate::stop::Outcome;
 use crate::world::Call;
 
@@ -203,7 +205,7 @@ fn narrowed(value: BigInt, width: u32, saturate_signed: Option<bool>) -> ApInt {
     let wrapped = ApInt::from_big(width, value.clone());
     match saturate_signed {
         Some(signed) if exact(&wrapped, signed) != value => {
-            limit(width, signed, value < BigInt::ZERO)
+            bound(width, signed, value < BigInt::ZERO)
         }
         _ => wrapped,
     }

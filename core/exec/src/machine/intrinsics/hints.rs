@@ -1,8 +1,8 @@
 //! The intrinsics that speak to the optimiser, and traps.
 
 use irpad_ir::Intrinsic::{self, *};
+use irpad_semantics::integers::bound;
 
-use super::integers::limit;
 use crate::bytes::width;
 use crate::machine::{Frame, Machine};
 use crate::stop::{Outcome, Reason, undefined};
@@ -44,7 +44,7 @@ impl Machine<'_> {
                 self.choices.note(Choice::Knowledge);
                 let wants_minimum = arguments[1] == Val::bool(true);
                 let bits = width(self.module, call.result_type);
-                Val::Bits(limit(bits, false, wants_minimum))
+                Val::Bits(bound(bits, false, wants_minimum))
             }
             _ => return Ok(None),
         }))

@@ -1,19 +1,17 @@
 //! The intrinsics that the machine knows. It leaves any other to the world.
 
-mod floats;
 mod hints;
-mod integers;
+mod library;
 mod memory;
 mod vectors;
 
-use irpad_ir::{Flags, GlobalId, Intrinsic, Type};
+use irpad_ir::{ApInt, Flags, GlobalId, Intrinsic, Type};
+use irpad_semantics::Opcode;
 
 use super::{Frame, Machine};
 use crate::Val;
-use crate::stop::Outcome;
+use crate::stop::{Outcome, undefined};
 use crate::world::Call;
-pub use floats::to_int_saturating;
-pub use integers::limit;
 
 /// An intrinsic that only computes, applied to values.
 #[derive(Clone, Copy)]
@@ -57,12 +55,37 @@ impl Machine<'_> {
 
     /// `None` if the intrinsic does more than compute, or is not known.
     pub fn apply(&mut self, application: Application) -> Outcome<Option<Val>> {
-        for family in [Self::integer_intrinsic, Self::float_intrinsic, Self::vector_intrinsic] {
-            if let Some(value) = family(self, application)? {
-                return Ok(Some(value));
-            }
+        let Application { intrinsic, flags, arguments, first, result } = application;
+        let types = &self.module.types;
+        let takes_metadata = arguments.iter().any(|argument| argument.lanes().is_empty());
+        if !intrinsic.is_lanewise()
+            || takes_metadata
+            || types.address_space(types.scalar(first)).is_some()
+        {
+            return self.vector_intrinsic(application);
         }
-        Ok(None)
+        let operation = self.operation(Opcode::Intrinsic(intrinsic), flags, first, result)?;
+        let (gives_pair, mut is_known) = (types.fields(result).is_some(), true);
+        let value = self.each_lane(arguments, &mut |machine, lanes| {
+            if operation.has_divisor() && !matches!(&lanes[1], Val::Bits(it) if !it.is_zero()) {
+                return undefined("it divides by zero, poison or undef");
+            }
+            let value = machine.operate(&operation, lanes)?;
+            is_known &= value.is_some();
+            Ok(match value.unwrap_or(Val::Poison) {
+                Val::Poison if gives_pair => pair(Val::Poison, Val::Poison),
+                value => value,
+            })
+        })?;
+        Ok(is_known.then(|| if gives_pair { unzipped(value, &arguments[0]) } else { value }))
+    }
+
+    /// The bits of scalars, after paying for work on them; `None` if any is poison.
+    pub fn integers(&mut self, scalars: &[Val]) -> Outcome<Option<Vec<ApInt>>> {
+        let bits: Option<Vec<_>> = scalars.iter().map(|scalar| self.settle(scalar)).collect();
+        let words = bits.iter().flatten().next().map_or(0, |first| u64::from(first.width() / 64));
+        self.spend(words * words)?;
+        Ok(bits)
     }
 
     /// Applies `scalar` to each lane of the vectors among `arguments`. A scalar is in every lane.

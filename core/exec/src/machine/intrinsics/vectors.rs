@@ -1,7 +1,7 @@
 //! The intrinsics that reduce and rearrange vectors.
 
-use irpad_ir::Intrinsic::{self, *};
-use irpad_ir::{BinaryOp, Flags, InstData, IntPredicate, Op};
+use irpad_ir::Intrinsic::*;
+use irpad_ir::{Flags, InstData, IntPredicate, Op, Step};
 
 use super::{Application, pair};
 use crate::Val;
@@ -9,38 +9,11 @@ use crate::bytes::{filled, width};
 use crate::machine::Machine;
 use crate::stop::Outcome;
 
-/// How a reduction joins two lanes.
-enum Join {
-    Instruction(BinaryOp),
-    Intrinsic(Intrinsic),
-}
-
-fn join(intrinsic: Intrinsic) -> Option<Join> {
-    Some(match intrinsic {
-        VectorReduceAdd => Join::Instruction(BinaryOp::Add),
-        VectorReduceMul => Join::Instruction(BinaryOp::Mul),
-        VectorReduceAnd => Join::Instruction(BinaryOp::And),
-        VectorReduceOr => Join::Instruction(BinaryOp::Or),
-        VectorReduceXor => Join::Instruction(BinaryOp::Xor),
-        VectorReduceFadd => Join::Instruction(BinaryOp::FAdd),
-        VectorReduceFmul => Join::Instruction(BinaryOp::FMul),
-        VectorReduceSmax => Join::Intrinsic(Smax),
-        VectorReduceSmin => Join::Intrinsic(Smin),
-        VectorReduceUmax => Join::Intrinsic(Umax),
-        VectorReduceUmin => Join::Intrinsic(Umin),
-        VectorReduceFmax => Join::Intrinsic(Maxnum),
-        VectorReduceFmin => Join::Intrinsic(Minnum),
-        VectorReduceFmaximum => Join::Intrinsic(Maximum),
-        VectorReduceFminimum => Join::Intrinsic(Minimum),
-        _ => return None,
-    })
-}
-
 impl Machine<'_> {
     pub(super) fn vector_intrinsic(&mut self, application: Application) -> Outcome<Option<Val>> {
         let Application { intrinsic, arguments, result, .. } = application;
-        if let Some(join) = join(intrinsic) {
-            return self.reduce(&join, application).map(Some);
+        if let Some(step) = intrinsic.reduction_step() {
+            return self.reduce(step, application).map(Some);
         }
         let module = self.module;
         let count = module.types.lanes(result).unwrap_or(0) as usize;
@@ -104,18 +77,18 @@ impl Machine<'_> {
     }
 
     /// In order, after the start value if there is one.
-    fn reduce(&mut self, join: &Join, application: Application) -> Outcome<Val> {
+    fn reduce(&mut self, step: Step, application: Application) -> Outcome<Val> {
         let Application { flags, arguments, result: ty, .. } = application;
         let mut lanes = arguments.iter().flat_map(Val::lanes).cloned();
         let first = lanes.next().unwrap_or(Val::Poison);
         lanes.try_fold(first, |so_far, lane| {
             self.spend(1)?;
             let arguments = &[so_far, lane];
-            match *join {
-                Join::Instruction(op) => {
+            match step {
+                Step::Binary(op) => {
                     self.compute(InstData { op: Op::Binary(op), flags, ty }, ty, arguments)
                 }
-                Join::Intrinsic(intrinsic) => {
+                Step::Call(intrinsic) => {
                     let step = Application { intrinsic, arguments, first: ty, ..application };
                     Ok(self.apply(step)?.expect("minima and maxima are known"))
                 }

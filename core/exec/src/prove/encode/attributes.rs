@@ -161,17 +161,6 @@ impl<'m> Attributed<'m> {
         }
     }
 
-    /// A string attribute that changes floating-point semantics.
-    pub fn float_mode(self) -> Option<String> {
-        let is_default = |key: &str, value: &str| {
-            matches!(value, "false" | "ieee" | "ieee,ieee") || key == "no-trapping-math"
-        };
-        let changes = |(key, value): &(String, String)| {
-            (key.contains("-math") || key.contains("-fpmad")) && !is_default(key, value)
-        };
-        self.texts().find(changes).map(|text| text.0)
-    }
-
     /// Extension means nothing to an integer that is wider than a register.
     pub fn abi(self, result: Type, parameters: &[Type]) -> Vec<String> {
         let is_wide = |position| {

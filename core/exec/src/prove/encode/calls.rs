@@ -18,7 +18,7 @@ const MAX_DEPTH: usize = 5;
 
 /// A function that is being run.
 pub struct Activation<'t> {
-    function: GlobalId,
+    pub function: GlobalId,
     pub attributes: Attributed<'t>,
     pub locals: Vec<Provenance<'t>>,
 }

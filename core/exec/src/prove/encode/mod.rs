@@ -19,6 +19,7 @@ mod operations;
 mod order;
 mod pointers;
 mod promises;
+mod semantics;
 mod usage;
 
 use std::rc::Rc;

@@ -1,9 +1,11 @@
 //! Decides whether a condition can hold: terms become gates, and gates become clauses.
 //!
 //! The result of an uninterpreted function starts as free bits. Two applications are tied together
-//! only once a model gives them equal arguments and different results.
+//! only once a model gives them equal arguments and different results. Costly operations are
+//! [`deferred`] in the same way.
 
 mod clauses;
+mod deferred;
 mod gates;
 mod words;
 
@@ -11,8 +13,9 @@ use irpad_ir::ApInt;
 use rustc_hash::FxHashMap;
 
 use super::budget::Result;
-use super::term::{Function, Model, Node, Term, Terms};
+use super::term::{Model, Node, Term, Terms};
 use clauses::Clauses;
+use deferred::{Deferred, is_deferred};
 use gates::{Circuit, Wire};
 
 pub struct Solver<'t> {
@@ -21,14 +24,12 @@ pub struct Solver<'t> {
     clauses: Clauses,
     words: FxHashMap<Term<'t>, Vec<Wire>>,
     variables: Vec<Term<'t>>,
-    applications: Vec<Application<'t>>,
-}
-
-#[derive(Clone, Copy)]
-struct Application<'t> {
-    function: Function,
-    argument: Term<'t>,
-    result: Term<'t>,
+    /// Of uninterpreted functions and of floating-point operations.
+    applications: Vec<Term<'t>>,
+    deferred: Vec<Deferred<'t>>,
+    deferred_words: FxHashMap<(Node<()>, Vec<Vec<Wire>>), Vec<Wire>>,
+    is_in_lemma: bool,
+    required: Vec<Term<'t>>,
 }
 
 impl<'t> Solver<'t> {
@@ -40,38 +41,55 @@ impl<'t> Solver<'t> {
             words: FxHashMap::default(),
             variables: Vec::new(),
             applications: Vec::new(),
+            deferred: Vec::new(),
+            deferred_words: FxHashMap::default(),
+            is_in_lemma: false,
+            required: Vec::new(),
         }
     }
 
     pub fn require(&mut self, condition: Term<'t>) -> Result<()> {
-        let wire = self.blast(condition)?;
-        self.clauses.require(&self.circuit, wire)
+        self.required.push(condition);
+        self.assert(condition)
     }
 
     /// A model of all that is required, and of `assumed`.
     pub fn solve(&mut self, assumed: Term<'t>) -> Result<Option<Model<'t>>> {
-        let assumed = self.blast(assumed)?;
-        while self.clauses.solve(&self.circuit, assumed)? {
+        let wire = self.blast(assumed)?;
+        while self.clauses.solve(&self.circuit, wire)? {
             let values = self.clauses.values(&self.circuit);
-            if !self.tie_applications(&values)? {
-                return Ok(Some(self.model(&values)));
+            if self.tie_applications(&values)? || self.tie_arithmetic(&values)? {
+                continue;
             }
+            let (wrong, mut model) = (self.wrong_results(&values)?, self.model(&values));
+            // The inputs may do even so, since a model works the true results out.
+            let all = self.terms.all(self.required.iter().copied()) & assumed;
+            if wrong.is_empty() || model.evaluate(all)?.is_always() {
+                return Ok(Some(model));
+            }
+            self.refine(&wrong)?;
         }
         Ok(None)
+    }
+
+    fn assert(&mut self, condition: Term<'t>) -> Result<()> {
+        let wire = self.blast(condition)?;
+        self.clauses.require(&self.circuit, wire)
     }
 
     /// Whether any function had two results for one argument.
     fn tie_applications(&mut self, values: &[bool]) -> Result<bool> {
         let mut first_with = FxHashMap::default();
         let mut tied = false;
+        let argument = |term: Term<'t>| term.node().operands().next().expect("an application");
         for &this in &self.applications {
-            self.terms.budget.charge(u64::from(2 + this.argument.width() / 16))?;
+            self.terms.budget.charge(u64::from(2 + argument(this).width() / 16))?;
             let bits = |term| read(&self.words[&term], values);
-            let first = *first_with.entry((this.function, bits(this.argument))).or_insert(this);
-            if bits(first.result) != bits(this.result) {
+            let first = *first_with.entry(this.node().map(bits)).or_insert(this);
+            if bits(first) != bits(this) {
                 let mut equal = |x, y| self.circuit.equal(&self.words[&x], &self.words[&y]);
                 let (arguments, results) =
-                    (equal(first.argument, this.argument), equal(first.result, this.result));
+                    (equal(argument(first), argument(this)), equal(first, this));
                 let congruent = self.circuit.or(!arguments, results);
                 self.clauses.require(&self.circuit, congruent)?;
                 tied = true;
@@ -81,21 +99,25 @@ impl<'t> Solver<'t> {
     }
 
     fn model(&self, values: &[bool]) -> Model<'t> {
-        let constant = |term: Term<'t>| {
-            let bits = read(&self.words[&term], values);
-            self.terms.join(bits.chunks(64).map(|bits| {
-                let word = bits.iter().rev().fold(0, |word, &bit| word << 1 | u64::from(bit));
-                self.terms.constant(ApInt::new(bits.len() as u32, word))
-            }))
-        };
         let mut model = Model::default();
         for &variable in &self.variables {
-            model.assign(variable, constant(variable));
+            model.assign(variable, self.value(variable, values));
         }
-        for &Application { function, argument, result } in &self.applications {
-            model.define(function, constant(argument), constant(result));
+        for &result in &self.applications {
+            if let Node::Apply(function, argument) = result.node() {
+                model.define(function, self.value(argument, values), self.value(result, values));
+            }
         }
         model
+    }
+
+    /// What the wires of a term carry, as a constant term.
+    fn value(&self, term: Term<'t>, values: &[bool]) -> Term<'t> {
+        let bits = read(&self.words[&term], values);
+        self.terms.join(bits.chunks(64).map(|bits| {
+            let word = bits.iter().rev().fold(0, |word, &bit| word << 1 | u64::from(bit));
+            self.terms.constant(ApInt::new(bits.len() as u32, word))
+        }))
     }
 
     fn blast(&mut self, condition: Term<'t>) -> Result<Wire> {
@@ -118,6 +140,12 @@ impl<'t> Solver<'t> {
 
     /// The wires of a term whose operands have theirs.
     fn word(&mut self, term: Term<'t>) -> Result<Vec<Wire>> {
+        if matches!(term.node(), Node::Apply(..) | Node::Ieee(..)) {
+            self.applications.push(term);
+        }
+        if is_deferred(term) {
+            return Ok(self.defer(term));
+        }
         let Self { circuit, words, .. } = self;
         let bits = 0..term.width();
         Ok(match term.node() {
@@ -131,10 +159,7 @@ impl<'t> Solver<'t> {
                 self.variables.push(term);
                 bits.map(|_| circuit.input()).collect()
             }
-            Node::Apply(function, argument) => {
-                self.applications.push(Application { function, argument, result: term });
-                bits.map(|_| circuit.input()).collect()
-            }
+            Node::Apply(..) | Node::Ieee(..) => bits.map(|_| circuit.input()).collect(),
             Node::Not(x) => words[&x].iter().map(|&wire| !wire).collect(),
             Node::Binary(operator, x, y) => circuit.operate(operator, &words[&x], &words[&y])?,
             Node::Select(condition, x, y) => {

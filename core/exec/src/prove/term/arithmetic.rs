@@ -2,6 +2,7 @@
 //!
 //! A sum keeps the structure that it was first written with, which is what the SAT solver works
 //! best on, but is identified by its linear form: `(a + b) + c` and `a + (c + b)` are one term.
+//! Products are multiplied out in that form, so `(a + b) * c` and `c * b + a * c` are one too.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -12,11 +13,15 @@ use super::{Id, Node, Operator, Term};
 
 /// A longer sum is taken as it is.
 const MAX_ADDENDS: usize = 8;
+const MAX_FACTORS: usize = 8;
 
 #[derive(Default)]
 pub struct Sums {
     forms: FxHashMap<Id, Linear>,
     terms: FxHashMap<Linear, Id>,
+    /// The factors of each product in order, and the first product that had them.
+    factors: FxHashMap<Id, Vec<Id>>,
+    products: FxHashMap<Vec<Id>, Id>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -77,7 +82,12 @@ impl Mul for Term<'_> {
 
     fn mul(self, other: Self) -> Self {
         let (x, y) = self.ordered(other);
-        let Some(factor) = y.as_constant() else { return x.binary(Operator::Mul, y, x.width()) };
+        let Some(factor) = y.as_constant() else {
+            let product = || x.operator(Operator::Mul, y, x.width());
+            return x
+                .multiplied_out(y)
+                .map_or_else(product, |form| x.with_form(form, |_| product()));
+        };
         x.with_form(x.linear().times(&factor), |_| x.scaled(&factor))
     }
 }
@@ -95,7 +105,7 @@ impl Term<'_> {
             (_, Some(y)) if is_power_of_two(&y) => {
                 self.shift_by(Operator::LShr, y.trailing_zeros())
             }
-            _ => self.binary(Operator::UDiv, divisor, self.width()),
+            _ => self.operator(Operator::UDiv, divisor, self.width()),
         }
     }
 
@@ -105,8 +115,24 @@ impl Term<'_> {
                 x.udiv_rem(&y).map_or(self, |(_, rest)| self.terms.constant(rest))
             }
             (_, Some(y)) if is_power_of_two(&y) => self & (divisor - self.like(1)),
-            _ => self.binary(Operator::URem, divisor, self.width()),
+            _ => self.operator(Operator::URem, divisor, self.width()),
         }
+    }
+
+    pub fn sdiv(self, divisor: Self) -> Self {
+        self.magnitude().udiv(divisor.magnitude()).negated_if(self.sign() ^ divisor.sign())
+    }
+
+    pub fn srem(self, divisor: Self) -> Self {
+        self.magnitude().urem(divisor.magnitude()).negated_if(self.sign())
+    }
+
+    pub fn magnitude(self) -> Self {
+        self.negated_if(self.sign())
+    }
+
+    fn negated_if(self, condition: Self) -> Self {
+        condition.select(-self, self)
     }
 
     /// `Shl`, `LShr` or `AShr`. Only as many bits of `amount` count as the last position needs.
@@ -118,7 +144,7 @@ impl Term<'_> {
         let amount = amount.resize(counted);
         match amount.as_u64() {
             Some(amount) => self.shift_by(operator, amount as u32),
-            None => self.binary(operator, amount, self.width()),
+            None => self.operator(operator, amount, self.width()),
         }
     }
 
@@ -136,6 +162,47 @@ impl Term<'_> {
             let with = |arm: Self| self + (arm - addend) * self.terms.constant(factor.clone());
             (own == condition).then(|| [x, y].map(with))
         })
+    }
+
+    /// A term and a constant whose product it is.
+    pub(super) fn as_multiple(self) -> Option<(Self, Self)> {
+        let form = self.linear();
+        let [(id, factor)] = &form.addends[..] else { return None };
+        (form.constant.is_zero() && !factor.is_one())
+            .then(|| (self.terms.term(*id), self.terms.constant(factor.clone())))
+    }
+
+    fn multiplied_out(self, other: Self) -> Option<Linear> {
+        let (x, y, zero) = (self.linear(), other.linear(), ApInt::zero(self.width()));
+        if x.addends.len() * y.addends.len() > MAX_ADDENDS {
+            return None;
+        }
+        let variable_part = Linear { constant: zero.clone(), ..y.clone() };
+        let mut sum = x.clone().times(&y.constant).plus(variable_part.times(&x.constant));
+        for (a, a_factor) in &x.addends {
+            for (b, b_factor) in &y.addends {
+                let addend = (self.monomial(*a, *b)?, a_factor.mul(b_factor));
+                sum = sum.plus(Linear { addends: vec![addend], constant: zero.clone() });
+            }
+        }
+        Some(sum)
+    }
+
+    /// The product of two addends, which is one term however its factors are grouped.
+    fn monomial(self, a: Id, b: Id) -> Option<Id> {
+        let Sums { factors, products, .. } = &mut *self.terms.sums.borrow_mut();
+        let mut all =
+            [a, b].map(|id| factors.get(&id).cloned().unwrap_or_else(|| vec![id])).concat();
+        if all.len() > MAX_FACTORS {
+            return None;
+        }
+        all.sort_unstable();
+        Some(*products.entry(all).or_insert_with_key(|all| {
+            let [a, b] = [a.min(b), a.max(b)].map(|id| self.terms.term(id));
+            let product = a.operator(Operator::Mul, b, self.width()).id;
+            factors.insert(product, all.clone());
+            product
+        }))
     }
 
     fn shift_by(self, operator: Operator, amount: u32) -> Self {
@@ -158,7 +225,7 @@ impl Term<'_> {
         } else if is_power_of_two(factor) {
             self.terms.join([self.terms.int(zeros, 0), self.extract(0, width - zeros)])
         } else {
-            self.binary(Operator::Mul, self.terms.constant(factor.clone()), width)
+            self.operator(Operator::Mul, self.terms.constant(factor.clone()), width)
         }
     }
 
@@ -167,7 +234,7 @@ impl Term<'_> {
         let apart = own.addends.len() + added.addends.len();
         self.with_form(own.plus(added), |form| {
             if form.addends.len() == apart {
-                self.binary(operator, other, self.width())
+                self.operator(operator, other, self.width())
             } else {
                 self.spelled_out(form)
             }
@@ -180,11 +247,11 @@ impl Term<'_> {
         form.addends.iter().fold(self.terms.constant(form.constant.clone()), |sum, (id, factor)| {
             let addend = self.terms.term(*id);
             if factor.is_negative() {
-                sum.binary(Operator::Sub, addend.scaled(&factor.neg()), width)
+                sum.operator(Operator::Sub, addend.scaled(&factor.neg()), width)
             } else if sum.is_never() {
                 addend.scaled(factor)
             } else {
-                sum.binary(Operator::Add, addend.scaled(factor), width)
+                sum.operator(Operator::Add, addend.scaled(factor), width)
             }
         })
     }

@@ -38,7 +38,7 @@ impl BitAnd for Term<'_> {
                 return x.like(0);
             }
         }
-        x.rejoined(y).map_or_else(|| x.binary(Operator::And, y, x.width()), Not::not)
+        x.rejoined(y).map_or_else(|| x.operator(Operator::And, y, x.width()), Not::not)
     }
 }
 
@@ -60,7 +60,7 @@ impl BitXor for Term<'_> {
             (_, Some(mask)) if mask.is_zero() => x,
             (_, Some(mask)) if mask.is_all_ones() => !x,
             _ if x == y => x.like(0),
-            _ => x.binary(Operator::Xor, y, x.width()),
+            _ => x.operator(Operator::Xor, y, x.width()),
         }
     }
 }
@@ -121,9 +121,9 @@ impl Term<'_> {
                 condition.select(self.terms.bool(a == y), self.terms.bool(b == y))
             }
             (Node::Binary(Operator::Xor, a, b), Some(value)) if value.is_zero() => {
-                a.binary(Operator::Equal, b, 1)
+                a.operator(Operator::Equal, b, 1)
             }
-            _ => x.binary(Operator::Equal, y, 1),
+            _ => x.operator(Operator::Equal, y, 1),
         }
     }
 
@@ -136,7 +136,7 @@ impl Term<'_> {
         match (self.as_constant(), other.as_constant()) {
             (Some(x), Some(y)) => self.terms.bool(x.cmp_unsigned(&y).is_lt()),
             _ if self == other || other.is_never() || self.is_always() => self.terms.bool(false),
-            _ => self.binary(Operator::Below, other, 1),
+            _ => self.operator(Operator::Below, other, 1),
         }
     }
 

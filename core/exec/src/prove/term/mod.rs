@@ -2,19 +2,26 @@
 //! says that they are the same formula. A condition is a term of one bit.
 
 mod arithmetic;
+mod ieee;
+mod lemmas;
 mod logic;
 mod rewrite;
 mod slices;
+mod softfloat;
 #[cfg(test)]
 mod tests;
+mod word;
 
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 
 use irpad_ir::ApInt;
+use irpad_semantics::Ieee;
 use rustc_hash::FxHashMap;
 
+pub use lemmas::lemmas;
 pub use rewrite::{Model, Substitution};
+pub use softfloat::circuit;
 
 use super::budget::Budget;
 use arithmetic::Sums;
@@ -32,6 +39,8 @@ struct Store {
     nodes: Vec<Node<Id>>,
     indices: FxHashMap<(Node<Id>, u32), u32>,
     functions: FxHashMap<(String, u32, u32), Function>,
+    /// What each float would be without the choice of a NaN.
+    numbers: FxHashMap<Id, Id>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +64,8 @@ pub enum Node<T> {
     Constant(ApInt),
     Variable(u32),
     Apply(Function, T),
+    /// With the operands side by side.
+    Ieee(Ieee, T),
     Not(T),
     Binary(Operator, T, T),
     Select(T, T, T),
@@ -181,7 +192,7 @@ impl<'t> Term<'t> {
         self.terms.int(self.width(), value)
     }
 
-    fn binary(self, operator: Operator, other: Self, width: u32) -> Self {
+    fn operator(self, operator: Operator, other: Self, width: u32) -> Self {
         self.terms.intern(Node::Binary(operator, self, other), width)
     }
 
@@ -193,11 +204,12 @@ impl<'t> Term<'t> {
 }
 
 impl<T: Copy> Node<T> {
-    fn map<U>(self, change: impl Fn(T) -> U) -> Node<U> {
+    pub fn map<U>(self, change: impl Fn(T) -> U) -> Node<U> {
         match self {
             Self::Constant(value) => Node::Constant(value),
             Self::Variable(number) => Node::Variable(number),
             Self::Apply(function, x) => Node::Apply(function, change(x)),
+            Self::Ieee(operation, x) => Node::Ieee(operation, change(x)),
             Self::Not(x) => Node::Not(change(x)),
             Self::Binary(operator, x, y) => Node::Binary(operator, change(x), change(y)),
             Self::Select(condition, x, y) => Node::Select(change(condition), change(x), change(y)),
@@ -209,7 +221,9 @@ impl<T: Copy> Node<T> {
     pub fn operands(&self) -> impl Iterator<Item = T> + use<T> {
         let operands = match *self {
             Self::Constant(_) | Self::Variable(_) => [None; 3],
-            Self::Apply(_, x) | Self::Not(x) | Self::Extract(x, _) => [Some(x), None, None],
+            Self::Apply(_, x) | Self::Ieee(_, x) | Self::Not(x) | Self::Extract(x, _) => {
+                [Some(x), None, None]
+            }
             Self::Binary(_, x, y) | Self::Concat(x, y) => [Some(x), Some(y), None],
             Self::Select(condition, x, y) => [Some(condition), Some(x), Some(y)],
         };

@@ -96,11 +96,13 @@ fn rewrite<'t>(
 }
 
 impl Term<'_> {
-    fn rebuilt(self, node: Node<Self>) -> Self {
+    /// The same operation on other operands.
+    pub fn rebuilt(self, node: Node<Self>) -> Self {
         match node {
             Node::Constant(_) | Node::Variable(_) | Node::Apply(..) => {
                 self.terms.intern(node, self.width())
             }
+            Node::Ieee(operation, argument) => self.terms.ieee_node(operation, argument),
             Node::Not(x) => !x,
             Node::Select(condition, x, y) => condition.select(x, y),
             Node::Extract(x, offset) => x.extract(offset, self.width()),

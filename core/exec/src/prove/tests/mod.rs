@@ -111,9 +111,11 @@ fn a_suspect_has_the_arguments_and_memory_that_matter() {
 #[test]
 fn the_budget_ends_a_hard_proof_but_not_an_unchanged_function() {
     let with = |code: &str| format!("define i64 @f(i64 %a, i64 %b) {{\n{code}\nret i64 %r\n}}");
-    let before = with("%r = urem i64 %a, %b");
-    let after = with("%q = udiv i64 %a, %b\n%m = mul i64 %q, %b\n%r = sub i64 %a, %m");
+    let before = with("%r = udiv i64 %a, %b");
+    let after = with(
+        "%m = urem i64 %a, %b\n%n = sub i64 %a, %m\n%k = udiv i64 %m, %b\n%q = udiv i64 %n, %b\n%r = add i64 %q, %k",
+    );
     let reason = "the prover's budget of 1000000 steps ran out";
     assert_eq!(across(&before, &after, 1_000_000), Proof::Unknown(reason.into()));
-    assert_eq!(across(&after, &after, 2_000), Proof::Proved);
+    assert_eq!(across(&after, &after, 4_000), Proof::Proved);
 }

@@ -75,7 +75,7 @@ define float @adds.unknown.accuracy(float %a, float %b) {
   %r = fadd float %a, %b, !fpmath !{float 2.5}
   ret float %r
 }
-define float @adds.unknown.mode(float %a, float %b) "denormal-fp-math"="preserve-sign" {
+define float @adds.suspect.mode(float %a, float %b) "denormal-fp-math"="preserve-sign" {
   %r = fadd float %a, %b
   ret float %r
 }

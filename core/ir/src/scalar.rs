@@ -1,6 +1,4 @@
-//! What operations on numbers compute. Constant folding and execution share these definitions.
-
-pub mod float;
+//! Integer operations without flags, by their opcodes. `irpad_semantics` builds on these.
 
 use crate::{ApInt, BinaryOp, CastOp, IntPredicate};
 

@@ -8,13 +8,14 @@ pub use rustc_apfloat::Round;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert};
 
-use crate::{ApInt, BinaryOp, FloatKind, FloatPredicate};
+use irpad_ir::{ApInt, BinaryOp, FloatKind, FloatPredicate};
 
 // Sets of classes, in the bits of `llvm.is.fpclass`.
 pub const NAN: u32 = 0b00_0000_0011;
 pub const INFINITE: u32 = 0b10_0000_0100;
 pub const ZERO: u32 = 0b00_0110_0000;
 pub const SIGNALLING: u32 = 1;
+pub const NORMAL: u32 = 0b01_0000_1000;
 pub const SUBNORMAL: u32 = 0b00_1001_0000;
 
 /// Evaluates `$body` with `$F` as the software type of `$kind`.
@@ -105,7 +106,19 @@ pub fn is_nan(kind: FloatKind, bits: &ApInt) -> bool {
 }
 
 /// The one bit of the float's class.
+#[inline]
 pub fn float_class(kind: FloatKind, bits: &ApInt) -> u32 {
+    if kind.bits() <= 64 {
+        let exponent_ones = (1 << (kind.bits() - 1 - kind.fraction_bits())) - 1;
+        let exponent = bits.low_word() >> kind.fraction_bits() & exponent_ones;
+        if exponent != 0 && exponent != exponent_ones {
+            return if bits.is_negative() { 1 << 3 } else { 1 << 8 };
+        }
+    }
+    decoded_class(kind, bits)
+}
+
+fn decoded_class(kind: FloatKind, bits: &ApInt) -> u32 {
     let magnitude = in_format!(kind, F => match decode::<F>(bits) {
         float if float.is_nan() => return if float.is_signaling() { 1 } else { 2 },
         float if float.is_zero() => 0,
@@ -114,29 +127,6 @@ pub fn float_class(kind: FloatKind, bits: &ApInt) -> u32 {
         _ => 3,
     });
     if bits.is_negative() { 1 << (5 - magnitude) } else { 1 << (6 + magnitude) }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extremum {
-    MinNum,
-    MaxNum,
-    Minimum,
-    Maximum,
-}
-
-/// Negative zero counts as below positive zero.
-pub fn extremum(which: Extremum, kind: FloatKind, lhs: &ApInt, rhs: &ApInt) -> ApInt {
-    let takes_left = match order(kind, lhs, rhs) {
-        None => {
-            (float_class(kind, lhs) & NAN != 0)
-                == matches!(which, Extremum::Minimum | Extremum::Maximum)
-        }
-        Some(order) => {
-            let is_less = order.then(rhs.is_negative().cmp(&lhs.is_negative())).is_lt();
-            is_less == matches!(which, Extremum::MinNum | Extremum::Minimum)
-        }
-    };
-    quieted(kind, if takes_left { lhs } else { rhs })
 }
 
 pub fn from_int(kind: FloatKind, int: &ApInt, signed: bool) -> ApInt {
@@ -157,6 +147,11 @@ pub fn to_int(kind: FloatKind, bits: &ApInt, width: u32, signed: bool) -> Option
     let float: Quad = in_format!(kind, F => decode::<F>(bits).convert(&mut false).value);
     let whole =
         Some(float.round_to_integral(Round::TowardZero).value).filter(|whole| whole.is_finite())?;
+    if width <= 64 {
+        let exact = whole.to_i128(128).value;
+        let range = if signed { -1 << (width - 1)..1 << (width - 1) } else { 0..1 << width };
+        return range.contains(&exact).then(|| ApInt::new(width, exact as u64));
+    }
     let scale = whole.ilogb().saturating_sub(120).max(0);
     let top = whole.abs().scalbn(-scale).to_u128(128).value;
     let magnitude = ApInt::from_big(128, top.into()).to_unsigned() << scale;

@@ -1,0 +1,184 @@
+//! The prover as a domain of `irpad_semantics`.
+
+use irpad_ir::{FloatKind, InstData, Intrinsic, Type};
+use irpad_semantics::floats::REWRITING;
+use irpad_semantics::{Denormals, Domain, Freedom, Opcode, Operation};
+
+use super::{Encoder, Typed};
+use crate::prove::budget::{Result, unmodelled};
+use crate::prove::float::Float;
+use crate::prove::scalar::{Lanes, Scalar};
+use crate::prove::term::Term;
+
+pub(super) struct Formulas<'e, 's, 't> {
+    encoder: &'e mut Encoder<'s, 't>,
+    poison: Term<'t>,
+    outcome: Result<()>,
+}
+
+impl<'s, 't> Encoder<'s, 't> {
+    /// An operation on numbers, lane by lane, or a reduction.
+    pub(super) fn lanewise(
+        &mut self,
+        opcode: Opcode,
+        data: InstData,
+        operands: &[Typed<'t>],
+    ) -> Result<Lanes<'t>> {
+        let first = operands.first().map_or(Type::VOID, |operand| operand.ty);
+        let Some(operation) = Operation::new(self.module, opcode, data.flags, first, data.ty)
+        else {
+            return lacks(opcode);
+        };
+        self.check_float_operation(&operation)?;
+        if let Some(step) = operation.reduction_step() {
+            let mut lanes = operands.iter().flat_map(|operand| &operand.lanes).copied();
+            let first = lanes.next().expect("a vector has a lane");
+            let reduced =
+                lanes.try_fold(first, |sum, lane| self.lane(&step, &[sum, lane]).map(|it| it.0))?;
+            return self.with_fast_math(data, vec![reduced]);
+        }
+        let mut second_member = Vec::new();
+        let mut lanes = self.each_lane(operands, |this, x| {
+            let (first, second) = this.lane(&operation, x)?;
+            second_member.extend(second);
+            Ok(first)
+        })?;
+        lanes.extend(second_member);
+        Ok(lanes)
+    }
+
+    /// The value and the poison that a definition gives.
+    pub(super) fn scalar(
+        &mut self,
+        definition: impl FnOnce(&mut Formulas<'_, 's, 't>) -> Term<'t>,
+    ) -> Result<Scalar<'t>> {
+        let (bits, poison) = self.in_domain(definition)?;
+        Ok(Scalar::defined(bits).poisoned_if(poison))
+    }
+
+    fn lane(
+        &mut self,
+        operation: &Operation,
+        operands: &[Scalar<'t>],
+    ) -> Result<(Scalar<'t>, Option<Scalar<'t>>)> {
+        if operation.has_divisor() {
+            self.undefined_if(operands[1].poison);
+        }
+        let mut second = None;
+        let first = self.compute(operands, |this, x| {
+            let (results, poison) = this.in_domain(|formulas| operation.evaluate(formulas, x))?;
+            let Some((first, other)) = results else { return lacks(operation.opcode) };
+            second = other;
+            Ok(Scalar::defined(first).poisoned_if(poison))
+        })?;
+        let second = second.map(|bits| {
+            self.unsettled_if(first.has_undef(), Scalar::defined(bits).poisoned_if(first.poison))
+        });
+        Ok((first, second))
+    }
+
+    fn in_domain<T>(
+        &mut self,
+        definition: impl FnOnce(&mut Formulas<'_, 's, 't>) -> T,
+    ) -> Result<(T, Term<'t>)> {
+        let poison = self.terms.bool(false);
+        let mut formulas = Formulas { encoder: self, poison, outcome: Ok(()) };
+        let result = definition(&mut formulas);
+        formulas.outcome.map(|()| (result, formulas.poison))
+    }
+}
+
+fn lacks<T>(opcode: Opcode) -> Result<T> {
+    match opcode {
+        Opcode::Instruction(_) => unmodelled("`ppc_fp128`"),
+        Opcode::Intrinsic(intrinsic) => unmodelled(format!("`llvm.{}`", intrinsic.name())),
+    }
+}
+
+impl<'t> Formulas<'_, '_, 't> {
+    /// Anything in the target. The source has it only for the same operands.
+    fn unspecified(
+        &mut self,
+        purpose: &str,
+        operands: &[Term<'t>],
+        width: u32,
+    ) -> Option<Term<'t>> {
+        self.encoder.shared.choices.unspecified(self.encoder.side, purpose, operands, width)
+    }
+}
+
+impl<'t> Domain for Formulas<'_, '_, 't> {
+    type Word = Term<'t>;
+
+    fn poison_if(&mut self, condition: Term<'t>) {
+        self.poison |= condition;
+    }
+
+    fn undefined_if(&mut self, condition: Term<'t>, _: &str) {
+        self.encoder.undefined_if(condition);
+    }
+
+    fn choose(
+        &mut self,
+        freedom: Freedom,
+        when: Term<'t>,
+        operands: &[Term<'t>],
+        width: u32,
+    ) -> Term<'t> {
+        if when.is_never() {
+            return when.terms.int(width, 0);
+        }
+        self.encoder.shared.choices.any(self.encoder.side, &format!("{freedom:?}"), operands, width)
+    }
+
+    fn any_nan(
+        &mut self,
+        result: Term<'t>,
+        kind: FloatKind,
+        operands: &[Term<'t>],
+        from: FloatKind,
+    ) -> Term<'t> {
+        let number = Float { bits: result, kind }.number();
+        if number.is_nan().is_never() {
+            return result;
+        }
+        let operands: Vec<Float> =
+            operands.iter().map(|&bits| Float { bits, kind: from }).collect();
+        let chosen = number.is_nan().select(self.encoder.any_nan(kind, &operands), number.bits);
+        result.terms.note_nan_choice(chosen, number.bits);
+        chosen
+    }
+
+    fn rewritten(
+        &mut self,
+        operation: &Operation,
+        operands: &[Term<'t>],
+        exact: Term<'t>,
+    ) -> Term<'t> {
+        let purpose = format!(
+            "{:?}",
+            Operation { flags: operation.flags & REWRITING, release: 0, ..*operation }
+        );
+        self.unspecified(&purpose, operands, exact.width()).unwrap_or(exact)
+    }
+
+    fn approximate(
+        &mut self,
+        function: Intrinsic,
+        operation: &Operation,
+        operands: &[Term<'t>],
+    ) -> Term<'t> {
+        let (terms, kind) = (self.encoder.terms, operation.kind());
+        let purpose = format!("{function:?} {kind:?} {:?}", operation.flags & REWRITING);
+        self.unspecified(&purpose, operands, kind.bits())
+            .unwrap_or_else(|| terms.apply(&purpose, operands, kind.bits()))
+    }
+
+    fn denormals(&mut self, kind: FloatKind) -> Denormals {
+        let Some(activation) = self.encoder.stack.last() else { return Denormals::IEEE };
+        Denormals::of(self.encoder.module, activation.function, kind).unwrap_or_else(|| {
+            self.outcome = unmodelled("a dynamic denormal mode");
+            Denormals::IEEE
+        })
+    }
+}
