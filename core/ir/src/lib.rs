@@ -25,6 +25,7 @@ mod arena;
 pub mod attributes;
 mod body;
 mod call;
+pub mod callee;
 mod constant;
 mod diagnostic;
 mod dialect;

@@ -1,7 +1,10 @@
 //! The part of the C library that has no effect outside the program's memory.
 
+use irpad_ir::callee::LibFunc::{self, *};
+use irpad_ir::callee::{Allocation, Contents};
 use irpad_ir::{Align, ApInt};
 
+use super::maths;
 use crate::bytes::{decode_scalar, width};
 use crate::machine::Machine;
 use crate::memory::Storage;
@@ -13,79 +16,65 @@ const HEAP_ALIGN: u64 = 16;
 const NULL: Val = Val::Pointer(Pointer::NULL);
 
 impl Machine<'_> {
-    /// `None` if the callee is not such a function.
+    /// `None` if the callee is not such a function. Like a linker, this goes by the name alone.
     pub fn library_call(&mut self, call: &Call) -> Outcome<Option<Val>> {
-        let module = self.module;
-        let name = std::str::from_utf8(module.global_name(call.callee)).unwrap_or_default();
-        let name = self.check_room(name, call)?;
-        for family in [
-            Self::heap_call,
-            Self::bytes_call,
-            Self::string_call,
-            Self::other_call,
-            Self::c_maths_call,
-            Self::gla_call,
-        ] {
-            if let Some(value) = family(self, name, call)? {
-                return call.checked(module, value).map(Some);
+        let (module, name) = (self.module, self.module.global_name(call.callee));
+        let value = match LibFunc::from_name(name) {
+            Some(function) => self.c_call(function, call)?,
+            None => self.gla_call(str::from_utf8(name).unwrap_or_default(), call)?,
+        };
+        value.map(|value| call.checked(module, value)).transpose()
+    }
+
+    fn c_call(&mut self, function: LibFunc, call: &Call) -> Outcome<Option<Val>> {
+        if let Some(unchecked) = function.unchecked() {
+            let written = match unchecked {
+                Strcpy | Stpcpy => self.c_string(call.pointer(1)?, u64::MAX)?.len() as u64 + 1,
+                _ => call.number(2)?,
+            };
+            if written > call.number(unchecked.param_count())? {
+                return Err(Reason::Abort.into());
+            }
+            return self.c_call(unchecked, call);
+        }
+        if let Some(maths) = maths::of(function) {
+            return self.maths(maths, call).map(Some);
+        }
+        for family in [Self::heap_call, Self::bytes_call, Self::string_call, Self::other_call] {
+            if let Some(value) = family(self, function, call)? {
+                return Ok(Some(value));
             }
         }
         Ok(None)
     }
 
-    /// Aborts if a call of `__memcpy_chk` or its kin writes more than its last argument allows.
-    /// Gives the name of the function that does the work.
-    fn check_room<'n>(&mut self, name: &'n str, call: &Call) -> Outcome<&'n str> {
-        let plain = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
-        let (plain, written, room) = match plain {
-            Some(plain @ ("memcpy" | "memmove" | "memset" | "strncpy" | "stpncpy")) => {
-                (plain, call.number(2)?, call.number(3)?)
-            }
-            Some(plain @ ("strcpy" | "stpcpy")) => {
-                let length = self.c_string(call.pointer(1)?, u64::MAX)?.len() as u64;
-                (plain, length + 1, call.number(2)?)
-            }
-            _ => return Ok(name),
+    fn heap_call(&mut self, function: LibFunc, call: &Call) -> Outcome<Option<Val>> {
+        if function.frees() {
+            return self.free(call.pointer(0)?).map(|()| Some(Val::void()));
+        }
+        if function == Strdup {
+            let text = self.c_string(call.pointer(0)?, u64::MAX)?;
+            let block = self.allocate(call, text.len() as u64 + 1, HEAP_ALIGN)?;
+            return self.write_string(block, &text).map(|()| Some(Val::Pointer(block)));
+        }
+        let Some(Allocation { size, align, contents }) = function.allocation() else {
+            return Ok(None);
         };
-        if written > room { Err(Reason::Abort.into()) } else { Ok(plain) }
-    }
-
-    fn heap_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
-        let pointer = match name {
-            "malloc" | "_Znwm" | "_Znam" => self.allocate(call, call.number(0)?, HEAP_ALIGN)?,
-            "aligned_alloc" => {
-                self.allocate(call, call.number(1)?, call.number(0)?.max(HEAP_ALIGN))?
-            }
-            "calloc" => {
-                let size = call.number(0)?.saturating_mul(call.number(1)?);
-                let block = self.allocate(call, size, HEAP_ALIGN)?;
-                if block != Pointer::NULL {
-                    self.fill(block, &Val::int(8, 0), size, false)?;
-                }
-                block
-            }
-            "realloc" => {
-                let (old, size) = (call.pointer(0)?, call.number(1)?);
-                let kept = self.block_size(old)?.min(size);
-                let new = self.allocate(call, size, HEAP_ALIGN)?;
-                if new != Pointer::NULL {
-                    self.copy(new, old, kept, false)?;
-                    self.free(old)?;
-                }
-                new
-            }
-            "strdup" => {
-                let text = self.c_string(call.pointer(0)?, u64::MAX)?;
-                let block = self.allocate(call, text.len() as u64 + 1, HEAP_ALIGN)?;
-                self.write_string(block, &text)?;
-                block
-            }
-            "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => {
-                return self.free(call.pointer(0)?).map(|()| Some(Val::void()));
-            }
-            _ => return Ok(None),
-        };
-        Ok(Some(Val::Pointer(pointer)))
+        let mut bytes = 1_u64;
+        for &factor in size {
+            bytes = bytes.saturating_mul(call.number(factor)?);
+        }
+        let align = align.map_or(Ok(0), |index| call.number(index))?.max(HEAP_ALIGN);
+        let old = (contents == Contents::Moved).then(|| call.pointer(0)).transpose()?;
+        let kept = old.map_or(Ok(0), |old| self.block_size(old))?.min(bytes);
+        let block = self.allocate(call, bytes, align)?;
+        if let Some(old) = old.filter(|_| block != Pointer::NULL) {
+            self.copy(block, old, kept, false)?;
+            self.free(old)?;
+        } else if contents == Contents::Zeroed && block != Pointer::NULL {
+            self.fill(block, &Val::int(8, 0), bytes, false)?;
+        }
+        Ok(Some(Val::Pointer(block)))
     }
 
     /// Null only where no machine could do it. To run out of our own memory ends the run.
@@ -118,20 +107,20 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn bytes_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
-        match name {
-            "memcpy" => {
+    fn bytes_call(&mut self, function: LibFunc, call: &Call) -> Outcome<Option<Val>> {
+        match function {
+            Memcpy => {
                 self.copy_apart(call.pointer(0)?, call.pointer(1)?, call.number(2)?, false)?
             }
-            "memmove" => self.copy(call.pointer(0)?, call.pointer(1)?, call.number(2)?, false)?,
-            "memset" => self.fill(
+            Memmove => self.copy(call.pointer(0)?, call.pointer(1)?, call.number(2)?, false)?,
+            Memset => self.fill(
                 call.pointer(0)?,
                 &Val::int(8, call.bits(1)?.low_word()),
                 call.number(2)?,
                 false,
             )?,
-            "memcmp" | "bcmp" => return self.compare_bytes(call).map(Some),
-            "memchr" => {
+            Memcmp | Bcmp => return self.compare_bytes(call).map(Some),
+            Memchr => {
                 let (start, wanted) = (call.pointer(0)?, call.bits(1)?.low_word() as u8);
                 for at in (0..call.number(2)?).map(|offset| start.offset(offset)) {
                     if self.character(at)? == wanted {
@@ -174,15 +163,15 @@ impl Machine<'_> {
         call.giving(self.module, i64::from(left) - i64::from(right))
     }
 
-    fn string_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
-        let is_bounded = name.starts_with("strn") || name == "stpncpy";
+    fn string_call(&mut self, function: LibFunc, call: &Call) -> Outcome<Option<Val>> {
+        let is_bounded = matches!(function, Strnlen | Strncmp | Strncpy | Stpncpy | Strncat);
         let most = |index| if is_bounded { call.number(index) } else { Ok(u64::MAX) };
-        Ok(Some(match name {
-            "strlen" | "strnlen" => {
+        Ok(Some(match function {
+            Strlen | Strnlen => {
                 let length = self.c_string(call.pointer(0)?, most(1)?)?.len();
                 call.giving(self.module, length as i64)
             }
-            "strcmp" | "strncmp" => {
+            Strcmp | Strncmp => {
                 let (left, right) = (call.pointer(0)?, call.pointer(1)?);
                 for offset in 0..most(2)? {
                     match (
@@ -196,29 +185,37 @@ impl Machine<'_> {
                 }
                 call.giving(self.module, 0)
             }
-            "strcpy" | "stpcpy" | "strncpy" | "stpncpy" | "strcat" | "strncat" => {
+            Strcpy | Stpcpy | Strncpy | Stpncpy | Strcat | Strncat => {
                 let (start, from) = (call.pointer(0)?, call.pointer(1)?);
-                let skipped =
-                    if name.ends_with("cat") { self.c_string(start, u64::MAX)?.len() } else { 0 };
+                let skipped = if matches!(function, Strcat | Strncat) {
+                    self.c_string(start, u64::MAX)?.len()
+                } else {
+                    0
+                };
                 let (to, length) =
                     (start.offset(skipped as u64), self.c_string(from, most(2)?)?.len() as u64);
-                let zeros = if name.ends_with("ncpy") { most(2)? - length } else { 1 };
+                let zeros =
+                    if matches!(function, Strncpy | Stpncpy) { most(2)? - length } else { 1 };
                 self.copy_apart(to, from, length, false)?;
                 self.fill(to.offset(length), &Val::int(8, 0), zeros, false)?;
-                Val::Pointer(if name.starts_with("stp") { to.offset(length) } else { start })
+                Val::Pointer(if matches!(function, Stpcpy | Stpncpy) {
+                    to.offset(length)
+                } else {
+                    start
+                })
             }
-            "strchr" | "strrchr" | "strstr" => {
+            Strchr | Strrchr | Strstr => {
                 let mut text = self.c_string(call.pointer(0)?, u64::MAX)?;
                 text.push(0);
-                let wanted = match name {
-                    "strstr" => self.c_string(call.pointer(1)?, u64::MAX)?,
+                let wanted = match function {
+                    Strstr => self.c_string(call.pointer(1)?, u64::MAX)?,
                     _ => vec![call.bits(1)?.low_word() as u8],
                 };
                 self.spend(text.len() as u64 * wanted.len() as u64 / 64)?;
                 let mut places = (0..text.len()).filter(|&at| text[at..].starts_with(&wanted));
                 let (start, found) = (
                     call.pointer(0)?,
-                    if name == "strrchr" { places.next_back() } else { places.next() },
+                    if function == Strrchr { places.next_back() } else { places.next() },
                 );
                 found.map_or(NULL, |at| Val::Pointer(start.offset(at as u64)))
             }
@@ -226,11 +223,13 @@ impl Machine<'_> {
         }))
     }
 
-    fn other_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
-        match name {
-            "exit" | "_exit" | "_Exit" => Err(Reason::Exit(call.bits(0)?.low_word() as i32).into()),
-            "abort" => Err(Reason::Abort.into()),
-            "abs" | "labs" | "llabs" => match call.bits(0)? {
+    fn other_call(&mut self, function: LibFunc, call: &Call) -> Outcome<Option<Val>> {
+        match function {
+            Exit | PosixExit | ExitAtOnce => {
+                Err(Reason::Exit(call.bits(0)?.low_word() as i32).into())
+            }
+            Abort => Err(Reason::Abort.into()),
+            Abs | Labs | Llabs => match call.bits(0)? {
                 number if *number == ApInt::signed_min(number.width()) => Ok(Some(Val::Poison)),
                 number => Ok(Some(Val::Bits(if number.is_negative() {
                     number.neg()

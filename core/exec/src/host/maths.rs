@@ -1,6 +1,7 @@
 //! The floating-point functions that C and OpenCL share, on scalars and vectors.
 
 use irpad_ir::Intrinsic::{self, *};
+use irpad_ir::callee::LibFunc;
 use irpad_ir::{FloatKind, Type};
 
 use super::arguments::misdeclared;
@@ -20,47 +21,35 @@ pub enum Function {
 }
 use Function::{Formula, Like, WithInt};
 
-/// The functions that both languages have, with their numbers of arguments.
+/// The function of C that OpenCL has under the same name.
 pub fn common(name: &str) -> Option<(usize, Function)> {
-    Some(match name {
-        "fabs" | "sqrt" | "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh"
-        | "tanh" | "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" | "floor" | "ceil"
-        | "trunc" | "rint" | "nearbyint" | "round" | "roundeven" | "lrint" | "llrint"
-        | "lround" | "llround" => (1, namesake(name)?),
-        "pow" | "atan2" | "copysign" | "ldexp" => (2, namesake(name)?),
-        "fma" => (3, Like(Fma)),
-        "fmin" => (2, Like(Minnum)),
-        "fmax" => (2, Like(Maxnum)),
-        "scalbn" => (2, Like(Ldexp)),
-        "cbrt" => (1, Formula(|x| libm::cbrt(x[0]))),
-        "expm1" => (1, Formula(|x| libm::expm1(x[0]))),
-        "log1p" => (1, Formula(|x| libm::log1p(x[0]))),
-        "asinh" => (1, Formula(|x| libm::asinh(x[0]))),
-        // libm's gives a number for some large negative arguments.
-        "acosh" => (1, Formula(|x| if x[0] < 1.0 { f64::NAN } else { libm::acosh(x[0]) })),
-        "atanh" => (1, Formula(|x| libm::atanh(x[0]))),
-        "erf" => (1, Formula(|x| libm::erf(x[0]))),
-        "erfc" => (1, Formula(|x| libm::erfc(x[0]))),
-        "tgamma" => (1, Formula(|x| libm::tgamma(x[0]))),
-        "lgamma" => (1, Formula(|x| libm::lgamma(x[0]))),
-        "hypot" => (2, Formula(|x| libm::hypot(x[0], x[1]))),
-        "fmod" => (2, Formula(|x| libm::fmod(x[0], x[1]))),
-        "remainder" => (2, Formula(|x| libm::remainder(x[0], x[1]))),
-        "fdim" => (2, Formula(|x| libm::fdim(x[0], x[1]))),
-        _ => return None,
-    })
+    of(LibFunc::from_name(name.as_bytes()).filter(|function| function.name() == name)?)
 }
 
-fn namesake(name: &str) -> Option<Function> {
-    Intrinsic::from_name(format!("llvm.{name}").as_bytes()).map(Like)
+/// With its number of arguments.
+pub fn of(function: LibFunc) -> Option<(usize, Function)> {
+    let meaning = match function {
+        LibFunc::Cbrt => Formula(|x| libm::cbrt(x[0])),
+        LibFunc::Expm1 => Formula(|x| libm::expm1(x[0])),
+        LibFunc::Log1p => Formula(|x| libm::log1p(x[0])),
+        LibFunc::Asinh => Formula(|x| libm::asinh(x[0])),
+        // libm's gives a number for some large negative arguments.
+        LibFunc::Acosh => Formula(|x| if x[0] < 1.0 { f64::NAN } else { libm::acosh(x[0]) }),
+        LibFunc::Atanh => Formula(|x| libm::atanh(x[0])),
+        LibFunc::Erf => Formula(|x| libm::erf(x[0])),
+        LibFunc::Erfc => Formula(|x| libm::erfc(x[0])),
+        LibFunc::Tgamma => Formula(|x| libm::tgamma(x[0])),
+        LibFunc::Lgamma => Formula(|x| libm::lgamma(x[0])),
+        LibFunc::Hypot => Formula(|x| libm::hypot(x[0], x[1])),
+        LibFunc::Fmod => Formula(|x| libm::fmod(x[0], x[1])),
+        LibFunc::Remainder => Formula(|x| libm::remainder(x[0], x[1])),
+        LibFunc::Fdim => Formula(|x| libm::fdim(x[0], x[1])),
+        _ => Like(function.intrinsic().filter(|_| function.is_maths())?),
+    };
+    Some((function.param_count(), meaning))
 }
 
 impl Machine<'_> {
-    pub(super) fn c_maths_call(&mut self, name: &str, call: &Call) -> Outcome<Option<Val>> {
-        let found = common(name).or_else(|| common(name.strip_suffix(['f', 'l'])?));
-        found.map(|function| self.maths(function, call)).transpose()
-    }
-
     pub(super) fn maths(
         &mut self,
         (count, function): (usize, Function),

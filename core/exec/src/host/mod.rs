@@ -12,6 +12,7 @@ mod printf_buffer;
 mod program;
 mod streams;
 
+use irpad_ir::callee::LibFunc;
 use irpad_ir::{GlobalId, Inst, Op, Printer, Type};
 use rustc_hash::FxHashMap;
 
@@ -51,16 +52,19 @@ impl World for Host<'_> {
     fn call(&mut self, machine: &mut Machine, call: &Call) -> Outcome<Reply> {
         let module = machine.module;
         let name = std::str::from_utf8(module.global_name(call.callee)).unwrap_or_default();
-        self.has_quit = matches!(name, "_exit" | "_Exit");
+        let function = LibFunc::from_name(name.as_bytes());
+        self.has_quit = matches!(function, Some(LibFunc::PosixExit | LibFunc::ExitAtOnce));
         if let Some(reply) = self.opencl_call(machine, name, call)? {
             return Ok(reply);
         }
         self.print_records(machine)?;
-        let value = if let Some(value) = self.streams.call(machine, name, call)? {
+        let value = if let Some(function) = function
+            && let Some(value) = self.streams.call(machine, function, call)?
+        {
             value
         } else if let Some(value) = machine.library_call(call)? {
             value
-        } else if let "atexit" | "__cxa_atexit" = name {
+        } else if let Some(LibFunc::Atexit | LibFunc::CxaAtexit) = function {
             machine.memory.reserve(16)?;
             let arguments = call.arguments.iter().skip(1).take(1).cloned().collect();
             self.at_exit.push((call.argument(0)?.0.clone(), arguments));

@@ -1,5 +1,6 @@
 //! Standard output and standard error, which are kept in memory.
 
+use irpad_ir::callee::LibFunc::{self, *};
 use irpad_ir::{Align, GlobalId};
 
 use super::printf::format;
@@ -42,35 +43,38 @@ impl Streams {
         machine.set_variable(variable, &Val::Pointer(file))
     }
 
-    pub fn call(&mut self, machine: &mut Machine, name: &str, call: &Call) -> Outcome<Option<Val>> {
+    pub fn call(
+        &mut self,
+        machine: &mut Machine,
+        function: LibFunc,
+        call: &Call,
+    ) -> Outcome<Option<Val>> {
         let character = || call.bits(0).map(|bits| bits.low_word() as u8);
-        let (descriptor, text) = match name {
-            "printf" => (OUTPUT, format(machine, call, 0)?),
-            "fprintf" => (self.descriptor(call.pointer(0)?)?, format(machine, call, 1)?),
-            "puts" => {
-                (OUTPUT, [machine.c_string(call.pointer(0)?, u64::MAX)?, vec![b'\n']].concat())
-            }
-            "fputs" => {
+        let (descriptor, text) = match function {
+            Printf => (OUTPUT, format(machine, call, 0)?),
+            Fprintf => (self.descriptor(call.pointer(0)?)?, format(machine, call, 1)?),
+            Puts => (OUTPUT, [machine.c_string(call.pointer(0)?, u64::MAX)?, vec![b'\n']].concat()),
+            Fputs => {
                 (self.descriptor(call.pointer(1)?)?, machine.c_string(call.pointer(0)?, u64::MAX)?)
             }
-            "putchar" => (OUTPUT, vec![character()?]),
-            "putc" | "fputc" => (self.descriptor(call.pointer(1)?)?, vec![character()?]),
-            "write" => (call.number(0)?, characters(machine, call.pointer(1)?, call.number(2)?)?),
-            "fwrite" => {
+            Putchar => (OUTPUT, vec![character()?]),
+            Putc | Fputc => (self.descriptor(call.pointer(1)?)?, vec![character()?]),
+            Write => (call.number(0)?, characters(machine, call.pointer(1)?, call.number(2)?)?),
+            Fwrite => {
                 let size = call.number(1)?.saturating_mul(call.number(2)?);
                 (self.descriptor(call.pointer(3)?)?, characters(machine, call.pointer(0)?, size)?)
             }
-            "fflush" => (OUTPUT, Vec::new()),
-            "sprintf" | "snprintf" => {
-                return print_to_memory(machine, name == "snprintf", call).map(Some);
+            Fflush => (OUTPUT, Vec::new()),
+            Sprintf | Snprintf => {
+                return print_to_memory(machine, function == Snprintf, call).map(Some);
             }
-            "__assert_fail" => return self.fail_assertion(machine, call),
+            AssertFail => return self.fail_assertion(machine, call),
             _ => return Ok(None),
         };
         self.write(machine, descriptor, &text)?;
-        let result = match name {
-            "putchar" | "putc" | "fputc" => text[0].into(),
-            "fwrite" if !text.is_empty() => call.number(2)? as i64,
+        let result = match function {
+            Putchar | Putc | Fputc => text[0].into(),
+            Fwrite if !text.is_empty() => call.number(2)? as i64,
             _ => text.len() as i64,
         };
         Ok(Some(call.giving(machine.module, result)))

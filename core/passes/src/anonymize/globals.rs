@@ -1,5 +1,6 @@
 //! The names of functions, variables and comdats.
 
+use irpad_ir::callee::opencl::Builtin;
 use irpad_ir::{GlobalId, Module, Name, TypeKind};
 use rustc_hash::FxHashSet;
 
@@ -22,7 +23,7 @@ impl GlobalNames {
             for id in module.globals() {
                 let (name, is_defined) = (module.global_name(id), module.body(id).is_some());
                 let is_declaration = !is_defined && module.global(id).as_function().is_some();
-                if public::is_symbol(name) || is_declaration && public::is_builtin(name) {
+                if public::is_symbol(name) || is_declaration && Builtin::recognise(name).is_some() {
                     names.kept.insert(name.to_vec());
                 } else if let Some(suffix) = name.strip_prefix(b"src").filter(|_| is_defined)
                     && let target = [b"tgt", suffix].concat()

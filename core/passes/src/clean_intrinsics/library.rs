@@ -2,6 +2,7 @@
 
 use irpad_ir::Intrinsic::{self, *};
 use irpad_ir::attributes::{AttrKind, AttrSets};
+use irpad_ir::callee::LibFunc;
 use irpad_ir::{Body, Builder, Editor, FloatKind, GlobalId, GlobalKind, Inst, Module, Type, Value};
 
 use super::call::Call;
@@ -83,7 +84,7 @@ fn bytes_function(module: &Module, body: &Body, inst: Inst) -> Option<LibraryFun
     let is_plain = types.address_space(pointer) == Some(0)
         && types.pointee(pointer).is_none_or(|pointee| pointee == Type::I8)
         && (transfer.source.is_none() || second == pointer);
-    let name = transfer.intrinsic.name().to_owned();
+    let name = LibFunc::from_intrinsic(transfer.intrinsic)?.name().to_owned();
     is_plain.then(|| LibraryFunction { name, result: pointer, params: vec![pointer, second, size] })
 }
 
@@ -105,18 +106,16 @@ fn bytes(call: &mut Call) {
 fn maths_function(module: &Module, body: &Body, inst: Inst) -> Option<LibraryFunction> {
     let (types, callee) = (&module.types, module.direct_callee(body, inst)?);
     let (intrinsic, signature) = (module.intrinsic(callee)?, module.signature(callee));
-    let stem = match intrinsic {
-        Acos | Asin | Atan | Atan2 | Ceil | Copysign | Cos | Cosh | Exp | Exp10 | Exp2 | Fabs
-        | Floor | Fma | Log | Log10 | Log2 | Nearbyint | Pow | Rint | Round | Roundeven | Sin
-        | Sinh | Sqrt | Tan | Tanh | Trunc => intrinsic.name(),
-        Llrint | Llround if signature.result == Type::I64 => intrinsic.name(),
-        Ldexp if signature.params[1] == Type::I32 => intrinsic.name(),
-        Maxnum => "fmax",
-        Minnum => "fmin",
-        _ => return None,
+    let stem = LibFunc::from_intrinsic(intrinsic).filter(|function| function.is_maths())?.name();
+    let has_c_types = match intrinsic {
+        // The width of `long` is not known.
+        Lrint | Lround => false,
+        Llrint | Llround => signature.result == Type::I64,
+        Ldexp => signature.params[1] == Type::I32,
+        _ => true,
     };
     let params: Vec<Type> = signature.params.iter().map(|&ty| types.scalar(ty)).collect();
-    let suffix = match types.float_kind(params[0])? {
+    let suffix = match types.float_kind(params[0]).filter(|_| has_c_types)? {
         FloatKind::Float => "f",
         FloatKind::Double => "",
         FloatKind::X86Fp80 | FloatKind::PpcFp128 => "l",

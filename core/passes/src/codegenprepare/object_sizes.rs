@@ -1,7 +1,6 @@
 //! Answers `llvm.objectsize`, and simplifies what depends on the answer.
 
 use irpad_analysis::pointer::{decompose, object_size};
-use irpad_ir::attributes::AttrKind;
 use irpad_ir::{ApInt, Editor, GlobalId, Inst, Intrinsic, Op, Value};
 use rustc_hash::FxHashSet;
 use tiny_sort::stable::sort;
@@ -106,13 +105,7 @@ fn allocated_size(f: &Editor, object: Value) -> Option<u64> {
     let callee = module.direct_callee(f, inst);
     let factors = match module.attributes_of_call(callee, call.site.attributes).alloc_size() {
         Some(factors) => factors,
-        _ if module.call_has(f, inst, AttrKind::NoBuiltin) => return None,
-        _ => match module.global_name(callee.filter(|&id| module.body(id).is_none())?) {
-            b"malloc" | b"_Znwm" | b"_Znam" | b"_Znwj" | b"_Znaj" => vec![0],
-            b"calloc" => vec![0, 1],
-            b"realloc" | b"aligned_alloc" => vec![1],
-            _ => return None,
-        },
+        None => f.view().lib_func(inst)?.allocation()?.size.to_vec(),
     };
     factors.into_iter().try_fold(1_u64, |size, index: usize| {
         size.checked_mul(f.as_int(*call.arguments.get(index)?)?.to_u64()?)

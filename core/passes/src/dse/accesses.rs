@@ -6,6 +6,7 @@ use irpad_analysis::alias::MemoryLocation;
 use irpad_analysis::memory::is_plain_access;
 use irpad_analysis::pointer::{decompose, object_size, underlying_object};
 use irpad_ir::attributes::{AllocKind, AttrKind};
+use irpad_ir::callee::LibFunc;
 use irpad_ir::{
     ApInt, Block, Editor, IdMap, Inst, Intrinsic, Op, TailKind, Value, reverse_post_order,
 };
@@ -180,15 +181,12 @@ impl Access {
 /// It writes an unknown number of bytes there, and does nothing else that lasts.
 fn writes_first_argument(f: &Editor, call: Inst) -> bool {
     f.module.intrinsic_call(f, call) == Some(Intrinsic::InitTrampoline)
-        || matches!(
-            library_call(f, call),
-            Some((b"strcpy" | b"strcat", [_, _]) | (b"strncpy" | b"strncat", [_, _, _]))
-        )
+        || f.view().lib_func(call).is_some_and(LibFunc::writes_destination)
 }
 
 fn freed_pointer(f: &Editor, call: Inst) -> Option<Value> {
-    if let Some((b"free", &[pointer])) = library_call(f, call) {
-        return Some(pointer);
+    if f.view().lib_func(call).is_some_and(LibFunc::frees) {
+        return Some(f.module.call(f, call)?.arguments[0]);
     }
     let module = &*f.module;
     let frees =
@@ -197,15 +195,4 @@ fn freed_pointer(f: &Editor, call: Inst) -> Option<Value> {
     let is_freed =
         |&index: &usize| module.argument_attribute(f, call, index, AttrKind::AllocPtr).is_some();
     (0..arguments.len()).find(is_freed).map(|index| arguments[index])
-}
-
-/// The name and the arguments, if the callee may be taken for the C function of that name and is
-/// given a pointer first.
-fn library_call<'a>(f: &'a Editor, call: Inst) -> Option<(&'a [u8], &'a [Value])> {
-    let module = &*f.module;
-    let callee = module.direct_callee(f, call).filter(|&callee| module.body(callee).is_none())?;
-    let arguments = module.call(f, call)?.arguments;
-    module.types.address_space(f.type_of(*arguments.first()?))?;
-    let is_builtin = !module.call_has(f, call, AttrKind::NoBuiltin);
-    is_builtin.then(|| (module.global_name(callee), arguments))
 }

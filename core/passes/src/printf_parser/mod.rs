@@ -16,6 +16,7 @@ mod calls;
 mod format;
 mod strings;
 
+use irpad_ir::callee::{Callee, LibFunc};
 use irpad_ir::{Editor, GlobalId, Inst, Module};
 
 use crate::{Context, Departure, Group, Pass, PassOption};
@@ -39,9 +40,6 @@ const DEFAULT_BYTES: u32 = 1 << 20;
 const CONSTANT_SPACE: u32 = 2;
 
 const GPU_ARCHITECTURES: [&str; 6] = ["spir", "amdgcn", "r600", "nvptx", "genx", "igil"];
-
-/// No host program has these.
-const GPU_NAMES: [&str; 3] = ["__gen_ocl_printf_stub", "_Z6printf", "_Z18__spirv_ocl_printf"];
 
 fn run(module: &mut Module, context: &mut Context) {
     let is_declared = |id: &GlobalId| module.body(*id).is_none() && is_printf(module, *id);
@@ -74,11 +72,12 @@ fn callee(f: &Editor, inst: Inst) -> Option<GlobalId> {
 
 fn is_printf(module: &Module, id: GlobalId) -> bool {
     module.global(id).as_function().is_some()
-        && (module.global_name(id) == b"printf" || has_gpu_name(module, id))
+        && (LibFunc::from_name(module.global_name(id)) == Some(LibFunc::Printf)
+            || has_gpu_name(module, id))
 }
 
 fn has_gpu_name(module: &Module, id: GlobalId) -> bool {
-    GPU_NAMES.iter().any(|name| module.global_name(id).starts_with(name.as_bytes()))
+    matches!(module.callee(id), Callee::OpenCL(builtin) if builtin.is_printf())
 }
 
 /// Whether this `printf` is a GPU's. Where no triple tells, a kernel does, or a format in constant

@@ -4,6 +4,7 @@
 //! those of its callee's class, so an indirect call needs no list of targets.
 
 use irpad_ir::attributes::AttrKind;
+use irpad_ir::callee::{Contents, LibFunc};
 use irpad_ir::{ApInt, Body, GlobalId, Inst, Intrinsic, MemoryIntrinsic, Type, Value};
 
 use super::classes::Reach;
@@ -79,8 +80,9 @@ impl Solver<'_> {
         let is_fresh = module.body(callee).is_none()
             && module.result_attribute(body, inst, AttrKind::NoAlias).is_some();
         // Other allocators, such as `realloc`, may hand over pointers in what they give.
-        let is_empty = matches!(module.global_name(callee), b"malloc" | b"calloc")
-            && !module.call_has(body, inst, AttrKind::NoBuiltin);
+        let known = module.lib_func(callee).filter(|_| !module.is_no_builtin(body, inst));
+        let is_empty =
+            known.and_then(LibFunc::allocation).is_some_and(|it| it.contents != Contents::Moved);
         match (is_fresh, is_empty) {
             (true, true) => Reach::Private,
             (true, false) => Reach::Escaped,

@@ -5,9 +5,9 @@ use std::cmp::Ordering::{self, Greater, Less};
 use std::f64::consts::PI;
 
 use irpad_ir::Intrinsic::{Fmuladd, Maxnum, Minnum};
+use irpad_ir::callee::opencl::Builtin;
 use irpad_ir::{Access, ApInt, FloatKind, Type};
 
-use super::names::Builtin;
 use crate::Val;
 use crate::host::arguments::misdeclared;
 use crate::host::maths::Function::{self, Formula, Like, WithInt};

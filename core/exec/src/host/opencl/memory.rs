@@ -1,9 +1,9 @@
 //! The built-in functions that read and write memory: atomics, `vload` and `vstore`.
 
+use irpad_ir::callee::opencl::Builtin;
 use irpad_ir::{Access, ApInt, FloatKind, RmwOp, Type};
 use irpad_semantics::softfloat::Round::NearestTiesToEven;
 
-use super::names::Builtin;
 use super::numbers::rounding;
 use crate::Val;
 use crate::bytes::{filled, has_members, width};

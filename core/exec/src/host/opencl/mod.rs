@@ -2,10 +2,11 @@
 
 mod maths;
 mod memory;
-mod names;
 mod numbers;
 mod range;
 mod vectors;
+
+use irpad_ir::callee::opencl::Builtin;
 
 use super::Host;
 use super::printf::format;
@@ -13,7 +14,6 @@ use crate::Val;
 use crate::machine::Machine;
 use crate::stop::Outcome;
 use crate::world::{Call, Reply};
-use names::Builtin;
 pub use range::{LOCAL_SPACE, Range, WorkItem};
 
 impl Host<'_> {

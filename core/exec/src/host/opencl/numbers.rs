@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use irpad_ir::callee::opencl::Builtin;
 use irpad_ir::{ApInt, FloatKind};
 use irpad_semantics::floats::to_int_saturating;
 use irpad_semantics::integers::bound;
 use irpad_semantics::softfloat::Round;
 use num_bigint::BigInt;
 
-use super::names::Builtin;
 use crate::Val;
 use crate::bytes::width;
 use crate::host::arguments::misdeclared;

@@ -1,8 +1,8 @@
 //! The built-in functions that choose among lanes or combine them, and those with two results.
 
+use irpad_ir::callee::opencl::Builtin;
 use irpad_ir::{Access, ApInt, BinaryOp, Flags};
 
-use super::names::Builtin;
 use crate::Val;
 use crate::bytes::filled;
 use crate::host::arguments::misdeclared;
