@@ -47,7 +47,7 @@ mod op;
 mod print;
 mod remap;
 pub mod scalar;
-mod target;
+pub mod target;
 mod types;
 mod typing;
 mod verify;

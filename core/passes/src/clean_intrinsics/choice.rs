@@ -3,12 +3,12 @@
 use irpad_ir::Intrinsic::{self, *};
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::metadata::Attachments;
+use irpad_ir::target::intel_gen::accepted_intrinsics;
 use irpad_ir::{Body, FloatKind, GlobalId, Inst, Module, Op, TailKind, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::call::Call;
 use super::{bits, exponents, floats, hints, integers, library, masked, memory, vectors};
-use crate::igc_verify::accepted_intrinsics;
 use crate::integers::{MAX_LANES, MAX_WIDTH};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

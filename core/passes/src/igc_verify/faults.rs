@@ -1,8 +1,7 @@
 //! What is wrong with a type, by the rules.
 
+use irpad_ir::target::intel_gen::{FLOAT_BITS, INTEGER_BITS, LANES};
 use irpad_ir::{Const, FloatKind, IdMap, Module, Type, TypeKind};
-
-use super::rules::{FLOAT_BITS, INTEGER_BITS, LANES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {

@@ -9,10 +9,9 @@
 //! ```
 
 mod faults;
-mod rules;
 
-pub(crate) use rules::{INTEGER_BITS, LANES};
-
+use irpad_ir::callee::Callee;
+use irpad_ir::target::intel_gen::{OPCODES, accepted_intrinsics};
 use irpad_ir::{
     Body, Diagnostic, Finding, GlobalId, Inst, Module, Op, Printer, Severity, Type, Value,
 };
@@ -64,7 +63,7 @@ fn findings(module: &Module, strict: bool) -> Vec<Diagnostic> {
     let mut verifier = Verifier {
         module,
         strict,
-        opcodes: rules::OPCODES.split(' ').collect(),
+        opcodes: OPCODES.split(' ').collect(),
         intrinsics: accepted_intrinsics(module),
         cleaner: Chooser::new(module, Target::Gen),
         faults: Faults::new(module),
@@ -82,12 +81,6 @@ fn findings(module: &Module, strict: bool) -> Vec<Diagnostic> {
         }
     }
     verifier.findings
-}
-
-/// Their names, without `llvm.` and mangling.
-pub(crate) fn accepted_intrinsics(module: &Module) -> FxHashSet<&'static str> {
-    let known = rules::INTRINSICS.iter().filter(|(since, _)| *since <= module.dialect().newest);
-    known.flat_map(|(_, names)| names.split(' ')).collect()
 }
 
 struct Verifier<'m> {
@@ -139,7 +132,8 @@ impl Verifier<'_> {
     fn intrinsic(&mut self, site: Site, callee: GlobalId) {
         let listed =
             self.module.intrinsic(callee).is_some_and(|i| self.intrinsics.contains(i.name()));
-        if !listed && !self.module.global_name(callee).starts_with(rules::UNCHECKED_PREFIX) {
+        // Calls of IGC's own intrinsics pass unchecked, even invented ones.
+        if !listed && self.module.callee(callee) != Callee::GenISA {
             let message = format!("Gen has no intrinsic '{}'", self.printer.global_text(callee));
             let is_lowered = self.cleaner.lowers(self.module, site.body, site.inst);
             let removed_by = is_lowered.then_some("clean-intrinsics<gen>");

@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use irpad_analysis::alias::AliasAnalysis;
 use irpad_analysis::{known_bits, sign_bits};
+use irpad_ir::target::intel_gen::INTEGER_BITS;
 use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, Value};
 
 use super::flow::Flow;
@@ -11,7 +12,6 @@ use super::int::Int;
 use super::ops::{SELECT, TRUNC, mirrored};
 use super::sieve::{Heads, Sieve};
 use super::worklist::Worklist;
-use crate::igc_verify::INTEGER_BITS;
 
 pub struct Rule {
     pub name: &'static str,

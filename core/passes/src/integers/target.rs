@@ -1,8 +1,7 @@
 //! Which integers a run rewrites, and what it holds them in.
 
+use irpad_ir::target::intel_gen::LANES;
 use irpad_ir::{Type, Types};
-
-use crate::igc_verify::LANES;
 
 /// The widest integer and the longest vector that are expanded. A multiplication takes
 /// instructions in proportion to the square of the width.

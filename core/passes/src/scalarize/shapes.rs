@@ -1,8 +1,7 @@
 //! Which types are split, and into how many parts.
 
+use irpad_ir::target::intel_gen::LANES;
 use irpad_ir::{Editor, IdMap, Inst, Module, Op, Type, TypeKind};
-
-use crate::igc_verify::LANES;
 
 /// The most parts that one value is split into.
 pub const MOST_PARTS: u64 = 4096;

@@ -1,9 +1,9 @@
 //! The same bits in other pieces: for bitcasts, memory and parameters.
 
+use irpad_ir::target::intel_gen::LANES;
 use irpad_ir::{Type, Value};
 
 use super::{Arithmetic, Fill, Int};
-use crate::igc_verify::LANES;
 use crate::integers::target::{Goal, lane_count, lane_width};
 
 /// One long number, as legal scalars from its lowest bit up.

@@ -1,9 +1,9 @@
 //! The legal type that stands for a rewritten integer, or a vector of them, in memory.
 
+use irpad_ir::target::intel_gen::LANES;
 use irpad_ir::{ApInt, Const, Module, Type};
 
 use super::Lowering;
-use crate::igc_verify::LANES;
 use crate::integers::target::{lane_count, lane_width};
 
 /// One integer or vector, or an array of them, that covers the value and its tail padding.

@@ -1,4 +1,8 @@
-//! What IGC's verifier allows, as of August 2026.
+//! What Intel's Gen GPUs take: what IGC's verifier allows, as of August 2026.
+
+use rustc_hash::FxHashSet;
+
+use crate::Module;
 
 pub const OPCODES: &str = "ret br switch unreachable fneg add sub mul udiv sdiv urem srem fadd \
     fsub fmul fdiv frem shl lshr ashr and or xor alloca load store getelementptr trunc zext sext \
@@ -6,7 +10,7 @@ pub const OPCODES: &str = "ret br switch unreachable fneg add sub mul udiv sdiv 
     phi call select extractelement insertelement shufflevector extractvalue insertvalue freeze";
 
 /// By the first LLVM release with which IGC allows them.
-pub const INTRINSICS: [(u32, &str); 3] = [
+const INTRINSICS: [(u32, &str); 3] = [
     (
         14,
         "sqrt fabs copysign ceil floor trunc sin cos exp2 log2 pow fma maxnum minnum canonicalize \
@@ -24,8 +28,11 @@ pub const INTRINSICS: [(u32, &str); 3] = [
     (22, "scmp ucmp"),
 ];
 
-/// Calls of IGC's own intrinsics pass unchecked, even invented ones.
-pub const UNCHECKED_PREFIX: &[u8] = b"llvm.genx.";
+/// The names, without `llvm.` and mangling, of those that a module's dialect may call.
+pub fn accepted_intrinsics(module: &Module) -> FxHashSet<&'static str> {
+    let known = INTRINSICS.iter().filter(|(since, _)| *since <= module.dialect().newest);
+    known.flat_map(|(_, names)| names.split(' ')).collect()
+}
 
 pub const FLOAT_BITS: [u32; 3] = [16, 32, 64];
 pub const LANES: [u32; 19] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 32, 64, 128];
@@ -35,7 +42,7 @@ pub const INTEGER_BITS: [u32; 5] = [1, 8, 16, 32, 64];
 
 #[cfg(test)]
 mod tests {
-    use irpad_ir::Intrinsic;
+    use crate::Intrinsic;
 
     #[test]
     fn the_lists_are_as_long_as_upstreams_and_name_real_intrinsics() {

@@ -1,5 +1,7 @@
 //! What a module's triple and data layout imply.
 
+pub mod intel_gen;
+
 use crate::metadata::Metadata;
 use crate::{Align, GlobalId, Module, Type};
 
