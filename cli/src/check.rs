@@ -34,16 +34,13 @@ pub fn run(arguments: Check) -> Result<(), Failure> {
         true => vec![serde_json::to_string_pretty(&report).expect("plain data")],
         false => report_lines(&report),
     };
-    let written = files::write(
-        None,
-        lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes(),
-    );
+    files::write(None, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())?;
     let has_error = report.diagnostics.iter().any(|it| it.severity == Severity::Error);
-    match written {
-        Err(Failure::Message(_)) => written,
-        _ if has_error || report.verdict == Some(Verdict::Differs) => Err(Failure::Status(1)),
-        _ if report.verdict == Some(Verdict::Unknown) => Err(Failure::Status(3)),
-        _ => written,
+    match report.verdict {
+        _ if has_error => Err(Failure::Status(1)),
+        Some(Verdict::Differs) => Err(Failure::Status(1)),
+        Some(Verdict::Unknown) => Err(Failure::Status(3)),
+        _ => Ok(()),
     }
 }
 

@@ -148,7 +148,11 @@ impl Batch {
             }
             None => fill(&mut File::options().append(true).open(path)?),
         });
-        written.map_err(|error| unwritable(path, error))
+        match written {
+            // The reader has had enough. The work goes on, for the other files and the exit status.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            written => written.map_err(|error| unwritable(path, error)),
+        }
     }
 
     pub fn commit(self) -> Result<(), Failure> {
@@ -160,10 +164,7 @@ impl Batch {
 
 fn unwritable(path: &Path, error: io::Error) -> Failure {
     let name = if path == Path::new("-") { Path::new("standard output") } else { path };
-    match error.kind() {
-        ErrorKind::BrokenPipe => Failure::PipeClosed,
-        _ => Failure::Message(format!("cannot write {}: {error}", name.display())),
-    }
+    Failure::Message(format!("cannot write {}: {error}", name.display()))
 }
 
 /// The regular file, perhaps a new one, that `path` leads to. A symbolic link stays a link.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use irpad_engine::log::{self, Examination, Log, Reader, Skipped, Step};
+use irpad_engine::log::{self, Examination, Log, Outcome, Reader, Step};
 use irpad_engine::{INPUT_LIMIT, Verdict};
 use serde_json::json;
 
@@ -74,41 +74,31 @@ pub fn check(log: &Log, arguments: &Check) -> Result<(), Failure> {
         examined.push(found);
     }
 
-    let first = |test: fn(&Examination) -> bool| examined.iter().find(|it| test(&it.2));
-    let guilty = first(|it| it.check.verdict == Verdict::Differs);
-    let suspect = first(|it| it.is_suspect);
-    let Skipped { too_large, unreadable, .. } = summary.skipped;
-    let has_gaps =
-        summary.steps.is_empty() || too_large + unreadable > 0 || summary.cut_off.is_some();
-    let best =
-        if has_gaps && arguments.step.is_none() { Verdict::Unknown } else { Verdict::Proved };
-    let verdict = examined.iter().map(|it| it.2.check.verdict).fold(best, Verdict::min);
-    let chosen = arguments.step.or(guilty.or(suspect).map(|it| it.0));
-    if let Some((folder, number)) = arguments.extract.as_ref().zip(chosen) {
+    let outcomes: Vec<_> = examined.iter().map(|it| (it.0 - 1, it.2.outcome)).collect();
+    let conclusion = match (arguments.step, &outcomes[..]) {
+        (Some(_), &[(index, outcome)]) => summary.conclude_step(index, outcome),
+        _ => summary.conclude(&outcomes),
+    };
+    let has_example = outcomes.iter().any(|it| it.1 <= Outcome::InDoubt);
+    let guilty = conclusion.headline.index.filter(|_| has_example).map(|index| index + 1);
+    if let Some((folder, number)) = arguments.extract.as_ref().zip(arguments.step.or(guilty)) {
         extract(log, number, folder)?;
     }
-    let written = if arguments.json {
+    let verdict = conclusion.verdict;
+    if arguments.json {
         let checks: Vec<_> =
             examined.iter().map(|it| json!({ "step": it.0, "examination": it.2 })).collect();
-        let report = json!({ "verdict": verdict, "log": summary, "checks": checks });
-        print([format!("{report:#}")])
+        let report = json!({ "verdict": verdict, "conclusion": conclusion, "log": summary, "checks": checks });
+        print([format!("{report:#}")])?;
     } else {
-        let blame = |words, (number, step, _): &Examined| {
-            format!(", {words} at step {number}, {}", title(step))
-        };
-        let blame = guilty
-            .map(|it| blame("first", it))
-            .or(suspect.map(|it| blame("first in doubt", it)))
-            .unwrap_or_default();
-        let cut_off = summary.cut_off.iter().map(|how| format!("note: {how}"));
-        let counts = [tally(&summary.steps, &examined)].into_iter().chain(skipped(summary.skipped));
-        print(counts.chain(cut_off).chain([format!("verdict: {verdict}{blame}")]))
-    };
-    match (written, verdict) {
-        (Err(Failure::Message(message)), _) => Err(Failure::Message(message)),
-        (_, Verdict::Differs) => Err(Failure::Status(1)),
-        (_, Verdict::Unknown) => Err(Failure::Status(3)),
-        (written, _) => written,
+        let notes = conclusion.notes.iter().map(|note| format!("note: {}", summary.spell(note)));
+        let headline = format!("verdict: {}", summary.spell(&conclusion.headline));
+        print(conclusion.counts.iter().cloned().chain(notes).chain([headline]))?;
+    }
+    match verdict {
+        Verdict::Differs => Err(Failure::Status(1)),
+        Verdict::Unknown => Err(Failure::Status(3)),
+        Verdict::Tested | Verdict::Proved => Ok(()),
     }
 }
 
@@ -124,39 +114,13 @@ fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
     files::write(None, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
 }
 
-fn title(step: &Step) -> String {
-    let function = step.function.iter().map(|name| format!(" on {name}"));
-    step.pass.clone() + &function.collect::<String>()
-}
-
 /// Of hundreds of steps, only the functions that did not pass are worth a line of their own.
 fn lines_of((number, step, found): &Examined, in_full: bool) -> Vec<String> {
     let mut check = found.check.clone();
-    check.pass = Some(format!("{number}. {}", title(step)));
+    check.pass = Some(format!("{number}. {}", step.title()));
     if !in_full {
         check.functions.retain(|it| it.verdict.is_some_and(|it| it < Verdict::Tested));
         check.unchanged = 0;
     }
     step_lines(&check)
-}
-
-fn tally(steps: &[Step], examined: &[Examined]) -> String {
-    let unchanged = steps.iter().filter(|step| !step.changed).count();
-    let with = |verdict| examined.iter().filter(|it| it.2.check.verdict == verdict).count();
-    let verdicts = [Verdict::Proved, Verdict::Tested, Verdict::Unknown, Verdict::Differs];
-    let counts = verdicts.map(|verdict| format!(", {} {verdict}", with(verdict))).concat();
-    format!("{}: {unchanged} unchanged{counts}", counted(steps.len() as u64, "step"))
-}
-
-fn skipped(skipped: Skipped) -> Option<String> {
-    let kinds = [
-        (skipped.loops, "of loops"),
-        (skipped.machine, "of machine code"),
-        (skipped.first, "with nothing before"),
-        (skipped.too_large, "over the input limit"),
-        (skipped.unreadable, "unreadable"),
-    ];
-    let some = kinds.iter().filter(|(count, _)| *count > 0);
-    let counts: Vec<_> = some.map(|(count, kind)| format!("{count} {kind}")).collect();
-    (!counts.is_empty()).then(|| format!("skipped dumps: {}", counts.join(", ")))
 }

@@ -30,8 +30,6 @@ enum Failure {
     Message(String),
     /// All has been said, and this is the exit status.
     Status(u8),
-    /// Whoever read our output has had enough.
-    PipeClosed,
 }
 
 fn main() -> ExitCode {
@@ -47,7 +45,7 @@ fn main() -> ExitCode {
         Command::Completions(arguments) => completions::run(arguments),
     };
     match outcome {
-        Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Rejected) => ExitCode::from(1),
         Err(Failure::BadPipeline) => ExitCode::from(2),
         Err(Failure::Status(status)) => ExitCode::from(status),

@@ -62,11 +62,7 @@ fn write(
     }
     match result {
         Some((path, _)) if has_error && path != Path::new("-") => withhold(path),
-        Some((path, module)) => match batch.add(path, &|file| write!(file, "{module}")) {
-            // A reader that has had enough of the module still gets the graphs.
-            Ok(()) | Err(Failure::PipeClosed) => {}
-            Err(failure) => return Err(failure),
-        },
+        Some((path, module)) => batch.add(path, &|file| write!(file, "{module}"))?,
         None => {}
     }
     batch.commit()

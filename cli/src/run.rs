@@ -28,9 +28,10 @@ pub fn run(arguments: Run) -> Result<(), Failure> {
     let written = files::write(None, &output(&execution));
     let _ = io::stderr().write_all(&execution.stderr);
     render::diagnostics(&execution.diagnostics, &source.name, &source.bytes);
-    match (status(&execution), written) {
-        (0, written) | (_, written @ Err(Failure::Message(_))) => written,
-        (status, _) => Err(Failure::Status(status)),
+    written?;
+    match status(&execution) {
+        0 => Ok(()),
+        status => Err(Failure::Status(status)),
     }
 }
 

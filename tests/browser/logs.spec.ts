@@ -6,8 +6,15 @@ import { emptyFunction, type Playground } from "./playground";
 /** What opt printed with -print-changed, with one of instcombine's results made wrong. */
 const PLANTED = await readFile(new URL("../logs/planted.log", import.meta.url), "utf8");
 
+const dump = (banner: string, code: string) => `*** IR Dump ${banner} ***\n${code}`;
+const half = (code: string) => `define i8 @f(i8 %x) {\n  %y = ${code}\n  ret i8 %y\n}\n`;
+const SOUND_START =
+  dump("At Start", `; ModuleID = 'm'\n${half("sdiv i8 %x, 2")}`) +
+  dump("After A on f", half("sdiv i8 %x, 2").replaceAll("%y", "%z"));
+
 const summary = (irpad: Playground) =>
   irpad.page.getByRole("group", { name: "Summary of the log" });
+const headline = (irpad: Playground) => summary(irpad).locator(".headline");
 const selected = (irpad: Playground) => irpad.page.locator(".step[aria-current]");
 
 test.beforeEach(({ irpad }) => irpad.open());
@@ -18,7 +25,7 @@ test("from a log to the guilty step, a report, and its link", async ({
   page,
 }) => {
   await irpad.openFiles({ "opt.log": PLANTED });
-  await expect(summary(irpad)).toContainText("First difference");
+  await expect(summary(irpad)).toContainText("Verdict: differs, first at step 9");
   await expect(selected(irpad)).toHaveText(/InstCombinePass @brighten.*differs/);
   await expect(irpad.checks).toHaveText(/^differs@brighten/);
 
@@ -42,7 +49,7 @@ test("a pasted log can be walked through, and Back returns to the draft", async 
 }) => {
   await irpad.run(emptyFunction("typed"), "");
   await irpad.paste(PLANTED.replaceAll("\n", "\r\n"));
-  await expect(summary(irpad)).toContainText("First difference");
+  await expect(summary(irpad)).toContainText("Verdict: differs, first at step 9");
   await selected(irpad).press("Home");
   await expect(selected(irpad)).toHaveText(/SROAPass @average −\d+/);
   await expect(irpad.input).toContainText("alloca");
@@ -61,8 +68,44 @@ test("a pasted log can be walked through, and Back returns to the draft", async 
 test("a log that a crash cut off keeps its earlier steps", async ({ irpad }) => {
   const end = PLANTED.indexOf("define", PLANTED.indexOf("InstCombinePass on brighten")) + 30;
   await irpad.openFiles({ "opt.log": PLANTED.slice(0, end) });
-  await expect(summary(irpad)).toContainText("No difference found");
-  await expect(summary(irpad).locator(".warning")).toBeVisible();
+  await expect(headline(irpad)).toHaveText("Verdict: unknown");
+  await expect(summary(irpad).locator(".good")).toHaveCount(0);
+  await expect(summary(irpad)).toContainText(
+    "cut off in the dump of InstCombinePass, after step 8",
+  );
+  await summary(irpad).getByRole("button", { name: "step 8" }).click();
+  await expect(selected(irpad)).toHaveText(/^8 SimplifyCFGPass/);
+});
+
+test("only a log whose every step passes is green", async ({ irpad }) => {
+  await irpad.openFiles({ "opt.log": SOUND_START });
+  await expect(headline(irpad)).toHaveText("Verdict: proved");
+  await expect(headline(irpad)).toHaveClass(/good/);
+
+  const unreadable =
+    dump("After B on f", "-  a diff\n") + dump("After C on f", half("sdiv i8 %x, 2"));
+  await irpad.openFiles({ "opt.log": SOUND_START + unreadable });
+  await expect(headline(irpad)).toHaveText("Verdict: unknown");
+  await expect(summary(irpad)).toContainText("the dump of B was not read, after step 1");
+
+  await irpad.openFiles({ "opt.log": SOUND_START + dump("After B on f", half("sdiv i8 %y, 2")) });
+  await expect(headline(irpad)).toHaveText("Verdict: unknown, first invalid IR at step 2");
+  await expect(headline(irpad)).toHaveClass(/warning/);
+  await expect(selected(irpad)).toHaveText(/^2 B.*invalid/);
+});
+
+test("a difference that may be another pass's keeps its counterexample", async ({ irpad }) => {
+  const log =
+    dump("After A on f", half("sdiv i8 %x, 2")) + dump("After B on f", half("ashr i8 %x, 1"));
+  await irpad.openFiles({ "opt.log": log });
+  await expect(headline(irpad)).toHaveText("Verdict: unknown, first in doubt at step 1");
+  await expect(irpad.checks).toHaveText(/^unknown@f.*no other pass ran.*%x = i8.*returns i8/s);
+});
+
+test("a log that threads wrote at once is refused, with the remedy", async ({ irpad }) => {
+  const start = dump("At Start", half("sdiv i8 %x, 2"));
+  await irpad.openFiles({ "rustc.log": start.replace("sdiv", `sdiv${start}`) });
+  await expect(irpad.notice).toContainText(/several threads.*codegen-units=1/);
 });
 
 test("a series of files is a timeline, with the Gen findings that a step adds", async ({

@@ -43,7 +43,7 @@ impl Llvm {
         }
         // The harness would swallow an `eprintln!`.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(io::stderr(), "skipped a part of {test}: {}", self.lacks(tool)).unwrap();
+        let _ = writeln!(io::stderr(), "skipped a part of {test}: {}", self.lacks(tool));
         None
     }
 

@@ -149,11 +149,35 @@ fn links_and_pipes_are_written_through_and_not_replaced() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let output = irpad().arg("passes").stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), ""));
+fn a_closed_pipe_is_no_error_and_leaves_the_exit_status_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let function = |name, result| format!("define i8 @{name}() {{\n  ret i8 {result}\n}}\n");
+    let files = [
+        ("pair.ll", function("src", 0) + &function("tgt", 1)),
+        ("main.ll", function("main", 7)),
+        ("fence.ll", "define void @f() {\n  fence seq_cst\n  ret void\n}\n".to_owned()),
+        ("log", include_str!("../logs/planted.log").to_owned()),
+    ];
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let commands = [
+        ("passes", 0),
+        ("check log", 1),
+        ("check log --json", 1),
+        ("check log --step 8", 0),
+        ("check pair.ll", 1),
+        ("check main.ll", 3),
+        ("run main.ll", 7),
+        ("opt fence.ll -passes=igc-verify", 1),
+    ];
+    for (command, status) in commands {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut irpad = irpad();
+        let output =
+            irpad.args(command.split(' ')).current_dir(&folder).stdout(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{command}");
+        assert!(!text(&output.stderr).contains("pipe"), "{command}");
+    }
 }
 
 #[test]

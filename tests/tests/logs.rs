@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use irpad_engine::log::{Log, Reader, is_log};
+use irpad_engine::log::{Log, Outcome, Reader, is_log};
 use irpad_engine::{INPUT_LIMIT, Request, Verdict, check_against};
 use irpad_tests::irpad;
 use irpad_tests::logs::{BUDGET, examined, read};
@@ -26,6 +26,24 @@ fn dump(banner: &str, code: &str) -> String {
 
 fn module(code: &str) -> String {
     format!("; ModuleID = 'm'\ntarget datalayout = \"e\"\n{code}")
+}
+
+/// The banners by which the log of `-print-after-all` shows that it names every pass.
+fn all_passes() -> String {
+    ["Annotation2MetadataPass", "ForceFunctionAttrsPass"]
+        .map(|pass| dump(&format!("After {pass} on [module]"), &module("")))
+        .concat()
+}
+
+/// The last lines of `irpad check`.
+fn conclusion(text: &str) -> Vec<String> {
+    let log = read(text);
+    let summary = log.summary();
+    let changed = (0..summary.steps.len()).filter(|&index| summary.steps[index].changed);
+    let examine = |at| (at, log.examine(at, BUDGET).unwrap().outcome);
+    let outcomes: Vec<_> = changed.map(examine).collect();
+    let conclusion = summary.conclude(&outcomes);
+    conclusion.notes.iter().chain([&conclusion.headline]).map(|it| summary.spell(it)).collect()
 }
 
 fn blamed(log: &Log) -> Vec<String> {
@@ -104,11 +122,13 @@ fn the_limit_applies_to_each_dump() {
     let large = HALF.replace("  ret", &("  fence seq_cst\n".repeat(20) + "  ret"));
     let dumps = [("A", HALF), ("B", &large), ("C", WRONG_HALF), ("D", HALF)];
     let mut reader = Reader::new(200);
+    reader.feed(all_passes().as_bytes());
     for (pass, code) in dumps {
         reader.feed(dump(&format!("After {pass} on f"), code).as_bytes());
     }
     let log = reader.finish();
-    assert_eq!((log.summary().skipped.too_large, log.summary().steps[0].hidden_passes), (1, 1));
+    let step = log.summary().steps.iter().find(|step| step.pass == "C").unwrap();
+    assert_eq!((log.summary().skipped.too_large, step.hidden_passes), (1, 1));
     assert_eq!(blamed(&log), ["D @f"]);
 }
 
@@ -121,11 +141,17 @@ fn each_style_of_banner_blames_the_same_pass() {
         ["*** IR Dump After A ***", "*** IR Dump After B ***"],
     ];
     for [first, second] in styles {
-        assert_eq!(blamed(&read(format!("{first}\n{HALF}{second}\n{WRONG_HALF}"))), ["B @f"]);
+        let log = format!("{}{first}\n{HALF}{second}\n{WRONG_HALF}", all_passes());
+        assert_eq!(blamed(&read(log)), ["B @f"]);
     }
     let scoped =
         |pass, code| format!("*** IR Dump After {pass} *** (function: f)\n{}", module(code));
-    assert_eq!(blamed(&read(scoped("A", HALF) + &scoped("B b (b)", WRONG_HALF))), ["B b (b) @f"]);
+    let dumps = [
+        scoped("Module Verifier", HALF),
+        scoped("Annotation2Metadata", HALF),
+        scoped("B b (b)", WRONG_HALF),
+    ];
+    assert_eq!(blamed(&read(dumps.concat())), ["B b (b) @f"]);
 }
 
 #[test]
@@ -140,13 +166,104 @@ fn a_pass_is_not_blamed_for_what_may_be_the_work_of_another() {
         let why = doubt(&format!("{start}{between}{end}"));
         assert!(why.contains("another pass ran") && why.ends_with("-print-module-scope"), "{why}");
     }
-    assert!(doubt(&(dump("After B on f", HALF) + &end)).contains("seems to leave out"));
 
     let others = dump("After LICMPass on loop %l in function g", "\n; Loop:\n")
         + "# *** IR Dump After Sink (sink) ***:\n# Machine code for function g: IsSSA\n";
     let log = read(format!("{start}{others}{end}"));
     assert_eq!((log.summary().skipped.loops, log.summary().skipped.machine), (1, 1));
     assert_eq!(blamed(&log), ["B @f"]);
+}
+
+#[test]
+fn a_log_of_chosen_passes_blames_none_but_between_its_own_two_dumps() {
+    let styles = [
+        ("After A on f", "After B on f"),
+        ("After B on f", "After B on f"),
+        ("Before B on f", "Before C on f"),
+        ("After ForceFunctionAttrsPass on f", "After B on f"),
+    ];
+    for (first, second) in styles {
+        for scope in [str::to_owned, module] {
+            let why = doubt(&(dump(first, &scope(HALF)) + &dump(second, &scope(WRONG_HALF))));
+            assert!(why.contains("does not show that no other pass ran"), "{why}");
+        }
+    }
+    let bracketed = |before, after| dump("Before B on f", before) + &dump("After B on f", after);
+    assert_eq!(blamed(&read(bracketed(HALF, WRONG_HALF))), ["B @f"]);
+
+    // An unnamed pass may have found out since that the callee does nothing.
+    let caller = |call: &str| format!("define void @f() {{\n{call}  ret void\n}}\n");
+    let (calling, empty) = (caller("  call void @g()\n"), caller(""));
+    let context = dump("After A on [module]", &module(&format!("declare void @g()\n{calling}")));
+    assert!(doubt(&(context + &bracketed(&calling, &empty))).contains("no other pass ran"));
+}
+
+#[test]
+fn reading_stops_where_a_second_writer_shows() {
+    let start = |id: &str, code: &str| dump("At Start", &module(code).replace("'m'", id));
+    let renamed = HALF.replace("%y", "%z");
+    let first = start("'a'", HALF) + &dump("After A on f", &renamed);
+    let (wrong, other) = (dump("After B on f", WRONG_HALF), HALF.replace("@f", "@g"));
+    let banner = "*** IR Dump At Start ***\n";
+    let second = start("'b'", &other) + &dump("After C on g", &other.replace("%y", "%z"));
+    let tangles = [
+        wrong.replace("ashr", &format!("ashr{banner}")),
+        wrong.replace("  ret", &format!("{banner}  ret")),
+        wrong.replace("define i8", &format!("define i8{banner}")),
+        wrong.replace("After B", &format!("After {banner}B")),
+        format!("{second}{wrong}"),
+        second.clone() + &dump("After B on f", &module(WRONG_HALF).replace("'m'", "'a'")),
+    ];
+    for tangle in tangles {
+        let lines = conclusion(&format!("{first}{tangle}{wrong}"));
+        assert!(lines[0].starts_with("several threads wrote"), "{tangle}{lines:?}");
+        assert!(lines[0].ends_with(", after step 1, A on @f"), "{tangle}{lines:?}");
+        assert_eq!(lines[1..], ["unknown"]);
+    }
+    // One compiler after another is no tangle.
+    let log = format!("{first}{second}{}{wrong}", start("'a'", HALF));
+    assert_eq!(conclusion(&log), ["differs, first at step 3, B on @f"]);
+}
+
+#[test]
+fn the_conclusion_points_at_whatever_keeps_a_log_from_passing() {
+    let renamed = HALF.replace("%y", "%z");
+    let start = dump("At Start", &module(HALF)) + &dump("After A on f", &renamed);
+    let ending = |dumps: &[(&str, &str)]| {
+        let dumps = dumps.iter().map(|(banner, code)| dump(&format!("After {banner}"), code));
+        conclusion(&(start.clone() + &dumps.collect::<String>()))
+    };
+    assert_eq!(ending(&[]), ["proved"]);
+    let invalid = HALF.replace("i8 %x, 2", "i8 %y, 2");
+    assert_eq!(ending(&[("B on f", &invalid)]), ["unknown, first invalid IR at step 2, B on @f"]);
+    assert_eq!(
+        ending(&[("B on f", "-  a diff\n"), ("C on f", HALF)]),
+        ["the dump of B was not read, after step 1, A on @f", "unknown"]
+    );
+    assert_eq!(
+        ending(&[("B on f", &HALF[..30])]),
+        ["the log is cut off in the dump of B, after step 1, A on @f", "unknown"]
+    );
+    let doubted = [("B on (f)", WRONG_HALF), ("C on (f)", HALF), ("D on f", WRONG_HALF)];
+    assert_eq!(ending(&doubted[..1]), ["unknown, first in doubt at step 2, B on @f"]);
+    let guilty = ending(&doubted);
+    assert_eq!(guilty, ["differs, first at step 4, D on @f"]);
+
+    let outcomes = [(0, Outcome::Tested), (2, Outcome::Unknown), (3, Outcome::Unknown)];
+    let headline = read(planted()).summary().conclude(&outcomes).headline;
+    assert_eq!((headline.text.as_str(), headline.index), ("unknown, first at", Some(2)));
+}
+
+#[test]
+fn a_doubted_difference_keeps_its_counterexample_on_the_command_line() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, dump("After A on f", HALF) + &dump("After B on f", WRONG_HALF)).unwrap();
+    let forms = [(None, "after:  returns i8 -1"), (Some("--json"), r#""after": "returns i8 -1""#)];
+    for (flag, example) in forms {
+        let output = irpad().arg("check").arg(file.path()).args(flag).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.code() == Some(3) && text.contains(example), "{text}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use irpad_engine::Verdict;
-use irpad_engine::log::is_log;
+use irpad_engine::log::{Log, is_log};
 use irpad_tests::llvm::{LLVM_14, LLVM_22, Llvm};
 use irpad_tests::logs::{examined, read};
 use libtest_mimic::{Arguments, Trial};
@@ -23,10 +23,26 @@ fn main() {
             }
         }
     }
+    for (flag, is_complete) in [
+        ("-print-changed", true),
+        ("-print-after-all", true),
+        ("-print-before-all", true),
+        ("-print-after=sroa,instcombine", false),
+        ("-print-before=sroa,instcombine", false),
+        ("-print-changed=quiet", false),
+    ] {
+        let test = Trial::test(format!("{flag} is known for what it leaves out"), move || {
+            let log = log_of(&LLVM_22, &[flag, "-print-module-scope"]);
+            let mut pairs = (0..).map_while(|step| log.pair(step));
+            assert_eq!(pairs.any(|it| it.before.contains("no other pass ran")), !is_complete);
+            Ok(())
+        });
+        trials.push(LLVM_22.needed_by(&["opt"], test));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
-fn raises_no_alarm(llvm: &Llvm, flags: &[&str]) {
+fn log_of(llvm: &Llvm, flags: &[&str]) -> Log {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("logs/pixels.ll");
     let source = fs::read_to_string(path).unwrap().replace("ptr", "i8*");
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -35,7 +51,11 @@ fn raises_no_alarm(llvm: &Llvm, flags: &[&str]) {
     opt.args(["-passes=default<O2>", "-disable-output"]).args(flags).arg(file.path());
     let output = opt.output().unwrap();
     assert!(output.status.success() && is_log(&output.stderr));
-    let log = read(&output.stderr);
+    read(&output.stderr)
+}
+
+fn raises_no_alarm(llvm: &Llvm, flags: &[&str]) {
+    let log = log_of(llvm, flags);
     let steps = examined(&log);
     assert!(steps.len() >= 8 && log.summary().cut_off.is_none());
     for (step, found) in steps {

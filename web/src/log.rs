@@ -1,8 +1,8 @@
 //! An imported log, as its worker keeps it. The page asks for a little at a time, so that a click
 //! on a step never waits for all the others to be checked.
 
-use irpad_engine::log::{Log, Pair, Reader, STEP_BUDGET, Summary};
-use irpad_engine::{PAGE_INPUT_LIMIT, Verdict};
+use irpad_engine::PAGE_INPUT_LIMIT;
+use irpad_engine::log::{Log, Outcome, Pair, Reader, STEP_BUDGET, Summary};
 use serde::{Deserialize, Serialize};
 
 /// How long the worker examines steps before it answers.
@@ -33,15 +33,14 @@ pub enum Insight {
 /// What the timeline shows of a step.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Examined {
-    pub verdict: Verdict,
-    pub is_suspect: bool,
+    pub outcome: Outcome,
     pub instructions: Option<[usize; 2]>,
     pub new_findings: usize,
 }
 
 impl Examined {
     pub const FAILED: Self =
-        Self { verdict: Verdict::Unknown, is_suspect: false, instructions: None, new_findings: 0 };
+        Self { outcome: Outcome::Unknown, instructions: None, new_findings: 0 };
 }
 
 /// `report` is told how much has been read, in per cent.
@@ -81,8 +80,7 @@ pub fn answer(log: &Log, question: Question, clock: &dyn Fn() -> f64) -> Result<
                 examined.push((
                     step,
                     Examined {
-                        verdict: found.check.verdict,
-                        is_suspect: found.is_suspect,
+                        outcome: found.outcome,
                         instructions: found.instructions,
                         new_findings: found.new_findings,
                     },

@@ -6,7 +6,7 @@
 //! *** IR Dump Before Global Value Numbering (gvn) *** (function: f)
 //! ```
 
-use super::words::find;
+use super::words::{contains, find};
 
 pub struct Banner {
     pub event: Event,
@@ -68,6 +68,18 @@ impl Banner {
         }
         Some((Self { event, pass: pass.to_owned(), unit }, if is_glued { rest } else { &[] }))
     }
+}
+
+/// Whether another writer's banner has landed within this line of IR, or within this banner.
+pub fn is_spliced(line: &[u8]) -> bool {
+    let Some(start) = find(line, "*** IR Dump ") else { return false };
+    let (lead, rest) = (&line[..start], &line[start + 1..]);
+    let is_quoted = lead.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+    let is_comment = lead.starts_with(b"; ") && !lead[2..].is_empty() && !lead.starts_with(b"; *");
+    let items = ["define ", "declare ", "attributes #", "*** IR ", "; *** IR "];
+    let is_in_item = items.iter().any(|it| lead.starts_with(it.as_bytes()))
+        || matches!(lead.first(), Some(b'@' | b'%' | b'!' | b'$')) && contains(lead, " = ");
+    !is_quoted && !is_comment && (is_in_item || contains(rest, "*** IR "))
 }
 
 fn event(text: &str) -> Option<(Event, &str)> {

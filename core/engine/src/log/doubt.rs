@@ -10,7 +10,7 @@ pub enum Doubt {
     Interprocedural,
     /// So many passes ran unseen.
     Hidden(usize),
-    /// The log may be of `-print-after=PASS`.
+    /// The log may name only some of the passes, as that of `-print-after=A,B` does.
     Sparse,
     /// The log does not show this.
     Guessed(String),
@@ -29,7 +29,7 @@ impl Doubt {
             Self::Hidden(1) => "another pass ran between the two dumps".to_owned(),
             Self::Hidden(count) => format!("{count} other passes ran between the two dumps"),
             Self::Sparse => {
-                "the log seems to leave out the passes between the two dumps".to_owned()
+                "the log does not show that no other pass ran between the two dumps".to_owned()
             }
             Self::Guessed(what) => format!("the log does not show {what}"),
             Self::Instrumenting => "the pass changes behaviour on purpose".to_owned(),

@@ -65,6 +65,11 @@ impl Gatherer {
         is_taken
     }
 
+    /// Whether the lines so far end within a function.
+    pub fn is_in_function(&self) -> bool {
+        self.is_in_body && !self.is_over
+    }
+
     /// Gives up on the dump, unless it is over already.
     pub fn refuse(&mut self, why: Dump) {
         if !std::mem::replace(&mut self.is_over, true) {

@@ -4,7 +4,7 @@ use irpad_ir::{Module, Printer};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Pair, Step, doubt};
+use super::{Outcome, Pair, Step, doubt};
 use crate::run::{read_pair, said_by};
 use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
 
@@ -15,6 +15,8 @@ use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
 pub struct Examination {
     /// It is `unknown`, with the error as its note, if a side is not valid IR.
     pub check: StepCheck,
+    /// The verdict, with the kind of an `unknown`.
+    pub outcome: Outcome,
     /// The two sides disagree, and only a doubt keeps the verdict from being `differs`. What an
     /// interprocedural pass does to an internal function does not count: that is its daily work.
     pub is_suspect: bool,
@@ -38,7 +40,13 @@ pub fn examine(pair: &Pair, step: &Step, knows_callers: bool, budget: u64) -> Ex
         });
         let functions = Vec::new();
         let check = StepCheck { pass, verdict: Verdict::Unknown, note, functions, unchanged: 0 };
-        return Examination { check, is_suspect: false, instructions: None, new_findings: 0 };
+        return Examination {
+            check,
+            outcome: Outcome::Invalid,
+            is_suspect: false,
+            instructions: None,
+            new_findings: 0,
+        };
     };
     let check = doubt::heed(check::unrelated(&modules[0], &modules[1], budget, None), sources);
     let excused =
@@ -48,8 +56,16 @@ pub fn examine(pair: &Pair, step: &Step, knows_callers: bool, budget: u64) -> Ex
     let instructions = modules.each_ref().map(|it| instructions(it, step.function.as_deref()));
     let [old, new] = modules.each_ref().map(findings);
     let gain = |(rule, count): (_, &usize)| count.saturating_sub(*old.get(rule).unwrap_or(&0));
+    let outcome = match check.verdict {
+        Verdict::Differs => Outcome::Differs,
+        Verdict::Unknown if has_example => Outcome::InDoubt,
+        Verdict::Unknown => Outcome::Unknown,
+        Verdict::Tested => Outcome::Tested,
+        Verdict::Proved => Outcome::Proved,
+    };
     Examination {
-        is_suspect: has_example && check.verdict != Verdict::Differs,
+        outcome,
+        is_suspect: outcome == Outcome::InDoubt,
         check: StepCheck { pass, ..check },
         instructions: Some(instructions),
         new_findings: new.iter().map(gain).sum(),

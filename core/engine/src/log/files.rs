@@ -4,7 +4,7 @@ use irpad_ir::{GlobalId, Module};
 
 use super::doubt::Doubt;
 use super::store::Text;
-use super::{Change, Log, Step};
+use super::{Change, Log, Step, Unread};
 use crate::Request;
 use crate::run::read_pair;
 use crate::text::escape_invalid_bytes;
@@ -20,12 +20,18 @@ impl Files {
     pub fn add(&mut self, name: &str, bytes: &[u8], limit: usize, log: &mut Log) {
         if bytes.len() > limit {
             log.summary.skipped.too_large += 1;
+            let unread = Unread { name: name.to_owned(), steps_before: self.steps() };
+            log.summary.first_unread.get_or_insert(unread);
             return;
         }
         let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
         let text = log.store.keep(without_heading(bytes));
         let name = name.strip_suffix(".ll").unwrap_or(name).to_owned();
         self.0.push((name, text, log.summary.skipped.too_large));
+    }
+
+    fn steps(&self) -> usize {
+        self.0.windows(2).filter(|pair| shader(&pair[0].0) == shader(&pair[1].0)).count()
     }
 
     pub fn finish(self, log: &mut Log) {

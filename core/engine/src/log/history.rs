@@ -11,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::banner::{self, Banner, Event, Unit};
 use super::doubt::Doubt;
 use super::dump::Dump;
-use super::runs::{Reach, Run, Runs, last_of};
+use super::runs::{Run, Runs, last_of};
 use super::store::{Text, Version};
-use super::words::same_but_for_slots;
-use super::{Change, Dumps, Log, Step};
+use super::words::{global_name, same_but_for_slots};
+use super::{Change, Dumps, Log, Step, Summary, Unread};
 
 /// A function as it was last shown.
 struct Sighting {
@@ -31,14 +31,15 @@ pub struct History {
     runs: Runs,
     /// The pass of the last banner, if that came before it.
     announced: Option<String>,
-    /// The log is known to name every pass that ran.
-    is_complete: bool,
-    /// The pass that each function was last dumped after.
-    last_passes: FxHashMap<Text, String>,
+    /// The functions of the modules before this one.
+    earlier_functions: FxHashSet<Text>,
+    /// How many steps there were when this module followed another.
+    steps_of_earlier_modules: Option<usize>,
 }
 
 impl History {
     pub fn add(&mut self, Banner { event, pass, unit }: Banner, dump: Dump) {
+        self.log.coverage.note(&pass);
         if event == Event::Ignored || matches!(dump, Dump::OutsideWorld) {
             return;
         }
@@ -46,16 +47,16 @@ impl History {
             self.log.summary.skipped.machine += usize::from(event != Event::Unchanged);
             return;
         }
-        let run = self.runs.next(pass, &unit, &dump, &mut self.log.store);
+        let run = self.runs.next(pass.clone(), &unit, &dump, &mut self.log.store);
         let is_announced = self.announced.take().is_some_and(|pass| pass == run.pass);
         match event {
             Event::Start => {
                 self.restart();
-                self.is_complete = true;
-                self.show(dump, false);
+                self.log.coverage.has_start = true;
+                self.show(&pass, dump, false);
             }
             Event::Before => {
-                self.show(dump, false);
+                self.show(&pass, dump, false);
                 self.announced = Some(run.pass.clone());
                 self.runs.begin(run);
             }
@@ -65,16 +66,15 @@ impl History {
                 }
                 let is_known = self.version.module.is_some() || !run.functions.is_empty();
                 if is_known && run.functions.iter().all(|it| self.functions.contains_key(it)) {
-                    self.add_step(&run, self.version.clone(), false, None);
+                    self.add_step(&run, self.version.clone(), false, true, None);
                 }
             }
             _ => {
-                let is_sparse = !is_announced && !self.is_complete && self.repeats(&run);
                 if !is_announced {
                     self.runs.begin(run);
                 }
                 if event == Event::After {
-                    self.show(dump, is_sparse);
+                    self.show(&pass, dump, is_announced);
                 }
             }
         }
@@ -83,30 +83,68 @@ impl History {
     fn restart(&mut self) {
         let log = std::mem::take(&mut self.log);
         let end = log.store.loose.len();
-        *self = Self { log, version: Version { module: None, loose: end..end }, ..Self::default() };
+        let mut earlier_functions = std::mem::take(&mut self.earlier_functions);
+        earlier_functions.extend(self.functions.keys());
+        let steps_of_earlier_modules =
+            (!earlier_functions.is_empty()).then_some(log.summary.steps.len());
+        let version = Version { module: None, loose: end..end };
+        *self =
+            Self { log, version, earlier_functions, steps_of_earlier_modules, ..Self::default() };
     }
 
-    /// Notes the run, and tells whether its function was last dumped after the same pass, as it is
-    /// by `-print-after=PASS`.
-    fn repeats(&mut self, run: &Run) -> bool {
-        let Some(&function) = run.functions.first() else { return false };
-        let earlier = self.last_passes.insert(function, run.pass.clone());
-        run.reach == Reach::Function && earlier.is_some_and(|pass| pass == run.pass)
-    }
-
-    /// `is_sparse` if passes may have run that have no banner.
-    fn show(&mut self, dump: Dump, is_sparse: bool) {
-        let skipped = &mut self.log.summary.skipped;
-        match dump {
-            Dump::Module { items, definitions } => self.show_module(items, &definitions, is_sparse),
-            Dump::Functions(items) => self.show_functions(&items, is_sparse),
-            Dump::Loop => skipped.loops += 1,
-            Dump::TooLarge => skipped.too_large += 1,
-            _ => skipped.unreadable += 1,
+    /// Whether a dump is of a module other than the current one, which should have ended for good.
+    pub fn is_of_another_module(&mut self, banner: &Banner, dump: &Dump) -> bool {
+        if let Dump::Module { items, .. } = dump {
+            let is_due = banner.event == Event::Start || !self.log.coverage.has_start;
+            return !is_due && self.has_another_id(items);
         }
+        let Unit::Function(name) = &banner.unit else { return false };
+        let name = self.log.store.keep(&global_name(name));
+        // The inliner and the code generator may still name a function that is gone.
+        matches!(dump, Dump::Functions(_))
+            && self.version.module.is_some()
+            && self.earlier_functions.contains(&name)
+            && !self.functions.contains_key(&name)
     }
 
-    fn show_functions(&mut self, items: &[Text], is_sparse: bool) {
+    /// Drops the steps that may mix the dumps of two modules.
+    pub fn forget_since_second_writer(&mut self) {
+        let count = self.steps_of_earlier_modules.unwrap_or(usize::MAX);
+        self.log.summary.steps.truncate(count);
+        self.log.changes.truncate(count);
+        self.log.summary.first_unread.take_if(|unread| unread.steps_before >= count);
+    }
+
+    fn has_another_id(&self, items: &[Text]) -> bool {
+        let is_id = |item: &&Text| self.log.store[**item].starts_with(b"; ModuleID");
+        let [old, new] = [self.version.items(), items].map(|items| items.first().filter(is_id));
+        old.zip(new).is_some_and(|(old, new)| old != new)
+    }
+
+    /// `is_bracketed` if the last dump was made before the run that this one follows.
+    fn show(&mut self, pass: &str, dump: Dump, is_bracketed: bool) {
+        let Summary { steps, skipped, first_unread, .. } = &mut self.log.summary;
+        let count = match dump {
+            Dump::Module { items, definitions } => {
+                return self.show_module(items, &definitions, is_bracketed);
+            }
+            Dump::Functions(items) => return self.show_functions(&items, is_bracketed),
+            Dump::Loop => return skipped.loops += 1,
+            Dump::TooLarge => &mut skipped.too_large,
+            _ => &mut skipped.unreadable,
+        };
+        *count += 1;
+        first_unread.get_or_insert_with(|| {
+            let name = if pass.is_empty() {
+                "the first dump".into()
+            } else {
+                format!("the dump of {pass}")
+            };
+            Unread { name, steps_before: steps.len() }
+        });
+    }
+
+    fn show_functions(&mut self, items: &[Text], is_bracketed: bool) {
         let before = self.version.clone();
         let (mut runs, mut names) = (Vec::new(), Vec::new());
         let (mut is_known, mut changed) = (false, false);
@@ -133,16 +171,14 @@ impl History {
         run.functions = names;
         let outdated = || Doubt::Guessed("what a pass has done to the rest of the module".into());
         let outdated = self.runs.is_context_outdated().then(outdated);
-        self.add_step(&run, before, changed, gap(hidden, is_sparse).or(outdated));
+        self.add_step(&run, before, changed, is_bracketed, gap(hidden).or(outdated));
     }
 
-    fn show_module(&mut self, items: Vec<Text>, definitions: &[Text], is_sparse: bool) {
+    fn show_module(&mut self, items: Vec<Text>, definitions: &[Text], is_bracketed: bool) {
         let store = &mut self.log.store;
         let shown: Vec<(Text, Text)> =
             definitions.iter().filter_map(|&it| Some((store.keep_name_of(it)?, it))).collect();
-        let is_id = |item: &&Text| store[**item].starts_with(b"; ModuleID");
-        let [old, new] = [self.version.items(), &items].map(|items| items.first().filter(is_id));
-        if old.zip(new).is_some_and(|(old, new)| old != new) {
+        if self.has_another_id(&items) {
             let last = last_of(self.runs.take_all());
             self.log.summary.skipped.first += usize::from(last.is_some());
             self.restart();
@@ -175,7 +211,7 @@ impl History {
         if !run.functions.iter().all(|name| self.functions.contains_key(name)) {
             run.functions.clear();
         }
-        self.add_step(&run, before, changed, gap(hidden, is_sparse));
+        self.add_step(&run, before, changed, is_bracketed, gap(hidden));
     }
 
     fn is_same(&self, a: Text, b: Text) -> bool {
@@ -197,7 +233,14 @@ impl History {
             || !self.version.items().iter().filter(is_variable).all(|old| new.contains(old))
     }
 
-    fn add_step(&mut self, run: &Run, before: Version, changed: bool, doubt: Option<Doubt>) {
+    fn add_step(
+        &mut self,
+        run: &Run,
+        before: Version,
+        changed: bool,
+        is_bracketed: bool,
+        doubt: Option<Doubt>,
+    ) {
         let function = match run.functions[..] {
             [name] => Some(self.log.store.lossy(name)),
             _ => None,
@@ -214,12 +257,13 @@ impl History {
             versions: [if changed { before } else { after.clone() }, after],
             functions: run.functions.clone(),
             is_interprocedural: run.is_interprocedural(),
+            is_bracketed,
             doubt,
         }));
     }
 }
 
 /// Why other passes may have made the change.
-fn gap(hidden: usize, is_sparse: bool) -> Option<Doubt> {
-    (hidden > 0).then_some(Doubt::Hidden(hidden)).or(is_sparse.then_some(Doubt::Sparse))
+fn gap(hidden: usize) -> Option<Doubt> {
+    (hidden > 0).then_some(Doubt::Hidden(hidden))
 }

@@ -18,6 +18,8 @@
 //! ```
 
 mod banner;
+mod conclusion;
+mod coverage;
 mod detach;
 pub(crate) mod doubt;
 mod dump;
@@ -32,6 +34,8 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub use conclusion::{Conclusion, Outcome, Remark};
+use coverage::Coverage;
 pub use examine::Examination;
 pub use reader::{Reader, SNIFF_LENGTH, is_log};
 use store::{Store, Version};
@@ -46,6 +50,7 @@ pub struct Log {
     /// One for each of the summary's steps.
     changes: Vec<Change>,
     store: Store,
+    coverage: Coverage,
 }
 
 /// What a log holds, without the code.
@@ -57,8 +62,21 @@ pub struct Summary {
     pub steps: Vec<Step>,
     /// The dumps that made no step.
     pub skipped: Skipped,
-    /// Set if the log stops short: a sentence that says how.
+    /// The first dump or file that is too large or unreadable, unless the log is cut off in it.
+    pub first_unread: Option<Unread>,
+    /// Set if the log stops short, or cannot be read to its end: a sentence that says why.
     pub cut_off: Option<String>,
+}
+
+/// A dump or a file whose code is lost.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Unread {
+    /// Such as `the dump of GVNPass`.
+    pub name: String,
+    /// How many steps come before it.
+    pub steps_before: usize,
 }
 
 /// One run of a pass.
@@ -74,6 +92,13 @@ pub struct Step {
     pub changed: bool,
     /// How many other passes ran between the two dumps, and may have made the change.
     pub hidden_passes: usize,
+}
+
+impl Step {
+    /// Such as `GVNPass on @f`.
+    pub fn title(&self) -> String {
+        self.function.iter().fold(self.pass.clone(), |pass, it| format!("{pass} on {it}"))
+    }
 }
 
 /// How many dumps are not steps, and why.
@@ -116,6 +141,8 @@ struct Dumps {
     /// The functions that the pass ran on; none if it ran on the module.
     functions: Vec<store::Text>,
     is_interprocedural: bool,
+    /// The two dumps are those before and after one run of the pass.
+    is_bracketed: bool,
     /// What the order of the dumps gives reason to doubt.
     doubt: Option<doubt::Doubt>,
 }
@@ -130,7 +157,7 @@ impl Log {
     pub fn pair(&self, step: usize) -> Option<Pair> {
         let (texts, doubt, lacks_scope) = match self.changes.get(step)? {
             Change::Dumps(dumps) => {
-                let (texts, doubt) = slice::pair(&self.store, dumps);
+                let (texts, doubt) = slice::pair(&self.store, dumps, self.coverage.is_complete());
                 (texts, doubt, !dumps.versions.iter().all(Version::is_whole))
             }
             Change::Files(files) => {

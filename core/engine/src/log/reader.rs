@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Log;
-use super::banner::{Banner, Event};
+use super::banner::{Banner, Event, is_spliced};
 use super::dump::{Dump, Gatherer};
 use super::files::Files;
 use super::history::History;
@@ -37,14 +37,28 @@ pub struct Reader {
     has_crashed: bool,
     /// What the stack dump says was running.
     crashed_in: Option<String>,
+    lines: usize,
+    /// The line at which a second writer shows. Nothing can be told of what follows.
+    interleaved_at: Option<usize>,
 }
 
 impl Reader {
     /// A dump or a file of more than `limit` bytes is skipped.
     pub fn new(limit: usize) -> Self {
         let (partial, is_overlong, current, history, files) = Default::default();
-        let (has_crashed, crashed_in) = (false, None);
-        Self { limit, partial, is_overlong, current, history, files, has_crashed, crashed_in }
+        let (has_crashed, crashed_in, lines, interleaved_at) = Default::default();
+        Self {
+            limit,
+            partial,
+            is_overlong,
+            current,
+            history,
+            files,
+            has_crashed,
+            crashed_in,
+            lines,
+            interleaved_at,
+        }
     }
 
     /// Reads the next bytes of the log. A chunk may end anywhere.
@@ -85,9 +99,20 @@ impl Reader {
             }
         }
         self.release();
+        let first_unread = self.history.log.summary.first_unread.clone();
         let torn = self.close(true);
+        if torn.is_some() {
+            self.history.log.summary.first_unread = first_unread;
+        }
         let mut log = self.history.log;
+        let interleaved = self.interleaved_at.map(|line| {
+            format!(
+                "several threads wrote the log at once (use one job, and rustc's -C \
+                 codegen-units=1), so reading stopped at line {line}"
+            )
+        });
         log.summary.cut_off = match (self.has_crashed, self.crashed_in, torn) {
+            _ if interleaved.is_some() => interleaved,
             (true, Some(place), _) => Some(format!("the compiler crashed while running {place}")),
             (true, None, _) => Some("the compiler crashed".to_owned()),
             (false, _, Some(pass)) if pass.is_empty() => {
@@ -118,11 +143,27 @@ impl Reader {
     }
 
     fn line(&mut self, line: &[u8]) {
+        if self.interleaved_at.is_some() {
+            return;
+        }
+        self.lines += 1;
         let line = &*plain(line);
-        let banner = memchr::memchr(b'*', line).and_then(|_| Banner::parse(line));
+        let has_star = memchr::memchr(b'*', line).is_some();
+        let banner = has_star.then(|| Banner::parse(line)).flatten();
+        let is_in_function = self.current.as_ref().is_some_and(|it| it.1.is_in_function());
+        if has_star && is_spliced(line) || banner.is_some() && is_in_function {
+            // The dump before a spliced banner is whole.
+            if !is_in_function && line.strip_prefix(b"; ").unwrap_or(line).starts_with(b"*** IR ") {
+                self.close(true);
+            }
+            return self.stop_at_second_writer();
+        }
         let rest = banner.as_ref().map_or(line, |(_, rest)| rest);
         if let Some((banner, _)) = banner {
             self.close(self.has_crashed);
+            if self.interleaved_at.is_some() {
+                return;
+            }
             self.current = Some((banner, Gatherer::new(self.limit, &self.history.log.store)));
         }
         let store = &mut self.history.log.store;
@@ -135,6 +176,11 @@ impl Reader {
         }
     }
 
+    fn stop_at_second_writer(&mut self) {
+        (self.interleaved_at, self.current) = (Some(self.lines), None);
+        self.history.forget_since_second_writer();
+    }
+
     /// Ends the current dump, and gives its pass if it is torn.
     fn close(&mut self, is_last: bool) -> Option<String> {
         let (banner, gatherer) = self.current.take()?;
@@ -142,6 +188,10 @@ impl Reader {
         let is_due = matches!(banner.event, Event::Start | Event::Before | Event::After);
         if is_last && is_due && matches!(dump, Dump::Nothing) {
             dump = Dump::Torn;
+        }
+        if self.history.is_of_another_module(&banner, &dump) {
+            self.stop_at_second_writer();
+            return None;
         }
         let torn = matches!(dump, Dump::Torn).then(|| banner.pass.clone());
         self.history.add(banner, dump);

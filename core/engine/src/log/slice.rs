@@ -41,7 +41,8 @@ struct Slicer<'a> {
     guess: Option<String>,
 }
 
-pub fn pair(store: &Store, dumps: &Dumps) -> ([String; 2], Option<Doubt>) {
+/// `is_complete` if the log has a banner for every pass that ran.
+pub fn pair(store: &Store, dumps: &Dumps, is_complete: bool) -> ([String; 2], Option<Doubt>) {
     let sides = dumps.versions.each_ref().map(|version| Side::new(store, version));
     let mut slicer =
         Slicer { sides, roots: FxHashSet::default(), keeps_all_bodies: true, guess: None };
@@ -67,7 +68,17 @@ pub fn pair(store: &Store, dumps: &Dumps) -> ([String; 2], Option<Doubt>) {
         module.map_or_else(|| String::from_utf8_lossy(&text).into_owned(), without_debug_info)
     });
     let interprocedural = dumps.is_interprocedural.then_some(Doubt::Interprocedural);
-    (texts, interprocedural.or(dumps.doubt.clone()).or(slicer.guess.map(Doubt::Guessed)))
+    let sparse =
+        (!is_complete && is_open_to_unnamed_passes(dumps, &texts[0])).then_some(Doubt::Sparse);
+    let guessed = slicer.guess.map(Doubt::Guessed);
+    (texts, interprocedural.or(dumps.doubt.clone()).or(sparse).or(guessed))
+}
+
+/// Whether a pass without a banner could have made the change, or outdated the step's context.
+fn is_open_to_unnamed_passes(dumps: &Dumps, before: &str) -> bool {
+    let globals = names(before.as_bytes()).filter(|it| it[0] == b'@' && !it.starts_with(b"@llvm."));
+    let has_context = globals.collect::<FxHashSet<_>>().len() > 1;
+    !dumps.is_bracketed || has_context && !dumps.versions.iter().all(Version::is_whole)
 }
 
 /// The module if the text can be read, and whether something had to be made up for that.

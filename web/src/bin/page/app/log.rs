@@ -1,7 +1,7 @@
 //! An imported log. Its steps fill the timeline, and the selected one is opened as a comparison.
 
 use irpad_engine::Verdict;
-use irpad_engine::log::{Pair, Summary};
+use irpad_engine::log::{Conclusion, Pair, Summary};
 use irpad_web::draft::Draft;
 use irpad_web::log::{Examined, Insight, Question};
 use irpad_web::protocol::{Answer, Job, Progress, Task};
@@ -49,18 +49,14 @@ impl OpenLog {
         self.changes().find(|&step| self.examined[step].is_none())
     }
 
-    pub fn first_difference(&self) -> Option<usize> {
-        self.first(|step| step.verdict == Verdict::Differs)
-    }
-
-    pub fn first(&self, test: impl Fn(&Examined) -> bool) -> Option<usize> {
-        self.examined.iter().position(|step| step.as_ref().is_some_and(&test))
-    }
-
-    /// As the log's banner has it.
-    pub fn title(&self, step: usize) -> String {
-        let step = &self.summary.steps[step];
-        step.function.iter().fold(step.pass.clone(), |pass, it| format!("{pass} on {it}"))
+    /// What the steps that have been examined come to, and whether its headline is final.
+    pub fn conclusion(&self) -> (Conclusion, bool) {
+        let found = self.examined.iter().enumerate();
+        let outcomes: Vec<_> =
+            found.filter_map(|(step, it)| Some((step, (*it)?.outcome))).collect();
+        let conclusion = self.summary.conclude(&outcomes);
+        let is_settled = conclusion.verdict == Verdict::Differs || self.next_to_examine().is_none();
+        (conclusion, is_settled)
     }
 
     fn next_question(&self) -> Option<Question> {
@@ -120,7 +116,10 @@ impl App {
         (log.asked, log.percent_read) = (None, None);
         match insight {
             Ok(Insight::Summary(summary)) if summary.steps.is_empty() => {
-                self.refuse_log("there are no two dumps of the same code to compare".to_owned());
+                let lack = "there are no two dumps of the same code to compare".to_owned();
+                self.refuse_log(
+                    summary.cut_off.iter().fold(lack, |lack, why| format!("{lack}: {why}")),
+                );
             }
             Ok(Insight::Summary(summary)) => {
                 (log.examined, log.summary) = (vec![None; summary.steps.len()], summary);
@@ -129,9 +128,10 @@ impl App {
             }
             Ok(Insight::Examined(steps)) => {
                 steps.into_iter().for_each(|(step, found)| log.examined[step] = Some(found));
-                let is_free = !log.is_chosen && !self.typed_in;
-                if let Some(guilty) = log.first_difference().filter(|_| is_free) {
-                    (log.selected, log.is_chosen, log.has_jumped) = (Some(guilty), true, true);
+                let (conclusion, is_settled) = log.conclusion();
+                let may_jump = is_settled && !log.is_chosen && !self.typed_in;
+                if let Some(step) = conclusion.headline.index.filter(|_| may_jump) {
+                    (log.selected, log.is_chosen, log.has_jumped) = (Some(step), true, true);
                 }
             }
             Ok(Insight::Pair(step, pair)) => self.show_pair(step, &pair),
@@ -144,7 +144,7 @@ impl App {
     fn show_pair(&mut self, step: usize, pair: &Pair) {
         let Some(log) = &mut self.log else { return };
         let is_first = log.shown.replace(step).is_none();
-        let mut draft = Draft::of_pair(&pair.before, &pair.after, log.title(step));
+        let mut draft = Draft::of_pair(&pair.before, &pair.after, log.summary.steps[step].title());
         let shows_findings = log.examined[step].is_some_and(|it| it.new_findings > 0);
         let old = if is_first { &draft.view } else { &self.draft.view };
         let shows_findings = shows_findings || old.shows_findings;

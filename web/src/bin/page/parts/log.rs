@@ -1,7 +1,6 @@
 //! The timeline of an imported log.
 
-use irpad_engine::Verdict;
-use irpad_engine::log::Skipped;
+use irpad_engine::log::{Outcome, Remark};
 use yew::prelude::*;
 
 use super::{checks, steps};
@@ -39,7 +38,7 @@ pub fn pane(app: &App, log: &OpenLog) -> Html {
                 </button>
             </header>
             <div class="summary" role="group" aria-label="Summary of the log">
-                if !log.summary.steps.is_empty() { { outcome(app, log) }{ contents(log) } }
+                if !log.summary.steps.is_empty() { { conclusion(app, log) } }
             </div>
             <ol aria-label="Steps" onkeydown={keys(app, listed, at)}>{ rows }</ol>
         </section>
@@ -54,32 +53,26 @@ pub fn progress(log: &OpenLog) -> Option<String> {
     Some(format!("Checking step {} of {}…", next + 1, log.summary.steps.len()))
 }
 
-fn outcome(app: &App, log: &OpenLog) -> Html {
-    let pointer = |class, words, step: usize| {
-        let onclick = select(app, step);
-        html! {
-            <p {class}>
-                <b>{ words }</b>{ " " }
-                <button class="position" {onclick}>{ "step " }{ step + 1 }</button>
-            </p>
-        }
+/// The last lines of `irpad check`, with the verdict first.
+fn conclusion(app: &App, log: &OpenLog) -> Html {
+    let (conclusion, is_settled) = log.conclusion();
+    let remark = |Remark { text, index, .. }: &Remark| {
+        let step = index.map(|step| {
+            let (onclick, title) = (select(app, step), log.summary.steps[step].title());
+            html! { <>{ " " }<button class="position" {title} {onclick}>{ "step " }{ step + 1 }</button></> }
+        });
+        html! { <>{ text }{ step }</> }
     };
-    let is_done = log.next_to_examine().is_none();
-    let count = |verdict| log.examined.iter().flatten().filter(|it| it.verdict == verdict).count();
-    let verdicts = [Verdict::Differs, Verdict::Unknown, Verdict::Tested, Verdict::Proved];
-    let counts = verdicts.into_iter().filter(|&verdict| count(verdict) > 0);
-    let counts: Vec<String> = counts.map(|it| format!("{} {it}", count(it))).collect();
     html! {
         <>
-            if let Some(step) = log.first_difference() {
-                { pointer("error", "First difference:", step) }
-            } else if let Some(step) = log.first(|step| step.is_suspect) {
-                { pointer("warning", "Unsure, but worth a look:", step) }
-            } else if is_done {
-                <p class="good"><b>{ "No difference found" }</b></p>
+            if is_settled {
+                <p class={classes!("headline", checks::class(conclusion.verdict))}>
+                    <b>{ "Verdict: " }{ remark(&conclusion.headline) }</b>
+                </p>
             }
-            <p>{ counts.join(", ") }</p>
-            if log.is_paused && !is_done {
+            { for conclusion.notes.iter().map(|note| html! { <p class="warning">{ remark(note) }</p> }) }
+            { for conclusion.counts.iter().map(|line| html! { <p>{ line }</p> }) }
+            if log.is_paused && log.next_to_examine().is_some() {
                 <button class="small" onclick={app.on(|| Message::Log(LogMessage::Resume))}>
                     { "Go on checking" }
                 </button>
@@ -88,39 +81,19 @@ fn outcome(app: &App, log: &OpenLog) -> Html {
     }
 }
 
-fn contents(log: &OpenLog) -> Html {
-    let Skipped { loops, machine, too_large, unreadable, .. } = log.summary.skipped;
-    let kinds = [
-        (loops, "of loops"),
-        (machine, "of machine code"),
-        (too_large, "too large"),
-        (unreadable, "unreadable"),
-    ];
-    let skipped =
-        kinds.iter().filter(|kind| kind.0 > 0).map(|(count, why)| format!("{count} {why}"));
-    let skipped = skipped.collect::<Vec<_>>().join(", ");
-    html! {
-        <>
-            <p>{ format!("{} of {} steps changed code", log.changes().count(), log.summary.steps.len()) }</p>
-            if !skipped.is_empty() { <p>{ "Dumps skipped: " }{ skipped }</p> }
-            if let Some(why) = &log.summary.cut_off { <p class="warning">{ why }</p> }
-        </>
-    }
-}
-
 fn row(app: &App, log: &OpenLog, index: usize) -> Html {
     let (step, is_selected) = (&log.summary.steps[index], log.selected == Some(index));
-    let is_guilty = log.examined[index].is_some_and(|it| it.verdict == Verdict::Differs);
+    let is_guilty = log.examined[index].is_some_and(|it| it.outcome == Outcome::Differs);
     let facts = log.examined[index].map(|found| {
         let growth = found.instructions.map(|[before, after]| steps::growth(before, after));
-        let class = classes!("badge", checks::class(found.verdict));
+        let class = classes!("badge", checks::class(found.outcome.verdict()));
         html! {
             <>
                 <span class="changed">{ growth }</span>{ " " }
                 if found.new_findings > 0 {
                     <span class="finding">{ format!("+{} Gen", found.new_findings) }</span>{ " " }
                 }
-                <span {class}>{ found.verdict.to_string() }</span>
+                <span {class}>{ found.outcome.label() }</span>
             </>
         }
     });
@@ -129,7 +102,7 @@ fn row(app: &App, log: &OpenLog, index: usize) -> Html {
         <li key={index} {class}>
             <button
                 class="step"
-                title={log.title(index)}
+                title={step.title()}
                 aria-current={is_selected.then_some("step")}
                 tabindex={if is_selected { "0" } else { "-1" }}
                 onclick={select(app, index)}
