@@ -60,3 +60,14 @@ pub fn output(source: impl AsRef<[u8]>, pipeline: &str) -> String {
     let report = run(source, pipeline);
     report.output.unwrap_or_else(|| panic!("no output: {:#?}", &report.diagnostics[..1]))
 }
+
+/// Each pass and preset, plain and with each of its options.
+pub fn pass_spellings() -> Vec<String> {
+    let mut all = Vec::new();
+    for pass in [irpad_engine::passes(), irpad_engine::presets()].concat() {
+        let options = pass.options.iter().map(|option| option.name.replace("=N", "=64"));
+        all.extend(options.map(|option| format!("{}<{option}>", pass.name)));
+        all.extend(run("", &pass.name).output.map(|_| pass.name));
+    }
+    all
+}

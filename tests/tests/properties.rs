@@ -4,7 +4,7 @@ use std::fs;
 use std::panic::catch_unwind;
 
 use irpad_engine::{Request, Severity};
-use irpad_tests::{files_folder, ir_files, output, run};
+use irpad_tests::{files_folder, ir_files, output, pass_spellings, run};
 
 const MUTANTS: u64 = 4000;
 
@@ -44,20 +44,9 @@ fn printing_then_reading_is_the_identity() {
     }
 }
 
-/// Each pass and preset, plain and with each of its options.
-fn spellings() -> Vec<String> {
-    let mut all = Vec::new();
-    for pass in [irpad_engine::passes(), irpad_engine::presets()].concat() {
-        let options = pass.options.iter().map(|option| option.name.replace("=N", "=64"));
-        all.extend(options.map(|option| format!("{}<{option}>", pass.name)));
-        all.extend(run("", &pass.name).output.map(|_| pass.name));
-    }
-    all
-}
-
 #[test]
 fn a_mutant_is_refused_with_a_position_or_survives_any_pass() {
-    let (sources, passes) = (sources(), spellings());
+    let (sources, passes) = (sources(), pass_spellings());
     let mut accepted = 0;
     for seed in 0..MUTANTS {
         let mut rng = fastrand::Rng::with_seed(seed);

@@ -140,6 +140,18 @@ impl Module {
         self.constant(ty, kind)
     }
 
+    /// Whether every release lets `zeroinitializer` have this type.
+    pub fn has_zero(&self, ty: Type) -> bool {
+        match &self.types[ty] {
+            TypeKind::Target { name, .. } => match &self.names[*name] {
+                b"spirv.Image" => false,
+                b"aarch64.svcount" | b"riscv.vector.tuple" => true,
+                name => name.starts_with(b"spirv."),
+            },
+            kind => *kind != TypeKind::X86Amx,
+        }
+    }
+
     pub fn const_poison(&mut self, ty: Type) -> Const {
         self.constant(ty, ConstKind::Poison)
     }

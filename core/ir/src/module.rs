@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::arena::Arena;
 use crate::attributes::Attributes;
+use crate::intrinsics::NamedIntrinsic;
 use crate::metadata::MetadataGraph;
 use crate::{
     Body, CallSite, CallSiteId, Comdat, Const, Constant, DataLayout, Dialect, Function, Global,
@@ -65,7 +66,7 @@ struct Globals {
     present: IdMap<GlobalId, bool>,
     by_name: FxHashMap<Name, GlobalId>,
     /// What each name stands for. Finding that is a search, and passes ask it of every call.
-    intrinsics: IdMap<GlobalId, Option<Intrinsic>>,
+    intrinsics: IdMap<GlobalId, Option<NamedIntrinsic>>,
 }
 
 impl Module {
@@ -234,14 +235,18 @@ impl Module {
             }
             name = self.names.with_suffix(wanted, &format!(".{number}"));
         }
-        let intrinsic = Intrinsic::from_name(&self.names[name]);
+        let intrinsic = Intrinsic::from_name(&self.names[name]).map(|intrinsic| {
+            let accepted = Some(self.global(id).value_type);
+            let accepted = accepted.filter(|&ty| intrinsic.accepts(&self.types, ty));
+            NamedIntrinsic { intrinsic, accepted }
+        });
         let globals = self.globals_mut();
         globals.all[id].name = Some(name);
         globals.by_name.insert(name, id);
         globals.intrinsics[id] = intrinsic;
     }
 
-    pub(crate) fn named_intrinsic(&self, id: GlobalId) -> Option<Intrinsic> {
+    pub(crate) fn named_intrinsic(&self, id: GlobalId) -> Option<NamedIntrinsic> {
         self.globals.intrinsics[id]
     }
 

@@ -2,6 +2,7 @@
 
 use irpad_ir::{Diagnostic, Id, Module, Span, verify};
 
+use crate::transform::materialize::materialize_refused_constants;
 use crate::{Context, Graph, Invocation, Listing};
 
 /// A pipeline may make this many instructions, and [`MAX_GROWTH`] for each that it is given. A few
@@ -118,6 +119,9 @@ fn run_one(module: &mut Module, invocation: &Invocation, clock: &dyn Fn() -> f64
     let mut context = Context::new(&invocation.options);
     let (revision, start) = (module.revision(), clock());
     (invocation.pass.run)(module, &mut context);
+    if module.revision() != revision {
+        materialize_refused_constants(module);
+    }
     Step {
         milliseconds: clock() - start,
         changed: module.revision() != revision,

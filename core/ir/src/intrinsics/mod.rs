@@ -27,6 +27,7 @@ mod calls;
 mod declare;
 mod form;
 mod history;
+mod overloads;
 mod properties;
 mod summaries;
 mod table;
@@ -53,6 +54,14 @@ pub struct Row {
     form: &'static str,
     properties: Properties,
     family: Option<Family>,
+}
+
+/// What the name of a global stands for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NamedIntrinsic {
+    pub intrinsic: Intrinsic,
+    /// A function type that it is known to accept.
+    pub accepted: Option<Type>,
 }
 
 impl Intrinsic {
@@ -83,7 +92,13 @@ impl Intrinsic {
         ROWS[self as usize].since
     }
 
-    /// Whether any release declares it with this signature.
+    /// Whether a function of this type is the intrinsic, and not just named like it.
+    pub(crate) fn accepts(self, types: &Types, ty: Type) -> bool {
+        let signature = types.signature(ty);
+        signature.is_some_and(|it| self.fits(types, it) && self.unmet_need(types, it).is_none())
+    }
+
+    /// Whether this signature has the form that some release gives it.
     pub(crate) fn fits(self, types: &Types, signature: &Signature) -> bool {
         self.forms().iter().any(|(_, form)| form.overloads(types, signature).is_some())
     }
@@ -148,9 +163,11 @@ impl Intrinsic {
 }
 
 impl Module {
-    /// The intrinsic that a function is named for. It may have a signature of an older release.
+    /// The intrinsic that a function is, by its name and its signature, which may be that of an
+    /// older release. A release that predates an intrinsic lets its name have any signature.
     pub fn intrinsic(&self, id: GlobalId) -> Option<Intrinsic> {
-        self.global(id).as_function()?;
-        self.named_intrinsic(id)
+        let NamedIntrinsic { intrinsic, accepted } = self.named_intrinsic(id)?;
+        let ty = self.global(id).value_type;
+        (accepted == Some(ty) || intrinsic.accepts(&self.types, ty)).then_some(intrinsic)
     }
 }

@@ -30,7 +30,7 @@ pub enum FieldType {
         min: i64,
         max: u64,
     },
-    /// A word that starts with one of the prefixes, or a number.
+    /// One of these words, a known constant with one of them as its prefix, or a number.
     Keyword {
         prefixes: &'static [&'static str],
         max: u64,
@@ -43,10 +43,12 @@ pub enum FieldType {
     Operands,
 }
 
+const U3: FieldType = FieldType::Int { min: 0, max: 7 };
 const U8: FieldType = FieldType::Int { min: 0, max: u8::MAX as u64 };
 const U16: FieldType = FieldType::Int { min: 0, max: u16::MAX as u64 };
 const U32: FieldType = FieldType::Int { min: 0, max: u32::MAX as u64 };
 const U64: FieldType = FieldType::Int { min: 0, max: u64::MAX };
+const I32: FieldType = FieldType::Int { min: i32::MIN as i64, max: i32::MAX as u64 };
 const I64: FieldType = FieldType::Int { min: i64::MIN, max: i64::MAX as u64 };
 const SIZE: FieldType = FieldType::IntOrNode { min: 0, max: u64::MAX };
 const COUNT: FieldType = FieldType::IntOrNode { min: -1, max: i64::MAX as u64 };
@@ -123,7 +125,7 @@ nodes! {
         tag: TAG.required(), header: Text, operands: Operands,
     }
     Subrange = "DISubrange" {
-        count: COUNT, lowerBound: BOUND, upperBound: BOUND, stride: BOUND,
+        count: COUNT.not_empty(), lowerBound: BOUND, upperBound: BOUND, stride: BOUND,
     }
     GenericSubrange = "DIGenericSubrange" {
         count: BOUND, lowerBound: BOUND, upperBound: BOUND, stride: BOUND,
@@ -150,7 +152,7 @@ nodes! {
     DerivedType = "DIDerivedType" {
         tag: TAG.required(), name: Text, scope: Node, file: Node, line: U32,
         baseType: Node.required(), size: SIZE, align: U32, offset: SIZE, flags: FLAGS,
-        extraData: Node, dwarfAddressSpace: U32, annotations: Node, ptrAuthKey: U8.since(19),
+        extraData: Node, dwarfAddressSpace: U32, annotations: Node, ptrAuthKey: U3.since(19),
         ptrAuthIsAddressDiscriminated: Bool.since(19), ptrAuthExtraDiscriminator: U16.since(19),
         ptrAuthIsaPointer: Bool.since(19), ptrAuthAuthenticatesNullValues: Bool.since(19),
     }
@@ -180,7 +182,7 @@ nodes! {
     Subprogram = "DISubprogram" {
         name: Text, linkageName: Text, scope: Node, file: Node, line: U32, type: Node,
         isLocal: Bool, isDefinition: Bool, scopeLine: U32, containingType: Node,
-        virtuality: VIRTUALITY, virtualIndex: U32, thisAdjustment: I64, flags: FLAGS,
+        virtuality: VIRTUALITY, virtualIndex: U32, thisAdjustment: I32, flags: FLAGS,
         spFlags: SUBPROGRAM_FLAGS, isOptimized: Bool, unit: Node, templateParams: Node,
         declaration: Node, retainedNodes: Node, thrownTypes: Node, annotations: Node,
         targetFuncName: Text.since(15), keyInstructions: Bool.since(21),

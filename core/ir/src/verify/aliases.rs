@@ -38,6 +38,11 @@ impl Checker<'_> {
 
     fn alias_target(&self, alias: GlobalId, target: GlobalId) -> Verdict {
         let global = self.module.global(target);
+        require!(
+            !self.is_defined_elsewhere(alias) || global.linkage == Linkage::AvailableExternally,
+            "the alias {} is 'available_externally', so its target must be",
+            self.global_text(alias)
+        );
         let both_elsewhere = self.is_defined(target) && self.is_defined_elsewhere(alias);
         require!(
             both_elsewhere || !self.is_defined_elsewhere(target),
@@ -55,24 +60,33 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub fn ifunc(&self, id: GlobalId, resolver: Const) -> Verdict {
+    pub fn ifunc(&self, id: GlobalId, global: &Global, resolver: Const) -> Verdict {
+        require!(
+            global.linkage != Linkage::AvailableExternally || !self.is_at_least(15),
+            "an ifunc cannot be 'available_externally'"
+        );
+        for attachment in &self.module.metadata[global.attachments] {
+            let kind = self.module.names.lossy(attachment.kind);
+            require!(kind != "dbg" && kind != "prof", "an ifunc cannot have !{kind}");
+        }
         let through_alias = |&id: &GlobalId| self.global_behind(self.aliasee(id)?);
         let chain = std::iter::successors(self.global_behind(resolver), through_alias);
         let end = chain.take(MAX_NESTING as usize).last();
         if end.is_some_and(|end| self.aliasee(end).is_some()) {
             return Ok(());
         }
-        let signature = |id| self.types.signature(self.module.global(id).value_type);
+        let signature =
+            |id| self.module.global(id).as_function().map(|_| self.module.signature(id));
         let Some((function, signature)) = end.and_then(|id| Some((id, signature(id)?))) else {
             refuse!("the resolver of {} must be a function", self.global_text(id));
         };
         require!(
-            self.is_pointer(signature.result) || !self.is_at_least(15),
+            self.is_pointer(signature.result),
             "the resolver of {} must return a pointer",
             self.global_text(id)
         );
         require!(
-            !self.is_defined_elsewhere(function) || !self.is_at_least(16),
+            !self.is_defined_elsewhere(function) || !self.is_at_least(15),
             "the resolver of {} must be defined in this module",
             self.global_text(id)
         );

@@ -44,6 +44,14 @@ impl BodyChecker<'_, '_> {
                 "a load or inttoptr that gives a pointer",
             ),
             "fpmath" => (self.is_float_like(ty), "an instruction with a floating-point result"),
+            "memprof" | "callsite" if self.is_at_least(15) => (op.call_site().is_some(), "a call"),
+            "callee_type" | "alloc_token" if self.is_at_least(22) => {
+                (op.call_site().is_some(), "a call")
+            }
+            "captures" if self.is_at_least(22) => (matches!(op, Op::Store(_)), "a store"),
+            "noalias.addrspace" if self.is_at_least(22) => {
+                (op.access().is_some() || is_call, "an instruction that touches memory")
+            }
             "invariant.group" => (is_load || matches!(op, Op::Store(_)), "a load or a store"),
             "tbaa" => (
                 op.access().is_some() || matches!(op, Op::Call(_) | Op::VaArg),
@@ -61,6 +69,14 @@ impl BodyChecker<'_, '_> {
         let bytes = only.and_then(|value| self.int_in(value)).filter(|int| int.width() == 64);
         let (fits, wanted) = match kind {
             "range" => return self.ranges(id, self.types.scalar(self.body.ty(inst))),
+            "noalias.addrspace" if self.is_at_least(22) => return self.ranges(id, Type::I32),
+            "callsite" if self.is_at_least(15) => (
+                !node.fields.is_empty() && node.values().all(|it| self.int_in(it).is_some()),
+                "at least one integer",
+            ),
+            "llvm.access.group" if self.is_at_least(15) => {
+                (node.values().all(|it| it.as_node().is_some()), "nodes")
+            }
             "prof" => return self.profile(inst, id),
             "tbaa" => return self.access_tag(id),
             "alias.scope" | "noalias" => (
@@ -76,7 +92,13 @@ impl BodyChecker<'_, '_> {
                 (only.is_some_and(|ulps| self.is_positive_float(ulps)), "one positive float")
             }
             "nonnull" => (node.fields.is_empty() || !self.is_at_least(17), "nothing"),
-            "annotation" => (!node.fields.is_empty(), "at least one string"),
+            "annotation" => (
+                !node.fields.is_empty()
+                    && node
+                        .values()
+                        .all(|it| self.string_in(it).is_some() || it.as_node().is_some()),
+                "at least one string",
+            ),
             _ => return Ok(()),
         };
         require!(fits, "the node of !{kind} must hold {wanted}");
@@ -89,6 +111,7 @@ impl BodyChecker<'_, '_> {
             refuse!("the node of !prof must start with a string");
         };
         if name != b"branch_weights" {
+            require!(node.fields.len() > 1, "the node of !prof must hold more than its kind");
             return Ok(());
         }
         let weights = || node.values().skip_while(|&value| self.string_in(value).is_some());
@@ -118,6 +141,9 @@ impl Checker<'_> {
     pub fn global_attachments(&self, id: GlobalId) -> Verdict {
         let global = self.module.global(id);
         self.note_attachments(global.attachments);
+        for &Attachment { kind, node } in &self.module.metadata[global.attachments] {
+            self.global_attachment(id, &self.module.names.lossy(kind), node)?;
+        }
         let all = self.module.metadata[global.attachments].iter();
         let mut profiles = all.filter(|it| &self.module.names[it.kind] == b"prof");
         let Some(profile) = profiles.next().filter(|_| global.as_function().is_some()) else {
@@ -131,9 +157,50 @@ impl Checker<'_> {
             Some(b"function_entry_count" | b"synthetic_function_entry_count") => {
                 matches!(values.next(), Some(Metadata::Const(_)))
             }
-            kind => kind == Some(b"unknown"),
+            kind => kind == Some(b"unknown") && values.next().is_some(),
         };
         require!(fits, "the !prof of {} must hold \"function_entry_count\" and a number", name());
+        Ok(())
+    }
+
+    fn global_attachment(&self, id: GlobalId, kind: &str, node: NodeId) -> Verdict {
+        let node = &self.module.metadata[node];
+        let only = match *node.fields {
+            [only] => {
+                if let Metadata::Const(constant) = only.value {
+                    Some(constant)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        };
+        let ty = only.map(|constant| self.module.constants[constant].ty);
+        let (fits, wanted) = match kind {
+            "associated" if self.is_at_least(19) => (
+                ty.is_some_and(|ty| self.is_pointer(ty))
+                    && only.and_then(|it| self.global_behind(it)) != Some(id),
+                "one pointer to something else",
+            ),
+            "absolute_symbol" if self.is_at_least(19) => {
+                let bits =
+                    self.module.data_layout().pointer_bits(self.module.global(id).address_space);
+                let is_address = |it| self.int_in(it).is_some_and(|it| it.width() == bits);
+                (
+                    !node.fields.is_empty()
+                        && node.fields.len().is_multiple_of(2)
+                        && node.values().all(is_address),
+                    "pairs of addresses",
+                )
+            }
+            "kcfi_type"
+                if self.is_at_least(16) && self.module.global(id).as_function().is_some() =>
+            {
+                (ty == Some(Type::I32), "one i32")
+            }
+            _ => return Ok(()),
+        };
+        require!(fits, "the node of !{kind} must hold {wanted}");
         Ok(())
     }
 
@@ -176,15 +243,17 @@ impl Checker<'_> {
     }
 
     fn is_alias_scope(&self, scope: Metadata) -> bool {
-        let tuple = |value: Metadata| {
-            value
-                .as_node()
-                .map(|id| &self.module.metadata[id])
-                .filter(|it| it.kind == NodeKind::Tuple)
+        // A scope has an identity, a domain and perhaps a name. A domain lacks the second.
+        let fields = |value: Metadata, least: usize| {
+            let node = &self.module.metadata[value.as_node()?];
+            let is_string = |index: usize| self.string_in(node.fields[index].value).is_some();
+            let fits = node.kind == NodeKind::Tuple
+                && (node.fields.len() == least
+                    || node.fields.len() == least + 1 && is_string(least))
+                && (is_string(0) || self.is_same_metadata(node.fields[0].value, value));
+            fits.then_some(&node.fields)
         };
-        let scope = tuple(scope).filter(|scope| (2..=3).contains(&scope.fields.len()));
-        let domain = scope.and_then(|scope| tuple(scope.fields[1].value));
-        domain.is_some_and(|domain| (1..=2).contains(&domain.fields.len()))
+        fields(scope, 2).and_then(|scope| fields(scope[1].value, 1)).is_some()
     }
 
     fn is_positive_float(&self, value: Metadata) -> bool {

@@ -169,6 +169,13 @@ impl Checker<'_> {
             kind.keyword(),
             self.type_text(held)
         );
+        require!(
+            !matches!(kind, ByVal | ByRef)
+                || !self.is_at_least(19)
+                || self.module.alloc_size(held) < Some(1 << 32),
+            "'{}' needs a type of less than 4 GB",
+            kind.keyword()
+        );
         Ok(())
     }
 
@@ -183,12 +190,21 @@ impl Checker<'_> {
             (Key::Known(kind), Payload::Pair(first, second)) => {
                 let numbers =
                     Vec::from_iter([first].into_iter().chain(second).map(|it| it as usize));
+                require!(
+                    kind == AllocSize
+                        || !self.is_at_least(19)
+                        || numbers.iter().all(|it| it.count_ones() <= 1),
+                    "the bounds of 'vscale_range' must be powers of two"
+                );
                 match kind {
                     AllocSize => self.size_parameters(&numbers, params),
                     _ => vscale_range(&numbers),
                 }
             }
-            (Key::Text(key), Payload::Text(value)) => self.text_attribute(key, value),
+            (Key::Text(key), Payload::Text(value)) => {
+                self.text_attribute(key, &self.module.names.lossy(value))
+            }
+            (Key::Text(key), _) => self.text_attribute(key, ""),
             _ => Ok(()),
         })
     }
@@ -204,13 +220,19 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn text_attribute(&self, key: Name, value: Name) -> Verdict {
-        let (key, value) = (self.module.names.lossy(key), self.module.names.lossy(value));
+    fn text_attribute(&self, key: Name, value: &str) -> Verdict {
+        let key = self.module.names.lossy(key);
         let (fits, wanted) = match &*key {
             "frame-pointer" => (
-                ["all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"].contains(&&*value),
+                ["all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"].contains(&value),
                 "\"all\", \"non-leaf\", \"reserved\" or \"none\"",
             ),
+            "sign-return-address" if self.is_at_least(19) => {
+                (["none", "all", "non-leaf"].contains(&value), "\"all\", \"non-leaf\" or \"none\"")
+            }
+            "sign-return-address-key" if self.is_at_least(19) => {
+                (["a_key", "b_key"].contains(&value), "\"a_key\" or \"b_key\"")
+            }
             "patchable-function-entry" | "patchable-function-prefix" | "warn-stack-size" => {
                 (value.parse::<u32>().is_ok(), "a number")
             }
@@ -222,7 +244,7 @@ impl Checker<'_> {
             | "no-signed-zeros-fp-math"
             | "profile-sample-accurate"
             | "use-sample-profile" => {
-                (["", "true", "false"].contains(&&*value), "\"true\" or \"false\"")
+                (["", "true", "false"].contains(&value), "\"true\" or \"false\"")
             }
             _ => return Ok(()),
         };

@@ -3,22 +3,9 @@
 use super::checker::{BodyChecker, Callee, Verdict, WithNote, counted};
 use crate::attributes::{AttrKind, AttrSet};
 use crate::{
-    CallOperands, CallSite, CastOp, ConstKind, GlobalId, Inst, Op, Signature, TailKind, Type, Value,
+    CallOperands, CallSite, CastOp, ConstKind, GlobalId, Inst, Op, Signature, TailKind, Type,
+    TypeKind, Value,
 };
-
-/// A call may have each of these operand bundles once.
-const UNIQUE_BUNDLES: [&str; 10] = [
-    "cfguardtarget",
-    "clang.arc.attachedcall",
-    "convergencectrl",
-    "deopt",
-    "funclet",
-    "gc-live",
-    "gc-transition",
-    "kcfi",
-    "preallocated",
-    "ptrauth",
-];
 
 /// The attributes that change how an argument is passed.
 const ABI_ATTRIBUTES: [AttrKind; 10] = [
@@ -65,12 +52,18 @@ impl BodyChecker<'_, '_> {
             })?,
         }
         require!(
-            is_asm || intrinsic.is_some() || !matches!(op, Op::CallBr(_)),
+            is_asm
+                || intrinsic.is_some_and(|id| self.callees[id] == Callee::Reserved)
+                || !matches!(op, Op::CallBr(_)),
             "'callbr' can only call inline assembly"
         );
         self.call_attributes(call)?;
         if !call.site.bundles.is_empty() {
-            self.bundles(call)?;
+            self.bundles(call, signature)?;
+        }
+        self.preallocation(call)?;
+        if let Some(convention) = call.site.convention {
+            self.callable(&self.module.names.lossy(convention))?;
         }
         if call.site.tail == Some(TailKind::MustTail) {
             require!(!is_asm, "inline assembly cannot be a 'musttail' call");
@@ -102,13 +95,30 @@ impl BodyChecker<'_, '_> {
         self.gives(&operation, operation.ty == signature.result)
     }
 
-    /// Looser than the rule for declarations: LLVM lets an indirect call pass a token.
-    fn ordinary_call_signature(&self, signature: &Signature) -> Verdict {
+    fn callable(&self, convention: &str) -> Verdict {
+        let is_entry = matches!(
+            convention.strip_prefix("amdgpu_"),
+            Some("kernel" | "vs" | "hs" | "gs" | "ps" | "cs" | "es" | "ls")
+        ) || convention == "spir_kernel";
         require!(
-            !signature.params.contains(&Type::METADATA),
-            "only an intrinsic can take metadata"
+            !(convention.starts_with("amdgpu_cs_chain") || is_entry && self.is_at_least(22)),
+            "a function that is '{convention}' cannot be called"
         );
-        require!(signature.result != Type::TOKEN, "only an intrinsic can return a token");
+        Ok(())
+    }
+
+    fn ordinary_call_signature(&self, signature: &Signature) -> Verdict {
+        let is_special = |&ty: &Type| {
+            matches!(ty, Type::METADATA | Type::TOKEN) || ty == Type::LABEL && self.is_at_least(22)
+        };
+        if let Some(ty) = signature.params.iter().copied().find(is_special) {
+            refuse!("only an intrinsic can take {}", self.type_text(ty));
+        }
+        require!(
+            !matches!(self.types[signature.result], TypeKind::Token | TypeKind::X86Amx),
+            "only an intrinsic can return {}",
+            self.type_text(signature.result)
+        );
         Ok(())
     }
 
@@ -180,42 +190,6 @@ impl BodyChecker<'_, '_> {
         param.map_or(list.function, |index| list.param(index))
     }
 
-    /// Each operand bundle's tag and inputs.
-    pub fn bundles_of<'c>(
-        &self,
-        call: CallOperands<'c>,
-    ) -> impl Iterator<Item = (&[u8], &'c [Value])> {
-        call.site.bundles.iter().scan(call.bundle_inputs, |rest, bundle| {
-            let inputs = rest.split_off(..bundle.input_count as usize)?;
-            Some((&self.module.names[bundle.tag], inputs))
-        })
-    }
-
-    fn bundles(&self, call: CallOperands) -> Verdict {
-        let mut seen = [false; UNIQUE_BUNDLES.len()];
-        for (tag, inputs) in self.bundles_of(call) {
-            let Some(place) = UNIQUE_BUNDLES.iter().position(|known| known.as_bytes() == tag)
-            else {
-                continue;
-            };
-            let tag = UNIQUE_BUNDLES[place];
-            require!(!seen[place], "a call can have only one \"{tag}\" bundle");
-            seen[place] = true;
-            let (fits, wanted) = match (tag, inputs) {
-                ("funclet", &[pad]) => (
-                    matches!(self.op_of(pad), Some(Op::CatchPad | Op::CleanupPad)),
-                    "a catchpad or a cleanuppad",
-                ),
-                ("funclet" | "cfguardtarget" | "preallocated", _) => {
-                    (inputs.len() == 1, "exactly one value")
-                }
-                _ => continue,
-            };
-            require!(fits, "a \"{tag}\" bundle must hold {wanted}");
-        }
-        Ok(())
-    }
-
     fn tail_position(&self, call: Inst) -> Verdict {
         let body = self.body;
         let mut result = Value::Inst(call);
@@ -260,19 +234,32 @@ impl BodyChecker<'_, '_> {
         same(are_congruent((&caller.result, &callee.result)), "result type")?;
         same(convention == site.convention, "calling convention")?;
         let name = convention.map(|convention| &self.module.names[convention]);
+        let attributes = &self.module.attributes;
         if matches!(name, Some(b"tailcc" | b"swifttailcc")) {
+            use AttrKind::{ByRef, InAlloca, InReg, Preallocated, SwiftError};
+            let ours =
+                (0..caller.params.len()).map(|it| self.attributes_of(self.function, Some(it)));
+            for set in ours.chain(attributes[site.attributes].params.iter().copied()) {
+                for kind in [ByRef, InAlloca, InReg, Preallocated, SwiftError] {
+                    let word = kind.keyword();
+                    require!(!attributes.has(set, kind), "this tail convention forbids '{word}'");
+                }
+            }
+            require!(!caller.varargs, "this tail convention forbids variable arguments");
             return Ok(());
         }
         let same_params = caller.params.len() == callee.params.len()
             && caller.params.iter().zip(&callee.params).all(are_congruent);
         same(same_params || intrinsic.is_some(), "parameter types")?;
-        let attributes = &self.module.attributes;
         for index in 0..caller.params.len() {
             let ours = self.attributes_of(self.function, Some(index));
             let theirs = attributes[site.attributes].param(index);
             let differs =
                 |&kind: &AttrKind| attributes.get(ours, kind) != attributes.get(theirs, kind);
-            if let Some(kind) = ABI_ATTRIBUTES.into_iter().find(differs) {
+            let is_in_memory =
+                attributes.has(ours, AttrKind::ByVal) || attributes.has(ours, AttrKind::ByRef);
+            let align = is_in_memory.then_some(AttrKind::Align);
+            if let Some(kind) = ABI_ATTRIBUTES.into_iter().chain(align).find(differs) {
                 return same(false, &format!("'{}' on parameter {}", kind.keyword(), index + 1));
             }
         }

@@ -132,7 +132,7 @@ impl<'m> Checker<'m> {
     pub fn new(module: &'m Module) -> Self {
         let mut callees = IdMap::default();
         for id in module.globals().filter(|&id| module.global(id).as_function().is_some()) {
-            callees[id] = match module.intrinsic(id) {
+            callees[id] = match module.named_intrinsic(id).map(|named| named.intrinsic) {
                 Some(known) if known.since() <= module.dialect().version => Callee::Known(known),
                 _ if module.global_name(id).starts_with(b"llvm.") => Callee::Reserved,
                 _ => Callee::Ordinary,
@@ -142,7 +142,7 @@ impl<'m> Checker<'m> {
         Self {
             module,
             types: &module.types,
-            sizes: Sizes::of(&module.types),
+            sizes: Sizes::of(module),
             callees,
             passed: AlreadyPassed { compounds: values.clone(), values, ..AlreadyPassed::default() },
             roots: RefCell::default(),

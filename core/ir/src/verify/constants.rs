@@ -7,7 +7,8 @@ use super::operations::Operation;
 use super::structure::is_computation;
 use crate::metadata::Metadata;
 use crate::{
-    CastOp, Const, ConstExpr, ConstKind, Constant, GlobalId, GlobalKind, Id, Inst, Op, Type, Value,
+    CastOp, Const, ConstExpr, ConstKind, Constant, GlobalId, GlobalKind, Id, Inst, Op, Type,
+    TypeKind, Value,
 };
 
 impl BodyChecker<'_, '_> {
@@ -47,9 +48,28 @@ impl Checker<'_> {
             ConstKind::Global(id) if self.callees[id] != Callee::Ordinary => {
                 refuse!("{} is an intrinsic, so it has no address", self.global_text(id))
             }
+            ConstKind::Global(id) if self.is_at_least(19) && self.is_linker_list(id) => {
+                refuse!("{} is for the linker, and cannot be used", self.global_text(id))
+            }
             ConstKind::InlineAsm(_) => refuse!("inline assembly can only be called"),
+            ConstKind::Zero => {
+                let ty = self.module.constants[constant].ty;
+                let had_zero = matches!(self.types[ty], TypeKind::Target { name, .. }
+                    if &self.module.names[name] == b"spirv.Image" && !self.is_at_least(19));
+                require!(
+                    had_zero || self.module.has_zero(ty),
+                    "{} has no zero",
+                    self.type_text(ty)
+                );
+                Ok(())
+            }
             _ => Ok(()),
         }
+    }
+
+    fn is_linker_list(&self, id: GlobalId) -> bool {
+        let name = self.module.global_name(id).strip_prefix(b"llvm.");
+        matches!(name, Some(b"used" | b"compiler.used" | b"global_ctors" | b"global_dtors"))
     }
 
     pub fn constant(&self, constant: Const) -> Verdict {

@@ -83,6 +83,10 @@ fn rule(kind: NodeKind, field: &str) -> Option<Rule> {
             &[LocalVariable, Label, ImportedEntity, CompositeType, DerivedType],
             "a local variable, label, import or type",
         )),
+        (Subrange | GenericSubrange, _) => One(Class(
+            &[LocalVariable, GlobalVariable, Expression],
+            "a number, a variable or an expression",
+        )),
         (GlobalVariable, "declaration") => One(Class(&[DerivedType], "a !DIDerivedType")),
         _ => return None,
     })
@@ -145,6 +149,7 @@ impl Checker<'_> {
             node.fields.iter().filter_map(|it| Some((it, specs.get(it.key as usize)?)))
         {
             if !matches!(field.value, Metadata::Null | Metadata::Literal(_))
+                && (node.kind != Subrange || self.int_in(field.value).is_none())
                 && let Some(rule) = rule(node.kind, spec.name)
             {
                 self.field(spec.name, field.value, rule)?;
@@ -221,9 +226,23 @@ impl Checker<'_> {
             Subprogram => {
                 require!(!has("unit"), "a !DISubprogram that only declares has no 'unit'")
             }
+            GenericSubrange if !has("lowerBound") || !has("stride") => {
+                refuse!("a !DIGenericSubrange needs a 'lowerBound' and a 'stride'")
+            }
             Subrange | GenericSubrange => require!(
                 !has("count") || !has("upperBound"),
                 "a subrange may have a 'count' or an 'upperBound', but not both"
+            ),
+            Macro => require!(
+                !matches!(
+                    self.word(node, "type"),
+                    Some(
+                        b"DW_MACINFO_start_file"
+                            | b"DW_MACINFO_end_file"
+                            | b"DW_MACINFO_vendor_ext"
+                    )
+                ) && self.string_in(node.field("name")) != Some(b""),
+                "a !DIMacro must define or undefine a name"
             ),
             GlobalVariableExpression => require!(has("var"), "'var' cannot be null"),
             GlobalVariable => require!(

@@ -2,7 +2,7 @@
 
 use super::checker::{Callee, Checker, Verdict};
 use crate::attributes::AttrKind;
-use crate::{Function, Global, GlobalId, Signature, Type, TypeKind, UnnamedAddr};
+use crate::{Body, Function, Global, GlobalId, Signature, Type, TypeKind, UnnamedAddr};
 
 impl Checker<'_> {
     pub fn function(&self, id: GlobalId, global: &Global, function: &Function) -> Verdict {
@@ -36,6 +36,14 @@ impl Checker<'_> {
             "{} has an 'sret' parameter, so it must return void",
             name()
         );
+        let uses_params = |body: &Body| body.params().any(|param| body.is_used(param));
+        require!(
+            !has(AttrKind::Naked)
+                || !self.is_at_least(22)
+                || !self.module.body(id).is_some_and(uses_params),
+            "{} is 'naked', so it cannot use its parameters",
+            name()
+        );
         self.convention(function, signature)
     }
 
@@ -64,12 +72,14 @@ impl Checker<'_> {
             convention.strip_prefix("amdgpu_"),
             Some("kernel" | "vs" | "hs" | "gs" | "ps" | "cs")
         );
+        let is_chain = convention.starts_with("amdgpu_cs_chain");
         let has_fixed_arguments = is_kernel
+            || is_chain
             || is_amdgpu_entry
             || ["fastcc", "coldcc", "intel_ocl_bicc", "ptx_kernel", "ptx_device"]
                 .contains(&convention);
         require!(
-            !is_kernel || signature.result == Type::VOID,
+            !(is_kernel || is_chain) || signature.result == Type::VOID,
             "a function that is '{convention}' must return void, not {}",
             self.type_text(signature.result)
         );

@@ -1,6 +1,6 @@
 //! The intrinsics of garbage collectors: roots, barriers and statepoints.
 
-use super::checker::{BodyChecker, Callee, Verdict};
+use super::checker::{BodyChecker, Verdict};
 use super::intrinsics::IntrinsicCall;
 use crate::attributes::{AttrKind, Payload};
 use crate::{CallOperands, Intrinsic, Op, Signature, Value};
@@ -29,8 +29,7 @@ impl<'m> BodyChecker<'_, 'm> {
     }
 
     pub fn is_statepoint(&self, call: CallOperands) -> bool {
-        let callee = call.callee.as_const().and_then(|callee| self.module.as_global(callee));
-        callee.is_some_and(|id| self.callees[id] == Callee::Known(Intrinsic::GcStatepoint))
+        self.known_callee(call) == Some(Intrinsic::GcStatepoint)
     }
 
     fn root(&self, arguments: &[Value]) -> Verdict {

@@ -19,7 +19,7 @@ impl Checker<'_> {
             GlobalKind::Variable(variable) => self.variable(id, global, variable),
             GlobalKind::Function(function) => self.function(id, global, function),
             GlobalKind::Alias { aliasee } => self.alias(id, global, *aliasee),
-            GlobalKind::IFunc { resolver } => self.ifunc(id, *resolver),
+            GlobalKind::IFunc { resolver } => self.ifunc(id, global, *resolver),
         }));
     }
 
@@ -107,7 +107,9 @@ impl Checker<'_> {
 
     fn variable(&self, id: GlobalId, global: &Global, variable: &Variable) -> Verdict {
         let (name, ty) = (|| self.global_text(id), global.value_type);
-        let is_storable = self.sizes.is_sized(ty) || self.types.is_aggregate(ty);
+        let is_storable = self.sizes.is_sized(ty)
+            || self.types.is_aggregate(ty)
+            || matches!(self.types[ty], TypeKind::Target { .. });
         require!(
             is_storable && !self.sizes.is_scalable(ty) && self.types[ty] != TypeKind::X86Amx,
             "{} cannot hold {}, which has no fixed size",

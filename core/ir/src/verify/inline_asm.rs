@@ -29,13 +29,14 @@ impl BodyChecker<'_, '_> {
         let constraints = parse(&self.module.names.lossy(asm.constraints))?;
         let count = |role| constraints.iter().filter(|it| it.role == role && !it.indirect).count();
         require!(!signature.varargs, "inline assembly cannot take variable arguments");
+        require!(!asm.unwind || !matches!(op, Op::CallBr(_)), "'callbr' cannot unwind");
         let outputs = count(Role::Output);
         let results = match self.types.fields(signature.result) {
             Some(fields) => Some(fields.len()).filter(|&count| count > 1),
             None => Some(usize::from(signature.result != Type::VOID)),
         };
         require!(
-            results == Some(outputs),
+            results == Some(outputs) || (results, outputs) == (Some(0), 1),
             "the constraints name {}, but the call gives {}",
             counted(outputs, "output"),
             self.type_text(signature.result)
@@ -88,6 +89,8 @@ fn parse(text: &str) -> Verdict<Vec<Constraint>> {
         let codes = rest.trim_start_matches(['*', '&', '%']);
         require!(
             !codes.is_empty()
+                && (role == Role::Output || !rest.starts_with('&'))
+                && !rest.starts_with("&&")
                 && codes.rfind('{') <= codes.rfind('}')
                 && (role != Role::Clobber || rest.starts_with('{')),
             "{piece:?} is not a constraint"

@@ -1,21 +1,12 @@
 //! Calls of intrinsics: their signatures, their immediates, and rules that single ones have.
 
 use super::checker::{BodyChecker, Callee, Verdict, WithNote};
-use crate::attributes::{AttrKind, Payload};
+use crate::attributes::AttrKind;
 use crate::metadata::Metadata;
 use crate::{
-    CallOperands, CastOp, ConstKind, GlobalId, Inst, Intrinsic, MAX_NESTING, Op, Type, Value,
+    CallOperands, CastOp, ConstKind, GlobalId, Inst, Intrinsic, MAX_NESTING, Op, Type, TypeKind,
+    Value,
 };
-
-const ROUNDING_MODES: [&str; 6] = [
-    "round.dynamic",
-    "round.tonearest",
-    "round.tonearestaway",
-    "round.downward",
-    "round.upward",
-    "round.towardzero",
-];
-const EXCEPTION_MODES: [&str; 3] = ["fpexcept.ignore", "fpexcept.maytrap", "fpexcept.strict"];
 
 /// A call of a known intrinsic whose signature has been checked.
 #[derive(Clone, Copy)]
@@ -37,6 +28,13 @@ impl BodyChecker<'_, '_> {
         self.intrinsic_signature(operands, id).with_note(declared, "it is declared here")?;
         let signature = self.module.signature(id);
         for (index, &argument) in operands.arguments.iter().enumerate() {
+            require!(
+                argument.as_const().is_none()
+                    || self.types[self.type_of(argument)] != TypeKind::X86Amx,
+                "argument {} of {} is an x86_amx, so it cannot be a constant",
+                index + 1,
+                self.global_text(id)
+            );
             let is_immediate = || match self.callees[id] {
                 // LLVM 22 drops the size without looking at it.
                 Callee::Known(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
@@ -67,7 +65,6 @@ impl BodyChecker<'_, '_> {
             call.name()
         );
         self.argument_values(call)?;
-        self.overloads(call)?;
         self.placement(call)?;
         self.garbage_collection(call)
     }
@@ -91,145 +88,21 @@ impl BodyChecker<'_, '_> {
                 intrinsic.name(),
                 intrinsic.signature_text(self.module.dialect())
             );
-            Ok(())
+            match intrinsic.unmet_need(self.types, self.module.signature(id)) {
+                Some((wanted, since)) if self.is_at_least(since) => {
+                    refuse!("llvm.{} needs {wanted}", intrinsic.name())
+                }
+                _ => Ok(()),
+            }
         })
-    }
-
-    fn argument_values(&self, call: IntrinsicCall) -> Verdict {
-        use Intrinsic::*;
-        let arguments = call.operands.arguments;
-        let argument = |index: usize, wanted: &str, fits: &dyn Fn(u64) -> bool| {
-            let value = arguments.get(index).and_then(|&value| self.literal(value));
-            require!(
-                value.is_none_or(fits),
-                "argument {} of {} must be {wanted}",
-                index + 1,
-                call.name()
-            );
-            Ok(())
-        };
-        let width = || u64::from(self.scalar_width(self.body.ty(call.inst)));
-        match call.intrinsic {
-            Prefetch => {
-                argument(1, "0 or 1", &|access| access < 2)?;
-                argument(2, "at most 3", &|locality| locality < 4)
-            }
-            MaskedLoad if arguments.len() == 4 => {
-                argument(1, "a power of two", &u64::is_power_of_two)
-            }
-            MaskedStore if arguments.len() == 4 => {
-                argument(2, "a power of two", &u64::is_power_of_two)
-            }
-            SmulFix | SmulFixSat | SdivFix | SdivFixSat => {
-                argument(2, "less than the width", &|scale| scale < width())
-            }
-            UmulFix | UmulFixSat | UdivFix | UdivFixSat => {
-                argument(2, "at most the width", &|scale| scale <= width())
-            }
-            IsFpclass => argument(1, "a mask of ten bits", &|classes| classes < 1 << 10),
-            MemcpyElementUnorderedAtomic
-            | MemmoveElementUnorderedAtomic
-            | MemsetElementUnorderedAtomic => {
-                argument(3, "a power of two", &u64::is_power_of_two)?;
-                self.element_alignment(call)
-            }
-            _ if call.intrinsic.is_constrained() => self.float_environment(call),
-            _ => Ok(()),
-        }
-    }
-
-    fn element_alignment(&self, call: IntrinsicCall) -> Verdict {
-        let arguments = call.operands.arguments;
-        let size = self.literal(arguments[3]).unwrap_or(1);
-        let list = &self.module.attributes[call.operands.site.attributes];
-        for index in (0..2).filter(|&index| self.is_pointer(self.type_of(arguments[index]))) {
-            let align = self.module.attributes.get(list.param(index), AttrKind::Align);
-            require!(
-                matches!(align, Some(Payload::Int(bytes)) if bytes >= size),
-                "argument {} of {} needs an 'align' of at least the element size, {size}",
-                index + 1,
-                call.name()
-            );
-        }
-        Ok(())
-    }
-
-    fn float_environment(&self, call: IntrinsicCall) -> Verdict {
-        let is_one_of = |value: Value, modes: &[&str]| {
-            let kind = value.as_const().map(|constant| &self.module.constants[constant].kind);
-            matches!(kind, Some(&ConstKind::Metadata(Metadata::String(text)))
-                if modes.contains(&&*self.module.names.lossy(text)))
-        };
-        let &[.., rounding, exceptions] = call.operands.arguments else { return Ok(()) };
-        require!(
-            is_one_of(exceptions, &EXCEPTION_MODES),
-            "the last argument of {} must be one of {}",
-            call.name(),
-            EXCEPTION_MODES.join(", ")
-        );
-        let compares =
-            matches!(call.intrinsic, Intrinsic::ConstrainedFcmp | Intrinsic::ConstrainedFcmps);
-        require!(
-            compares
-                || self.type_of(rounding) != Type::METADATA
-                || is_one_of(rounding, &ROUNDING_MODES),
-            "the rounding mode of {} must be one of {}",
-            call.name(),
-            ROUNDING_MODES.join(", ")
-        );
-        Ok(())
-    }
-
-    /// What the patterns of the table cannot say about types.
-    fn overloads(&self, call: IntrinsicCall) -> Verdict {
-        use Intrinsic::*;
-        let (types, result) = (self.types, self.body.ty(call.inst));
-        let Some(&first) = call.operands.arguments.first() else { return Ok(()) };
-        let first = self.type_of(first);
-        let same_lanes = types.shape(first) == types.shape(result);
-        let lanes_point_to = |pointers: Type, data: Type| {
-            let pointee = types.pointee(types.scalar(pointers));
-            self.holds_pointers(pointers)
-                && types.shape(pointers) == types.shape(data)
-                && pointee.is_none_or(|pointee| pointee == types.scalar(data))
-        };
-        let second = || self.type_of(call.operands.arguments[1]);
-        let (fits, wanted) = match call.intrinsic {
-            Bswap => (self.scalar_width(result).is_multiple_of(16), "an even number of bytes"),
-            Lrint | Llrint | Lround | Llround => {
-                (same_lanes, "the same lanes in its argument and its result")
-            }
-            Scmp | Ucmp => (
-                same_lanes && self.scalar_width(result) > 1,
-                "a result of at least two bits, in as many lanes as its arguments",
-            ),
-            VectorReduceAdd | VectorReduceMul | VectorReduceAnd | VectorReduceOr
-            | VectorReduceXor | VectorReduceSmax | VectorReduceSmin | VectorReduceUmax
-            | VectorReduceUmin => (self.holds_ints(first), "a vector of integers"),
-            VectorReduceFadd | VectorReduceFmul | VectorReduceFmax | VectorReduceFmin => {
-                (self.holds_floats(first), "a vector of floating-point values")
-            }
-            GetActiveLaneMask => {
-                (types.scalar(result) == Type::I1, "a result that is a vector of i1")
-            }
-            MaskedGather => (lanes_point_to(first, result), "a pointer to each lane"),
-            MaskedScatter => (lanes_point_to(second(), first), "a pointer to each lane"),
-            MaskedLoad => {
-                (types.pointee(first).is_none_or(|ty| ty == result), "a pointer to its vector")
-            }
-            MaskedStore => {
-                (types.pointee(second()).is_none_or(|ty| ty == first), "a pointer to its vector")
-            }
-            Ptrmask => (self.holds_pointers(first), "a pointer"),
-            _ => return Ok(()),
-        };
-        require!(fits, "{} needs {wanted}", call.name());
-        Ok(())
     }
 
     /// Where the call stands, and where its arguments come from.
     fn placement(&self, call: IntrinsicCall) -> Verdict {
         let arguments = call.operands.arguments;
+        let global =
+            |value: Value| Some(self.module.global(self.global_behind(value.as_const()?)?));
+        let kind = |value: Value| Some(&self.module.constants[value.as_const()?].kind);
         let is_defined_function = |value: Value| {
             let global = value.as_const().and_then(|constant| self.global_behind(constant));
             global.is_some_and(|id| self.module.body(id).is_some())
@@ -240,6 +113,42 @@ impl BodyChecker<'_, '_> {
             Intrinsic::Localrecover => {
                 (is_defined_function(arguments[0]), "a function that this module defines")
             }
+            Intrinsic::InitTrampoline => {
+                (global(arguments[1]).is_some_and(|it| it.as_function().is_some()), "a function")
+            }
+            Intrinsic::ThreadlocalAddress if self.is_at_least(19) => (
+                global(arguments[0]).is_some_and(|it| it.thread_local.is_some()),
+                "a thread-local global",
+            ),
+            Intrinsic::CallPreallocatedArg | Intrinsic::CallPreallocatedTeardown => (
+                self.producer(arguments[0]) == Some(Intrinsic::CallPreallocatedSetup),
+                "the token of llvm.call.preallocated.setup",
+            ),
+            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd if arguments.len() == 1 => (
+                matches!(self.op_of(arguments[0]), Some(Op::Alloca { .. }))
+                    || kind(arguments[0]) == Some(&ConstKind::Poison),
+                "an alloca or poison",
+            ),
+            Intrinsic::NoaliasScopeDecl => (
+                matches!(kind(arguments[0]), Some(&ConstKind::Metadata(Metadata::Node(list)))
+                    if self.module.metadata[list].fields.len() == 1),
+                "a list of one scope",
+            ),
+            Intrinsic::Ptrmask if self.is_at_least(19) => {
+                let space = self.types.address_space(self.types.scalar(self.body.ty(call.inst)));
+                let bits = self.module.data_layout().index_bits(space.unwrap_or(0));
+                (
+                    self.scalar_width(self.type_of(arguments[1])) == bits,
+                    "a mask as wide as an index",
+                )
+            }
+            Intrinsic::Assume if self.is_at_least(22) && !call.operands.site.bundles.is_empty() => {
+                (self.literal(arguments[0]) == Some(1), "'true' beside its bundles")
+            }
+            Intrinsic::ConvergenceLoop => (
+                self.bundles_of(call.operands).any(|(tag, _)| tag == b"convergencectrl"),
+                "a \"convergencectrl\" bundle",
+            ),
             Intrinsic::Stackprotector => (self.alloca_behind(arguments[1]).is_some(), "an alloca"),
             Intrinsic::EhExceptioncode | Intrinsic::EhExceptionpointer => {
                 (self.op_of(arguments[0]) == Some(Op::CatchPad), "a catchpad")
@@ -308,7 +217,7 @@ impl BodyChecker<'_, '_> {
         self.module.as_int(value.as_const()?)?.to_u64()
     }
 
-    fn scalar_width(&self, ty: Type) -> u32 {
+    pub fn scalar_width(&self, ty: Type) -> u32 {
         self.types.int_width(self.types.scalar(ty)).unwrap_or(0)
     }
 }

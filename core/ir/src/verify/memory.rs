@@ -4,7 +4,7 @@ use super::checker::{BodyChecker, Verdict, WithNote};
 use super::operations::Operation;
 use crate::Ordering::{AcqRel, Acquire, Monotonic, Release, Unordered};
 use crate::attributes::AttrKind;
-use crate::{Access, Inst, Op, Ordering, RmwOp, Type, Value};
+use crate::{Access, Inst, Op, Ordering, RmwOp, Type, TypeKind, Value};
 
 impl BodyChecker<'_, '_> {
     pub fn memory(&self, inst: Inst, it: &Operation) -> Verdict {
@@ -12,6 +12,7 @@ impl BodyChecker<'_, '_> {
             Op::Alloca { allocated, swifterror, .. } => {
                 let count = self.operand_type(it, 0);
                 self.has_size(it, allocated)?;
+                require!(self.types[allocated] != TypeKind::X86Amx, "x86_amx cannot be allocated");
                 self.takes(it, count, "an integer count", self.types.int_width(count).is_some())?;
                 self.gives(it, self.is_pointer(it.ty))?;
                 self.points_to(it, it.ty, allocated)?;

@@ -99,15 +99,28 @@ impl Checker<'_> {
         let (name, value) = (self.module.names.lossy(key), value.value);
         let (fits, wanted) = match behavior {
             REQUIRE => (self.required_flag(flag).is_some(), "a pair of a flag's name and value"),
+            APPEND if name == "CG Profile" => {
+                (self.is_call_graph(value), "a list of two functions and a count each")
+            }
             APPEND | APPEND_UNIQUE => (value.as_node().is_some(), "a node"),
-            MAX | MIN => (self.int_in(value).is_some(), "an integer"),
-            _ => (name != "wchar_size" || self.int_in(value).is_some(), "an integer"),
+            MAX => (self.int_in(value).is_some(), "an integer"),
+            MIN => (self.int_in(value).is_some_and(|it| !it.is_negative()), "0 or more"),
+            _ => {
+                let is_number = matches!(&*name, "wchar_size" | "SemanticInterposition");
+                (!is_number || self.int_in(value).is_some(), "an integer")
+            }
         };
         let earlier = if behavior == REQUIRE { None } else { flags.insert(key, flag) };
         require!(fits, "the value of the module flag {name:?} must be {wanted}");
         let Some(earlier) = earlier else { return Ok(()) };
         let twice = || refuse!("the module flag {name:?} is set twice");
         twice().with_note(earlier.span, "it is first set here")
+    }
+
+    fn is_call_graph(&self, list: Metadata) -> bool {
+        let fields = |value: Metadata| Some(&*self.module.metadata[value.as_node()?].fields);
+        let is_edge = |edge| matches!(fields(edge), Some([_, _, count]) if self.int_in(count.value).is_some());
+        fields(list).is_some_and(|edges| edges.iter().all(|edge| is_edge(edge.value)))
     }
 
     fn requirement(&self, flag: &Node, flags: &FxHashMap<Name, &Node>) -> Verdict {

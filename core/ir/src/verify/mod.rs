@@ -13,9 +13,10 @@
 //! - `control`: `ret` gives what the function returns; switch cases differ; nothing branches to
 //!   the entry block; phis lead their block and have one entry for each edge into it.
 //! - `dominance`: in reachable code, each definition dominates its uses.
-//! - `calls`, `inline_asm`: arguments fit the signature or the constraints; operand bundles are
+//! - `calls`, `bundles`, `inline_asm`: arguments fit the signature or the constraints; operand bundles are
 //!   well formed; a `musttail` call can be made as a jump.
-//! - `intrinsics`, `gc`: a known intrinsic is called with its signature and its immediates.
+//! - `intrinsics`, `immediates`, `gc`: a known intrinsic is called with its signature and with
+//!   arguments that it allows.
 //! - `exceptions`: pads lead their block, are reached only by unwinding, and nest properly.
 //! - `attachments`, `tbaa`: attachments that carry meaning fit their instruction.
 //!
@@ -41,6 +42,7 @@ mod checker;
 mod aliases;
 mod attachments;
 mod attributes;
+mod bundles;
 mod calls;
 mod constants;
 mod control;
@@ -51,6 +53,7 @@ mod exceptions;
 mod functions;
 mod gc;
 mod globals;
+mod immediates;
 mod inline_asm;
 mod intrinsics;
 mod memory;

@@ -1,6 +1,6 @@
 //! Which types have a size, worked out once for all of them.
 
-use crate::{IdMap, Type, TypeKind, Types};
+use crate::{IdMap, Module, Type, TypeKind};
 
 pub struct Sizes(IdMap<Type, Option<Size>>);
 
@@ -13,7 +13,8 @@ enum Size {
 }
 
 impl Sizes {
-    pub fn of(types: &Types) -> Self {
+    pub fn of(module: &Module) -> Self {
+        let types = &module.types;
         let mut sizes = IdMap::<Type, Option<Size>>::default();
         let mut stack: Vec<(Type, bool)> = types.all().map(|ty| (ty, false)).collect();
         while let Some((ty, members_done)) = stack.pop() {
@@ -25,7 +26,7 @@ impl Sizes {
                 let of_members = members.into_iter().flatten().filter_map(|&member| sizes[member]);
                 sizes[ty] = of_members.max().or(Some(Size::Fixed));
             } else if sizes[ty].is_none() {
-                sizes[ty] = Some(size_of_leaf(&types[ty]));
+                sizes[ty] = Some(size_of_leaf(module, ty));
                 if let Some(members) = members {
                     stack.push((ty, true));
                     stack.extend(members.iter().map(|&member| (member, false)));
@@ -45,8 +46,14 @@ impl Sizes {
     }
 }
 
-fn size_of_leaf(kind: &TypeKind) -> Size {
-    match kind {
+/// The families of target types that LLVM gives a layout.
+const LAID_OUT: [&str; 6] = ["aarch64.", "amdgcn.", "dx.", "llvm.", "riscv.", "spirv."];
+
+fn size_of_leaf(module: &Module, ty: Type) -> Size {
+    let is_laid_out =
+        |name| LAID_OUT.iter().any(|it| module.names[name].starts_with(it.as_bytes()));
+    match module.types[ty] {
+        TypeKind::Target { name, .. } if !is_laid_out(name) => Size::Unknown,
         TypeKind::Vector { scalable: true, .. } => Size::Scalable,
         TypeKind::Int(_)
         | TypeKind::Float(_)

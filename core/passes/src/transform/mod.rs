@@ -6,6 +6,7 @@ pub mod dead;
 pub mod edges;
 pub mod expressions;
 pub mod fragments;
+pub mod materialize;
 pub mod merge;
 pub mod ssa;
 pub mod uses;

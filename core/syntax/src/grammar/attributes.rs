@@ -7,6 +7,7 @@ use nom::branch::alt;
 use nom::combinator::{cut, opt};
 use nom::sequence::preceded;
 
+use super::attribute_arguments::is_well_formed;
 use super::combinators::{List, after, alignment, list, number, numbered, parenthesised, string};
 use super::constants::constant;
 use super::types::{result_type, ty};
@@ -190,6 +191,7 @@ fn arguments(start: Cursor, kind: AttrKind) -> Step<Payload> {
         _ => {}
     }
     let (i, text) = words(start, kind)?;
+    let is_in_order = is_well_formed(kind, &text);
     let payload = match kind {
         AttrKind::Memory => text.parse().map(Payload::Memory),
         AttrKind::Captures => text.parse().map(Payload::Captures),
@@ -199,7 +201,11 @@ fn arguments(start: Cursor, kind: AttrKind) -> Step<Payload> {
     };
     let refusal =
         |why| start.error_to(i, format!("this '{}(...)' is not valid: {why}", kind.keyword()));
-    Ok((i, payload.map_err(refusal)?))
+    let payload = payload.map_err(refusal)?;
+    if !is_in_order {
+        return Err(start.error_to(i, format!("'{}' cannot take this", kind.keyword())));
+    }
+    Ok((i, payload))
 }
 
 /// The text in parentheses, spaced as LLVM does.

@@ -66,6 +66,15 @@ fn call_site(start: Cursor, tail: Option<TailKind>, op: fn(CallSiteId) -> Op) ->
     if forwards && tail != Some(TailKind::MustTail) {
         return Err(start.error_to(i, "only a musttail call can pass '...' on"));
     }
+    if tail == Some(TailKind::MustTail) {
+        let state = i.state();
+        let has_varargs = state.scope.function.is_some_and(|id| state.module.signature(id).varargs);
+        drop(state);
+        if forwards != has_varargs {
+            let message = "a musttail call ends with '...' exactly if its caller's parameters do";
+            return Err(start.error_to(i, message));
+        }
+    }
 
     let signature = signature(start, written, &arguments)?;
     let is_debug = matches!(callee, Callee::Simple(name) if name.text().starts_with(b"@llvm.dbg."));

@@ -7,6 +7,7 @@ use nom::Parser;
 use nom::combinator::cut;
 
 use super::combinators::{list, nested, number};
+use super::debug_names::is_constant_name;
 use super::metadata::{metadata, tuple};
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
@@ -53,7 +54,8 @@ fn kind(i: Cursor) -> Outcome<NodeKind> {
 /// An operation or a number in a `DIExpression`.
 fn element(i: Cursor) -> Step<Field> {
     let rest = match i.word() {
-        word if word.starts_with(b"DW_OP_") || word.starts_with(b"DW_ATE_") => i.advance(),
+        word if is_constant_name(word, &["DW_OP_", "DW_ATE_"]) => i.advance(),
+        [b'D', b'W', ..] => return Err(i.error("LLVM knows no such operation or encoding")),
         _ => number::<u64>(i)?.0,
     };
     Ok((rest, Field { key: 0, value: literal(i, i.text()) }))
@@ -108,12 +110,10 @@ fn field_value<'a>(i: Cursor<'a>, spec: &FieldSpec) -> Step<'a, Metadata> {
         (FieldType::Bool, _) if matches!(i.word(), b"true" | b"false") => one_token(),
         (FieldType::Bool, _) => i.expected("'true' or 'false'"),
         (FieldType::AnyInt, _) => Kind::Int.parse(i).and_then(|_| one_token()),
-        (FieldType::Keyword { max, .. }, Kind::Int) => int(0, max),
+        (FieldType::Keyword { max, .. }, Kind::Int) if name != "checksumkind" => int(0, max),
         (FieldType::Keyword { prefixes, .. }, _) => match is_constant_name(i.word(), prefixes) {
             true => one_token(),
-            false => {
-                Err(i.error(format!("'{name}' takes a number or {}...", prefixes.join("..., "))))
-            }
+            false => Err(i.error(format!("'{name}' takes a known {}...", prefixes.join("..., ")))),
         },
         (FieldType::Flags { prefix }, _) => flags(i, prefix),
         (FieldType::Operands, _) => {
@@ -129,7 +129,7 @@ fn flags<'a>(mut i: Cursor<'a>, prefix: &str) -> Step<'a, Metadata> {
         if i.kind() == Kind::Int {
             number::<u32>(i)?;
         } else if !is_constant_name(i.word(), &[prefix]) {
-            return Err(i.error(format!("a flag is a number or {prefix}...")));
+            return Err(i.error(format!("a flag is a number or a known {prefix}...")));
         }
         text.extend_from_slice(i.text());
         if !i.advance().is_at('|') {
@@ -138,11 +138,6 @@ fn flags<'a>(mut i: Cursor<'a>, prefix: &str) -> Step<'a, Metadata> {
         text.extend_from_slice(b" | ");
         i = i.advance().advance();
     }
-}
-
-/// DWARF's constants keep growing, so only their prefix is checked.
-fn is_constant_name(word: &[u8], prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| word.starts_with(prefix.as_bytes()))
 }
 
 fn literal(i: Cursor, text: &[u8]) -> Metadata {

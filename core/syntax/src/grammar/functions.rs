@@ -4,6 +4,7 @@ use irpad_ir::attributes::{AttrSet, AttrSets};
 use irpad_ir::{Diagnostic, Function, GlobalId, GlobalKind, Label, Span, Type};
 use nom::Parser;
 use nom::combinator::{cond, opt};
+use rustc_hash::FxHashSet;
 
 use super::attributes::{calling_convention, function_attributes, value_attributes};
 use super::combinators::{List, address_space, after, alignment, repeated, string};
@@ -29,6 +30,14 @@ pub fn function(start: Cursor) -> Step<()> {
     let is_definition = start.word() == b"define";
     let (i, (id, parameters)) = header(start, is_definition)?;
     if !is_definition {
+        let mut names = FxHashSet::default();
+        let is_repeated = |it: &&Parameter| {
+            let name = it.label.and_then(Label::name);
+            name.is_some_and(|name| !i.state().module.names[name].is_empty() && !names.insert(name))
+        };
+        if let Some(twice) = parameters.iter().find(is_repeated) {
+            i.state().report(Diagnostic::error(twice.span, "another parameter has this name"));
+        }
         return Ok((i, ()));
     }
     let (i, _) = '{'.parse(i)?;

@@ -35,7 +35,8 @@ pub fn global(start: Cursor) -> Step<()> {
         _ => variable(i, &mut global, is_declaration)?,
     };
     let (i, ()) = properties(i, &mut global, label)?;
-    let (i, (attributes, groups)) = function_attributes(i)?;
+    let (i, found) = cond(global.as_variable().is_some(), function_attributes).parse(i)?;
+    let (attributes, groups) = found.unwrap_or_default();
 
     global.span = start.span_to(i);
     let mut state = i.state();
@@ -168,7 +169,9 @@ fn properties<'a>(mut i: Cursor<'a>, global: &mut Global, label: Label) -> Step<
             (b"partition", _) => {
                 (i, global.partition) = preceded("partition", string).map(Some).parse(at)?
             }
-            _ if at.kind() == Kind::MetadataName => {
+            (_, GlobalKind::Variable(_) | GlobalKind::IFunc { .. })
+                if at.kind() == Kind::MetadataName =>
+            {
                 let found;
                 (i, found) = attachment(at)?;
                 attachments.push(found);
@@ -182,6 +185,12 @@ fn properties<'a>(mut i: Cursor<'a>, global: &mut Global, label: Label) -> Step<
             }
             (b"code_model", GlobalKind::Variable(variable)) => {
                 at.state().evidence.needs(18, at.span());
+                let models: [&[u8]; 5] = [b"tiny", b"small", b"kernel", b"medium", b"large"];
+                if at.advance().kind() == Kind::String
+                    && !models.contains(&&*at.advance().content())
+                {
+                    return at.advance().expected("tiny, small, kernel, medium or large");
+                }
                 (i, variable.code_model) = string.map(Some).parse(at.advance())?;
             }
             (_, GlobalKind::Variable(variable)) if sanitizer.is_some() => {

@@ -1,11 +1,13 @@
 //! The grammar. Rules dispatch on their first token and build IR as they go, so a rule that has
 //! built something is never backtracked over.
 
+mod attribute_arguments;
 mod attributes;
 mod calls;
 mod combinators;
 mod constants;
 mod debug_info;
+mod debug_names;
 mod expressions;
 mod functions;
 mod globals;
@@ -112,6 +114,12 @@ fn comdat(start: Cursor) -> Step<()> {
 /// `^0 = kind: (...)` or `^0 = kind: 7`. It means nothing to irpad, and is kept as text.
 fn summary(start: Cursor) -> Step<()> {
     let (mut i, _) = (Kind::Summary, '=', Kind::Label).parse(start)?;
+    let kind = start.advance().advance();
+    let kinds: [&[u8]; 6] =
+        [b"gv", b"module", b"typeid", b"typeidCompatibleVTable", b"flags", b"blockcount"];
+    if !kinds.contains(&&*kind.content()) {
+        return kind.expected("a kind of summary entry");
+    }
     let mut open = 0;
     loop {
         open += i32::from(i.is_at('(')) - i32::from(i.is_at(')'));

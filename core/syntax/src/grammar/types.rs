@@ -156,7 +156,9 @@ fn opaque_pointer(start: Cursor) -> Step<Type> {
 
 fn pointer(start: Cursor, pointee: Type) -> Step<Type> {
     let (i, space) = terminated(opt(address_space), '*').parse(start)?;
-    if matches!(pointee, Type::VOID | Type::LABEL | Type::METADATA | Type::TOKEN) {
+    if matches!(pointee, Type::VOID | Type::LABEL | Type::METADATA | Type::TOKEN)
+        || is_tile(i, pointee)
+    {
         let name = i.state().module.type_text(pointee);
         return Err(start.error(format!("nothing can point to {name}; use 'ptr' or 'i8*'")));
     }
@@ -167,6 +169,9 @@ fn pointer(start: Cursor, pointee: Type) -> Step<Type> {
 
 fn array(start: Cursor) -> Step<Type> {
     let (i, (length, _, element, _)) = cut((number, "x", member, ']')).parse(start.advance())?;
+    if is_tile(i, element) {
+        return Err(start.error_to(i, "an array cannot hold 'x86_amx'"));
+    }
     Ok((i, intern(start, TypeKind::Array { element, length })?))
 }
 
@@ -252,6 +257,10 @@ fn target(start: Cursor) -> Step<Type> {
     let (i, (name, types, ints)) = cut(parenthesised(parts)).parse(start.advance())?;
     i.state().evidence.needs(16, start.span());
     Ok((i, intern(start, TypeKind::Target { name, types: types.into(), ints: ints.into() })?))
+}
+
+fn is_tile(i: Cursor, ty: Type) -> bool {
+    i.state().module.types[ty] == TypeKind::X86Amx
 }
 
 #[inline(always)]

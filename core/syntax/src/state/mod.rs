@@ -8,6 +8,7 @@ mod scope;
 mod spellings;
 mod symbols;
 mod upgrade;
+mod use_counts;
 mod within;
 
 use irpad_ir::attributes::Attribute;
@@ -23,6 +24,7 @@ use spellings::Spellings;
 use symbols::{AddressedLabels, Symbols};
 pub use upgrade::debug_info::{FIRST_OLD_KEY, OLD_FIELDS};
 pub use upgrade::name_asm_pointees;
+use use_counts::UseCounts;
 
 use crate::Options;
 
@@ -55,6 +57,7 @@ pub struct State {
     nodes: Symbols<u32, NodeId>,
     comdats: Symbols<Name, ()>,
     addressed: FxHashMap<GlobalId, AddressedLabels>,
+    use_counts: UseCounts,
     diagnostics: Vec<Diagnostic>,
     errors: usize,
     /// Something was left out, so the module is not even fit to verify.
@@ -90,6 +93,7 @@ impl State {
             nodes: Symbols::default(),
             comdats: Symbols::default(),
             addressed: FxHashMap::default(),
+            use_counts: UseCounts::default(),
             diagnostics: Vec::new(),
             errors: 0,
             incomplete: false,

@@ -59,13 +59,12 @@ pub fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
     })
 }
 
-/// The intrinsic that `inst` calls, if the call is a plain one with a signature that it has.
+/// The intrinsic that `inst` calls, if the call is a plain one.
 pub fn called(editor: &Editor, inst: Inst) -> Option<Intrinsic> {
     let module = &*editor.module;
     let callee =
         module.direct_callee(editor, inst).filter(|_| matches!(editor.op(inst), Op::Call(_)))?;
-    let ty = module.global(callee).value_type;
-    module.intrinsic(callee).filter(|known| known.first_release(&module.types, ty).is_some())
+    module.intrinsic(callee)
 }
 
 /// Whether `inst` is a `memcpy`, `memmove` or `memset`, whose third argument is a length.
