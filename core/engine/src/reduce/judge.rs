@@ -4,7 +4,7 @@ use irpad_exec::{Counterexample, Descent, FunctionCheck, Verdict, check_modules,
 use irpad_ir::{Diagnostic, Module};
 use irpad_passes::{Care, Invocation};
 
-use super::twins::isolate;
+use super::matching::isolate;
 use super::{Case, Refusal, Size, Task, Test};
 use crate::check::descent;
 
@@ -15,8 +15,8 @@ pub enum Judge<'a> {
         pass: &'static str,
         budget: u64,
     },
-    /// The two versions of a function differ as they did. Any two versions can be cut until they
-    /// differ in some way, so nothing less says that the fault is still there.
+    /// The two versions of a function differ as they did. Any two versions can be reduced until
+    /// they differ in some way, so nothing less says that the fault is still there.
     Versions {
         function: String,
         example: Counterexample,
@@ -47,7 +47,7 @@ impl Judge<'_> {
         Ok(Self::Step { pass, budget })
     }
 
-    /// Cuts the case to the smallest function that differs, and what that needs.
+    /// Reduces the case to the smallest function that differs, and what that needs.
     pub fn of_versions(case: &mut Case, task: &Task) -> Result<Self, Refusal> {
         let whole = case.size(&case.texts());
         let (names, _) = cheapest(task.budget, |budget| {
@@ -79,15 +79,15 @@ impl Judge<'_> {
         Err(Refusal::OnlyAsWritten)
     }
 
-    /// `said` is what reading the texts gave.
-    pub fn holds(&mut self, case: &Case, text: &[u8], said: &[Diagnostic]) -> bool {
+    /// `diagnostics` is what reading the texts gave.
+    pub fn holds(&mut self, case: &Case, text: &[u8], diagnostics: &[Diagnostic]) -> bool {
         match self {
             Self::Diagnostic(text) => {
                 let has_text = |diagnostic: &Diagnostic| {
                     diagnostic.message.contains(*text)
                         || diagnostic.finding.is_some_and(|finding| finding.rule.contains(*text))
                 };
-                said.iter().any(has_text) || {
+                diagnostics.iter().any(has_text) || {
                     let (mut module, mut is_said) = (case.modules[0].clone(), false);
                     irpad_passes::run_each(&mut module, &case.pipeline, &|| 0.0, &mut |step, _| {
                         is_said |= step.diagnostics.iter().any(has_text);
@@ -95,7 +95,7 @@ impl Judge<'_> {
                     is_said
                 }
             }
-            Self::Step { .. } => self.guilty_input(case).is_some(),
+            Self::Step { .. } => self.failing_step_input(case).is_some(),
             Self::Versions { function, example, budget, .. } => {
                 example_of(case, function, *budget).is_some_and(|new| is_part_of(&new, example))
             }
@@ -104,7 +104,7 @@ impl Judge<'_> {
     }
 
     /// The index of the step that differs, and the module that it was given.
-    pub fn guilty_input(&self, case: &Case) -> Option<(usize, Module)> {
+    pub fn failing_step_input(&self, case: &Case) -> Option<(usize, Module)> {
         let &Self::Step { pass, budget } = self else { return None };
         guilty_step(case, budget, |step| step.pass.name == pass)
     }
@@ -180,7 +180,8 @@ fn is_part_of(new: &Counterexample, old: &Counterexample) -> bool {
         && within(&new.calls, &old.calls)
 }
 
-/// A line without what changes when other things go: an object's address, and the numbers of values.
+/// A line without what changes when other things go: an object's address, and the numbers of
+/// values.
 fn essence(line: &str) -> String {
-    super::twins::without_numbers(line.split(" (at 0x").next().unwrap_or(line))
+    super::matching::without_numbers(line.split(" (at 0x").next().unwrap_or(line))
 }

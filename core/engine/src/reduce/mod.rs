@@ -1,11 +1,11 @@
 //! Shrinks code while it still shows a problem.
 //!
-//! The search makes the cuts of [`irpad_passes::cuts`] and asks a judge about each result.
+//! The search runs the passes of [`irpad_passes::delta`] and asks a judge about each result.
 //! A candidate is judged as it reads back from its text, which is all that the user will have.
 
 mod judge;
+mod matching;
 mod search;
-mod twins;
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -39,7 +39,7 @@ pub struct Task {
 pub enum Condition {
     /// Reading it or a step of the pipeline gives a diagnostic whose message or rule has this text.
     Diagnostic(String),
-    /// The later source differs from the first; else a step of the pipeline differs; else a
+    /// The target differs from the source; else a step of the pipeline differs; else a
     /// `@tgtX` differs from its `@srcX`.
     Differs,
 }
@@ -128,24 +128,24 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// Shrinks `source`, and `later` if there is one, while the task's condition holds. With `later`
+/// Shrinks `source`, and `target` if there is one, while the task's condition holds. With `target`
 /// no pipeline is run. Gives the best that was found, also if the watcher ends the search.
 pub fn reduce(
     source: &[u8],
-    later: Option<&[u8]>,
+    target: Option<&[u8]>,
     task: &Task,
     watcher: Watcher,
 ) -> Result<Reduction, Refusal> {
-    let sources = Vec::from_iter([source].into_iter().chain(later));
-    let pipeline = if later.is_some() { "" } else { &task.request.pipeline };
-    let (mut case, said) = Case::read(&sources, pipeline, &task.request)?;
+    let sources = Vec::from_iter([source].into_iter().chain(target));
+    let pipeline = if target.is_some() { "" } else { &task.request.pipeline };
+    let (mut case, diagnostics) = Case::read(&sources, pipeline, &task.request)?;
     let judge = match &task.condition {
         Condition::Diagnostic(text) => Judge::Diagnostic(text),
         Condition::Differs if case.pipeline.is_empty() => Judge::of_versions(&mut case, task)?,
         Condition::Differs => Judge::of_steps(&case, task.budget)?,
     };
     let mut search = Search::new(judge, task, watcher);
-    search.start(&sources, case, &said)?;
+    search.start(&sources, case, &diagnostics)?;
     Ok(search.finish())
 }
 
@@ -156,10 +156,10 @@ pub fn reduce_with(
     test: Test,
     watcher: Watcher,
 ) -> Result<Reduction, Refusal> {
-    let (case, said) = Case::read(&[source], "", request)?;
+    let (case, diagnostics) = Case::read(&[source], "", request)?;
     let task = Task { request: request.clone(), ..Task::default() };
     let mut search = Search::new(Judge::Test(test), &task, watcher);
-    search.start(&[source], case, &said)?;
+    search.start(&[source], case, &diagnostics)?;
     Ok(search.finish())
 }
 
@@ -177,7 +177,7 @@ impl Case {
         pipeline: &str,
         request: &Request,
     ) -> Result<(Self, Vec<irpad_ir::Diagnostic>), Refusal> {
-        let (mut case, mut said, mut errors) = (Self::default(), Vec::new(), Vec::new());
+        let (mut case, mut diagnostics, mut errors) = (Self::default(), Vec::new(), Vec::new());
         let mut reject = |diagnostics: Vec<irpad_ir::Diagnostic>, subject, text| {
             let mut locator = crate::locate::Locator::new(text);
             let all =
@@ -190,14 +190,14 @@ impl Case {
         }
         for (source, subject) in sources.iter().zip([Subject::Source, Subject::LaterSource]) {
             match crate::run::read(source, request) {
-                (Some(module), diagnostics) => {
+                (Some(module), found) => {
                     case.modules.push(module);
-                    said.extend(diagnostics);
+                    diagnostics.extend(found);
                 }
                 (None, diagnostics) => reject(diagnostics, subject, source),
             }
         }
-        if errors.is_empty() { Ok((case, said)) } else { Err(Refusal::Invalid(errors)) }
+        if errors.is_empty() { Ok((case, diagnostics)) } else { Err(Refusal::Invalid(errors)) }
     }
 
     fn pipeline_text(&self) -> String {

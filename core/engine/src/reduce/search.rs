@@ -1,26 +1,26 @@
-//! Tries each cut at all of its sites, then at each half of them, and so on, and goes round the
-//! cuts until that gains nothing.
+//! Tries each delta pass at all of its sites, then at each half of them, and so on, and goes round
+//! the passes until that gains nothing.
 
 use std::ops::{ControlFlow, Range};
 
 use irpad_ir::{Diagnostic, Module, verify};
-use irpad_passes::cuts::{CUTS, Cut, Pairing};
+use irpad_passes::delta::{DELTA_PASSES, DeltaPass, Pairing};
 use irpad_passes::{Care, parse_pipeline};
 use rustc_hash::FxHashSet;
 
 use super::judge::Judge;
-use super::twins::{Place, Twins};
+use super::matching::{Matching, Place};
 use super::{Case, Event, Reduction, Refusal, Task, Watcher};
 use crate::Request;
 use crate::checksum::CRC32;
 
-/// Passes that shrink what no cut can, such as a value that goes through memory.
-const TIDYING: [&str; 4] = ["sroa", "inline", "simplifycfg", "instcombine"];
+/// Passes that shrink what no delta pass can, such as a value that goes through memory.
+const CLEANUP_PASSES: [&str; 4] = ["sroa", "inline", "simplifycfg", "instcombine"];
 
 /// The search ends after so many rounds that change the case without making it smaller.
-const PATIENCE: u32 = 2;
+const MAX_IDLE_ROUNDS: u32 = 2;
 
-/// `Break` once the watcher has had enough.
+/// `Break` once the watcher asks to stop.
 type Flow<T = ()> = ControlFlow<(), T>;
 
 pub struct Search<'a, 'j> {
@@ -28,7 +28,7 @@ pub struct Search<'a, 'j> {
     task: &'a Task,
     watcher: Watcher<'a>,
     /// The last candidate that showed the problem, as it reads back. It may be a little larger than
-    /// the best: a cut such as `ptr null` for `ptr %p` pays only later.
+    /// the best: an edit such as `ptr null` for `ptr %p` pays only later.
     case: Case,
     /// How many warnings reading it gave.
     warnings: usize,
@@ -47,16 +47,17 @@ impl<'a, 'j> Search<'a, 'j> {
         Self { judge, task, watcher, case, warnings: usize::MAX, moves: 0, best, preamble, seen }
     }
 
-    /// Makes the input the best, if it shows the problem. `said` is what reading `sources` gave.
+    /// Makes the input the best, if it shows the problem. `diagnostics` is what reading `sources`
+    /// gave.
     pub fn start(
         &mut self,
         sources: &[&[u8]],
         case: Case,
-        said: &[Diagnostic],
+        diagnostics: &[Diagnostic],
     ) -> Result<(), Refusal> {
         self.preamble = sources.iter().find_map(|source| directives(source)).unwrap_or_default();
         if !self.adopt(&case) {
-            let is_as_written = self.judge.holds(&case, sources[0], said);
+            let is_as_written = self.judge.holds(&case, sources[0], diagnostics);
             return Err(if is_as_written { Refusal::OnlyAsWritten } else { self.judge.refusal() });
         }
         self.best.original_size = match self.judge {
@@ -74,13 +75,13 @@ impl<'a, 'j> Search<'a, 'j> {
     fn rounds(&mut self) -> Flow {
         (self.watcher)(Event::Improved, &self.best)?;
         let mut idle_rounds = 0;
-        while idle_rounds < PATIENCE {
+        while idle_rounds < MAX_IDLE_ROUNDS {
             let (size, moves) = (self.best.size, self.moves);
             self.round()?;
             idle_rounds = match (self.best.size < size, self.moves > moves) {
                 (true, _) => 0,
                 (false, true) => idle_rounds + 1,
-                (false, false) => PATIENCE,
+                (false, false) => MAX_IDLE_ROUNDS,
             };
         }
         Flow::Continue(())
@@ -91,22 +92,22 @@ impl<'a, 'j> Search<'a, 'j> {
         if !self.task.keep_pipeline {
             self.trim_pipeline()?;
         }
-        for cut in CUTS {
-            if !is_pair || cut.pairing != Pairing::Never {
-                self.cut(cut, is_pair)?;
+        for pass in DELTA_PASSES {
+            if !is_pair || pass.pairing != Pairing::Never {
+                self.run_delta_pass(pass, is_pair)?;
             }
-            if is_pair && cut.pairing == Pairing::Apart {
-                self.cut(cut, false)?;
+            if is_pair && pass.pairing == Pairing::Apart {
+                self.run_delta_pass(pass, false)?;
             }
         }
         self.drop_types()?;
-        if self.best.size == size && !is_pair { self.tidy() } else { Flow::Continue(()) }
+        if self.best.size == size && !is_pair { self.clean_up() } else { Flow::Continue(()) }
     }
 
     fn trim_pipeline(&mut self) -> Flow {
         "trimming the pipeline".clone_into(&mut self.best.trying);
         if self.case.pipeline.len() > 1
-            && let Some((index, input)) = self.judge.guilty_input(&self.case)
+            && let Some((index, input)) = self.judge.failing_step_input(&self.case)
         {
             let pipeline = vec![self.case.pipeline[index].clone()];
             let alone = Case { modules: self.case.modules.clone(), pipeline };
@@ -115,33 +116,33 @@ impl<'a, 'j> Search<'a, 'j> {
                 self.attempt(&Case { modules: vec![input], ..alone })?;
             }
         }
-        halve(self.case.pipeline.len(), |range| {
+        bisect(self.case.pipeline.len(), |range| {
             let mut case = self.case.clone();
             case.pipeline.drain(range);
             self.attempt(&case)
         })
     }
 
-    fn cut(&mut self, cut: &Cut, is_joint: bool) -> Flow {
-        cut.name.clone_into(&mut self.best.trying);
+    fn run_delta_pass(&mut self, pass: &DeltaPass, is_joint: bool) -> Flow {
+        pass.name.clone_into(&mut self.best.trying);
         // Sites are ids, which hold for edits of this case but not for what is read back.
         let mut base = self.case.clone();
         let mut places = Vec::new();
         for (index, module) in base.modules.iter().enumerate() {
-            (cut.make)(&mut module.clone(), &mut |site| {
+            (pass.run)(&mut module.clone(), &mut |site| {
                 places.push((index, site));
                 false
             });
         }
         let groups = match is_joint && !places.is_empty() {
-            true => Twins::of(&base.modules).group(&places),
+            true => Matching::of(&base.modules).group(&places),
             false => places.into_iter().map(|place| vec![place]).collect(),
         };
-        halve(groups.len(), |range| {
+        bisect(groups.len(), |range| {
             let chosen: FxHashSet<Place> = groups[range].iter().flatten().copied().collect();
             let mut case = base.clone();
             for (index, module) in case.modules.iter_mut().enumerate() {
-                (cut.make)(module, &mut |site| chosen.contains(&(index, site)));
+                (pass.run)(module, &mut |site| chosen.contains(&(index, site)));
             }
             let revisions = |case: &Case| case.modules.iter().map(Module::revision).sum::<u64>();
             if revisions(&case) == revisions(&base) {
@@ -160,7 +161,7 @@ impl<'a, 'j> Search<'a, 'j> {
         "dropping types".clone_into(&mut self.best.trying);
         for index in 0..self.case.modules.len() {
             let is_type = |line: &&str| line.starts_with('%');
-            halve(self.case.texts()[index].lines().filter(is_type).count(), |range| {
+            bisect(self.case.texts()[index].lines().filter(is_type).count(), |range| {
                 let (mut texts, mut numbers) = (self.case.texts(), 0..);
                 let is_kept = |line: &&str| {
                     !is_type(line) || numbers.next().is_some_and(|n| !range.contains(&n))
@@ -177,8 +178,8 @@ impl<'a, 'j> Search<'a, 'j> {
         Flow::Continue(())
     }
 
-    fn tidy(&mut self) -> Flow {
-        for pass in TIDYING {
+    fn clean_up(&mut self) -> Flow {
+        for pass in CLEANUP_PASSES {
             self.best.trying = format!("running {pass}");
             let (mut case, steps) = (self.case.clone(), parse_pipeline(pass).expect("a pass"));
             irpad_passes::run(&mut case.modules[0], &steps, Care::EachStep, &|| 0.0);
@@ -210,12 +211,14 @@ impl<'a, 'j> Search<'a, 'j> {
         }
         // Broken debug info is only a warning, but LLVM would drop it.
         let read = read_back(&texts, &self.task.request);
-        let Some((mut read, said)) = read.filter(|(_, said)| said.len() <= self.warnings) else {
+        let Some((mut read, diagnostics)) =
+            read.filter(|(_, diagnostics)| diagnostics.len() <= self.warnings)
+        else {
             return false;
         };
         read.pipeline.clone_from(&case.pipeline);
         self.best.candidates += 1;
-        if !self.judge.holds(&read, texts[0].as_bytes(), &said) {
+        if !self.judge.holds(&read, texts[0].as_bytes(), &diagnostics) {
             return false;
         }
         if self.moves == 0 || size < self.best.size {
@@ -224,7 +227,7 @@ impl<'a, 'j> Search<'a, 'j> {
             (self.best.later_source, self.best.pipeline) = (texts.next(), pipeline);
             self.best.size = size;
         }
-        (self.case, self.warnings, self.moves) = (read, said.len(), self.moves + 1);
+        (self.case, self.warnings, self.moves) = (read, diagnostics.len(), self.moves + 1);
         true
     }
 }
@@ -245,7 +248,7 @@ pub fn read_back(texts: &[String], request: &Request) -> Option<(Case, Vec<Diagn
 
 /// Offers `0..count` to `remove`, and the halves of each range that it refuses. Later ranges come
 /// first: users then go before what they use, and a removal shifts no index that is yet to come.
-fn halve(count: usize, mut remove: impl FnMut(Range<usize>) -> Flow<bool>) -> Flow {
+fn bisect(count: usize, mut remove: impl FnMut(Range<usize>) -> Flow<bool>) -> Flow {
     let mut pending = Vec::from_iter((count > 0).then_some(0..count));
     while let Some(range) = pending.pop() {
         if !remove(range.clone())? && range.len() > 1 {

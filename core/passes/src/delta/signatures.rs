@@ -1,4 +1,4 @@
-//! Cuts that change what a function takes or returns.
+//! Delta passes that change what a function takes or returns.
 
 use irpad_ir::attributes::{AttrList, AttrSet};
 use irpad_ir::{

@@ -1,4 +1,4 @@
-//! Cuts of instructions and their operands.
+//! Delta passes for instructions and their operands.
 
 use irpad_ir::{Const, ConstKind, Editor, Inst, Module, Op, Type, Value};
 

@@ -1,10 +1,10 @@
-//! Finds what two versions of some code have in common, so that it can be cut from both at once.
+//! Finds what a source and its target have in common, so that it can be removed from both at once.
 //!
-//! The versions are two modules, whose globals go by name, or `@srcX` and `@tgtX` of one.
+//! They are two modules, whose globals go by name, or `@srcX` and `@tgtX` of one.
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 use irpad_ir::{Entity, GlobalId, Inst, Module, Printer};
-use irpad_passes::cuts::{GLOBALS, Site, needed_globals, premises};
+use irpad_passes::delta::{GLOBALS, Site, dependencies, needed_globals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Case;
@@ -29,7 +29,7 @@ pub fn isolate(case: &Case, name: &str) -> Case {
     }
     let mut part = case.clone();
     for (module, names) in part.modules.iter_mut().zip(&names) {
-        (GLOBALS.make)(module, &mut |site| {
+        (GLOBALS.run)(module, &mut |site| {
             site.global.is_some_and(|id| !wanted.contains(&names[&id]))
         });
     }
@@ -45,68 +45,74 @@ fn named_globals(module: &Module) -> FxHashMap<GlobalId, String> {
     module.globals().map(|id| (id, printer.global_text(id))).collect()
 }
 
-/// For each global and instruction of the earlier version, the same one in the later, unless what
-/// has changed may rest on it.
-pub struct Twins {
-    /// The index of the later version's module.
-    later: usize,
+/// For each global and instruction of the source, the same one in the target, unless what has
+/// changed may depend on it.
+pub struct Matching {
+    /// The index of the target's module.
+    target: usize,
     globals: FxHashMap<GlobalId, GlobalId>,
     /// The values of `globals`.
-    later_globals: FxHashSet<GlobalId>,
+    target_globals: FxHashSet<GlobalId>,
     insts: FxHashMap<(GlobalId, Inst), Inst>,
 }
 
-impl Twins {
+impl Matching {
     pub fn of(modules: &[Module]) -> Self {
-        let later = modules.len() - 1;
+        let target = modules.len() - 1;
         let by_name: FxHashMap<String, GlobalId> =
-            named_globals(&modules[later]).into_iter().map(|(id, name)| (name, id)).collect();
-        let twin = |(id, name): (GlobalId, String)| {
-            let name = if later == 0 { target_name(name.strip_prefix("@src")?) } else { name };
+            named_globals(&modules[target]).into_iter().map(|(id, name)| (name, id)).collect();
+        let counterpart = |(id, name): (GlobalId, String)| {
+            let name = if target == 0 { target_name(name.strip_prefix("@src")?) } else { name };
             Some((id, *by_name.get(&name)?))
         };
         let globals: FxHashMap<_, _> =
-            named_globals(&modules[0]).into_iter().filter_map(twin).collect();
-        let lines = [lines(&modules[0]), lines(&modules[later])];
-        let (mut insts, mut modules) =
-            (FxHashMap::default(), [0, later].map(|it| modules[it].clone()));
-        for (&id, &twin) in &globals {
-            let (Some(old), Some(new)) = (lines[0].get(&id), lines[1].get(&twin)) else { continue };
-            let pairs = common(old, new);
-            let pinned = [(0, id), (1, twin)].map(|(side, function)| {
-                let f = modules[side].edit(function);
+            named_globals(&modules[0]).into_iter().filter_map(counterpart).collect();
+        let lines = [lines(&modules[0]), lines(&modules[target])];
+        let (mut insts, modules) = (FxHashMap::default(), [&modules[0], &modules[target]]);
+        for (&id, &counterpart) in &globals {
+            let (Some(source), Some(target)) = (lines[0].get(&id), lines[1].get(&counterpart))
+            else {
+                continue;
+            };
+            let pairs = common(source, target);
+            let pinned = [(0, id), (1, counterpart)].map(|(side, function)| {
+                let f = modules[side].view(function);
                 let same: FxHashSet<Inst> = pairs.iter().map(|pair| pair[side]).collect();
                 let changed: Vec<Inst> = f.all_insts().filter(|it| !same.contains(it)).collect();
-                FxHashSet::from_iter(premises(&f, &changed))
+                FxHashSet::from_iter(dependencies(f, &changed))
             });
-            let is_free =
-                |[old, new]: &[Inst; 2]| !pinned[0].contains(old) && !pinned[1].contains(new);
-            insts.extend(pairs.into_iter().filter(is_free).map(|[old, new]| ((id, old), new)));
+            let is_free = |[source, target]: &[Inst; 2]| {
+                !pinned[0].contains(source) && !pinned[1].contains(target)
+            };
+            insts.extend(
+                pairs.into_iter().filter(is_free).map(|[source, target]| ((id, source), target)),
+            );
         }
-        Self { later, later_globals: globals.values().copied().collect(), globals, insts }
+        Self { target, target_globals: globals.values().copied().collect(), globals, insts }
     }
 
-    /// The groups of `places` that must be cut as one: a place and its twin, or a place in a global
-    /// that only one version has or that both share.
+    /// The groups of `places` that must be edited as one: a place and its counterpart, or a place
+    /// in a global that only one version has or that both share.
     pub fn group(&self, places: &[Place]) -> Vec<Vec<Place>> {
         let all: FxHashSet<Place> = places.iter().copied().collect();
         let group = |&place: &Place| {
             let (module, site) = place;
-            let twin = match site.global {
-                None if self.later == 0 => return Some(vec![place]),
+            let counterpart = match site.global {
+                None if self.target == 0 => return Some(vec![place]),
                 None if module == 0 => site,
                 None => return None,
                 Some(id) if module == 0 && self.globals.contains_key(&id) => {
-                    let twin = |inst| self.insts.get(&(id, inst)).copied().ok_or(());
-                    let inst = site.inst.map(twin).transpose().ok()?;
+                    let counterpart = |inst| self.insts.get(&(id, inst)).copied().ok_or(());
+                    let inst = site.inst.map(counterpart).transpose().ok()?;
                     Site { global: Some(self.globals[&id]), inst, ..site }
                 }
-                Some(id) if module == self.later && self.later_globals.contains(&id) => {
+                Some(id) if module == self.target && self.target_globals.contains(&id) => {
                     return None;
                 }
                 Some(_) => return Some(vec![place]),
             };
-            all.contains(&(self.later, twin)).then(|| vec![place, (self.later, twin)])
+            all.contains(&(self.target, counterpart))
+                .then(|| vec![place, (self.target, counterpart)])
         };
         places.iter().filter_map(group).collect()
     }
@@ -140,12 +146,12 @@ pub fn without_numbers(text: &str) -> String {
     text.chars().filter(is_kept).collect()
 }
 
-fn common(old: &Lines, new: &Lines) -> Vec<[Inst; 2]> {
+fn common(source: &Lines, target: &Lines) -> Vec<[Inst; 2]> {
     let mut input = InternedInput::default();
-    input.update_before(old.iter().map(|(_, text)| text.as_str()));
-    input.update_after(new.iter().map(|(_, text)| text.as_str()));
+    input.update_before(source.iter().map(|(_, text)| text.as_str()));
+    input.update_after(target.iter().map(|(_, text)| text.as_str()));
     let diff = Diff::compute(Algorithm::Myers, &input);
-    let old = (0..).zip(old).filter(|(index, _)| !diff.is_removed(*index));
-    let new = (0..).zip(new).filter(|(index, _)| !diff.is_added(*index));
-    old.zip(new).map(|((_, old), (_, new))| [old.0, new.0]).collect()
+    let source = (0..).zip(source).filter(|(index, _)| !diff.is_removed(*index));
+    let target = (0..).zip(target).filter(|(index, _)| !diff.is_added(*index));
+    source.zip(target).map(|((_, source), (_, target))| [source.0, target.0]).collect()
 }

@@ -1,4 +1,4 @@
-//! Cuts of whole functions and variables.
+//! Delta passes for whole functions and variables.
 
 use irpad_ir::metadata::Attachments;
 use irpad_ir::{
@@ -7,11 +7,11 @@ use irpad_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Choose, Cut, Pairing, Site, cut, plain};
+use super::{Choose, DeltaPass, Pairing, Site, delta_pass, plain};
 use crate::transform::uses::{constants_of, used_globals, visit_globals};
 
 /// Removes globals, used or not.
-pub const GLOBALS: Cut = cut("dropping globals", Pairing::Never, any);
+pub const GLOBALS: DeltaPass = delta_pass("dropping globals", Pairing::Never, any);
 
 /// `roots`, and all that they name, directly or not.
 pub fn needed_globals(module: &Module, roots: &[GlobalId]) -> Vec<GlobalId> {
@@ -31,7 +31,7 @@ fn chosen(module: &Module, choose: Choose, fits: impl Fn(GlobalId) -> bool) -> V
 }
 
 fn any(module: &mut Module, choose: Choose) {
-    let (mut heirs, ids) = (Heirs::default(), chosen(module, choose, |_| true));
+    let (mut replacements, ids) = (Replacements::default(), chosen(module, choose, |_| true));
     let is_chosen: FxHashSet<GlobalId> = ids.iter().copied().collect();
     // An alias of null is none.
     let is_orphan = |id: &GlobalId| {
@@ -43,10 +43,10 @@ fn any(module: &mut Module, choose: Choose) {
     for id in ids.into_iter().chain(orphans) {
         let address = module.const_global(id);
         let null = plain(module, module.constants[address].ty);
-        heirs.constants.insert(address, null);
+        replacements.constants.insert(address, null);
         module.remove_global(id);
     }
-    heirs.take_over(module);
+    replacements.replace_all(module);
 }
 
 fn aims_at(module: &Module, alias: GlobalId, targets: &FxHashSet<GlobalId>) -> bool {
@@ -68,21 +68,21 @@ pub fn unused(module: &mut Module, choose: Choose) {
 }
 
 pub fn aliases(module: &mut Module, choose: Choose) {
-    let mut heirs = Heirs::default();
+    let mut replacements = Replacements::default();
     for id in module.globals().collect::<Vec<_>>() {
         if let GlobalKind::Alias { aliasee } = module.global(id).kind
             && choose(Site::global(id))
         {
-            heirs.constants.insert(module.const_global(id), aliasee);
+            replacements.constants.insert(module.const_global(id), aliasee);
             module.remove_global(id);
         }
     }
-    heirs.take_over(module);
+    replacements.replace_all(module);
 }
 
 /// Leaves declarations, which come after all other globals.
 pub fn bodies(module: &mut Module, choose: Choose) {
-    let mut heirs = Heirs::default();
+    let mut replacements = Replacements::default();
     for id in chosen(module, choose, |id| module.body(id).is_some()) {
         let (mut global, address) = (module.global(id).clone(), module.const_global(id));
         global.attachments = Attachments::NONE;
@@ -92,9 +92,9 @@ pub fn bodies(module: &mut Module, choose: Choose) {
         (global.linkage, global.comdat) = (Linkage::External, None);
         module.remove_global(id);
         let declaration = module.add_global(global);
-        heirs.constants.insert(address, module.const_global(declaration));
+        replacements.constants.insert(address, module.const_global(declaration));
     }
-    heirs.take_over(module);
+    replacements.replace_all(module);
 }
 
 pub fn variable_initialisers(module: &mut Module, choose: Choose) {
@@ -165,19 +165,19 @@ pub fn properties(module: &mut Module, choose: Choose) {
 
 /// What takes the place of the addresses of removed globals, and of the constants that hold them.
 #[derive(Default)]
-struct Heirs {
+struct Replacements {
     constants: FxHashMap<Const, Const>,
 }
 
-impl Heirs {
-    fn take_over(mut self, module: &mut Module) {
+impl Replacements {
+    fn replace_all(mut self, module: &mut Module) {
         if !self.constants.is_empty() {
             self.apply(module);
         }
     }
 }
 
-impl Remap for Heirs {
+impl Remap for Replacements {
     fn ty(&mut self, _: &mut Module, ty: Type) -> Type {
         ty
     }

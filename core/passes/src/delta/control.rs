@@ -1,4 +1,4 @@
-//! Cuts of blocks and edges.
+//! Delta passes for blocks and edges.
 
 use irpad_ir::{Block, Editor, Inst, InstData, Module, Op, Position, Type, Use, Value};
 

@@ -1,4 +1,4 @@
-//! Cuts of attributes, flags, metadata and the module's header.
+//! Delta passes for attributes, flags, metadata and the module's header.
 
 use irpad_ir::attributes::{AttrKind, AttrList, Key};
 use irpad_ir::metadata::{Attachments, NodeKind};
@@ -77,7 +77,7 @@ pub fn attributes(module: &mut Module, choose: Choose) {
     attributes_of_kinds(module, choose, |_| true);
 }
 
-/// The attributes that promise nothing.
+/// The attributes that are only hints.
 pub fn hints(module: &mut Module, choose: Choose) {
     attributes_of_kinds(module, choose, |key| {
         use AttrKind::{NoInline, OptNone, UwTable};
