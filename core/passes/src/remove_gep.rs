@@ -27,7 +27,7 @@ pub const PASS: Pass = Pass {
 };
 
 /// `index * stride` bytes, and that times `vscale` if it is scalable.
-struct Term {
+struct ScaledIndex {
     index: Value,
     stride: u64,
     scalable: bool,
@@ -87,7 +87,7 @@ fn lower(f: &mut Editor, gep: Inst) -> Result<(), &'static str> {
 }
 
 /// What the indices add, without those that add nothing.
-fn terms(f: &mut Editor, gep: Inst) -> Option<Vec<Term>> {
+fn terms(f: &mut Editor, gep: Inst) -> Option<Vec<ScaledIndex>> {
     let Op::Gep { source: mut ty } = f.op(gep) else { return None };
     let one = f.module.const_signed(Type::I32, 1).into();
     let (module, mut terms) = (&*f.module, Vec::new());
@@ -97,12 +97,12 @@ fn terms(f: &mut Editor, gep: Inst) -> Option<Vec<Term>> {
             let field = f.int_or_splat(index)?.to_u64()?;
             ty = module.types.member(outer, field)?;
             let stride = *module.struct_layout(outer)?.offsets.get(field as usize)?;
-            Term { index: one, stride, scalable: is_scalable(module, outer) }
+            ScaledIndex { index: one, stride, scalable: is_scalable(module, outer) }
         } else {
             if place > 0 {
                 ty = module.types.member(outer, 0)?;
             }
-            Term { index, stride: module.alloc_size(ty)?, scalable: is_scalable(module, ty) }
+            ScaledIndex { index, stride: module.alloc_size(ty)?, scalable: is_scalable(module, ty) }
         };
         if term.stride == 0 || f.int_or_splat(term.index).is_some_and(|int| int.is_zero()) {
             continue;
@@ -117,7 +117,7 @@ fn terms(f: &mut Editor, gep: Inst) -> Option<Vec<Term>> {
 }
 
 /// The constant terms are summed, and added last.
-fn add_terms(b: &mut Builder, mut sum: Value, terms: &[Term]) -> Value {
+fn add_terms(b: &mut Builder, mut sum: Value, terms: &[ScaledIndex]) -> Value {
     let (ty, bits) = (b.type_of(sum), b.lane_width(sum));
     let mut constant = ApInt::zero(bits);
     for term in terms {
@@ -146,7 +146,7 @@ fn add_terms(b: &mut Builder, mut sum: Value, terms: &[Term]) -> Value {
 fn add_narrow_terms(
     b: &mut Builder,
     address: Value,
-    terms: &[Term],
+    terms: &[ScaledIndex],
     index_bits: u32,
     stays_inside: bool,
 ) -> Value {

@@ -27,7 +27,7 @@ pub const METADATA: Pass = Pass {
     ..Pass::new("strip-metadata", metadata)
 };
 
-/// Attachments that promise something of a value, an access or a symbol.
+/// Attachments that affect the semantics of a value, an access or a symbol.
 const MEANINGFUL_KINDS: &str = "range nonnull noundef nofpclass align dereferenceable \
     dereferenceable_or_null nofree captures invariant.load invariant.group tbaa tbaa.struct \
     alias.scope noalias noalias.addrspace mmra fpmath callees llvm.loop llvm.access.group \

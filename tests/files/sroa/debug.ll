@@ -1,5 +1,5 @@
 ; RUN: irpad opt -passes=sroa
-; Each cell is a fragment. The volatile one stays in memory, and so declared.
+; Each partition is a fragment. The volatile one stays in memory, and so declared.
 define i32 @f(i32 %x) !dbg !3 {
   %s = alloca [3 x i32]
     #dbg_declare(ptr %s, !5, !DIExpression(), !7)

@@ -1,5 +1,5 @@
-//! The words that are nobody's secret, and that tools give a meaning to. In each list, a word that
-//! ends in `*` stands for all that start so.
+//! The names that tools give a meaning to, and that say nothing about a program. In each list, a
+//! word that ends in `*` stands for all that start so.
 
 use irpad_ir::callee::LibFunc;
 

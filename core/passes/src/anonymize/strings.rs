@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Pseudonyms, public};
 
-/// Each would let a guess at the source be tested, or is the source.
+/// These hold the source, or a checksum against which a guess at it could be tested.
 const FILE_CONTENTS: [&str; 3] = ["checksumkind", "checksum", "source"];
 
 pub fn replace(module: &mut Module, pseudonyms: &mut Pseudonyms) {

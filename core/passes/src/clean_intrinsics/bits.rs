@@ -2,15 +2,15 @@
 
 use irpad_ir::{ApInt, Value};
 
-use super::call::Call;
+use super::call::IntrinsicCall;
 
-pub fn ones(call: &mut Call) -> Value {
+pub fn ones(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     count_ones(call, x)
 }
 
 /// The ones that are left after the highest one has been smeared downwards, and all is inverted.
-pub fn leading_zeros(call: &mut Call) -> Value {
+pub fn leading_zeros(call: &mut IntrinsicCall) -> Value {
     let mut x = call.frozen(0);
     for distance in doublings(call.lane_width(x)) {
         let lower = call.lshr(x, distance);
@@ -20,7 +20,7 @@ pub fn leading_zeros(call: &mut Call) -> Value {
     count_ones(call, above)
 }
 
-pub fn trailing_zeros(call: &mut Call) -> Value {
+pub fn trailing_zeros(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     let (inverted, borrowed) = (call.xor(x, -1), call.sub(x, 1));
     let below = call.and(inverted, borrowed);
@@ -28,7 +28,7 @@ pub fn trailing_zeros(call: &mut Call) -> Value {
 }
 
 /// Each step adds neighbouring fields into fields of twice the size.
-fn count_ones(call: &mut Call, mut x: Value) -> Value {
+fn count_ones(call: &mut IntrinsicCall, mut x: Value) -> Value {
     for size in doublings(call.lane_width(x)) {
         let mask = every_other_field(call, x, size);
         let (low, shifted) = (call.and(x, mask), call.lshr(x, size));
@@ -38,12 +38,12 @@ fn count_ones(call: &mut Call, mut x: Value) -> Value {
     x
 }
 
-pub fn reverse_bytes(call: &mut Call) -> Value {
+pub fn reverse_bytes(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     with_bytes_reversed(call, x)
 }
 
-pub fn reverse_bits(call: &mut Call) -> Value {
+pub fn reverse_bits(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     let width = call.lane_width(x);
     let padded = call.resize(x, width.next_multiple_of(8));
@@ -58,7 +58,7 @@ pub fn reverse_bits(call: &mut Call) -> Value {
     call.resize(unpadded, width)
 }
 
-fn with_bytes_reversed(call: &mut Call, x: Value) -> Value {
+fn with_bytes_reversed(call: &mut IntrinsicCall, x: Value) -> Value {
     let (ty, width) = (call.type_of(x), call.lane_width(x));
     let mut result = call.int(ty, 0);
     for from in (0..width).step_by(8) {
@@ -75,7 +75,7 @@ fn with_bytes_reversed(call: &mut Call, x: Value) -> Value {
 }
 
 /// `llvm.clmul`: each bit of one factor, in its place, shifts the other by multiplying it.
-pub fn carryless_product(call: &mut Call) -> Value {
+pub fn carryless_product(call: &mut IntrinsicCall) -> Value {
     let (x, y) = (call.frozen(0), call.frozen(1));
     let (ty, width) = (call.type_of(x), call.lane_width(x));
     let mut product = call.int(ty, 0);
@@ -94,7 +94,7 @@ fn doublings(limit: u32) -> impl Iterator<Item = u32> {
 }
 
 /// `size` ones, `size` zeros and so on from the bottom, in the type of `other`.
-fn every_other_field(call: &mut Call, other: Value, size: u32) -> Value {
+fn every_other_field(call: &mut IntrinsicCall, other: Value, size: u32) -> Value {
     let (ty, width) = (call.type_of(other), call.lane_width(other));
     let mut mask = ApInt::all_ones(size).resize(width);
     for filled in doublings(width).filter(|&filled| filled > size) {

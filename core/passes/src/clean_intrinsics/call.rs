@@ -13,7 +13,7 @@ use crate::integers::{Arithmetic, Dividers};
 use crate::transform::cfg::split_block;
 use crate::transform::dead::is_dead;
 
-pub struct Call<'a> {
+pub struct IntrinsicCall<'a> {
     pub math: Arithmetic<'a>,
     pub inst: Inst,
     pub intrinsic: Intrinsic,
@@ -24,7 +24,7 @@ pub struct Call<'a> {
     first: Inst,
 }
 
-impl<'a> Deref for Call<'a> {
+impl<'a> Deref for IntrinsicCall<'a> {
     type Target = Builder<'a>;
 
     fn deref(&self) -> &Builder<'a> {
@@ -32,26 +32,26 @@ impl<'a> Deref for Call<'a> {
     }
 }
 
-impl DerefMut for Call<'_> {
+impl DerefMut for IntrinsicCall<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.math.b
     }
 }
 
-impl Call<'_> {
+impl IntrinsicCall<'_> {
     /// Lets `lowering` build in front of `inst`. Its steps are named after the call, and those
     /// that turn out to be unused are dropped.
     pub fn build(
         f: &mut Editor,
         inst: Inst,
         dividers: &mut Dividers,
-        lowering: &dyn Fn(&mut Call) -> Option<Value>,
+        lowering: &dyn Fn(&mut IntrinsicCall) -> Option<Value>,
     ) -> Option<Value> {
         let intrinsic = f.module.intrinsic_call(f, inst)?;
         let arguments = f.module.call(f, inst)?.arguments.to_vec();
         let (result, stem, first) = (f.ty(inst), f.name(inst.into()), f.next_inst());
         let math = Arithmetic::unsplit(f.before(inst), dividers);
-        let mut call = Call { math, inst, intrinsic, arguments, result, first };
+        let mut call = IntrinsicCall { math, inst, intrinsic, arguments, result, first };
         let value = lowering(&mut call);
         for step in call.insts_since(first).rev() {
             if value != Some(step.into()) && is_dead(&call, step) {
@@ -131,7 +131,7 @@ impl Call<'_> {
 }
 
 /// Floats of at most 64 bits, and vectors of them.
-impl Call<'_> {
+impl IntrinsicCall<'_> {
     pub fn kind_of(&self, value: Value) -> FloatKind {
         let types = &self.module.types;
         types.float_kind(types.scalar(self.type_of(value))).expect("a float")

@@ -7,7 +7,7 @@ use irpad_ir::target::intel_gen::accepted_intrinsics;
 use irpad_ir::{Body, FloatKind, GlobalId, Inst, Module, Op, TailKind, Type, Value};
 use rustc_hash::FxHashSet;
 
-use super::call::Call;
+use super::call::IntrinsicCall;
 use super::{bits, exponents, floats, hints, integers, library, masked, memory, vectors};
 use crate::integers::{MAX_LANES, MAX_WIDTH};
 
@@ -25,10 +25,10 @@ pub enum Target {
 pub enum Lowering {
     /// The call just goes.
     Nothing,
-    Value(fn(&mut Call) -> Value),
-    Effect(fn(&mut Call)),
+    Value(fn(&mut IntrinsicCall) -> Value),
+    Effect(fn(&mut IntrinsicCall)),
     /// It may split the call's block.
-    Branching(fn(&mut Call) -> Option<Value>),
+    Branching(fn(&mut IntrinsicCall) -> Option<Value>),
     /// This number, or null, stands for what only a back end knows.
     StandIn(i64),
     Abort,

@@ -7,7 +7,7 @@ use irpad_ir::IntPredicate::{Sgt, Slt};
 use irpad_ir::Intrinsic::{Exp2, Fabs, Fma, Log, Log2, Pow};
 use irpad_ir::{ApInt, BinaryOp, Flags, FloatKind, Op, Position, Type, Value};
 
-use super::call::{Call, power_of_two};
+use super::call::{IntrinsicCall, power_of_two};
 
 /// What the double `LOG2_E` falls short by.
 const LOG2_E_REST: f64 = 2.035_527_374_093_103_3e-17;
@@ -15,7 +15,7 @@ const LOG2_E_REST: f64 = 2.035_527_374_093_103_3e-17;
 const EXP_RANGE: f64 = 1024.0;
 
 /// By repeated squaring, in the order of compiler-rt's `__powisf2`.
-pub fn powi(call: &mut Call) -> Option<Value> {
+pub fn powi(call: &mut IntrinsicCall) -> Option<Value> {
     let (x, exponent) = (call.frozen(0), call.frozen(1));
     let one = call.float_like(x, 1.0);
     let width = call.lane_width(exponent).max(32);
@@ -32,7 +32,7 @@ pub fn powi(call: &mut Call) -> Option<Value> {
 }
 
 /// `None` for the empty product.
-fn constant_power(call: &mut Call, mut square: Value, mut left: u64) -> Option<Value> {
+fn constant_power(call: &mut IntrinsicCall, mut square: Value, mut left: u64) -> Option<Value> {
     let mut power = None;
     while left != 0 {
         if left & 1 == 1 {
@@ -43,7 +43,7 @@ fn constant_power(call: &mut Call, mut square: Value, mut left: u64) -> Option<V
     power
 }
 
-fn power_loop(call: &mut Call, x: Value, exponent: Value, one: Value) -> Value {
+fn power_loop(call: &mut IntrinsicCall, x: Value, exponent: Value, one: Value) -> Value {
     let (head, tail) = call.open_block("powi.end");
     let body = call.block_after(head, "powi.loop");
     call.jump(body);
@@ -67,7 +67,10 @@ fn power_loop(call: &mut Call, x: Value, exponent: Value, one: Value) -> Value {
 
 /// Evaluates `formula` in doubles, so that a narrower result is rounded only once. With `afn`,
 /// floats will do.
-pub fn with_more_digits(call: &mut Call, formula: fn(&mut Call, Value) -> Value) -> Value {
+pub fn with_more_digits(
+    call: &mut IntrinsicCall,
+    formula: fn(&mut IntrinsicCall, Value) -> Value,
+) -> Value {
     let x = call.arguments[0];
     let kind = call.kind_of(x);
     let is_rough = kind != FloatKind::Double && call.flags(call.inst).contains(Flags::AFN);
@@ -77,27 +80,27 @@ pub fn with_more_digits(call: &mut Call, formula: fn(&mut Call, Value) -> Value)
 }
 
 /// `x`, a float or a double, times the nearest that its format has to `factor`.
-fn scaled(call: &mut Call, x: Value, factor: f64) -> Value {
+fn scaled(call: &mut IntrinsicCall, x: Value, factor: f64) -> Value {
     let is_double = call.kind_of(x) == FloatKind::Double;
     let factor = call.float_like(x, if is_double { factor } else { (factor as f32).into() });
     call.fmul(x, factor)
 }
 
-pub fn logarithm(call: &mut Call) -> Value {
+pub fn logarithm(call: &mut IntrinsicCall) -> Value {
     with_more_digits(call, |call, x| {
         let binary = call.apply(Log2, &[x]);
         scaled(call, binary, if call.intrinsic == Log { LN_2 } else { LOG10_2 })
     })
 }
 
-pub fn exp10(call: &mut Call) -> Value {
+pub fn exp10(call: &mut IntrinsicCall) -> Value {
     let x = call.arguments[0];
     let ten = call.float_like(x, 10.0);
     let power = call.apply(Pow, &[ten, x]);
     call.with_flags(power)
 }
 
-pub fn exp(call: &mut Call) -> Value {
+pub fn exp(call: &mut IntrinsicCall) -> Value {
     let is_double = call.kind_of(call.arguments[0]) == FloatKind::Double;
     if !is_double || call.flags(call.inst).contains(Flags::AFN) {
         return with_more_digits(call, |call, x| {
@@ -119,7 +122,7 @@ pub fn exp(call: &mut Call) -> Value {
 }
 
 /// Multiplies by three powers of two, of which only the last can round a result that is not zero.
-pub fn ldexp(call: &mut Call) -> Value {
+pub fn ldexp(call: &mut IntrinsicCall) -> Value {
     let (x, exponent) = (call.arguments[0], call.frozen(1));
     let own_kind = call.kind_of(x);
     // A half's exponents are too few for three steps to cross them all.
@@ -144,14 +147,14 @@ pub fn ldexp(call: &mut Call) -> Value {
     call.converted(result, own_kind)
 }
 
-fn clamped(call: &mut Call, value: Value, least: i32, most: i32) -> Value {
+fn clamped(call: &mut IntrinsicCall, value: Value, least: i32, most: i32) -> Value {
     let (least, most) = (call.int_like(value, least), call.int_like(value, most));
     let capped = call.limited(value, Sgt, most);
     call.limited(capped, Slt, least)
 }
 
 /// `exponent` is that of a normal number, in an integer as wide as `x`.
-fn times_power_of_two(call: &mut Call, x: Value, exponent: Value) -> Value {
+fn times_power_of_two(call: &mut IntrinsicCall, x: Value, exponent: Value) -> Value {
     let (kind, ty) = (call.kind_of(x), call.type_of(x));
     let field = call.add(exponent, kind.bias());
     let bits = call.shl(field, kind.fraction_bits());
@@ -159,7 +162,7 @@ fn times_power_of_two(call: &mut Call, x: Value, exponent: Value) -> Value {
     call.fmul(x, factor)
 }
 
-pub fn frexp(call: &mut Call) -> Value {
+pub fn frexp(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     let (kind, ty) = (call.kind_of(x), call.type_of(x));
     let (fraction_bits, bias) = (kind.fraction_bits(), kind.bias());

@@ -4,11 +4,11 @@ use irpad_ir::FloatPredicate::{Oeq, Oge, Ogt, Ole, Olt, Ule, Uno};
 use irpad_ir::Intrinsic::*;
 use irpad_ir::{ApInt, BinaryOp, CastOp, FloatKind, Module, Type, Value};
 
-use super::call::{Call, power_of_two};
+use super::call::{IntrinsicCall, power_of_two};
 use super::exponents::with_more_digits;
 
 /// Unfused, which LangRef allows and `irpad run` does.
-pub fn multiply_add(call: &mut Call) -> Value {
+pub fn multiply_add(call: &mut IntrinsicCall) -> Value {
     let (x, y, addend) = (call.arguments[0], call.arguments[1], call.arguments[2]);
     let product = call.fmul(x, y);
     call.with_flags(product);
@@ -17,7 +17,7 @@ pub fn multiply_add(call: &mut Call) -> Value {
 }
 
 /// Halves go away from zero. Adding 0.5 first would round the number just below it up.
-pub fn round(call: &mut Call) -> Value {
+pub fn round(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     let whole = call.apply(Trunc, &[x]);
     let rest = call.fsub(x, whole);
@@ -30,7 +30,7 @@ pub fn round(call: &mut Call) -> Value {
 }
 
 /// Adding the least number that has no fraction bits makes the addition do the rounding.
-pub fn round_to_even(call: &mut Call) -> Value {
+pub fn round_to_even(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     let kind = call.kind_of(x);
     let threshold = call.float_like(x, power_of_two(kind, kind.fraction_bits() as i32));
@@ -43,13 +43,13 @@ pub fn round_to_even(call: &mut Call) -> Value {
 }
 
 /// A result that does not fit is any number, but not poison.
-pub fn round_to_integer(call: &mut Call) -> Value {
+pub fn round_to_integer(call: &mut IntrinsicCall) -> Value {
     let (whole, ty) = (round_to_even(call), call.result);
     let integer = call.cast(CastOp::FPToSI, whole, ty);
     call.freeze(integer)
 }
 
-pub fn modf(call: &mut Call) -> Value {
+pub fn modf(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     let whole = call.apply(Trunc, &[x]);
     let (rest, is_whole) = (call.fsub(x, whole), call.fcmp(Oeq, x, whole));
@@ -59,13 +59,13 @@ pub fn modf(call: &mut Call) -> Value {
     call.pair(fraction, whole)
 }
 
-pub fn sincos(call: &mut Call) -> Value {
+pub fn sincos(call: &mut IntrinsicCall) -> Value {
     let x = call.frozen(0);
     let (sine, cosine) = (call.apply(Sin, &[x]), call.apply(Cos, &[x]));
     call.pair(sine, cosine)
 }
 
-pub fn tan(call: &mut Call) -> Value {
+pub fn tan(call: &mut IntrinsicCall) -> Value {
     call.frozen(0);
     with_more_digits(call, |call, x| {
         let (sine, cosine) = (call.apply(Sin, &[x]), call.apply(Cos, &[x]));
@@ -74,7 +74,7 @@ pub fn tan(call: &mut Call) -> Value {
 }
 
 /// The minima and maxima for which -0 is less than +0.
-pub fn extremum(call: &mut Call) -> Value {
+pub fn extremum(call: &mut IntrinsicCall) -> Value {
     let (mut x, mut y) = (call.frozen(0), call.frozen(1));
     if let Maximumnum | Minimumnum = call.intrinsic {
         let (x_is_nan, y_is_nan) = (call.fcmp(Uno, x, x), call.fcmp(Uno, y, y));
@@ -95,7 +95,7 @@ pub fn extremum(call: &mut Call) -> Value {
     call.select(has_nan, nan, number)
 }
 
-pub fn to_int_saturating(call: &mut Call) -> Value {
+pub fn to_int_saturating(call: &mut IntrinsicCall) -> Value {
     let (x, ty, signed) = (call.frozen(0), call.result, call.intrinsic == FptosiSat);
     let width = call.lane_width(call.inst.into());
     let beyond = power_of_two(call.kind_of(x), width as i32 - i32::from(signed));
@@ -115,7 +115,7 @@ pub fn to_int_saturating(call: &mut Call) -> Value {
 }
 
 /// Each class is a range of bit patterns, and neighbouring ranges take one comparison.
-pub fn is_in_class(call: &mut Call) -> Value {
+pub fn is_in_class(call: &mut IntrinsicCall) -> Value {
     /// The mask's bits for zero, subnormal, normal, infinite, signalling and quiet.
     const POSITIVE: [u32; 6] = [6, 7, 8, 9, 0, 1];
     const NEGATIVE: [u32; 6] = [5, 4, 3, 2, 0, 1];
@@ -154,12 +154,12 @@ pub fn is_wider_than_half(module: &Module, ty: Type) -> bool {
     module.types.float_kind(ty).is_some_and(|kind| kind.bits() > 16)
 }
 
-pub fn to_half(call: &mut Call) -> Value {
+pub fn to_half(call: &mut IntrinsicCall) -> Value {
     let half = call.converted(call.arguments[0], FloatKind::Half);
     call.bits_of(half)
 }
 
-pub fn from_half(call: &mut Call) -> Value {
+pub fn from_half(call: &mut IntrinsicCall) -> Value {
     let (bits, ty) = (call.arguments[0], call.result);
     let half_type = call.module.types.float(FloatKind::Half);
     let half = call.bitcast(bits, half_type);

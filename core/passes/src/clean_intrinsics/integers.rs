@@ -5,10 +5,10 @@ use irpad_ir::IntPredicate::{Sgt, Slt, Ugt};
 use irpad_ir::Intrinsic::*;
 use irpad_ir::{ApInt, Family, Value};
 
-use super::call::Call;
+use super::call::IntrinsicCall;
 
 /// What the integer passes compute on chunks, here on a single one.
-pub fn in_own_width(call: &mut Call) -> Value {
+pub fn in_own_width(call: &mut IntrinsicCall) -> Value {
     let count = if call.intrinsic == Abs { 1 } else { call.arguments.len() };
     let operand = |index| {
         let value = call.frozen(index);
@@ -29,7 +29,7 @@ pub fn in_own_width(call: &mut Call) -> Value {
 }
 
 /// Computes in twice the width, where nothing is lost, and compares with the limits.
-pub fn with_overflow(call: &mut Call) -> Value {
+pub fn with_overflow(call: &mut IntrinsicCall) -> Value {
     let op = call.intrinsic.checked_operation().expect("a `with.overflow` intrinsic");
     let width = call.lane_width(call.arguments[0]);
     let (x, y) = (doubled(call, 0), doubled(call, 1));
@@ -47,7 +47,7 @@ pub fn with_overflow(call: &mut Call) -> Value {
 }
 
 /// Computes in twice the width and rounds down, as LLVM's back ends do.
-pub fn fixed_point(call: &mut Call) -> Value {
+pub fn fixed_point(call: &mut IntrinsicCall) -> Value {
     let (signed, width) = (call.intrinsic.is_signed(), call.lane_width(call.arguments[0]));
     let (x, y) = (doubled(call, 0), doubled(call, 1));
     let scale = call.immediate(2);
@@ -71,7 +71,7 @@ pub fn fixed_point(call: &mut Call) -> Value {
     call.resize(exact, width)
 }
 
-fn quotient_rounded_down(call: &mut Call, op: BinaryOp, x: Value, y: Value) -> Value {
+fn quotient_rounded_down(call: &mut IntrinsicCall, op: BinaryOp, x: Value, y: Value) -> Value {
     let quotient = call.binary(op, x, y);
     if op == UDiv {
         return quotient;
@@ -82,7 +82,7 @@ fn quotient_rounded_down(call: &mut Call, op: BinaryOp, x: Value, y: Value) -> V
     call.select(was_rounded_up, lower, quotient)
 }
 
-fn doubled(call: &mut Call, index: usize) -> Value {
+fn doubled(call: &mut IntrinsicCall, index: usize) -> Value {
     let value = call.frozen(index);
     let width = 2 * call.lane_width(value);
     if call.intrinsic.is_signed() {
@@ -93,7 +93,7 @@ fn doubled(call: &mut Call, index: usize) -> Value {
 }
 
 /// The least and the greatest value of half the width of `wide`, in its type.
-fn limits(call: &mut Call, wide: Value) -> (Value, Value) {
+fn limits(call: &mut IntrinsicCall, wide: Value) -> (Value, Value) {
     let (ty, width) = (call.type_of(wide), call.lane_width(wide));
     let (least, most) = match call.intrinsic.is_signed() {
         true => (ApInt::signed_min(width / 2), ApInt::signed_max(width / 2)),

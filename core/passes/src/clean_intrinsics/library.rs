@@ -5,7 +5,7 @@ use irpad_ir::attributes::{AttrKind, AttrSets};
 use irpad_ir::callee::LibFunc;
 use irpad_ir::{Body, Builder, Editor, FloatKind, GlobalId, GlobalKind, Inst, Module, Type, Value};
 
-use super::call::Call;
+use super::call::IntrinsicCall;
 use super::choice::Lowering;
 use crate::transform::merge::change_call;
 
@@ -88,7 +88,7 @@ fn bytes_function(module: &Module, body: &Body, inst: Inst) -> Option<LibraryFun
     is_plain.then(|| LibraryFunction { name, result: pointer, params: vec![pointer, second, size] })
 }
 
-fn bytes(call: &mut Call) {
+fn bytes(call: &mut IntrinsicCall) {
     let function = bytes_function(call.module, call, call.inst).expect("it was chosen");
     let callee = function.declare(call);
     let [destination, mut second, length] = [0, 1, 2].map(|index| passed(call, callee, index));
@@ -126,7 +126,7 @@ fn maths_function(module: &Module, body: &Body, inst: Inst) -> Option<LibraryFun
 }
 
 /// Lane by lane.
-fn maths(call: &mut Call) -> Value {
+fn maths(call: &mut IntrinsicCall) -> Value {
     let function = maths_function(call.module, call, call.inst).expect("it was chosen");
     let (callee, ty) = (function.declare(call), call.result);
     let lanes_of = |index| {
@@ -144,7 +144,7 @@ fn maths(call: &mut Call) -> Value {
 }
 
 /// An intrinsic takes poison; a function that is declared with `noundef` does not.
-fn passed(call: &mut Call, callee: GlobalId, index: usize) -> Value {
+fn passed(call: &mut IntrinsicCall, callee: GlobalId, index: usize) -> Value {
     let module = &*call.module;
     let is_demanding = module.global(callee).as_function().is_some_and(|function| {
         module

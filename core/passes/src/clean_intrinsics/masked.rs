@@ -4,7 +4,7 @@ use irpad_ir::Intrinsic::{MaskedGather, MaskedLoad, MaskedScatter, MaskedStore};
 use irpad_ir::attributes::{AttrKind, Payload};
 use irpad_ir::{Access, Align, Flags, Module, Position, Type, Value};
 
-use super::call::Call;
+use super::call::IntrinsicCall;
 use super::choice::Lowering;
 use crate::transform::merge::copy_access_metadata;
 
@@ -23,7 +23,7 @@ struct Masked {
     is_store: bool,
 }
 
-fn lower(call: &mut Call) -> Option<Value> {
+fn lower(call: &mut IntrinsicCall) -> Option<Value> {
     let (is_store, last) = (call.result == Type::VOID, call.arguments.len() - 1);
     let (pointer_at, mask_at, vector_at) =
         if is_store { (1, last, 0) } else { (0, last - 1, last) };
@@ -68,7 +68,7 @@ fn lower(call: &mut Call) -> Option<Value> {
 }
 
 /// Before LLVM 22 it was an argument, after the pointer.
-fn alignment(call: &Call, pointer_at: usize) -> Align {
+fn alignment(call: &IntrinsicCall, pointer_at: usize) -> Align {
     let bytes = match call.module.argument_attribute(call, call.inst, pointer_at, AttrKind::Align) {
         _ if call.arguments.len() == 4 => call.immediate(pointer_at + 1),
         Some(Payload::Int(bytes)) => bytes,
@@ -78,7 +78,7 @@ fn alignment(call: &Call, pointer_at: usize) -> Align {
 }
 
 /// The index in memory of each lane. Expanding and compressing count only the active ones.
-fn places(call: &mut Call, bits: &[Value]) -> Vec<Value> {
+fn places(call: &mut IntrinsicCall, bits: &[Value]) -> Vec<Value> {
     let mut next = call.int(Type::I32, 0);
     let place = |&bit: &Value| {
         let step = match call.intrinsic {
@@ -93,7 +93,7 @@ fn places(call: &mut Call, bits: &[Value]) -> Vec<Value> {
 
 impl Masked {
     /// Makes one access, and gives the vector after it.
-    fn lane(&self, call: &mut Call, lane: u32, place: Value) -> Value {
+    fn lane(&self, call: &mut IntrinsicCall, lane: u32, place: Value) -> Value {
         let (original, ty) = (call.inst, call.module.types.scalar(call.type_of(self.vector)));
         let (address, align) = if let MaskedGather | MaskedScatter = call.intrinsic {
             (call.member(self.pointers, lane), self.align)

@@ -4,7 +4,7 @@ use irpad_analysis::pointer::{decompose, object_size};
 use irpad_ir::Intrinsic::{Memcpy, MemcpyInline, Memset};
 use irpad_ir::{Access, Align, CastOp, Flags, Module, Type, Value};
 
-use super::call::Call;
+use super::call::IntrinsicCall;
 
 /// What a `va_list` is.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub fn list_form(module: &Module) -> Option<ListForm> {
     })
 }
 
-pub fn va_copy(call: &mut Call) {
+pub fn va_copy(call: &mut IntrinsicCall) {
     let (to, from) = (call.arguments[0], call.arguments[1]);
     let pointer = call.module.pointer_to(Type::I8, 0);
     let is_small = |list| {
@@ -54,7 +54,7 @@ pub fn va_copy(call: &mut Call) {
     });
     // The intrinsic promises no alignment.
     let access = Access::plain(Align::ONE);
-    let address = |call: &mut Call, list, index| {
+    let address = |call: &mut IntrinsicCall, list, index| {
         let offset = call.int(Type::I64, index);
         if index == 0 { list } else { call.gep(word, list, &[offset], Flags::empty()) }
     };
@@ -71,7 +71,7 @@ pub fn va_copy(call: &mut Call) {
 }
 
 /// Gen has no library for the plain forms to call, so they are inline too.
-pub fn not_inline(call: &mut Call) {
+pub fn not_inline(call: &mut IntrinsicCall) {
     let (inst, span, arguments) = (call.inst, call.span(), call.arguments.clone());
     let [destination, source, length] = [0, 1, 2].map(|index| call.type_of(arguments[index]));
     let callee = match call.intrinsic {
@@ -94,7 +94,7 @@ pub fn is_whole_mask(module: &Module, params: &[Type]) -> bool {
 }
 
 /// Steps back by the bits that are cleared, so that the pointer keeps its provenance.
-pub fn masked_pointer(call: &mut Call) -> Value {
+pub fn masked_pointer(call: &mut IntrinsicCall) -> Value {
     let (pointer, mask, ty) = (call.frozen(0), call.arguments[1], call.result);
     let integer = call.type_of(mask);
     let address = call.cast(CastOp::PtrToInt, pointer, integer);

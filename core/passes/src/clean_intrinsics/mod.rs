@@ -30,7 +30,7 @@ use crate::integers::Dividers;
 use crate::move_static_allocas::is_static_alloca;
 use crate::transform::cfg::end_with_unreachable;
 use crate::{Context, Group, Pass, PassOption};
-use call::Call;
+use call::IntrinsicCall;
 use choice::Lowering;
 pub(crate) use choice::{Chooser, Target};
 pub(crate) use declarations::remove_unused;
@@ -124,12 +124,14 @@ fn lower(f: &mut Editor, inst: Inst, lowering: Lowering, context: &mut Context) 
     let dividers = &mut Dividers::default();
     let result = match lowering {
         Lowering::Nothing => None,
-        Lowering::Value(build) => Call::build(f, inst, dividers, &|call| Some(build(call))),
-        Lowering::Effect(build) => Call::build(f, inst, dividers, &|call| {
+        Lowering::Value(build) => {
+            IntrinsicCall::build(f, inst, dividers, &|call| Some(build(call)))
+        }
+        Lowering::Effect(build) => IntrinsicCall::build(f, inst, dividers, &|call| {
             build(call);
             None
         }),
-        Lowering::Branching(build) => Call::build(f, inst, dividers, &build),
+        Lowering::Branching(build) => IntrinsicCall::build(f, inst, dividers, &build),
         Lowering::StandIn(number) => Some(stand_in(f, inst, number, context)),
         Lowering::Abort => {
             library::abort(f, inst);

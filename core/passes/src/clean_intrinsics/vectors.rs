@@ -3,10 +3,10 @@
 use irpad_ir::Intrinsic::*;
 use irpad_ir::{Const, Op, Step, Type, Value};
 
-use super::call::Call;
+use super::call::IntrinsicCall;
 
 /// In order, after the start value if there is one.
-pub fn reduce(call: &mut Call) -> Value {
+pub fn reduce(call: &mut IntrinsicCall) -> Value {
     let step = call.intrinsic.reduction_step().expect("a reduction");
     let lanes: Vec<Value> =
         call.arguments.clone().into_iter().flat_map(|it| call.members(it)).collect();
@@ -20,7 +20,7 @@ pub fn reduce(call: &mut Call) -> Value {
 }
 
 /// The intrinsics that are one shuffle.
-pub fn rearrange(call: &mut Call) -> Value {
+pub fn rearrange(call: &mut IntrinsicCall) -> Value {
     let (count, ty) = (lane_count(call, call.arguments[0]), call.result);
     let amount = call.immediate(call.arguments.len() - 1);
     let (first, second) = (call.arguments[0], call.arguments.get(1).copied());
@@ -35,14 +35,14 @@ pub fn rearrange(call: &mut Call) -> Value {
     }
 }
 
-pub fn deinterleave(call: &mut Call) -> Value {
+pub fn deinterleave(call: &mut IntrinsicCall) -> Value {
     let vector = call.frozen(0);
     let half = call.module.types.member(call.result, 0).expect("a pair");
     let [even, odd] = [0, 1].map(|odd| shuffle(call, half, vector, None, &|lane| 2 * lane + odd));
     call.pair(even, odd)
 }
 
-pub fn insert(call: &mut Call) -> Value {
+pub fn insert(call: &mut IntrinsicCall) -> Value {
     let (vector, part, ty) = (call.arguments[0], call.arguments[1], call.result);
     let (count, start) = (lane_count(call, vector), call.immediate(2));
     let replaced = start..start.saturating_add(lane_count(call, part));
@@ -51,13 +51,13 @@ pub fn insert(call: &mut Call) -> Value {
     shuffle(call, ty, vector, Some(widened), &source)
 }
 
-pub fn steps(call: &mut Call) -> Value {
+pub fn steps(call: &mut IntrinsicCall) -> Value {
     let ty = call.result;
     counting(call, ty)
 }
 
 /// A lane is active if it is below the distance from the base to the end.
-pub fn active_lanes(call: &mut Call) -> Value {
+pub fn active_lanes(call: &mut IntrinsicCall) -> Value {
     let (base, end, shape) = (call.frozen(0), call.frozen(1), call.result);
     let (distance, is_before) = (call.sub(end, base), call.icmp_ult(base, end));
     let zero = call.int_like(base, 0);
@@ -70,12 +70,12 @@ pub fn active_lanes(call: &mut Call) -> Value {
     call.icmp_ult(steps, everywhere)
 }
 
-fn lane_count(call: &Call, vector: Value) -> u64 {
+fn lane_count(call: &IntrinsicCall, vector: Value) -> u64 {
     call.module.types.member_count(call.type_of(vector)).expect("a vector of fixed length")
 }
 
 /// `<0, 1, 2, ...>`
-fn counting(call: &mut Call, ty: Type) -> Value {
+fn counting(call: &mut IntrinsicCall, ty: Type) -> Value {
     let module = &mut *call.module;
     let (lane_type, count) = (module.types.scalar(ty), module.types.lanes(ty).unwrap_or(0));
     let lanes: Vec<Const> =
@@ -85,7 +85,7 @@ fn counting(call: &mut Call, ty: Type) -> Value {
 
 /// A vector of type `ty` whose lanes come from where `source` says; poison if that is nowhere.
 fn shuffle(
-    call: &mut Call,
+    call: &mut IntrinsicCall,
     ty: Type,
     first: Value,
     second: Option<Value>,

@@ -33,7 +33,7 @@ fn chosen(module: &Module, choose: Choose, fits: impl Fn(GlobalId) -> bool) -> V
 fn any(module: &mut Module, choose: Choose) {
     let (mut replacements, ids) = (Replacements::default(), chosen(module, choose, |_| true));
     let is_chosen: FxHashSet<GlobalId> = ids.iter().copied().collect();
-    // An alias of null is none.
+    // An alias of null is invalid.
     let is_orphan = |id: &GlobalId| {
         matches!(module.global(*id).kind, GlobalKind::Alias { .. })
             && !is_chosen.contains(id)

@@ -57,9 +57,9 @@ pub struct Access {
     pub write: Option<Extent>,
     /// The object whose life it ends.
     pub ends: Option<Value>,
-    /// The function may go no further, which shows memory to the outside as it is.
+    /// It may unwind or not return, so the caller may observe memory as it is here.
     pub may_leave: bool,
-    /// It does nothing that matters but its write.
+    /// Its write is its only side effect.
     pub is_optional: bool,
     next: Option<usize>,
 }

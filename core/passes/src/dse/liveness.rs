@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::accesses::{Access, Accesses, Extent, Read};
 
-pub struct Fate {
+pub struct LiveBytes {
     /// The offsets between which bytes may be read, if any may.
     pub needed: Option<Range<u64>>,
     pub killer: Option<Killer>,
@@ -28,7 +28,7 @@ pub enum Killer {
 type Parts = u128;
 
 /// The write that is being followed.
-struct Subject {
+struct Candidate {
     inst: Inst,
     extent: Extent,
     part_size: u64,
@@ -54,27 +54,27 @@ impl<'a> Liveness<'a> {
     }
 
     /// `None` if the write must stay as it is.
-    pub fn fate(
+    pub fn live_bytes(
         &mut self,
         f: &Editor,
         accesses: &Accesses,
         number: usize,
         extent: Extent,
-    ) -> Option<Fate> {
-        let subject = self.subject(f, accesses[number].inst, extent);
+    ) -> Option<LiveBytes> {
+        let candidate = self.candidate(f, accesses[number].inst, extent);
         let object = extent.object;
         let mut is_write_only =
             || *self.is_write_only.entry(object).or_insert_with(|| is_only_written(f, object));
-        if extent.location.size == Some(0) || subject.is_local && is_write_only() {
-            return Some(Fate { needed: None, killer: None });
+        if extent.location.size == Some(0) || candidate.is_local && is_write_only() {
+            return Some(LiveBytes { needed: None, killer: None });
         }
-        let (needed, killer) = self.walk(f, accesses, accesses.next(number), &subject)?;
+        let (needed, killer) = self.walk(f, accesses, accesses.next(number), &candidate)?;
         // An endless loop overwrites nothing.
-        (subject.is_local || killer.is_some())
-            .then(|| Fate { needed: subject.hull(needed), killer })
+        (candidate.is_local || killer.is_some())
+            .then(|| LiveBytes { needed: candidate.hull(needed), killer })
     }
 
-    fn subject(&self, f: &Editor, inst: Inst, extent: Extent) -> Subject {
+    fn candidate(&self, f: &Editor, inst: Inst, extent: Extent) -> Candidate {
         let object = extent.object;
         let is_local = match f.definition(object) {
             Some((Op::Alloca { .. }, _)) => true,
@@ -83,7 +83,7 @@ impl<'a> Liveness<'a> {
         };
         let size = extent.location.size.unwrap_or(1).max(1);
         let part_size = size.div_ceil(Parts::BITS.into()).next_power_of_two();
-        Subject { inst, extent, part_size, all: parts(0..size.div_ceil(part_size)), is_local }
+        Candidate { inst, extent, part_size, all: parts(0..size.div_ceil(part_size)), is_local }
     }
 
     /// The parts that may be read, and the first thing found to end some of the others.
@@ -92,25 +92,25 @@ impl<'a> Liveness<'a> {
         f: &Editor,
         accesses: &Accesses,
         start: Option<usize>,
-        subject: &Subject,
+        candidate: &Candidate,
     ) -> Option<(Parts, Option<Killer>)> {
-        let home = f.block_of(subject.inst)?;
-        let can_shorten = !matches!(f.op(subject.inst), Op::Store(_));
+        let home = f.block_of(candidate.inst)?;
+        let can_shorten = !matches!(f.op(candidate.inst), Op::Store(_));
         let (mut needed, mut killer) = (0, None);
         self.fuel.start_walk();
         self.seen.clear();
         self.paths.clear();
-        self.paths.push((home, start, subject.all, Iteration::Same));
+        self.paths.push((home, start, candidate.all, Iteration::Same));
         while let Some((block, mut next, mut live, iteration)) = self.paths.pop() {
             while let Some(number) = next.filter(|_| live & !needed != 0) {
                 self.fuel.step()?;
                 let access = &accesses[number];
-                needed |= live & self.parts_read(f, access, subject, iteration);
-                if needed == subject.all || needed != 0 && !can_shorten {
+                needed |= live & self.parts_read(f, access, candidate, iteration);
+                if needed == candidate.all || needed != 0 && !can_shorten {
                     return None;
                 }
-                let killed = live & self.parts_killed(f, access, subject, iteration);
-                if killed != 0 && access.inst != subject.inst {
+                let killed = live & self.parts_killed(f, access, candidate, iteration);
+                if killed != 0 && access.inst != candidate.inst {
                     let is_write = access.is_optional;
                     killer.get_or_insert(if is_write { Killer::Write } else { Killer::End }(
                         access.inst,
@@ -121,7 +121,8 @@ impl<'a> Liveness<'a> {
             for target in f.successors(block).take_while(|_| live & !needed != 0) {
                 self.fuel.step()?;
                 let is_same = iteration == Iteration::Same
-                    && !(self.dominators.dominates(target, home) && self.moves(f, subject, target));
+                    && !(self.dominators.dominates(target, home)
+                        && self.moves(f, candidate, target));
                 let seen = self.seen.entry((target, is_same)).or_default();
                 let iteration = if is_same { Iteration::Same } else { Iteration::Any };
                 if live & !*seen != 0 {
@@ -134,8 +135,8 @@ impl<'a> Liveness<'a> {
     }
 
     /// Whether the write's operands may name other bytes once `header` is entered again.
-    fn moves(&self, f: &Editor, subject: &Subject, header: Block) -> bool {
-        let mut operands = subject.extent.length.into_iter().chain([subject.extent.base]);
+    fn moves(&self, f: &Editor, candidate: &Candidate, header: Block) -> bool {
+        let mut operands = candidate.extent.length.into_iter().chain([candidate.extent.base]);
         operands.any(|operand| !is_fixed_before(f.view(), self.dominators, operand, header))
     }
 
@@ -143,18 +144,18 @@ impl<'a> Liveness<'a> {
         &self,
         f: &Editor,
         access: &Access,
-        subject: &Subject,
+        candidate: &Candidate,
         iteration: Iteration,
     ) -> Parts {
-        let location = subject.extent.location;
-        if f.block_of(access.inst).is_none() || subject.is_ended_by(f, access, iteration) {
+        let location = candidate.extent.location;
+        if f.block_of(access.inst).is_none() || candidate.is_ended_by(f, access, iteration) {
             return 0;
         }
         let is_read = match &access.read {
-            _ if access.may_leave && !subject.is_local => true,
+            _ if access.may_leave && !candidate.is_local => true,
             Read::Nothing => false,
-            Read::Only(read) => match subject.overlap(f, read, iteration) {
-                Some(bytes) => return subject.touched_by(bytes),
+            Read::Only(read) => match candidate.overlap(f, read, iteration) {
+                Some(bytes) => return candidate.touched_by(bytes),
                 None => {
                     self.aliases.alias_at(f.view(), read.location, location, iteration)
                         != AliasResult::No
@@ -164,17 +165,23 @@ impl<'a> Liveness<'a> {
                 self.aliases.mod_ref_at(f.view(), access.inst, location, iteration).reads()
             }
         };
-        if is_read { subject.all } else { 0 }
+        if is_read { candidate.all } else { 0 }
     }
 
-    fn parts_killed(&self, f: &Editor, access: &Access, subject: &Subject, at: Iteration) -> Parts {
-        if subject.is_ended_by(f, access, at) {
-            return subject.all;
+    fn parts_killed(
+        &self,
+        f: &Editor,
+        access: &Access,
+        candidate: &Candidate,
+        at: Iteration,
+    ) -> Parts {
+        if candidate.is_ended_by(f, access, at) {
+            return candidate.all;
         }
-        let own = &subject.extent;
+        let own = &candidate.extent;
         let Some(write) = &access.write else { return 0 };
-        if let Some(bytes) = subject.overlap(f, write, at) {
-            return subject.covered_by(bytes);
+        if let Some(bytes) = candidate.overlap(f, write, at) {
+            return candidate.covered_by(bytes);
         }
         let starts_alike = || {
             let [a, b] = [own, write].map(|it| MemoryLocation { size: Some(1), ..it.location });
@@ -187,11 +194,11 @@ impl<'a> Liveness<'a> {
         let covers = write.object == own.object
             && (at.agrees_on(f.view(), own.object) && write.is_whole_object(f)
                 || is_as_long && starts_alike());
-        if covers { subject.all } else { 0 }
+        if covers { candidate.all } else { 0 }
     }
 }
 
-impl Subject {
+impl Candidate {
     fn is_ended_by(&self, f: &Editor, access: &Access, iteration: Iteration) -> bool {
         access.ends == Some(self.extent.object) && iteration.agrees_on(f.view(), self.extent.object)
     }

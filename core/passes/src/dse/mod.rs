@@ -66,8 +66,8 @@ fn remove_unread(
         let Access { inst, write: Some(write), is_optional: true, .. } = accesses[number] else {
             continue;
         };
-        let Some(fate) = liveness.fate(f, &accesses, number, write) else { continue };
-        let (what, is_dead) = match fate.needed {
+        let Some(live_bytes) = liveness.live_bytes(f, &accesses, number, write) else { continue };
+        let (what, is_dead) = match live_bytes.needed {
             None => (format!("removed this {}", noun(f, inst)), true),
             Some(needed) => {
                 let Some((old, new)) = shorten::to_cover(f, inst, needed) else { continue };
@@ -75,7 +75,7 @@ fn remove_unread(
                 (format!("shortened this {} from {old} bytes to {new}", noun(f, inst)), false)
             }
         };
-        remarks.push(explain(f, inst, what, fate.killer));
+        remarks.push(explain(f, inst, what, live_bytes.killer));
         if is_dead {
             accesses.unlink(f, number);
             remove_write(f, inst);

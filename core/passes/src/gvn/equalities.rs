@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 32;
 
 pub struct Equalities<'a> {
     dominators: &'a DomTree,
-    /// The better name for a value, in the blocks that one dominates.
+    /// What replaces a value in the blocks that an edge or an assumption dominates.
     better: FxHashMap<Value, (Value, Block)>,
     /// A condition and its value on the only way into a block.
     on_entry: IdMap<Block, Option<(Value, Value)>>,

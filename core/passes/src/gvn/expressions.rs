@@ -38,7 +38,7 @@ impl Expression {
                     incoming.iter().flat_map(|&(value, from)| [value, from.into()]).collect();
                 Some(Self { block: f.block_of(inst), ..Self::new(op, ty, &operands) })
             }
-            // A division that got this far a first time is harmless the second.
+            // A division cannot trap if an equal one has already run.
             _ if matches!(op, Op::Binary(_)) || f.module.is_speculatable(f, inst) => {
                 Some(Self::new(op, ty, f.operands(inst)))
             }
@@ -97,7 +97,7 @@ fn with_outcomes(predicate: FloatPredicate, change: fn(usize) -> usize) -> Op {
     Op::FCmp(FloatPredicate::ALL[change(predicate as usize)])
 }
 
-/// For each expression, the last instruction that was visited and had no twin before it.
+/// For each expression, the last instruction that was visited and was equal to none before it.
 pub struct Leaders<'a> {
     dominators: &'a DomTree,
     table: DenseMap<Expression, Inst>,
@@ -108,7 +108,7 @@ impl<'a> Leaders<'a> {
         Self { dominators, table: DenseMap::default() }
     }
 
-    /// The twin that dominates `inst`. Without one, `inst` leads from now on.
+    /// The equal instruction that dominates `inst`. Without one, `inst` becomes the leader.
     pub fn find_or_add(&mut self, f: &Editor, expression: Expression, inst: Inst) -> Option<Inst> {
         let leader = self.table.entry(expression).or_insert(inst);
         if !self.dominators.dominates(f.block_of(*leader)?, f.block_of(inst)?) {

@@ -4,7 +4,7 @@ use irpad_analysis::memory::{Held, Join, Source};
 use irpad_ir::{Block, Editor, Inst, Value};
 
 use super::Round;
-use super::pieces::Piece;
+use super::coercion::AvailableValue;
 use crate::transform::merge::merge_into;
 
 impl Round<'_> {
@@ -30,11 +30,13 @@ impl Round<'_> {
         // In a cycle that has just been cut off, no path leads to a source.
         contents.sources.first()?;
         let pieces = contents.sources.iter().map(|&source| match source {
-            Source::Load(it) => Piece::of_load(f, it, self.loaded[it].unwrap_or(it.into()), ty),
-            Source::Write { write, offset } => Piece::of_write(f, write, offset, ty),
-            Source::Uninitialised => Some(Piece::undefined(f, ty)),
+            Source::Load(it) => {
+                AvailableValue::of_load(f, it, self.loaded[it].unwrap_or(it.into()), ty)
+            }
+            Source::Write { write, offset } => AvailableValue::of_write(f, write, offset, ty),
+            Source::Uninitialised => Some(AvailableValue::undefined(f, ty)),
         });
-        let pieces: Vec<Piece> = pieces.collect::<Option<_>>()?;
+        let pieces: Vec<AvailableValue> = pieces.collect::<Option<_>>()?;
         for &source in &contents.sources {
             if let Source::Load(earlier) = source {
                 merge_into(f, earlier, load);
@@ -56,7 +58,7 @@ fn may_give_poison(f: &Editor, load: Inst) -> bool {
     kinds.any(|kind| matches!(kind, b"range" | b"nonnull" | b"align" | b"nofpclass"))
 }
 
-/// What a join comes to.
+/// The value at a join: a new phi, or one that it simplifies to.
 #[derive(Clone, Copy, PartialEq)]
 enum Merged {
     Value(Value),

@@ -12,10 +12,10 @@
 //! A round visits each block after all its predecessors but those on back edges. Whatever is
 //! redundant is replaced at once, so a value's number is simply the first value that is like it.
 
+mod coercion;
 mod equalities;
 mod expressions;
 mod loads;
-mod pieces;
 
 use irpad_analysis::alias::AliasAnalysis;
 use irpad_analysis::memory::{MemoryDependence, is_plain_access};
@@ -127,7 +127,7 @@ impl Round<'_> {
             return;
         }
         if let Some(value) = simplify(f, inst).or_else(|| self.earlier_value(f, inst, block)) {
-            // Even a call that may not return can go, since its twin did return.
+            // Even a call that may not return can go, since its leader did return.
             f.replace(inst, value);
         } else if is_plain_access(f.op(inst)) {
             self.visit_load(f, inst);

@@ -120,7 +120,8 @@ impl Copy<'_> {
                 f.set_name(new.into(), name);
                 body.spans(inst).skip(1).for_each(|span| f.add_span(new, span));
                 self.locations.copy_attachments(f, body.attachments(inst), new);
-                // The callee's promise not to touch its caller's allocas says nothing of ours.
+                // `tail` excludes the callee's allocas, but not those of the function it is inlined
+                // into.
                 change_call(f, new, |_, site| _ = site.tail.take_if(|it| *it == TailKind::Tail));
                 allocas.extend(self.is_entry_alloca(inst).then_some(new));
                 self.insts[inst] = Some(new);

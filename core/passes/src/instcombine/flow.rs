@@ -8,11 +8,11 @@ use crate::transform::cfg::target_for;
 
 pub struct Flow {
     pub dominators: DomTree,
-    blocks: IdMap<Block, State>,
+    blocks: IdMap<Block, BlockState>,
 }
 
 #[derive(Clone, Default)]
-struct State {
+struct BlockState {
     /// The place in reverse post-order.
     rank: usize,
     /// The edges that may be the first to lead here, and may still be taken.

@@ -12,12 +12,12 @@
 #[macro_use]
 mod notation;
 
+mod filter;
 mod flow;
 mod int;
 mod ops;
 mod range;
 mod rules;
-mod sieve;
 mod site;
 mod worklist;
 
@@ -27,8 +27,8 @@ use irpad_ir::{Diagnostic, Editor, Inst, Module, Op, Severity, Value, reverse_po
 use crate::simplify::simplify;
 use crate::transform::dead::is_dead;
 use crate::{Context, Group, Line, Listing, Pass, PassOption};
+use filter::RuleCache;
 use flow::Flow;
-use sieve::Sifted;
 use site::Site;
 use worklist::Worklist;
 
@@ -61,16 +61,16 @@ fn run(module: &mut Module, context: &mut Context) {
         let lines = rules::all().map(line).collect();
         context.list(Listing { title: "The rules of instcombine".into(), lines });
     }
-    let (aliases, mut sifted) = (context.alias_analysis(module), Sifted::default());
+    let (aliases, mut rule_cache) = (context.alias_analysis(module), RuleCache::default());
     for function in crate::optimisable(module) {
-        Combiner::new(module.edit(function), &aliases, &mut sifted).run(context);
+        Combiner::new(module.edit(function), &aliases, &mut rule_cache).run(context);
     }
 }
 
 struct Combiner<'a> {
     f: Editor<'a>,
     aliases: &'a AliasAnalysis,
-    sifted: &'a mut Sifted,
+    rule_cache: &'a mut RuleCache,
     flow: Flow,
     worklist: Worklist,
     allocas: Vec<Inst>,
@@ -78,7 +78,7 @@ struct Combiner<'a> {
 }
 
 impl<'a> Combiner<'a> {
-    fn new(mut f: Editor<'a>, aliases: &'a AliasAnalysis, sifted: &'a mut Sifted) -> Self {
+    fn new(mut f: Editor<'a>, aliases: &'a AliasAnalysis, rule_cache: &'a mut RuleCache) -> Self {
         let order = reverse_post_order(&f);
         let (mut worklist, mut allocas, mut fuel) = (Worklist::default(), Vec::new(), 0);
         for inst in order.iter().flat_map(|&block| f.insts(block)) {
@@ -87,7 +87,7 @@ impl<'a> Combiner<'a> {
             fuel += FUEL_PER_INST;
         }
         let flow = Flow::new(&mut f, &order, &mut worklist);
-        Self { f, aliases, sifted, flow, worklist, allocas, fuel }
+        Self { f, aliases, rule_cache, flow, worklist, allocas, fuel }
     }
 
     fn run(mut self, context: &mut Context) {
@@ -133,8 +133,8 @@ impl<'a> Combiner<'a> {
     }
 
     fn apply_a_rule(&mut self, root: Inst) -> Option<&'static str> {
-        let Self { f, flow, aliases, sifted, worklist, .. } = self;
-        let (first_new, mut rules) = (f.next_inst(), sifted.rules_for(f, root).iter());
+        let Self { f, flow, aliases, rule_cache, worklist, .. } = self;
+        let (first_new, mut rules) = (f.next_inst(), rule_cache.rules_for(f, root).iter());
         let mut site = Site::new(f.before(root), root, flow, aliases, worklist);
         let (name, result) = rules.find_map(|rule| Some((rule.name, site.attempt(rule)?)))?;
         if result == root.into() {

@@ -26,7 +26,7 @@ macro_rules! rules {
         pub const $list: &[Rule] = &[$(Rule {
             name: stringify!($name),
             pattern: stringify!($pattern),
-            sieve: sieve!($pattern),
+            filter: filter!($pattern),
             apply: |$site| {
                 pattern!($site, Value::Inst($site.root), $pattern);
                 $(let $local = $value;)*
@@ -58,11 +58,11 @@ macro_rules! pattern {
         pattern!(@each $c, operands, $($operand)*);
     };
     ($c:ident, $v:expr, ($op:ident : [$($head:ident)*] $($operand:tt)*)) => {
-        let ($op, operands) = $c.open($v, const { Heads::of(&[$($head),*]) })?;
+        let ($op, operands) = $c.open($v, const { Opcodes::of(&[$($head),*]) })?;
         pattern!(@each $c, operands, $($operand)*);
     };
-    ($c:ident, $v:expr, ($op:ident : $heads:ident $($operand:tt)*)) => {
-        let ($op, operands) = $c.open($v, const { Heads::of(&$heads) })?;
+    ($c:ident, $v:expr, ($op:ident : $opcodes:ident $($operand:tt)*)) => {
+        let ($op, operands) = $c.open($v, const { Opcodes::of(&$opcodes) })?;
         pattern!(@each $c, operands, $($operand)*);
     };
     ($c:ident, $v:expr, ($head:ident . $flag:ident $($operand:tt)*)) => {
@@ -71,7 +71,7 @@ macro_rules! pattern {
         pattern!($c, value, ($head $($operand)*));
     };
     ($c:ident, $v:expr, ($head:ident $($operand:tt)*)) => {
-        let (_, operands) = $c.open($v, const { Heads::of(&[$head]) })?;
+        let (_, operands) = $c.open($v, const { Opcodes::of(&[$head]) })?;
         pattern!(@each $c, operands, $($operand)*);
     };
     (@each $c:ident, $operands:ident, $first:tt $($second:tt $($third:tt)?)?) => {
@@ -80,22 +80,22 @@ macro_rules! pattern {
     };
 }
 
-macro_rules! sieve {
-    ([$($constant:tt)*]) => { Sieve::CONSTANT };
-    ((once $($rest:tt)*)) => { sieve!(($($rest)*)) };
-    (($x:ident @ $($rest:tt)*)) => { sieve!(($($rest)*)) };
+macro_rules! filter {
+    ([$($constant:tt)*]) => { Filter::CONSTANT };
+    ((once $($rest:tt)*)) => { filter!(($($rest)*)) };
+    (($x:ident @ $($rest:tt)*)) => { filter!(($($rest)*)) };
     ((call $intrinsic:ident $($operand:tt)*)) => {
-        Sieve::INTRINSIC.over(&[$(sieve!($operand)),*])
+        Filter::INTRINSIC.over(&[$(filter!($operand)),*])
     };
     (($op:ident : [$($head:ident)*] $($operand:tt)*)) => {
-        Sieve::of_heads(&[$($head),*]).over(&[$(sieve!($operand)),*])
+        Filter::of_opcodes(&[$($head),*]).over(&[$(filter!($operand)),*])
     };
-    (($op:ident : $heads:ident $($operand:tt)*)) => {
-        Sieve::of_heads(&$heads).over(&[$(sieve!($operand)),*])
+    (($op:ident : $opcodes:ident $($operand:tt)*)) => {
+        Filter::of_opcodes(&$opcodes).over(&[$(filter!($operand)),*])
     };
-    (($head:ident . $flag:ident $($operand:tt)*)) => { sieve!(($head $($operand)*)) };
-    (($head:ident $($operand:tt)*)) => { sieve!((op:[$head] $($operand)*)) };
-    ($any:tt) => { Sieve::ANY };
+    (($head:ident . $flag:ident $($operand:tt)*)) => { filter!(($head $($operand)*)) };
+    (($head:ident $($operand:tt)*)) => { filter!((op:[$head] $($operand)*)) };
+    ($any:tt) => { Filter::ANY };
 }
 
 macro_rules! result {
@@ -103,12 +103,12 @@ macro_rules! result {
     ($c:ident, [$constant:expr]) => { $constant };
     ($c:ident, {$value:expr}) => { $value };
     ($c:ident, (call $intrinsic:tt $($operand:tt)*)) => {{
-        let arguments = [$(Term::from(result!($c, $operand))),*];
+        let arguments = [$(Operand::from(result!($c, $operand))),*];
         $c.make_call(result!($c, $intrinsic), &arguments)
     }};
     ($c:ident, ($head:tt . $flags:tt $($operand:tt)*)) => {{
         let (op, flags) = (result!($c, $head), result!($c, $flags));
-        let operands = [$(Term::from(result!($c, $operand))),*];
+        let operands = [$(Operand::from(result!($c, $operand))),*];
         $c.make(op, flags, &operands)
     }};
     ($c:ident, ($head:tt $($operand:tt)*)) => { result!($c, ($head.NONE $($operand)*)) };

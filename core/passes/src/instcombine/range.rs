@@ -5,7 +5,7 @@ use irpad_ir::{Op, Value};
 
 use super::int::Int;
 use super::ops::*;
-use super::site::{Site, Term, require};
+use super::site::{Operand, Site, require};
 
 /// The values `x` for which `x comparison bound` holds, unless those are none or all.
 fn region(comparison: Op, bound: Int) -> Option<ConstantRange> {

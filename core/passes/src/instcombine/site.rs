@@ -7,16 +7,16 @@ use irpad_analysis::{known_bits, sign_bits};
 use irpad_ir::target::intel_gen::INTEGER_BITS;
 use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, Value};
 
+use super::filter::{Filter, Opcodes};
 use super::flow::Flow;
 use super::int::Int;
 use super::ops::{SELECT, TRUNC, mirrored};
-use super::sieve::{Heads, Sieve};
 use super::worklist::Worklist;
 
 pub struct Rule {
     pub name: &'static str,
     pub pattern: &'static str,
-    pub sieve: Sieve,
+    pub filter: Filter,
     /// What replaces the root, or the root itself if the rule has changed or erased it. A rule
     /// that declines has changed nothing.
     pub apply: fn(&mut Site) -> Option<Value>,
@@ -37,23 +37,23 @@ pub struct Site<'a> {
 
 /// An operand of a result.
 #[derive(Clone, Copy)]
-pub enum Term {
+pub enum Operand {
     Value(Value),
     Int(Int),
     Number(i64),
 }
 
-macro_rules! terms {
+macro_rules! operands {
     ($($from:ty => $variant:ident),*) => {$(
-        impl From<$from> for Term {
-            fn from(term: $from) -> Self {
-                Self::$variant(term.into())
+        impl From<$from> for Operand {
+            fn from(operand: $from) -> Self {
+                Self::$variant(operand.into())
             }
         }
     )*};
 }
 
-terms!(Value => Value, Inst => Value, Int => Int, i32 => Number, u32 => Number, bool => Number);
+operands!(Value => Value, Inst => Value, Int => Int, i32 => Number, u32 => Number, bool => Number);
 
 pub fn require(holds: bool) -> Option<()> {
     holds.then_some(())
@@ -100,13 +100,13 @@ impl<'a> Site<'a> {
         None
     }
 
-    /// The operation and operands of `value`, if it is one of `heads`.
-    pub fn open(&mut self, value: Value, heads: Heads) -> Option<(Op, [Value; 3])> {
+    /// The operation and operands of `value`, if it is one of `opcodes`.
+    pub fn open(&mut self, value: Value, opcodes: Opcodes) -> Option<(Op, [Value; 3])> {
         let (op, operands) = self.definition(value)?;
         let (mut op, mut operands) = (op, padded(operands)?);
         if operands[1].as_const().is_none()
             && let Some(mirror) = mirrored(op)
-            && (heads.has(op) || heads.has(mirror))
+            && (opcodes.has(op) || opcodes.has(mirror))
         {
             if self.swaps >> self.met & 1 == 1 {
                 op = mirror;
@@ -114,7 +114,7 @@ impl<'a> Site<'a> {
             }
             self.met += 1;
         }
-        heads.has(op).then_some((op, operands))
+        opcodes.has(op).then_some((op, operands))
     }
 
     pub fn arguments(&self, value: Value, intrinsic: Intrinsic) -> Option<[Value; 3]> {
@@ -219,34 +219,37 @@ impl Site<'_> {
 
 /// Building.
 impl Site<'_> {
-    /// `term`, where a constant takes the type of `beside`.
-    pub fn value(&mut self, term: Term, beside: Value) -> Value {
+    /// `operand`, where a constant takes the type of `beside`.
+    pub fn value(&mut self, operand: Operand, beside: Value) -> Value {
         let ty = self.type_of(beside);
-        match term {
-            Term::Value(value) => value,
-            Term::Int(int) => self.int_shaped(ty, int.to_ap_int()),
-            Term::Number(number) => self.int(ty, number),
+        match operand {
+            Operand::Value(value) => value,
+            Operand::Int(int) => self.int_shaped(ty, int.to_ap_int()),
+            Operand::Number(number) => self.int(ty, number),
         }
     }
 
-    fn values(&mut self, terms: &[Term]) -> [Value; 3] {
-        let as_value =
-            |term: &Term| if let Term::Value(value) = term { Some(*value) } else { None };
-        let beside = terms.iter().rev().take(2).find_map(as_value).unwrap_or(self.root.into());
-        std::array::from_fn(|i| terms.get(i).map_or(beside, |&term| self.value(term, beside)))
+    fn values(&mut self, operands: &[Operand]) -> [Value; 3] {
+        let as_value = |operand: &Operand| {
+            if let Operand::Value(value) = operand { Some(*value) } else { None }
+        };
+        let beside = operands.iter().rev().take(2).find_map(as_value).unwrap_or(self.root.into());
+        std::array::from_fn(|i| {
+            operands.get(i).map_or(beside, |&operand| self.value(operand, beside))
+        })
     }
 
     /// Builds `op`, with those of `flags` that the module's LLVM has for it.
-    pub fn make(&mut self, op: Op, flags: Flags, terms: &[Term]) -> Value {
-        let values = self.values(terms);
+    pub fn make(&mut self, op: Op, flags: Flags, operands: &[Operand]) -> Value {
+        let values = self.values(operands);
         let (ty, count) = match op {
-            Op::Cast(_) if terms.len() == 1 => (self.ty(self.root), 1),
+            Op::Cast(_) if operands.len() == 1 => (self.ty(self.root), 1),
             Op::Cast(_) => (self.type_of(values[1]), 1),
             Op::ICmp(_) | Op::FCmp(_) => {
                 let compared = self.type_of(values[0]);
                 (self.module.types.shaped_like(compared, Type::I1), 2)
             }
-            _ => (self.type_of(values[usize::from(op == SELECT)]), terms.len()),
+            _ => (self.type_of(values[usize::from(op == SELECT)]), operands.len()),
         };
         let next = self.next_inst();
         let value = self.compute(op, ty, &values[..count]);
@@ -257,9 +260,9 @@ impl Site<'_> {
         value
     }
 
-    pub fn make_call(&mut self, intrinsic: Intrinsic, terms: &[Term]) -> Value {
-        let values = self.values(terms);
-        self.intrinsic(intrinsic, &values[..terms.len()])
+    pub fn make_call(&mut self, intrinsic: Intrinsic, operands: &[Operand]) -> Value {
+        let values = self.values(operands);
+        self.intrinsic(intrinsic, &values[..operands.len()])
     }
 
     /// The cast that takes `value` to the root's width: `extension`, unless it is too wide.

@@ -18,12 +18,12 @@ const DEPTH: u32 = 6;
 #[derive(PartialEq, Eq, Hash)]
 pub struct Sum {
     base: Value,
-    terms: Vec<Term>,
+    terms: Vec<VariableIndex>,
 }
 
 /// `scale * value`, where a value narrower than an index is extended with or without its sign.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct Term {
+struct VariableIndex {
     value: Value,
     signed: bool,
     scale: i64,
@@ -43,7 +43,7 @@ impl Sums {
         for _ in 0..MAX_STEPS {
             let before = open.len();
             let mut add = |value, scale| {
-                open.push(Term { value, signed: true, scale });
+                open.push(VariableIndex { value, signed: true, scale });
                 Some(())
             };
             let same = same_address(f.view(), base).map(|same| (same, 0));
@@ -61,7 +61,11 @@ impl Sums {
                 expanded += 1;
             } else {
                 let signed = term.signed || f.lane_width(term.value) >= bits;
-                terms.push(Term { value: self.leader(f, term.value, DEPTH), signed, ..term });
+                terms.push(VariableIndex {
+                    value: self.leader(f, term.value, DEPTH),
+                    signed,
+                    ..term
+                });
             }
         }
         sort(&mut terms);
@@ -94,17 +98,25 @@ impl Sums {
 }
 
 /// Adds terms whose sum is `term`, if its value is linear in its operands.
-fn expand(f: &Editor, term: Term, bits: u32, terms: &mut Vec<Term>) -> Option<()> {
+fn expand(
+    f: &Editor,
+    term: VariableIndex,
+    bits: u32,
+    terms: &mut Vec<VariableIndex>,
+) -> Option<()> {
     let inst = term.value.as_inst()?;
     let (flags, wraps_like_address) = (f.flags(inst), f.lane_width(term.value) >= bits);
     let no_wrap = if term.signed { Flags::NSW } else { Flags::NUW };
     let is_exact = wraps_like_address || flags.contains(no_wrap);
-    let times = |value, by: i64| Term { value, scale: term.scale.wrapping_mul(by), ..term };
+    let times =
+        |value, by: i64| VariableIndex { value, scale: term.scale.wrapping_mul(by), ..term };
     match (f.op(inst), f.operands(inst)) {
         (Op::Cast(CastOp::SExt), &[value]) if term.signed || wraps_like_address => {
-            terms.push(Term { value, signed: true, ..term });
+            terms.push(VariableIndex { value, signed: true, ..term });
         }
-        (Op::Cast(CastOp::ZExt), &[value]) => terms.push(Term { value, signed: false, ..term }),
+        (Op::Cast(CastOp::ZExt), &[value]) => {
+            terms.push(VariableIndex { value, signed: false, ..term })
+        }
         (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Or)), &[a, b])
             if op == BinaryOp::Add && is_exact
                 || flags.contains(Flags::DISJOINT)

@@ -57,7 +57,8 @@ fn is_current(module: &Module, id: GlobalId, intrinsic: Intrinsic) -> bool {
 fn upgrade_call(editor: &mut Editor, inst: Inst, intrinsic: Intrinsic) -> Option<()> {
     let call = editor.module.call(editor, inst)?;
     let (site, rest) = (call.site.clone(), [call.bundle_inputs, call.targets].concat());
-    let mut call = Call { arguments: call.arguments.to_vec(), attributes: site.attributes };
+    let mut call =
+        CallArguments { arguments: call.arguments.to_vec(), attributes: site.attributes };
     if let Some(kind) = record_kind(intrinsic) {
         make_record(editor, inst, kind, call.arguments);
         return Some(());
@@ -98,12 +99,12 @@ fn upgrade_call(editor: &mut Editor, inst: Inst, intrinsic: Intrinsic) -> Option
     Some(())
 }
 
-struct Call {
+struct CallArguments {
     arguments: Vec<Value>,
     attributes: AttrList,
 }
 
-impl Call {
+impl CallArguments {
     fn remove(&mut self, module: &mut Module, index: usize) -> Value {
         let mut sets = module.attributes[self.attributes].clone();
         if index < sets.params.len() {

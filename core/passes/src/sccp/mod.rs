@@ -9,8 +9,8 @@
 //!   ret i32 %y
 //! ```
 
-mod fact;
 mod guards;
+mod lattice;
 mod solver;
 mod transfer;
 

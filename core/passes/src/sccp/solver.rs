@@ -6,8 +6,8 @@ use std::mem::{replace, take};
 use irpad_ir::{Block, Const, ConstKind, Editor, IdMap, Inst, Op, Use, Value};
 use rustc_hash::FxHashSet;
 
-use super::fact::Fact;
 use super::guards::{Guards, find_guards};
+use super::lattice::Lattice;
 use super::transfer;
 use crate::simplify::is_computation;
 
@@ -16,7 +16,7 @@ const MOST_ROUNDS: u8 = 10;
 
 #[derive(Default)]
 pub struct Solver {
-    facts: IdMap<Inst, Fact>,
+    facts: IdMap<Inst, Lattice>,
     guards: Guards,
     is_reached: IdMap<Block, bool>,
     edges: FxHashSet<(Block, Block)>,
@@ -26,7 +26,7 @@ pub struct Solver {
     is_queued: IdMap<Inst, bool>,
     rounds: IdMap<Inst, u8>,
     /// Kept for its memory.
-    operands: Vec<Fact>,
+    operands: Vec<Lattice>,
 }
 
 impl Solver {
@@ -54,15 +54,17 @@ impl Solver {
     }
 
     /// The fact about an operand, narrowed by the branches that lead to its user.
-    fn operand(&self, f: &mut Editor, user: Inst, index: usize) -> Fact {
+    fn operand(&self, f: &mut Editor, user: Inst, index: usize) -> Lattice {
         let fact = match f.operands(user)[index] {
             Value::Inst(inst) => &self.facts[inst],
-            Value::Const(constant) => return Fact::of(constant),
-            _ => &Fact::Varying,
+            Value::Const(constant) => return Lattice::of(constant),
+            _ => &Lattice::Varying,
         };
         match (fact, self.guards.get(&(user, index))) {
-            (Fact::Varying, Some(guard)) => Fact::of_range(f, guard.clone()),
-            (Fact::Between(range), Some(guard)) => Fact::of_range(f, range.intersection(guard)),
+            (Lattice::Varying, Some(guard)) => Lattice::of_range(f, guard.clone()),
+            (Lattice::Between(range), Some(guard)) => {
+                Lattice::of_range(f, range.intersection(guard))
+            }
             _ => fact.clone(),
         }
     }
@@ -84,7 +86,7 @@ impl Solver {
     fn revisit(&mut self, f: &mut Editor, Use { user, index }: Use) {
         if f.op(user) == Op::Phi {
             self.visit_incoming(f, user, index);
-        } else if self.facts[user] != Fact::Varying
+        } else if self.facts[user] != Lattice::Varying
             && f.block_of(user).is_some_and(|block| self.is_reached[block])
         {
             self.visit(f, user);
@@ -108,18 +110,18 @@ impl Solver {
         if is_computation(op) {
             let mut operands = take(&mut self.operands);
             operands.extend((0..f.operands(inst).len()).map(|index| self.operand(f, inst, index)));
-            if !operands.contains(&Fact::Unreached) {
+            if !operands.contains(&Lattice::Unreached) {
                 let fact = transfer::result(f, inst, &operands);
                 self.learn(f, inst, fact);
             }
             operands.clear();
             self.operands = operands;
         } else if !is_choice(f, inst) {
-            self.learn(f, inst, Fact::Varying);
+            self.learn(f, inst, Lattice::Varying);
         }
     }
 
-    fn learn(&mut self, f: &mut Editor, inst: Inst, fact: Fact) {
+    fn learn(&mut self, f: &mut Editor, inst: Inst, fact: Lattice) {
         let mut joined = self.facts[inst].join(f, f.ty(inst), &fact);
         if joined == self.facts[inst] {
             return;
@@ -154,7 +156,7 @@ impl Solver {
         }
         let fact = self.operand(f, terminator, 0);
         let (operands, all) = (f.operands(terminator), || f.successors(block).collect());
-        if fact == Fact::Unreached
+        if fact == Lattice::Unreached
             || fact.is(f, &ConstKind::Undef)
             || fact.is(f, &ConstKind::Poison)
         {

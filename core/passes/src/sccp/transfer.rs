@@ -3,21 +3,21 @@
 use irpad_analysis::ConstantRange;
 use irpad_ir::{ApInt, BinaryOp, CastOp, Const, Editor, Flags, Inst, Op};
 
-use super::fact::Fact;
+use super::lattice::Lattice;
 use crate::simplify::{fold_operation, simplify};
 
 /// `inst` is a computation other than a phi, and all its `operands` are reached.
-pub fn result(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Fact {
+pub fn result(f: &mut Editor, inst: Inst, operands: &[Lattice]) -> Lattice {
     if operands.iter().all(|fact| fact.constant().is_some()) {
-        let constants: Vec<Const> = operands.iter().filter_map(Fact::constant).collect();
+        let constants: Vec<Const> = operands.iter().filter_map(Lattice::constant).collect();
         if let Some(value) = fold_operation(f, inst, &constants) {
-            return Fact::of(value);
+            return Lattice::of(value);
         }
     }
-    from_partial_facts(f, inst, operands).unwrap_or(Fact::Varying)
+    from_partial_facts(f, inst, operands).unwrap_or(Lattice::Varying)
 }
 
-fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<Fact> {
+fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Lattice]) -> Option<Lattice> {
     let ty = f.ty(inst);
     let range =
         |f: &Editor, index: usize| operands[index].range(f, f.type_of(f.operands(inst)[index]));
@@ -26,7 +26,9 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<F
         Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) => {
             range(f, 0)?.cast(op, f.module.types.int_width(ty)?)
         }
-        Op::ICmp(_) if range(f, 0).is_none() => return simplify(f, inst)?.as_const().map(Fact::of),
+        Op::ICmp(_) if range(f, 0).is_none() => {
+            return simplify(f, inst)?.as_const().map(Lattice::of);
+        }
         Op::ICmp(predicate) => truth(range(f, 0)?.compare(predicate, &range(f, 1)?)?),
         Op::Select => {
             return Some(match range(f, 0).as_ref().and_then(ConstantRange::constant) {
@@ -44,18 +46,18 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Fact]) -> Option<F
             let &[index] = &*f.module.paths[path] else { return None };
             let mut fields = operands[0].fields(f, ty)?;
             fields[index as usize] = operands[1].clone();
-            return Some(Fact::of_fields(f, ty, fields));
+            return Some(Lattice::of_fields(f, ty, fields));
         }
         op => {
             let (intrinsic, _) = f.view().called_intrinsic(op, f.operands(inst))?;
             let (op, signed) = (intrinsic.checked_operation()?, intrinsic.is_signed());
             let (a, b) = (range(f, 1)?, range(f, 2)?);
             let fields = [a.binary(op, Flags::empty(), &b), overflow(op, signed, &a, &b)];
-            let fields = fields.map(|range| Fact::of_range(f, range));
-            return Some(Fact::of_fields(f, ty, fields.into()));
+            let fields = fields.map(|range| Lattice::of_range(f, range));
+            return Some(Lattice::of_fields(f, ty, fields.into()));
         }
     };
-    Some(Fact::of_range(f, result))
+    Some(Lattice::of_range(f, result))
 }
 
 fn truth(holds: bool) -> ConstantRange {

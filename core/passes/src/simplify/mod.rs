@@ -1,4 +1,5 @@
-//! Finds the result of an instruction among the values that exist, or as a constant.
+//! LLVM's `InstSimplify`: finds the result of an instruction among the values that exist, or as a
+//! constant.
 //!
 //! ```text
 //! %a = add nsw i8 127, 1             poison

@@ -51,7 +51,7 @@ pub(super) fn merge_successor(s: &mut Simplifier, block: Block) -> bool {
     let (jump, f) = (s.end(block), &mut s.f);
     f.remove(jump);
     for inst in f.insts_with_debug(next).collect::<Vec<_>>() {
-        // Only in a cycle that is never entered can a phi be left.
+        // A phi can remain only in an unreachable cycle.
         if f.op(inst) == Op::Phi {
             f.remove(inst);
         } else {

@@ -63,7 +63,7 @@ fn is_tied_to_return(f: &Editor, call: Inst) -> bool {
         || f.module.intrinsic_call(f, call) == Some(Intrinsic::Deoptimize)
 }
 
-/// A call of nothing, a store to nowhere, or `assume(false)`.
+/// A call of null or undef, a store to either, or `assume(false)`.
 fn is_undefined(f: &Editor, inst: Inst) -> bool {
     match (f.op(inst), f.operands(inst)) {
         (Op::Store(access), &[_, address]) => !access.volatile && points_nowhere(f, address),

@@ -82,12 +82,12 @@ fn run(module: &mut Module, _: &mut Context) {
 
 struct Simplifier<'m> {
     f: Editor<'m>,
-    states: IdMap<Block, State>,
+    states: IdMap<Block, BlockFlags>,
     queue: VecDeque<Block>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct State {
+struct BlockFlags {
     is_queued: bool,
     is_addressed: bool,
     /// An edge leads back to it.
@@ -100,7 +100,7 @@ impl<'m> Simplifier<'m> {
     /// Says whether anything changed.
     fn round(f: Editor<'m>) -> bool {
         let (order, revision) = (reverse_post_order(&f), f.module.revision());
-        let mut states = IdMap::<Block, State>::default();
+        let mut states = IdMap::<Block, BlockFlags>::default();
         f.addressed_blocks().iter().for_each(|&block| states[block].is_addressed = true);
         for &block in &order {
             states[block].is_queued = true;

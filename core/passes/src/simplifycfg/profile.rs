@@ -34,7 +34,7 @@ pub fn inherit_loop(f: &mut Editor, branch: Inst, old: Inst) {
     }
 }
 
-/// Drops all that speaks of the choice that a branch used to make.
+/// Drops the metadata that described the old condition of a branch.
 pub fn forget(f: &mut Editor, branch: Inst) {
     let chooses = f.operands(branch).len() > 1;
     retain_metadata(f, branch, |kind| kind == b"llvm.loop" || chooses && kind == b"unpredictable");

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use irpad_ir::{ApInt, Builder, CastOp, Const, Op, Type, Value};
 
-use super::cells::int_of;
+use super::partitions::int_of;
 
 /// What a load of `ty` gives after a store of `value`, which has as many bytes.
 pub fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {

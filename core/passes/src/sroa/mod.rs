@@ -1,4 +1,5 @@
-//! `sroa`: cuts allocas into cells where their uses begin and end, and promotes the cells.
+//! `sroa`: splits allocas into partitions where their uses begin and end, and promotes the
+//! partitions.
 //!
 //! ```llvm
 //! %s = alloca { i32, float }
@@ -8,16 +9,16 @@
 //! ```
 //!
 //! No integer is ever widened to hold its neighbours, since one poison field would then poison
-//! them all. A wide access is instead put together from the cells that it covers.
+//! them all. A wide access is instead put together from the partitions that it covers.
 
 mod address;
 mod aggregates;
-mod cells;
 mod convert;
-mod forks;
-mod home;
+mod new_alloca;
+mod partitions;
 mod rewrite;
 mod shape;
+mod speculation;
 mod uses;
 
 use irpad_analysis::pointer::underlying_object;
@@ -29,7 +30,7 @@ use crate::simplify::simplify;
 use crate::transform::dead::remove_if_dead;
 use crate::transform::ssa::{Promoter, entry_allocas, is_promotable};
 use crate::{Context, Group, Pass, PassOption};
-use cells::{Cell, Storage};
+use partitions::{Partition, Storage};
 use uses::Uses;
 
 pub const PASS: Pass = Pass {
@@ -91,7 +92,7 @@ fn allocas_behind(f: &Editor, mut pointers: Vec<Value>) -> Vec<Inst> {
         };
         match f.op(inst) {
             Op::Alloca { .. } if f.block_of(inst) == Some(f.entry()) => allocas.push(inst),
-            Op::Phi | Op::Select => pointers.extend(forks::choices(f, inst)),
+            Op::Phi | Op::Select => pointers.extend(speculation::choices(f, inst)),
             _ => {}
         }
     }
@@ -107,10 +108,10 @@ fn visit(f: &mut Editor, alloca: Inst, typed_copies: bool, round: &mut Round) {
     let Some(uses) = scalar_uses(f, alloca, round) else {
         return round.promotable.extend(is_promotable(f, alloca).then_some(alloca));
     };
-    match cells::plan(f.module, allocated, &uses, typed_copies).as_deref() {
-        Some([Cell { bytes, storage: Storage::Memory(ty) }])
+    match partitions::plan(f.module, allocated, &uses, typed_copies).as_deref() {
+        Some([Partition { bytes, storage: Storage::Memory(ty) }])
             if bytes.start == 0 && (bytes.end == uses.size || *ty == allocated) => {}
-        Some(cells) => rewrite::split(f, alloca, &uses, cells, round),
+        Some(partitions) => rewrite::split(f, alloca, &uses, partitions, round),
         None => {}
     }
 }
@@ -119,7 +120,7 @@ fn visit(f: &mut Editor, alloca: Inst, typed_copies: bool, round: &mut Round) {
 fn scalar_uses(f: &mut Editor, alloca: Inst, round: &mut Round) -> Option<Uses> {
     let mut uses = Uses::of_alloca(f, alloca)?;
     if !uses.forks.is_empty() {
-        forks::resolve(f, &uses.forks, &mut round.touched)?;
+        speculation::resolve(f, &uses.forks, &mut round.touched)?;
         uses = Uses::of_alloca(f, alloca).filter(|uses| uses.forks.is_empty())?;
     }
     if aggregates::split_accesses(f, &uses) { Uses::of_alloca(f, alloca) } else { Some(uses) }

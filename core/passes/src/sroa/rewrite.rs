@@ -1,26 +1,37 @@
-//! Gives each cell an alloca, and makes each access of the old one access those.
+//! Gives each partition an alloca, and makes each access of the old one access those.
 
 use std::ops::Range;
 
 use irpad_ir::{Builder, CastOp, Editor, Inst, Type, Value};
 
 use super::Round;
-use super::cells::{Cell, int_of, intersection, overlapping};
 use super::convert::reinterpret;
-use super::home::Home;
+use super::new_alloca::NewAlloca;
+use super::partitions::{Partition, int_of, intersection, overlapping};
 use super::uses::{Action, Slice, Uses};
 use crate::transform::ssa::debug::Declaration;
 
-pub fn split(f: &mut Editor, alloca: Inst, uses: &Uses, cells: &[Cell], round: &mut Round) {
+pub fn split(
+    f: &mut Editor,
+    alloca: Inst,
+    uses: &Uses,
+    partitions: &[Partition],
+    round: &mut Round,
+) {
     let b = &mut f.before(alloca);
-    let homes: Vec<Option<Home>> = cells.iter().map(|cell| Home::new(b, alloca, cell)).collect();
+    let homes: Vec<Option<NewAlloca>> =
+        partitions.iter().map(|partition| NewAlloca::new(b, alloca, partition)).collect();
     for declaration in Declaration::all_of(b, alloca) {
-        for Home { cell, alloca, .. } in homes.iter().flatten() {
-            declaration.declare_part(b, *alloca, 8 * cell.bytes.start..8 * cell.bytes.end);
+        for NewAlloca { partition, alloca, .. } in homes.iter().flatten() {
+            declaration.declare_part(
+                b,
+                *alloca,
+                8 * partition.bytes.start..8 * partition.bytes.end,
+            );
         }
         b.remove(declaration.inst);
     }
-    let homes_of = |slice: &Slice| homes[overlapping(cells, &slice.bytes)].iter().flatten();
+    let homes_of = |slice: &Slice| homes[overlapping(partitions, &slice.bytes)].iter().flatten();
     for slices in uses.slices.chunk_by(|a, b| a.by.user == b.by.user) {
         let (slice, user) = (&slices[0], slices[0].by.user);
         b.move_before(user);
@@ -55,16 +66,16 @@ pub fn split(f: &mut Editor, alloca: Inst, uses: &Uses, cells: &[Cell], round: &
     round.promotable.extend(values.iter().map(|home| home.alloca));
 }
 
-/// Reads `bytes` as a `ty`, from one cell or as an integer from several.
+/// Reads `bytes` as a `ty`, from one partition or as an integer from several.
 fn load<'h>(
     b: &mut Builder,
-    homes: impl Iterator<Item = &'h Home<'h>>,
+    homes: impl Iterator<Item = &'h NewAlloca<'h>>,
     bytes: &Range<u64>,
     ty: Type,
 ) -> Value {
     let mut whole = None;
     for home in homes {
-        let piece = intersection(&home.cell.bytes, bytes);
+        let piece = intersection(&home.partition.bytes, bytes);
         if piece == *bytes {
             return home.read(b, &piece, ty);
         }
@@ -82,13 +93,13 @@ fn load<'h>(
 
 fn store<'h>(
     b: &mut Builder,
-    homes: impl Iterator<Item = &'h Home<'h>>,
+    homes: impl Iterator<Item = &'h NewAlloca<'h>>,
     bytes: &Range<u64>,
     value: Value,
 ) {
     let mut whole = None;
     for home in homes {
-        let piece = intersection(&home.cell.bytes, bytes);
+        let piece = intersection(&home.partition.bytes, bytes);
         if piece == *bytes {
             return home.write(b, &piece, value);
         }

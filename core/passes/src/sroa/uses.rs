@@ -114,7 +114,7 @@ impl Uses {
         Some(())
     }
 
-    /// A copy within the object would have to be cut at the cells of both its ends.
+    /// A copy within the object would have to be split at the partitions of both its ends.
     fn pin_inner_copies(&mut self) {
         for both in self.slices.chunk_by_mut(|a, b| a.by.user == b.by.user) {
             if both.len() > 1 && !both[0].bytes.is_empty() {

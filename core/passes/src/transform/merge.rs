@@ -24,8 +24,8 @@ const POISONING: [AttrKind; 4] =
 /// So many source spans are enough for one instruction, and keep chains of merges linear.
 const MOST_SPANS: usize = 16;
 
-/// Makes `kept` fit to stand for `dropped` too: it promises only what both did. The caller
-/// replaces `dropped`.
+/// Makes `kept` fit to stand for `dropped` too: it keeps only the flags and metadata of both. The
+/// caller replaces `dropped`.
 pub fn merge_into(f: &mut Editor, kept: Inst, dropped: Inst) {
     let mut data = InstData { flags: f.flags(kept) & f.flags(dropped), ..f.data(kept) };
     if let (Some(access), Some(other)) = (data.op.access_mut(), f.op(dropped).access()) {

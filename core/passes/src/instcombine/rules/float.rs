@@ -26,7 +26,7 @@ rules! { c;
     }
 }
 
-/// Gives a call of one argument another, and drops what was promised of the old one.
+/// Gives a call of one argument another, and drops the attributes of the old one.
 fn with_argument(c: &mut Site, call: Inst, argument: Value) -> Inst {
     change_call(c, call, |module, site| {
         let function = module.attributes[site.attributes].function;

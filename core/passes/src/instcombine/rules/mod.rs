@@ -18,11 +18,11 @@ mod select;
 
 use irpad_ir::{Block, Flags, Inst, Intrinsic, Op, Type, TypeKind, Value};
 
+use super::filter::{Filter, Opcodes};
 use super::int::Int;
 use super::ops::*;
 use super::range::{canonical_compare, join_ranges};
-use super::sieve::{Heads, Sieve};
-use super::site::{Rule, Site, Term, require};
+use super::site::{Operand, Rule, Site, require};
 use general::{EARLY, LATE};
 
 macro_rules! by_operation {

@@ -1,5 +1,5 @@
 //! Division. What a shift or one legal division cannot do is left to a helper function, made once
-//! for each width, which finds one bit of the quotient in each turn of a loop.
+//! for each width, which finds one bit of the quotient in each iteration of a loop.
 
 use irpad_ir::BinaryOp::{self, LShr, SDiv, SRem, Shl, UDiv, URem};
 use irpad_ir::attributes::{AttrKind, AttrSets, MemoryEffects};

@@ -1,4 +1,4 @@
-//! The alloca of one cell, and the accesses of it.
+//! The alloca of one partition, and the accesses of it.
 
 use std::ops::Range;
 
@@ -6,66 +6,67 @@ use irpad_ir::attributes::AttrList;
 use irpad_ir::{Access, Align, Builder, Inst, InstData, MemoryIntrinsic, Op, Type, Use, Value};
 
 use super::address::{Address, call_like, cast_like, describe_argument};
-use super::cells::{Cell, Storage, intersection};
 use super::convert::{
     blend_lanes, extract_lanes, lanes_type, reinterpret, repeat_byte, spread_lanes,
 };
+use super::partitions::{Partition, Storage, intersection};
 use super::uses::{Action, Slice};
 use crate::simplify::load_from_constant;
 use crate::transform::merge::{change_call, copy_access_metadata};
 
-/// A cell that has an alloca.
-pub struct Home<'c> {
-    pub cell: &'c Cell,
+/// A partition that has an alloca.
+pub struct NewAlloca<'c> {
+    pub partition: &'c Partition,
     pub alloca: Inst,
     ty: Type,
     align: Align,
 }
 
-impl<'c> Home<'c> {
-    pub fn new(b: &mut Builder, old: Inst, cell: &'c Cell) -> Option<Self> {
-        let (Storage::Value(ty) | Storage::Memory(ty)) = cell.storage else { return None };
+impl<'c> NewAlloca<'c> {
+    pub fn new(b: &mut Builder, old: Inst, partition: &'c Partition) -> Option<Self> {
+        let (Storage::Value(ty) | Storage::Memory(ty)) = partition.storage else { return None };
         let Op::Alloca { align, .. } = b.op(old) else { return None };
-        let align = align.at_offset(cell.bytes.start);
+        let align = align.at_offset(partition.bytes.start);
         let space = b.module.types.address_space(b.ty(old))?;
         let (pointer, one) = (b.module.pointer_to(ty, space), b.int(Type::I32, 1));
         let op = Op::Alloca { allocated: ty, align, inalloca: false, swifterror: false };
         let alloca = b.insert(InstData::new(op, pointer), &[one]);
         let stem = b.name(old.into()).unwrap_or_else(|| b.module.names.intern(""));
-        let name = b.module.names.with_suffix(stem, &format!(".sroa.{}", cell.bytes.start));
+        let name = b.module.names.with_suffix(stem, &format!(".sroa.{}", partition.bytes.start));
         b.set_name(alloca.into(), Some(name));
-        Some(Self { cell, alloca, ty, align })
+        Some(Self { partition, alloca, ty, align })
     }
 
     pub fn is_value(&self) -> bool {
-        matches!(self.cell.storage, Storage::Value(_))
+        matches!(self.partition.storage, Storage::Value(_))
     }
 
     /// The address of the byte that was at `offset` in the old alloca.
     fn address(&self, b: &mut Builder, offset: u64) -> Address {
-        Address(self.alloca.into(), self.align).plus(b, offset - self.cell.bytes.start)
+        Address(self.alloca.into(), self.align).plus(b, offset - self.partition.bytes.start)
     }
 
     /// The type in which a value holds `piece`.
     fn piece_type(&self, b: &mut Builder, piece: &Range<u64>) -> Type {
-        if *piece == self.cell.bytes {
+        if *piece == self.partition.bytes {
             return self.ty;
         }
         let lanes = self.lanes(b, self.ty, piece);
         lanes_type(b, self.ty, &lanes)
     }
 
-    /// The lanes that `piece` is, if the cell is taken for a `vector`.
+    /// The lanes that `piece` is, if the partition is taken for a `vector`.
     fn lanes(&self, b: &Builder, vector: Type, piece: &Range<u64>) -> Range<u32> {
         let size = b.module.store_size(b.module.types.scalar(vector)).unwrap_or(1);
-        let lane = |offset| ((offset - self.cell.bytes.start) / size) as u32;
+        let lane = |offset| ((offset - self.partition.bytes.start) / size) as u32;
         lane(piece.start)..lane(piece.end)
     }
 
-    /// The cell as a vector with the lanes of `ty`, if `piece` is whole ones of those. That spares
-    /// a type such as `<12 x i8>` for a `<3 x float>` in a cell of bytes.
+    /// The partition as a vector with the lanes of `ty`, if `piece` is whole ones of those. That
+    /// spares a type such as `<12 x i8>` for a `<3 x float>` in a partition of bytes.
     fn view(&self, b: &mut Builder, piece: &Range<u64>, ty: Type) -> Type {
-        let (lane, Range { start, end }) = (b.module.types.scalar(ty), self.cell.bytes.clone());
+        let (lane, Range { start, end }) =
+            (b.module.types.scalar(ty), self.partition.bytes.clone());
         let bits = b.module.bit_size(lane).unwrap_or(1);
         let divides = |bytes: u64| bits.is_multiple_of(8) && bytes.is_multiple_of(bits / 8);
         let own_lane = b.module.types.scalar(self.ty);
@@ -88,7 +89,7 @@ impl<'c> Home<'c> {
             return b.load(ty, address, Access::plain(align)).into();
         }
         let mut value = self.load(b);
-        if *piece != self.cell.bytes {
+        if *piece != self.partition.bytes {
             let view = self.view(b, piece, ty);
             let (viewed, lanes) = (reinterpret(b, value, view), self.lanes(b, view, piece));
             value = extract_lanes(b, viewed, lanes);
@@ -103,7 +104,7 @@ impl<'c> Home<'c> {
             return;
         }
         let lanes = self.lanes(b, self.ty, piece);
-        let whole = if *piece == self.cell.bytes {
+        let whole = if *piece == self.partition.bytes {
             reinterpret(b, value, self.ty)
         } else if lanes.len() == 1 {
             let (held, lane) = (self.load(b), b.module.types.scalar(self.ty));
@@ -123,9 +124,9 @@ impl<'c> Home<'c> {
         b.store(whole, self.alloca.into(), Access::plain(self.align));
     }
 
-    /// Does this cell's share of a `memset` or a copy.
+    /// Does this partition's share of a `memset` or a copy.
     pub fn transfer(&self, b: &mut Builder, slice: &Slice, bulk: &MemoryIntrinsic) {
-        let piece = intersection(&self.cell.bytes, &slice.bytes);
+        let piece = intersection(&self.partition.bytes, &slice.bytes);
         let is_outward = slice.action == Action::CopyOut;
         let other = bulk.source.map(|source| match is_outward {
             true => Address(bulk.destination, bulk.destination_align),

@@ -1,4 +1,4 @@
-//! Decides where to cut an alloca, and how to hold each cell.
+//! Decides where to split an alloca, and how to hold each partition.
 
 use std::ops::Range;
 
@@ -28,15 +28,15 @@ pub enum Storage {
     Memory(Type),
 }
 
-pub struct Cell {
+pub struct Partition {
     pub bytes: Range<u64>,
     pub storage: Storage,
 }
 
-/// The numbers of the cells that overlap `bytes`.
-pub fn overlapping(cells: &[Cell], bytes: &Range<u64>) -> Range<usize> {
-    let first = cells.partition_point(|cell| cell.bytes.end <= bytes.start);
-    let end = cells.partition_point(|cell| cell.bytes.start < bytes.end);
+/// The numbers of the partitions that overlap `bytes`.
+pub fn overlapping(partitions: &[Partition], bytes: &Range<u64>) -> Range<usize> {
+    let first = partitions.partition_point(|partition| partition.bytes.end <= bytes.start);
+    let end = partitions.partition_point(|partition| partition.bytes.start < bytes.end);
     if bytes.is_empty() { first..first } else { first..end }
 }
 
@@ -45,10 +45,15 @@ pub fn intersection(a: &Range<u64>, b: &Range<u64>) -> Range<u64> {
 }
 
 /// `None` if the code would grow too much.
-pub fn plan(module: &mut Module, ty: Type, uses: &Uses, typed_copies: bool) -> Option<Vec<Cell>> {
-    let cuts = cuts(module, &uses.slices);
-    let blank = |pair: &[u64]| Cell { bytes: pair[0]..pair[1], storage: Storage::Nothing };
-    let blanks: Vec<Cell> = cuts.windows(2).map(blank).collect();
+pub fn plan(
+    module: &mut Module,
+    ty: Type,
+    uses: &Uses,
+    typed_copies: bool,
+) -> Option<Vec<Partition>> {
+    let boundaries = boundaries(module, &uses.slices);
+    let blank = |pair: &[u64]| Partition { bytes: pair[0]..pair[1], storage: Storage::Nothing };
+    let blanks: Vec<Partition> = boundaries.windows(2).map(blank).collect();
     let mut demands = vec![Demand::default(); blanks.len()];
     let mut room = FREE_PIECES + MOST_PIECES_EACH * uses.slices.len();
     for slice in &uses.slices {
@@ -57,28 +62,28 @@ pub fn plan(module: &mut Module, ty: Type, uses: &Uses, typed_copies: bool) -> O
             demands[number].add(module, slice, &blanks[number].bytes, typed_copies);
         }
     }
-    let mut cells = Vec::new();
-    for (Cell { bytes, .. }, demand) in blanks.into_iter().zip(demands) {
+    let mut partitions = Vec::new();
+    for (Partition { bytes, .. }, demand) in blanks.into_iter().zip(demands) {
         if demand.types.is_empty() && !demand.is_pinned {
             if !(demand.is_read && demand.is_written) {
-                cells.push(Cell { bytes, storage: Storage::Nothing });
+                partitions.push(Partition { bytes, storage: Storage::Nothing });
                 continue;
             }
             if let Some(fields) = fields(module, ty, &bytes) {
                 for (bytes, field) in fields {
                     let storage = demand.with(module, field).storage(module, ty, &bytes);
-                    cells.push(Cell { bytes, storage });
+                    partitions.push(Partition { bytes, storage });
                 }
                 continue;
             }
         }
-        cells.push(Cell { storage: demand.storage(module, ty, &bytes), bytes });
+        partitions.push(Partition { storage: demand.storage(module, ty, &bytes), bytes });
     }
-    Some(cells)
+    Some(partitions)
 }
 
 /// Where accesses begin and end, except within those that cannot be made of integers.
-fn cuts(module: &Module, slices: &[Slice]) -> Vec<u64> {
+fn boundaries(module: &Module, slices: &[Slice]) -> Vec<u64> {
     let mut events = Vec::with_capacity(2 * slices.len());
     for Slice { bytes, action, .. } in slices.iter().filter(|slice| !slice.bytes.is_empty()) {
         let is_indivisible = match *action {
@@ -89,14 +94,14 @@ fn cuts(module: &Module, slices: &[Slice]) -> Vec<u64> {
         events.push((bytes.end, bytes.end));
     }
     sort(&mut events);
-    let (mut cuts, mut reach) = (Vec::new(), 0);
+    let (mut boundaries, mut reach) = (Vec::new(), 0);
     for (at, until) in events {
-        if at >= reach && cuts.last() != Some(&at) {
-            cuts.push(at);
+        if at >= reach && boundaries.last() != Some(&at) {
+            boundaries.push(at);
         }
         reach = reach.max(until);
     }
-    cuts
+    boundaries
 }
 
 fn is_number(module: &Module, ty: Type) -> bool {
@@ -130,10 +135,10 @@ fn fields(module: &mut Module, ty: Type, bytes: &Range<u64>) -> Option<Vec<(Rang
     (at == bytes.end).then_some(fields)
 }
 
-/// What the accesses of one cell ask of it.
+/// What the accesses of one partition ask of it.
 ///
-/// A scalar or a lane is poison as a whole. So the lanes of a cell must be no coarser than those
-/// of all that is written, or else than those of all that is read, or poison would spread.
+/// A scalar or a lane is poison as a whole. So the lanes of a partition must be no coarser than
+/// those of all that is written, or else than those of all that is read, or poison would spread.
 #[derive(Clone, Default)]
 struct Demand {
     /// Those of its loads and stores.
@@ -152,9 +157,16 @@ struct Demand {
 }
 
 impl Demand {
-    fn add(&mut self, module: &mut Module, slice: &Slice, cell: &Range<u64>, typed_copies: bool) {
-        let piece = intersection(&slice.bytes, cell);
-        self.bounds = gcd(gcd(self.bounds, piece.start - cell.start), cell.end - piece.end);
+    fn add(
+        &mut self,
+        module: &mut Module,
+        slice: &Slice,
+        partition: &Range<u64>,
+        typed_copies: bool,
+    ) {
+        let piece = intersection(&slice.bytes, partition);
+        self.bounds =
+            gcd(gcd(self.bounds, piece.start - partition.start), partition.end - piece.end);
         let lane = match slice.action {
             Action::Load(ty) | Action::Store(ty) => {
                 let ty = if piece == slice.bytes { ty } else { int_of(module, &piece) };

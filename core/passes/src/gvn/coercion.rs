@@ -10,8 +10,8 @@ use crate::simplify::{load_from_constant, member_at, read_constant};
 /// The most bytes to handle as one integer.
 const MAX_ANALYSED_WIDTH: u64 = 64;
 
-/// A way to the value. Nothing is built until every path is known to have one.
-pub enum Piece {
+/// A source of the loaded value. Nothing is built until every path is known to have one.
+pub enum AvailableValue {
     Ready(Value),
     /// The bytes from `offset` on in the member of `whole` that `path` leads to.
     Part {
@@ -27,7 +27,7 @@ pub enum Piece {
     },
 }
 
-impl Piece {
+impl AvailableValue {
     pub fn undefined(f: &mut Editor, ty: Type) -> Self {
         Self::Ready(f.module.constant(ty, ConstKind::Undef).into())
     }

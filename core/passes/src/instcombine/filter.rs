@@ -1,4 +1,4 @@
-//! Passes over most rules with three tests of bits, before any is tried.
+//! Rules out most rules by the opcodes of an instruction and its operands, before any is tried.
 
 use std::mem::{Discriminant, discriminant};
 
@@ -28,9 +28,9 @@ const fn kind_of(op: Op) -> Kinds {
 
 /// The operations that one place in a pattern accepts.
 #[derive(Clone, Copy)]
-pub struct Heads(Kinds);
+pub struct Opcodes(Kinds);
 
-impl Heads {
+impl Opcodes {
     pub const fn of(mut ops: &[Op]) -> Self {
         let mut kinds = 0;
         while let [op, rest @ ..] = ops {
@@ -45,15 +45,15 @@ impl Heads {
     }
 }
 
-/// What the top of a pattern asks for. It lets through all that the pattern matches.
+/// What the top of a pattern asks for. It accepts all that the pattern matches.
 #[derive(Clone, Copy)]
-pub struct Sieve {
+pub struct Filter {
     root: Kinds,
     /// Each must be found among the operands, in any order.
     operands: [Kinds; 2],
 }
 
-impl Sieve {
+impl Filter {
     pub const ANY: Self = Self::of_kinds(Kinds::MAX);
     pub const CONSTANT: Self = Self::of_kinds(CONSTANT);
     pub const INTRINSIC: Self = Self::of_kinds(1 << 53);
@@ -62,8 +62,8 @@ impl Sieve {
         Self { root, operands: [Kinds::MAX; 2] }
     }
 
-    pub const fn of_heads(heads: &[Op]) -> Self {
-        Self::of_kinds(Heads::of(heads).0)
+    pub const fn of_opcodes(opcodes: &[Op]) -> Self {
+        Self::of_kinds(Opcodes::of(opcodes).0)
     }
 
     pub const fn over(mut self, operands: &[Self]) -> Self {
@@ -76,31 +76,31 @@ impl Sieve {
         self
     }
 
-    fn passes(&self, grain: Grain) -> bool {
-        let [first, second] = self.operands.map(|kinds| kinds & grain.operands != 0);
-        (self.root & grain.root != 0) & first & second
+    fn accepts(&self, shape: Shape) -> bool {
+        let [first, second] = self.operands.map(|kinds| kinds & shape.operands != 0);
+        (self.root & shape.root != 0) & first & second
     }
 }
 
 /// What an instruction and its first operands are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Grain {
+struct Shape {
     root: Kinds,
     operands: Kinds,
 }
 
-impl Grain {
+impl Shape {
     fn of(f: &Editor, root: Inst) -> Self {
         let kinds = |value| match value {
             Value::Inst(inst) => match f.op(inst) {
                 op @ Op::ICmp(_) => kind_of(op) | mirrored(op).map_or(0, kind_of),
-                Op::Call(_) if f.module.intrinsic_call(f, inst).is_some() => Sieve::INTRINSIC.root,
+                Op::Call(_) if f.module.intrinsic_call(f, inst).is_some() => Filter::INTRINSIC.root,
                 op => kind_of(op),
             },
             Value::Const(_) => CONSTANT,
             _ => OTHER,
         };
-        // A call's two follow its callee.
+        // Three, since a call's first two arguments follow its callee.
         let operands = f.operands(root).iter().take(3);
         Self {
             root: kinds(root.into()),
@@ -109,16 +109,16 @@ impl Grain {
     }
 }
 
-/// The rules that let each grain through. A module has few grains, each of them many times.
+/// The rules whose filters accept each shape. A module has few shapes, each of them many times.
 #[derive(Default)]
-pub struct Sifted(FxHashMap<(Discriminant<Op>, Grain), Vec<&'static Rule>>);
+pub struct RuleCache(FxHashMap<(Discriminant<Op>, Shape), Vec<&'static Rule>>);
 
-impl Sifted {
+impl RuleCache {
     pub fn rules_for(&mut self, f: &Editor, root: Inst) -> &[&'static Rule] {
-        let (op, grain) = (f.op(root), Grain::of(f, root));
-        self.0.entry((discriminant(&op), grain)).or_insert_with(|| {
+        let (op, shape) = (f.op(root), Shape::of(f, root));
+        self.0.entry((discriminant(&op), shape)).or_insert_with(|| {
             let all = rules::for_op(op).iter().copied().flatten();
-            all.filter(|rule| rule.sieve.passes(grain)).collect()
+            all.filter(|rule| rule.filter.accepts(shape)).collect()
         })
     }
 }

@@ -8,7 +8,7 @@ use irpad_ir::{Const, ConstKind, Editor, Type};
 const MOST_FIELDS: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Fact {
+pub enum Lattice {
     /// No run has been found yet that computes it.
     #[default]
     Unreached,
@@ -20,11 +20,11 @@ pub enum Fact {
     /// Neither one number nor all.
     Between(ConstantRange),
     /// Of each field of a struct.
-    Fields(Box<[Fact]>),
+    Fields(Box<[Lattice]>),
     Varying,
 }
 
-impl Fact {
+impl Lattice {
     pub fn of(value: Const) -> Self {
         Self::Constant { value, or_undef: false }
     }
