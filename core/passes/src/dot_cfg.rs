@@ -25,7 +25,7 @@ pub const ONLY: Pass = Pass {
 };
 
 /// File systems stop at 255 bytes.
-const LONGEST_STEM: usize = 200;
+const MAX_STEM: usize = 200;
 
 /// The graph of one function, with a node for each block in the order of the text. A declaration
 /// has no nodes. Showing the instructions takes as long as printing the module.
@@ -56,7 +56,7 @@ fn file_name(function: &[u8], taken: &mut FxHashMap<String, u32>) -> String {
             stem += &format!("%{byte:02X}");
         }
     }
-    stem.truncate(LONGEST_STEM);
+    stem.truncate(MAX_STEM);
     let count = taken.entry(stem.to_ascii_lowercase()).or_default();
     *count += 1;
     if *count == 1 { format!(".{stem}.dot") } else { format!(".{stem}~{count}.dot") }

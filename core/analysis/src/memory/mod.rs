@@ -26,11 +26,11 @@ impl Default for Fuel {
 
 impl Fuel {
     const SHARE: u32 = 64;
-    const LONGEST_WALK: u32 = 2000;
+    const MAX_WALK: u32 = 2000;
 
     pub fn start_walk(&mut self) {
         let all = self.saved.saturating_add(self.granted + Self::SHARE);
-        self.granted = all.min(Self::LONGEST_WALK);
+        self.granted = all.min(Self::MAX_WALK);
         self.saved = all - self.granted;
     }
 

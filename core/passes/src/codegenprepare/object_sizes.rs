@@ -10,7 +10,7 @@ use crate::transform::cfg::{fold_terminator, remove_unreachable_blocks};
 use crate::transform::dead::is_dead;
 
 /// How many pointers one question may look at, through selects and phis.
-const MOST_POINTERS: usize = 32;
+const MAX_POINTERS: usize = 32;
 
 /// Notes the declarations of the calls that it removes.
 pub fn fold(f: &mut Editor, replaced: &mut FxHashSet<GlobalId>) {
@@ -75,14 +75,14 @@ fn answer(f: &Editor, call: Inst) -> ApInt {
 /// The bytes that are left in each object that `pointer` may point into, if all are known.
 fn candidates(f: &Editor, pointer: Value, is_null_unknown: bool) -> Option<Vec<u64>> {
     let (mut pending, mut sizes) = (vec![(pointer, 0_i64)], Vec::new());
-    for _ in 0..MOST_POINTERS {
+    for _ in 0..MAX_POINTERS {
         let Some((pointer, beyond)) = pending.pop() else { return Some(sizes) };
         let (base, offset) = decompose(f.view(), pointer);
         let offset = offset.checked_add(beyond)?;
         match f.definition(base) {
             Some((Op::Select, &[_, a, b])) => pending.extend([(a, offset), (b, offset)]),
             Some((Op::Phi, entries)) => {
-                let values = entries.iter().step_by(2).take(MOST_POINTERS);
+                let values = entries.iter().step_by(2).take(MAX_POINTERS);
                 pending.extend(values.map(|&value| (value, offset)));
             }
             _ => {

@@ -10,7 +10,7 @@ use irpad_ir::{FunctionView, Inst, Intrinsic, Op, Value};
 use rustc_hash::FxHashSet;
 
 /// With more changed accesses than this, any access is taken to touch one of them.
-const MOST_ACCESSES: usize = 200;
+const MAX_ACCESSES: usize = 200;
 
 /// The accesses to memory that a `changed` instruction touches too, the branches on what one uses,
 /// and all assumptions.
@@ -37,7 +37,7 @@ pub fn dependencies(f: FunctionView, changed: &[Inst]) -> Vec<Inst> {
         _ if f.module.intrinsic_call(f.body, inst) == Some(Intrinsic::Assume) => true,
         _ => {
             has_access(inst)
-                && (accesses.len() > MOST_ACCESSES || accesses.iter().any(|&it| overlap(inst, it)))
+                && (accesses.len() > MAX_ACCESSES || accesses.iter().any(|&it| overlap(inst, it)))
         }
     };
     if changed.is_empty() { Vec::new() } else { f.all_insts().filter(is_dependency).collect() }

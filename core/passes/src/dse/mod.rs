@@ -32,11 +32,11 @@ pub const PASS: Pass = Pass {
 };
 
 /// An object whose address only dead stores held is private in the next round.
-const MOST_ROUNDS: usize = 5;
+const MAX_ROUNDS: usize = 5;
 
 fn run(module: &mut Module, context: &mut Context) {
     let (mut functions, mut remarks) = (crate::optimisable(module), Vec::new());
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         if functions.is_empty() {
             break;
         }

@@ -11,7 +11,7 @@ use tiny_sort::stable::{sort, sort_by_key};
 use super::expressions::Leaders;
 
 /// The most equalities to draw from one condition, and to follow from one value.
-const MOST_STEPS: usize = 32;
+const MAX_STEPS: usize = 32;
 
 pub struct Equalities<'a> {
     dominators: &'a DomTree,
@@ -81,7 +81,7 @@ impl<'a> Equalities<'a> {
     }
 
     fn best(&self, mut value: Value, block: Block) -> Value {
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             match self.better.get(&value) {
                 Some(&(better, scope)) if self.dominators.dominates(scope, block) => value = better,
                 _ => break,
@@ -92,7 +92,7 @@ impl<'a> Equalities<'a> {
 
     fn learn(&mut self, f: &mut Editor, equal: (Value, Value), block: Block, leaders: &Leaders) {
         let mut pending = vec![equal];
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let Some((a, b)) = pending.pop() else { break };
             let mut pair = [self.best(a, block), self.best(b, block)];
             // Constants are best, then parameters, then what was made first.

@@ -41,14 +41,14 @@ pub const PASS: Pass = Pass {
 };
 
 /// A round sees what the one before it found out about back edges.
-const MOST_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 6;
 
 fn run(module: &mut Module, context: &mut Context) {
     let aliases = context.alias_analysis(module);
     for function in crate::optimisable(module) {
         let f = &mut module.edit(function);
         remove_unreachable_blocks(f);
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let revision = f.module.revision();
             number_values(f, &aliases);
             // Only now, since the tables may hand out any value that has been visited.

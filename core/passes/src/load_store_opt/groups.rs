@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::sum::{Sum, Sums};
 
 /// These two bound the questions that one access costs.
-const MOST_PASSED: usize = 64;
-const MOST_MEMBERS: usize = 16;
+const MAX_PASSED: usize = 64;
+const MAX_MEMBERS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -59,7 +59,7 @@ pub fn find(f: &Editor, aa: &AliasAnalysis, block: Block, direction: Direction) 
             let group = open.entry((sum, ty)).or_insert(fresh);
             let passed = &obstacles[group.first_obstacle..];
             let joins = group.first_obstacle >= barred
-                && passed.len() <= MOST_PASSED
+                && passed.len() <= MAX_PASSED
                 && groups.get(group.number).is_some_and(|group| match direction {
                     Direction::Up => can_hoist(f, aa, group, passed, location),
                     Direction::Down => can_sink(f, aa, group, passed, offset),
@@ -93,7 +93,7 @@ fn can_hoist(
     passed: &[Inst],
     place: MemoryLocation,
 ) -> bool {
-    (passed.is_empty() || group.members.len() < MOST_MEMBERS)
+    (passed.is_empty() || group.members.len() < MAX_MEMBERS)
         && passed.iter().all(|&it| !aa.mod_ref(f.view(), it, place).writes())
 }
 
@@ -105,7 +105,7 @@ fn can_sink(
     passed: &[Inst],
     offset: i64,
 ) -> bool {
-    group.members.len() < MOST_MEMBERS
+    group.members.len() < MAX_MEMBERS
         && group.members.iter().all(|member| {
             let is_clear =
                 |place| passed.iter().all(|&it| aa.mod_ref(f.view(), it, place).is_empty());

@@ -33,7 +33,7 @@ pub const PASS: Pass = Pass {
 
 /// The lengths that Gen's vectors have, longest first.
 const LENGTHS: [usize; 5] = [16, 8, 4, 3, 2];
-const MOST_BYTES: u64 = 16;
+const MAX_BYTES: u64 = 16;
 
 fn run(module: &mut Module, context: &mut Context) {
     let aa = context.alias_analysis(module);
@@ -62,7 +62,7 @@ fn merge_runs(f: &mut Editor, group: Neighbours, direction: Direction, addresses
     let lanes: Vec<&[Member]> = members.chunk_by(|a, b| a.offset == b.offset).collect();
     for mut run in lanes.chunk_by(|a, b| b[0].offset.abs_diff(a[0].offset) == size) {
         while let Some(&length) =
-            LENGTHS.iter().find(|&&it| it <= run.len() && it as u64 * size <= MOST_BYTES)
+            LENGTHS.iter().find(|&&it| it <= run.len() && it as u64 * size <= MAX_BYTES)
         {
             let (taken, rest) = run.split_at(length);
             let (vector, members) = (f.module.types.vector(ty, length as u32), taken.concat());

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use tiny_sort::stable::sort;
 
 /// How many operations of one address are taken apart.
-const MOST_EXPANDED: usize = 32;
+const MAX_EXPANDED: usize = 32;
 /// How deep two computations are compared.
 const DEPTH: u32 = 6;
 
@@ -57,7 +57,7 @@ impl Sums {
         while let Some(term) = open.pop() {
             if let Some(literal) = literal(f, term.value, term.signed) {
                 offset = offset.wrapping_add(literal.wrapping_mul(term.scale));
-            } else if expanded < MOST_EXPANDED && expand(f, term, bits, &mut open).is_some() {
+            } else if expanded < MAX_EXPANDED && expand(f, term, bits, &mut open).is_some() {
                 expanded += 1;
             } else {
                 let signed = term.signed || f.lane_width(term.value) >= bits;

@@ -132,8 +132,8 @@ impl CallArguments {
 
 fn alloca_behind(editor: &Editor, mut address: Value) -> Option<Value> {
     // In unreachable code, a cast may be its own operand.
-    const MOST_CASTS: usize = 32;
-    for _ in 0..MOST_CASTS {
+    const MAX_CASTS: usize = 32;
+    for _ in 0..MAX_CASTS {
         let inst = address.as_inst()?;
         let is_zero =
             |index: &Value| index.as_const().is_some_and(|index| editor.module.is_zero(index));

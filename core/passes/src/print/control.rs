@@ -6,9 +6,9 @@ use irpad_ir::{Block, Body, DomTree, GlobalId, Module, Printer};
 use crate::{Context, Line, Listing};
 
 /// Lines state their depth, so the indentation can stop here and the listing stays linear.
-const DEEPEST_INDENT: u32 = 40;
+const MAX_INDENT: u32 = 40;
 /// A larger loop does not repeat the blocks of its inner loops, for the same reason.
-const MOST_BLOCKS_SPELLED: usize = 200;
+const MAX_BLOCKS_SPELLED: usize = 200;
 
 pub fn dominators(module: &Module, context: &mut Context) {
     let mut printer = Printer::new(module);
@@ -17,7 +17,7 @@ pub fn dominators(module: &Module, context: &mut Context) {
         let line = |block: Block| {
             let depth = tree.depth(block);
             let text = format!("[{}] {}", depth + 1, printer.value_text(function, block.into()));
-            Line { depth: depth.min(DEEPEST_INDENT), text, spans: vec![body.block_span(block)] }
+            Line { depth: depth.min(MAX_INDENT), text, spans: vec![body.block_span(block)] }
         };
         let lines = tree.preorder().map(line).collect();
         let title = format!("DominatorTree for function: {}", &printer.global_text(function)[1..]);
@@ -43,7 +43,7 @@ fn describe(
     loops: &LoopInfo,
     found: &Loop,
 ) -> Line {
-    let is_large = found.block_count > MOST_BLOCKS_SPELLED;
+    let is_large = found.block_count > MAX_BLOCKS_SPELLED;
     let spelled = if is_large { std::slice::from_ref(found) } else { loops.nest(found) };
     let mut text = format!("Loop at depth {} containing: ", found.depth);
     let mut spans = Vec::new();
@@ -61,5 +61,5 @@ fn describe(
     if spans.len() < found.block_count {
         text += &format!(" and {} more in inner loops", found.block_count - spans.len());
     }
-    Line { depth: (found.depth - 1).min(DEEPEST_INDENT), text, spans }
+    Line { depth: (found.depth - 1).min(MAX_INDENT), text, spans }
 }

@@ -20,7 +20,7 @@ const GLOBAL_SPACE: u32 = 1;
 const WORD_BYTES: u64 = 4;
 
 /// The size of the spill area, which takes the records that find no room.
-pub const MOST_RECORD_BYTES: u64 = 1024;
+pub const MAX_RECORD_BYTES: u64 = 1024;
 
 pub struct Buffer {
     /// `None` until a call is lowered.
@@ -65,8 +65,8 @@ impl Buffer {
 
     /// The words that have been asked for, the records, and the spill area.
     fn ty(&self, module: &mut Module) -> Type {
-        let [records, spill] = [self.words, MOST_RECORD_BYTES / WORD_BYTES]
-            .map(|it| module.types.array(Type::I32, it));
+        let [records, spill] =
+            [self.words, MAX_RECORD_BYTES / WORD_BYTES].map(|it| module.types.array(Type::I32, it));
         module.types.structure(&[Type::I32, records, spill], false)
     }
 

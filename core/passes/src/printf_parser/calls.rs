@@ -3,7 +3,7 @@
 use irpad_ir::{Editor, GlobalId, Inst, Op, TailKind, Type, Value};
 
 use super::CONSTANT_SPACE;
-use super::buffer::MOST_RECORD_BYTES;
+use super::buffer::MAX_RECORD_BYTES;
 use super::format::{Fit, conversions};
 use super::strings::literals;
 use crate::Context;
@@ -71,8 +71,8 @@ pub fn check(f: &mut Editor, inst: Inst, context: &mut Context) -> Option<Record
     let fields = [Type::I32].into_iter().chain(values.iter().map(|&it| f.type_of(it)));
     let fields: Vec<Type> = fields.collect();
     let ty = f.module.types.structure(&fields, true);
-    if f.module.store_size(ty) > Some(MOST_RECORD_BYTES) {
-        return refuse(context, f, &format!("a record has {MOST_RECORD_BYTES} bytes at most"));
+    if f.module.store_size(ty) > Some(MAX_RECORD_BYTES) {
+        return refuse(context, f, &format!("a record has {MAX_RECORD_BYTES} bytes at most"));
     }
     Some(Record { format, values, ty })
 }

@@ -4,7 +4,7 @@ use irpad_analysis::pointer::{Operation, decompose};
 use irpad_ir::{CastOp, ConstKind, Editor, GlobalId, Module, Op, Value};
 
 /// The most selects, phis and strings that are looked at for one pointer.
-const MOST_VISITED: usize = 256;
+const MAX_VISITED: usize = 256;
 
 /// A place in a constant variable.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ pub fn literals(f: &Editor, pointer: Value) -> Option<Vec<Literal>> {
             }
         };
         for source in sources {
-            if pointers.len() > MOST_VISITED {
+            if pointers.len() > MAX_VISITED {
                 return None;
             } else if !pointers.contains(&(source, offset)) {
                 pointers.push((source, offset));

@@ -21,7 +21,7 @@ mod storage;
 use irpad_ir::{Diagnostic, Editor, Module, Op, Printer};
 
 use crate::{Context, Group, Pass, PassOption};
-use shapes::{MOST_PARTS, Shapes};
+use shapes::{MAX_PARTS, Shapes};
 
 pub const PASS: Pass = Pass {
     aliases: &["scalarizer"],
@@ -75,7 +75,7 @@ fn warn_of_instructions(f: &Editor, shapes: &mut Shapes, context: &mut Context) 
         }
         let keyword = op.keyword();
         if shapes.is_too_long(f, inst) {
-            let message = format!("this '{keyword}' stays: it has more than {MOST_PARTS} lanes");
+            let message = format!("this '{keyword}' stays: it has more than {MAX_PARTS} lanes");
             context.report(f.warning(inst, message));
         } else if shapes.only_illegal && shapes.is_illegal(f, inst) {
             let message = format!("a vector of illegal length stays in this '{keyword}'");

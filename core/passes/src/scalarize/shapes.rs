@@ -4,7 +4,7 @@ use irpad_ir::target::intel_gen::LANES;
 use irpad_ir::{Editor, IdMap, Inst, Module, Op, Type, TypeKind};
 
 /// The most parts that one value is split into.
-pub const MOST_PARTS: u64 = 4096;
+pub const MAX_PARTS: u64 = 4096;
 
 pub struct Shapes {
     pub only_illegal: bool,
@@ -85,7 +85,7 @@ impl Shapes {
     }
 
     pub fn is_too_long(&mut self, f: &Editor, inst: Inst) -> bool {
-        value_types(f, inst).any(|ty| self.part_count(f.module, ty) > MOST_PARTS)
+        value_types(f, inst).any(|ty| self.part_count(f.module, ty) > MAX_PARTS)
     }
 
     /// Unlike [`involves`](Self::involves), this covers the types that are allocated or indexed.

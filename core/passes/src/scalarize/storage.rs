@@ -7,7 +7,7 @@ use irpad_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::shapes::{MOST_PARTS, Shapes};
+use super::shapes::{MAX_PARTS, Shapes};
 
 struct Storage<'a> {
     shapes: &'a mut Shapes,
@@ -105,7 +105,7 @@ impl Storage<'_> {
             kind @ (ConstKind::Zero | ConstKind::Undef | ConstKind::Poison) => {
                 return Some(module.constant(new, kind));
             }
-            _ if module.types.lanes(old).is_some_and(|lanes| u64::from(lanes) > MOST_PARTS) => {
+            _ if module.types.lanes(old).is_some_and(|lanes| u64::from(lanes) > MAX_PARTS) => {
                 return None;
             }
             _ if module.types.is_vector(old) => drop(lane_bytes(module, old)?),

@@ -5,7 +5,7 @@ use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
 use irpad_ir::{Const, ConstKind, Editor, Type};
 
 /// The most fields of a struct that are followed one by one.
-const MOST_FIELDS: usize = 16;
+const MAX_FIELDS: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Lattice {
@@ -62,7 +62,7 @@ impl Lattice {
 
     /// `None` unless `ty` is a small struct.
     pub fn fields(&self, f: &mut Editor, ty: Type) -> Option<Vec<Self>> {
-        let count = f.module.types.fields(ty).map(<[_]>::len).filter(|&it| it <= MOST_FIELDS)?;
+        let count = f.module.types.fields(ty).map(<[_]>::len).filter(|&it| it <= MAX_FIELDS)?;
         match *self {
             Self::Fields(ref fields) => Some(fields.to_vec()),
             Self::Constant { value, or_undef } => {

@@ -12,7 +12,7 @@ use super::transfer;
 use crate::simplify::is_computation;
 
 /// How often a value's users hear of a wider range before it counts as varying.
-const MOST_ROUNDS: u8 = 10;
+const MAX_ROUNDS: u8 = 10;
 
 #[derive(Default)]
 pub struct Solver {
@@ -126,7 +126,7 @@ impl Solver {
         if joined == self.facts[inst] {
             return;
         }
-        if self.rounds[inst] >= MOST_ROUNDS {
+        if self.rounds[inst] >= MAX_ROUNDS {
             joined.widen();
         }
         self.facts[inst] = joined;

@@ -5,10 +5,10 @@ use irpad_ir::{
     ApInt, CastOp, Const, ConstKind, Editor, Flags, FloatKind, Module, Op, Type, TypeKind, Value,
 };
 
-use super::members::MOST_MEMBERS;
+use super::members::MAX_MEMBERS;
 
 /// The most bytes that are put together from several members.
-const MOST_BYTES: u64 = 256;
+const MAX_BYTES: u64 = 256;
 
 /// What a load of `ty` finds at `pointer`, if that is a fixed place in a constant global.
 pub fn load_from_constant(f: &mut Editor, pointer: Value, ty: Type) -> Option<Const> {
@@ -36,12 +36,12 @@ pub fn read_constant(module: &mut Module, whole: Const, offset: u64, ty: Type) -
         let member = module.const_member(whole, index)?;
         return read_constant(module, member, offset - start, ty);
     }
-    if size > MOST_BYTES {
+    if size > MAX_BYTES {
         return None;
     }
     if types.is_aggregate(ty) {
         let members =
-            (0..types.member_count(ty).filter(|&count| count <= MOST_MEMBERS)?).map(|index| {
+            (0..types.member_count(ty).filter(|&count| count <= MAX_MEMBERS)?).map(|index| {
                 let (start, member) =
                     (member_offset(module, ty, index)?, module.types.member(ty, index)?);
                 read_constant(module, whole, offset + start, member)

@@ -8,7 +8,7 @@ use super::simplify_operation;
 
 /// The most members that a constant is spelled out to. A run of insertions into one takes time
 /// and room by the square of this.
-pub const MOST_MEMBERS: u64 = 256;
+pub const MAX_MEMBERS: u64 = 256;
 
 /// An operation on constant vectors, as that operation on each of their lanes.
 pub fn lane_by_lane(f: &mut Editor, data: InstData, operands: &[Value]) -> Option<Value> {
@@ -43,8 +43,7 @@ pub fn lane_by_lane(f: &mut Editor, data: InstData, operands: &[Value]) -> Optio
 /// The members of a constant, unless it is an expression or has too many.
 pub fn lanes_of(f: &mut Editor, whole: Const) -> Option<Vec<Const>> {
     let count = f.module.types.member_count(f.module.constants[whole].ty)?;
-    (count <= MOST_MEMBERS)
-        .then(|| (0..count).map(|i| f.module.const_member(whole, i)).collect())?
+    (count <= MAX_MEMBERS).then(|| (0..count).map(|i| f.module.const_member(whole, i)).collect())?
 }
 
 /// An extraction, an insertion or a shuffle.

@@ -13,7 +13,7 @@ use super::compare::follows;
 use super::patterns::{is_undef, is_zero, undef};
 
 /// How deep a constant expression that is made here may nest.
-const DEEPEST: u32 = 6;
+const MAX_DEPTH: u32 = 6;
 
 pub fn gep(f: &mut Editor, data: InstData, source: Type, operands: &[Value]) -> Option<Value> {
     let (&base, indices) = operands.split_first()?;
@@ -73,7 +73,7 @@ pub fn cast(f: &mut Editor, ty: Type, op: CastOp, value: Value) -> Option<Value>
 }
 
 fn expression(module: &mut Module, data: InstData, operands: &[Const]) -> Option<Const> {
-    let fits = !module.types.is_vector(data.ty) && is_shallow(module, operands[0], DEEPEST - 1);
+    let fits = !module.types.is_vector(data.ty) && is_shallow(module, operands[0], MAX_DEPTH - 1);
     fits.then(|| module.const_expr(data.op, data.flags, data.ty, operands))
 }
 
@@ -132,7 +132,7 @@ fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
     // Elsewhere an object may lie at address zero.
     let null_is_nowhere = f.module.types.address_space(f.type_of(pointer)) == Some(0)
         && !crate::has_attribute(f.module, f.function(), AttrKind::NullPointerIsValid);
-    for _ in 0..DEEPEST {
+    for _ in 0..MAX_DEPTH {
         if value_attribute(f.view(), pointer, AttrKind::NonNull).is_some() {
             return true;
         }

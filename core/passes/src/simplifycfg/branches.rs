@@ -11,7 +11,7 @@ use crate::transform::edges::{Route, reroute};
 /// How many blocks to look back for a test that decides a later one.
 const LOOK_BACK: usize = 8;
 /// The second condition of `a && b` and one operand of it.
-const MOST_HOISTED: usize = 2;
+const MAX_HOISTED: usize = 2;
 
 pub(super) fn fold_known(s: &mut Simplifier, block: Block) -> bool {
     let end = s.end(block);
@@ -105,7 +105,7 @@ fn common_side(s: &Simplifier, head: Block, targets: [Block; 2], side: usize) ->
     let common_side = further.iter().position(|&target| target == common)?;
     let end = s.end(head);
     let can_join = s.hangs_from(next, head)
-        && selects::cost(f, next).is_some_and(|cost| cost <= MOST_HOISTED)
+        && selects::cost(f, next).is_some_and(|cost| cost <= MAX_HOISTED)
         && f.phis(common).all(|phi| f.incoming_value(phi, head) == f.incoming_value(phi, next))
         && profile::loop_of(f, end).is_none()
         && !profile::is_rare(f, end, side)

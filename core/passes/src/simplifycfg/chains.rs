@@ -10,7 +10,7 @@ use crate::transform::edges::{Route, reroute};
 use crate::transform::merge::share_spans;
 
 /// A longer `or` of comparisons is not searched again each time that it grows.
-const MOST_TERMS: usize = 256;
+const MAX_TERMS: usize = 256;
 
 /// A switch, or a branch on `value == constant`, which is a switch with one case.
 #[derive(Clone, Copy)]
@@ -162,7 +162,7 @@ pub(super) fn split_condition(s: &mut Simplifier, block: Block) -> bool {
 fn listed_constants(s: &Simplifier, condition: Value, truth: bool) -> Option<(Value, Vec<Value>)> {
     terms(&s.f, condition, truth)?;
     let (mut tested, mut constants, mut stack) = (None, Vec::new(), vec![condition]);
-    for _ in 0..2 * MOST_TERMS {
+    for _ in 0..2 * MAX_TERMS {
         let Some(term) = stack.pop() else {
             constants.reverse();
             return Some((tested?, constants)).filter(|(_, constants)| constants.len() > 1);

@@ -42,7 +42,7 @@ pub const PASS: Pass = Pass {
 };
 
 /// Real functions need two to four.
-const MOST_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 16;
 /// Each rule removes a block, an edge or an instruction, but for threading, which only moves an
 /// edge and might chase it round an irreducible cycle.
 const CHANGES_PER_BLOCK: usize = 32;
@@ -71,7 +71,7 @@ fn run(module: &mut Module, _: &mut Context) {
         let mut f = module.edit(function);
         dead_ends::mark(&mut f);
         remove_unreachable_blocks(&mut f);
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             if !Simplifier::round(f.module.edit(function)) {
                 break;
             }

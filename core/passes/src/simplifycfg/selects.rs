@@ -11,8 +11,8 @@ use super::{LARGE, Simplifier, profile};
 use crate::transform::merge::{make_speculative, share_spans};
 
 /// In both arms together.
-const MOST_SPECULATED: usize = 4;
-const MOST_SELECTS: usize = 3;
+const MAX_SPECULATED: usize = 4;
+const MAX_SELECTS: usize = 3;
 
 /// Where the two ways out of a branch meet again.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ pub(super) fn flatten(s: &mut Simplifier, head: Block) -> bool {
     let (branch, arms) = (s.end(head), sources.into_iter().filter(|&source| source != head));
     let total: Option<usize> = arms.clone().map(|arm| cost(&s.f, arm)).sum();
     let is_wasted = |side: usize| sources[side] != head && profile::is_rare(&s.f, branch, side);
-    if total.is_none_or(|total| total > MOST_SPECULATED) || is_wasted(0) || is_wasted(1) {
+    if total.is_none_or(|total| total > MAX_SPECULATED) || is_wasted(0) || is_wasted(1) {
         return false;
     }
     let Some(choices) = choices(s, join, sources) else { return false };
@@ -83,7 +83,7 @@ fn choices(s: &Simplifier, join: Join, sources: [Block; 2]) -> Option<Vec<(Inst,
     let choices: Vec<_> = match join {
         Join::Block(join) => {
             let values = |phi| differing(phi, sources.map(|from| f.incoming_value(phi, from)));
-            f.phis(join).filter_map(values).take(MOST_SELECTS + 1).collect()
+            f.phis(join).filter_map(values).take(MAX_SELECTS + 1).collect()
         }
         Join::Caller => {
             let returned = sources.map(|arm| f.operands(s.end(arm)).first().copied());
@@ -93,7 +93,7 @@ fn choices(s: &Simplifier, join: Join, sources: [Block; 2]) -> Option<Vec<(Inst,
     let is_safe = |(_, values): &(Inst, [Value; 2])| {
         f.type_of(values[0]) != Type::TOKEN && !any_may_trap(f, values)
     };
-    (choices.len() <= MOST_SELECTS && choices.iter().all(is_safe)).then_some(choices)
+    (choices.len() <= MAX_SELECTS && choices.iter().all(is_safe)).then_some(choices)
 }
 
 fn set_incoming(f: &mut Editor, phi: Inst, from: Block, value: Value) {
@@ -113,7 +113,7 @@ pub(super) fn cost(f: &Editor, block: Block) -> Option<usize> {
         }
         cost += match f.op(inst) {
             Op::Cast(CastOp::Bitcast) => 0,
-            Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem) => MOST_SPECULATED,
+            Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem) => MAX_SPECULATED,
             _ => 1,
         };
     }

@@ -9,7 +9,7 @@ use crate::transform::cfg::target_for;
 use crate::transform::edges::recount_edges;
 
 /// With its phis and its branch.
-const MOST_INSTRUCTIONS: usize = 12;
+const MAX_INSTRUCTIONS: usize = 12;
 
 pub(super) fn thread(s: &mut Simplifier, block: Block) -> bool {
     if !only_decides(s, block) {
@@ -60,14 +60,14 @@ fn only_decides(s: &Simplifier, block: Block) -> bool {
         && (s.branch(block).is_some() || f.op(end) == Op::Switch)
         && !s.states[block].is_header
         && profile::loop_of(f, end).is_none()
-        && f.insts(block).nth(MOST_INSTRUCTIONS).is_none()
+        && f.insts(block).nth(MAX_INSTRUCTIONS).is_none()
         && f.preceding(end).all(can_skip)
 }
 
 /// Where a block of these instructions goes when it is entered `from` a predecessor.
 fn destination(f: &mut Editor, insts: &[Inst], from: Block) -> Option<Block> {
     let (&end, rest) = insts.split_last()?;
-    let mut known: [Option<Const>; MOST_INSTRUCTIONS] = [None; MOST_INSTRUCTIONS];
+    let mut known: [Option<Const>; MAX_INSTRUCTIONS] = [None; MAX_INSTRUCTIONS];
     let constant = |known: &[Option<Const>], value: Value| {
         value.as_const().or_else(|| known[insts.iter().position(|&it| value == it.into())?])
     };

@@ -8,7 +8,7 @@ use super::shape::{Leaf, leaves};
 use super::uses::{Action, Uses};
 
 /// An aggregate with more scalars than this stays one value.
-const MOST_LEAVES: usize = 1024;
+const MAX_LEAVES: usize = 1024;
 
 pub fn can_split(module: &Module, ty: Type) -> bool {
     parts(module, ty).is_some()
@@ -19,7 +19,7 @@ fn parts(module: &Module, ty: Type) -> Option<Vec<Leaf>> {
         return None;
     }
     let size = module.store_size(ty).filter(|&size| size < 1 << 60)?;
-    let parts = leaves(module, ty, 0..size, MOST_LEAVES)?;
+    let parts = leaves(module, ty, 0..size, MAX_LEAVES)?;
     parts.iter().all(|part| !is_scalable(module, part.ty)).then_some(parts)
 }
 

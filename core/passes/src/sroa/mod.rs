@@ -49,7 +49,7 @@ pub const PASS: Pass = Pass {
 };
 
 /// Each round may free the allocas that the last one's pointed to or were copied to.
-const MOST_ROUNDS: usize = 64;
+const MAX_ROUNDS: usize = 64;
 
 fn run(module: &mut Module, context: &mut Context) {
     let typed_copies = context.has_option("typed-copies");
@@ -68,7 +68,7 @@ struct Round {
 
 fn replace_allocas(f: &mut Editor, typed_copies: bool) {
     let (mut allocas, mut promoter, first_new) = (entry_allocas(f), None, f.next_inst());
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let mut round = Round::default();
         for alloca in allocas {
             visit(f, alloca, typed_copies, &mut round);

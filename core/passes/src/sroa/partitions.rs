@@ -10,13 +10,13 @@ use super::shape::{leaves, part_at};
 use super::uses::{Action, Slice, Uses};
 
 /// The most lanes in a vector that no access has as its type.
-const MOST_LANES: u64 = 128;
+const MAX_LANES: u64 = 128;
 /// The most bytes in a value that is converted, filled or copied.
-const MOST_BYTES: u64 = 1024;
+const MAX_BYTES: u64 = 1024;
 /// The most values that a run of bytes which is only copied is turned into.
-const MOST_COPIED_VALUES: usize = 8;
+const MAX_COPIED_VALUES: usize = 8;
 /// How many pieces each access may become on average, beyond a number that is always allowed.
-const MOST_PIECES_EACH: usize = 32;
+const MAX_PIECES_EACH: usize = 32;
 const FREE_PIECES: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub fn plan(
     let blank = |pair: &[u64]| Partition { bytes: pair[0]..pair[1], storage: Storage::Nothing };
     let blanks: Vec<Partition> = boundaries.windows(2).map(blank).collect();
     let mut demands = vec![Demand::default(); blanks.len()];
-    let mut room = FREE_PIECES + MOST_PIECES_EACH * uses.slices.len();
+    let mut room = FREE_PIECES + MAX_PIECES_EACH * uses.slices.len();
     for slice in &uses.slices {
         for number in overlapping(&blanks, &slice.bytes) {
             room = room.checked_sub(1)?;
@@ -106,7 +106,7 @@ fn boundaries(module: &Module, slices: &[Slice]) -> Vec<u64> {
 
 fn is_number(module: &Module, ty: Type) -> bool {
     matches!(module.types[ty], TypeKind::Int(_) | TypeKind::Float(_))
-        && module.store_size(ty).is_some_and(|size| size <= MOST_BYTES)
+        && module.store_size(ty).is_some_and(|size| size <= MAX_BYTES)
 }
 
 /// Divides bytes that are only copied as the alloca's type does, with integers for the rest.
@@ -117,10 +117,10 @@ fn fields(module: &mut Module, ty: Type, bytes: &Range<u64>) -> Option<Vec<(Rang
     if is_buffer && 8 * (bytes.end - bytes.start) >= module.data_layout().pointer_bits(0).into() {
         return None;
     }
-    let mut declared = leaves(module, ty, bytes.clone(), 8 * MOST_COPIED_VALUES)?;
+    let mut declared = leaves(module, ty, bytes.clone(), 8 * MAX_COPIED_VALUES)?;
     declared.retain(|leaf| leaf.ty != Type::I8 && intersection(&leaf.bytes, bytes) == leaf.bytes);
     let (mut fields, mut at) = (Vec::new(), bytes.start);
-    while at < bytes.end && fields.len() < MOST_COPIED_VALUES {
+    while at < bytes.end && fields.len() < MAX_COPIED_VALUES {
         let (end, field) = match declared.iter().find(|leaf| leaf.bytes.start >= at) {
             Some(leaf) if leaf.bytes.start == at => (leaf.bytes.end, leaf.ty),
             next => {
@@ -210,13 +210,13 @@ impl Demand {
         if self.bounds == 0 && !self.has_bulk_access && self.types.iter().all(|&ty| ty == first) {
             return Some(first);
         }
-        if size > MOST_BYTES || !self.types.iter().all(|&ty| is_convertible(module, ty)) {
+        if size > MAX_BYTES || !self.types.iter().all(|&ty| is_convertible(module, ty)) {
             return None;
         }
         let lane = self.lane_type(module, size)?;
         match size / module.store_size(lane)? {
             1 => Some(lane),
-            lanes => (lanes <= MOST_LANES).then(|| module.types.vector(lane, lanes as u32)),
+            lanes => (lanes <= MAX_LANES).then(|| module.types.vector(lane, lanes as u32)),
         }
     }
 

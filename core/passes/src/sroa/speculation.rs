@@ -8,9 +8,9 @@ use super::address::offset_by;
 use super::uses::{Action, Slice, Uses};
 
 /// How far below a phi its loads may stand and still move above it.
-const MOST_SKIPPED: usize = 256;
+const MAX_SKIPPED: usize = 256;
 /// The most places that are loaded from in place of one.
-const MOST_CHOICES: usize = 4;
+const MAX_CHOICES: usize = 4;
 
 /// A base and an offset from it.
 type Place = (Value, u64);
@@ -104,19 +104,19 @@ fn method(f: &Editor, fork: Inst, uses: &Uses) -> Option<Method> {
     let mut places = Vec::new();
     for place in choices(f, fork).into_iter().map(|pointer| place(f, pointer)) {
         let is_at_hand = place.0.as_inst().is_none_or(|base| f.block_of(base) == Some(f.entry()));
-        if !is_safe(place) || is_phi && !is_at_hand || places.len() > MOST_CHOICES {
+        if !is_safe(place) || is_phi && !is_at_hand || places.len() > MAX_CHOICES {
             return None;
         }
         places.extend((!places.contains(&place)).then_some(place));
     }
-    (1..=MOST_CHOICES).contains(&places.len()).then_some(Method::Everywhere(places))
+    (1..=MAX_CHOICES).contains(&places.len()).then_some(Method::Everywhere(places))
 }
 
 /// `None` unless all the loads are in the phi's block with no write before them. Else whether
 /// they are sure to run once the block is entered.
 fn loads_follow_closely(f: &Editor, phi: Inst, uses: &Uses) -> Option<bool> {
     let (mut left, mut are_certain) = (uses.slices.len(), true);
-    for inst in f.following(phi).take(MOST_SKIPPED) {
+    for inst in f.following(phi).take(MAX_SKIPPED) {
         let effects = f.module.effects(f, inst);
         if effects.writes() {
             return None;

@@ -22,7 +22,7 @@ const DEMANDING: [AttrKind; 3] =
 const POISONING: [AttrKind; 4] =
     [AttrKind::NonNull, AttrKind::Align, AttrKind::Range, AttrKind::NoFpClass];
 /// So many source spans are enough for one instruction, and keep chains of merges linear.
-const MOST_SPANS: usize = 16;
+const MAX_SPANS: usize = 16;
 
 /// Makes `kept` fit to stand for `dropped` too: it keeps only the flags and metadata of both. The
 /// caller replaces `dropped`.
@@ -52,8 +52,8 @@ pub fn merge_into(f: &mut Editor, kept: Inst, dropped: Inst) {
 
 /// Records that `kept` now stands for the source of `dropped` too.
 pub fn share_spans(f: &mut Editor, kept: Inst, dropped: Inst) {
-    for span in f.spans(dropped).take(MOST_SPANS).collect::<Vec<_>>() {
-        if f.spans(kept).nth(MOST_SPANS).is_none() && f.spans(kept).all(|known| known != span) {
+    for span in f.spans(dropped).take(MAX_SPANS).collect::<Vec<_>>() {
+        if f.spans(kept).nth(MAX_SPANS).is_none() && f.spans(kept).all(|known| known != span) {
             f.add_span(kept, span);
         }
     }

@@ -6,7 +6,7 @@ use super::select::is_lane_wise;
 use super::*;
 
 /// The most edges that a phi may have for an operation to move into it.
-const MOST_EDGES: usize = 32;
+const MAX_EDGES: usize = 32;
 
 rules! { c;
     EARLY {
@@ -67,7 +67,7 @@ fn operate_on_choice(c: &mut Site) -> Option<Value> {
 fn operate_on_phi(c: &mut Site) -> Option<Inst> {
     let (place, phi) = variable(c)?;
     let block = c.block_of(phi)?;
-    require(c.op(phi) == Op::Phi && c.operands(phi).len() <= 2 * MOST_EDGES)?;
+    require(c.op(phi) == Op::Phi && c.operands(phi).len() <= 2 * MAX_EDGES)?;
     c.used_once(phi.into())?;
     let mut incoming: Vec<(Value, Block)> = c.incoming(phi).collect();
     let mut computed = None;

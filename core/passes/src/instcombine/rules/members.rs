@@ -5,7 +5,7 @@ use irpad_ir::CastOp;
 use super::*;
 
 /// The longest vector that is looked at lane by lane.
-const MOST_LANES: u32 = 64;
+const MAX_LANES: u32 = 64;
 
 rules! { c;
     EXTRACTION {
@@ -53,7 +53,7 @@ fn insertion(c: &Site, value: Value) -> Option<(Value, Value, u32)> {
 fn extract_past_insert(c: &mut Site) -> Option<Inst> {
     let (vector, wanted) = extraction(c, c.root.into())?;
     let past = |&vector: &Value| insertion(c, vector).filter(|it| it.2 != wanted).map(|it| it.0);
-    let source = std::iter::successors(past(&vector), past).take(MOST_LANES as usize).last()?;
+    let source = std::iter::successors(past(&vector), past).take(MAX_LANES as usize).last()?;
     Some(c.change_operand(c.root, 0, source))
 }
 
@@ -85,7 +85,7 @@ fn extract_from_operation(c: &mut Site) -> Option<Inst> {
 
 fn insert_over_insert(c: &mut Site) -> Option<Inst> {
     let (mut vector, _, lane) = insertion(c, c.root.into())?;
-    for _ in 0..MOST_LANES {
+    for _ in 0..MAX_LANES {
         let (rest, _, other) = insertion(c, c.used_once(vector)?)?;
         if other == lane {
             c.replace_other(vector.as_inst()?, rest);
@@ -99,7 +99,7 @@ fn insert_over_insert(c: &mut Site) -> Option<Inst> {
 /// A vector that is put together from the lanes of another starts out as that one.
 fn insert_own_lanes(c: &mut Site) -> Option<Value> {
     let mut base = Value::from(c.root);
-    let count = lane_count(c, base).filter(|&count| count <= MOST_LANES)?;
+    let count = lane_count(c, base).filter(|&count| count <= MAX_LANES)?;
     require(!c.uses(base).all(|found| c.op(found.user) == Op::InsertElement))?;
     let (mut lanes, mut steps) = (vec![None; count as usize], 0);
     while let Some((rest, element, lane)) = insertion(c, base).filter(|_| steps < count) {
@@ -134,7 +134,7 @@ fn shuffle_of_shuffle(c: &mut Site) -> Option<Value> {
     else {
         return None;
     };
-    let count = lane_count(c, outer.into()).filter(|&count| count <= MOST_LANES)?;
+    let count = lane_count(c, outer.into()).filter(|&count| count <= MAX_LANES)?;
     let through_both = |index: u32| {
         let picked = c.module.const_member(outer, index.into())?;
         match c.constant(picked.into()) {

@@ -9,7 +9,7 @@ use irpad_ir::{ApInt, FunctionView, Inst, Module, Printer, Span, Value};
 use crate::{Context, Line, Listing};
 
 /// Of locations, and of calls, in one function. A listing has a line for each pair.
-const MOST_LISTED: usize = 64;
+const MAX_LISTED: usize = 64;
 
 const ANSWERS: [(AliasResult, &str); 4] = [
     (AliasResult::No, "no"),
@@ -38,7 +38,7 @@ pub fn mod_ref(module: &Module, context: &mut Context) {
     list_functions(module, context, "modref", &|f, printer, accessed| {
         let mut lines = Vec::new();
         let mut calls = f.all_insts().filter_map(|inst| Some((inst, f.module.call(f.body, inst)?)));
-        for (inst, call) in calls.by_ref().take(MOST_LISTED) {
+        for (inst, call) in calls.by_ref().take(MAX_LISTED) {
             let (callee, span) =
                 (printer.value_text(f.function(), call.callee), f.origin(inst).span);
             let text = format!("{} {callee}: {}", f.op(inst).keyword(), effects_text(f, inst));
@@ -78,7 +78,7 @@ fn list_functions(module: &Module, context: &mut Context, name: &str, lines_of: 
             let size = location.size.map_or("any size".into(), |size| counted(size, "byte"));
             Accessed { location, text: format!("{pointer} ({size})"), span: f.origin(inst).span }
         };
-        let accessed: Vec<_> = distinct.by_ref().take(MOST_LISTED).map(describe).collect();
+        let accessed: Vec<_> = distinct.by_ref().take(MAX_LISTED).map(describe).collect();
         let mut lines = lines_of(f, &mut printer, &accessed);
         let more = distinct.count();
         lines.extend((more > 0).then(|| left_out(more, "location")));

@@ -9,12 +9,12 @@ use super::{left_out, line};
 use crate::{Context, Edge, Graph, Listing, Node};
 
 /// Of cells that pointers have. Those that are only held in memory come on top.
-const MOST_NODES: usize = 200;
+const MAX_NODES: usize = 200;
 /// In one label.
-const MOST_NAMES: usize = 8;
-const MOST_OFFSETS: usize = 4;
+const MAX_NAMES: usize = 8;
+const MAX_OFFSETS: usize = 4;
 /// A longer period only says that addresses wrap around.
-const LONGEST_SHOWN_PERIOD: i64 = 1 << 30;
+const MAX_SHOWN_PERIOD: i64 = 1 << 30;
 
 struct Drawing<'a> {
     dyck: &'a Dyck,
@@ -87,10 +87,10 @@ impl Drawing<'_> {
 
     fn add(&mut self, cell: Option<Cell>, span: Span, name: &mut dyn FnMut() -> String) {
         let Some(cell) = cell else { return };
-        let Some(place) = self.place(cell, MOST_NODES) else { return self.dropped += 1 };
+        let Some(place) = self.place(cell, MAX_NODES) else { return self.dropped += 1 };
         let members = &mut self.nodes[place];
         members.spans.push(span);
-        members.names.extend((members.names.len() < MOST_NAMES).then(name));
+        members.names.extend((members.names.len() < MAX_NAMES).then(name));
     }
 
     /// Adds what the pointers in memory point to.
@@ -99,7 +99,7 @@ impl Drawing<'_> {
         while let Some(&Members { cell, .. }) = self.nodes.get(next) {
             for field in &self.dyck.classes.find(cell).1.fields {
                 if let Some(target) = field.target {
-                    self.place(target, 2 * MOST_NODES);
+                    self.place(target, 2 * MAX_NODES);
                 }
             }
             next += 1;
@@ -151,8 +151,8 @@ impl Drawing<'_> {
             }
         }
         for (to, mut offsets) in nameless {
-            if offsets.len() > MOST_OFFSETS {
-                offsets.splice(MOST_OFFSETS - 1.., ["...".into()]);
+            if offsets.len() > MAX_OFFSETS {
+                offsets.splice(MAX_OFFSETS - 1.., ["...".into()]);
             }
             edges.push(Edge { from: first, to, label: format!("*({})", offsets.join(", ")) });
         }
@@ -161,7 +161,7 @@ impl Drawing<'_> {
     fn distance(&self, from: Cell, to: i64) -> i64 {
         let class = self.dyck.classes.find(from).1;
         let ahead = class.reduce(to - from.offset);
-        let is_behind = class.period > LONGEST_SHOWN_PERIOD && ahead > class.period / 2;
+        let is_behind = class.period > MAX_SHOWN_PERIOD && ahead > class.period / 2;
         if is_behind { ahead - class.period } else { ahead }
     }
 
@@ -175,7 +175,7 @@ impl Drawing<'_> {
         }
         match class.period {
             1 => words.push("(any offset)".into()),
-            period @ 2..=LONGEST_SHOWN_PERIOD => words.push(format!("(every {period} bytes)")),
+            period @ 2..=MAX_SHOWN_PERIOD => words.push(format!("(every {period} bytes)")),
             _ => {}
         }
         match class.reach {
