@@ -128,10 +128,13 @@ pub struct Check {
     /// Print the verdicts as a JSON object
     #[arg(long)]
     pub json: bool,
-    /// The steps that the whole check may take [default: 20000000]; of a log or a series, those
-    /// for each of its steps [default: 2000000]
+    /// The steps that each changed function may take [default: 20000000; in a log or a series,
+    /// 2000000]
     #[arg(long, value_name = "N")]
     pub budget: Option<u64>,
+    /// Take every argument to be a value or poison, and never undef
+    #[arg(long)]
+    pub disable_undef_input: bool,
     /// Of a log or a series, check only this step
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,

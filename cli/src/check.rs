@@ -9,7 +9,8 @@ use crate::opt::check_pipeline;
 use crate::{Failure, render};
 
 pub fn run(arguments: Check) -> Result<(), Failure> {
-    let request = arguments.input.request();
+    let mut request = arguments.input.request();
+    request.disable_undef_input = arguments.disable_undef_input;
     if !arguments.after.is_empty() && !request.pipeline.is_empty() {
         return Err(misuse("give either passes or a second file, not both"));
     }
@@ -95,9 +96,13 @@ fn function_lines(function: &FunctionCheck) -> Vec<String> {
     };
     let example = function.counterexample.iter().flat_map(|it| {
         let outcomes = [format!("before: {}", it.before), format!("after:  {}", it.after)];
-        it.arguments.iter().chain(&it.memory).chain(&it.calls).cloned().chain(outcomes)
+        let liberty = it.liberty.iter().filter(|_| function.verdict != Some(Verdict::Differs));
+        let liberty = liberty.map(|why| format!("a liberty that LLVM takes: {why}"));
+        let input = it.arguments.iter().chain(&it.memory).chain(&it.calls).cloned();
+        liberty.chain(input).chain(outcomes)
     });
-    [head].into_iter().chain(indented(example)).collect()
+    let note = function.note.iter().map(|note| format!("note: {note}"));
+    [head].into_iter().chain(indented(note.chain(example))).collect()
 }
 
 fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {

@@ -121,7 +121,11 @@ impl Account {
             ending,
             is_fault: !matches!(
                 run.ending,
-                Ending::Returned | Ending::Exited(_) | Ending::Halted | Ending::Endless
+                Ending::Returned
+                    | Ending::Exited(_)
+                    | Ending::Unwound
+                    | Ending::Halted
+                    | Ending::Endless
             ),
             line,
             printed: shortened(&String::from_utf8_lossy(&printed), LONGEST_TEXT),

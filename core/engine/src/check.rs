@@ -1,8 +1,6 @@
-//! Checks that later code refines earlier code.
+//! Checks that a target refines its source.
 
-use irpad_exec::{
-    self as exec, Descent, Method, Reruns, check_modules_with_reruns, check_pairs_with_reruns,
-};
+use irpad_exec::{self as exec, Descent, Method, Options, check_modules, check_pairs};
 use irpad_ir::Module;
 use irpad_passes::{Departure, PASSES};
 use serde::{Deserialize, Serialize};
@@ -12,25 +10,52 @@ use crate::log::doubt;
 use crate::run::{Run, read_pair};
 use crate::{Diagnostic, Replay, Request, Step};
 
-/// The steps that a whole check may take unless more are asked for: a few seconds at most.
+/// The steps that the check of one function may take unless more are asked for: a second or two.
 pub const CHECK_BUDGET: u64 = 20_000_000;
 /// Of one comparison's counterexamples.
-const MOST_REPLAYS: usize = 32;
+const MAX_REPLAYS: usize = 32;
 
-/// The text that the earlier and the later code come from, if counterexamples are to be replayed.
+/// The text that the source and the target come from, if counterexamples are to be replayed.
 type Sources<'a> = Option<[&'a [u8]; 2]>;
+
+/// How one comparison is made.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup<'a> {
+    options: Options,
+    sources: Sources<'a>,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(request: &Request, budget: u64) -> Self {
+        let mut options = Options::from(budget);
+        options.undef_input = !request.disable_undef_input;
+        Self { options, sources: None }
+    }
+
+    /// Counterexamples come with their runs, which point into these texts.
+    pub fn replaying(mut self, sources: [&'a [u8]; 2]) -> Self {
+        self.options.max_reruns = MAX_REPLAYS;
+        Self { sources: Some(sources), ..self }
+    }
+
+    /// For a step of LLVM, or of a pass that does as LLVM's does.
+    pub fn allowing_liberties(mut self) -> Self {
+        self.options.allows_liberties = true;
+        self
+    }
+}
 
 /// How much is known of a refinement, from the weakest up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
-    /// There is an input on which the later code does what the earlier cannot.
+    /// There is an input on which the target does what the source cannot.
     Differs,
     /// The check could not tell.
     Unknown,
     /// No input that was tried shows a difference, but there is no proof.
     Tested,
-    /// The later code refines the earlier on every input.
+    /// The target refines the source on every input.
     Proved,
 }
 
@@ -52,7 +77,7 @@ pub struct CheckReport {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StepCheck {
-    /// The pass that made the later version, as a pipeline spells it.
+    /// The pass that made the target version, as a pipeline spells it.
     pub pass: Option<String>,
     /// The weakest of its functions'.
     pub verdict: Verdict,
@@ -75,13 +100,18 @@ pub struct FunctionCheck {
     pub verdict: Option<Verdict>,
     /// How it was proved, why it was not, or which version defines it.
     pub reason: Option<String>,
+    /// A name for the kind of reason why it was not proved, such as `budget` or `not-run`.
+    pub reason_kind: Option<String>,
+    /// What the verdict leaves out.
+    pub note: Option<String>,
     /// The number of inputs, if it is tested.
     pub inputs: Option<u64>,
-    /// Set if it differs, or would but for a doubt that a [log](crate::log::Pair) has noted.
+    /// Set if it differs, or would but for a doubt that a [log](crate::log::Pair) has noted, or for
+    /// a liberty that is allowed.
     pub counterexample: Option<Counterexample>,
 }
 
-/// An input on which the later code does what the earlier cannot. The texts are for people.
+/// An input on which the target does what the source cannot. The texts are for people.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -92,10 +122,13 @@ pub struct Counterexample {
     pub memory: Vec<String>,
     /// What the unknown functions did.
     pub calls: Vec<String>,
-    /// What the earlier code does, such as `returns i1 true`.
+    /// What the source does, such as `returns i1 true`.
     pub before: String,
-    /// What the later code does in its place.
+    /// What the target does in its place.
     pub after: String,
+    /// Set if the difference is a liberty that LLVM knowingly takes, and no other was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub liberty: Option<String>,
     /// The two runs. Only [`Timeline::checks`](crate::timeline::Timeline::checks) gives them, for
     /// the first 32 counterexamples of each step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -113,37 +146,29 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-/// Checks each step of the request's pipeline, in about `budget` steps in all. Without a pipeline,
-/// checks each `@srcX` of the source against its `@tgtX`.
+/// Checks each step of the request's pipeline, in about `budget` steps for each function that it
+/// changes. Without a pipeline, checks each `@srcX` of the source against its `@tgtX`.
 pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
     let mut run = Run::new(source, request);
     let modules = run.transform(true, &|| 0.0);
-    let (steps, diagnostics) = (run.report.steps, run.report.diagnostics);
-    let checks = modules.map(|modules| each_step(&steps, &modules.history, budget, None).collect());
+    let (steps, diagnostics, setup) =
+        (run.report.steps, run.report.diagnostics, Setup::new(request, budget));
+    let checks = modules
+        .map(|it| (0..).map_while(|index| one_step(&steps, &it.history, index, setup)).collect());
     report(checks.unwrap_or_default(), diagnostics)
 }
 
-/// `versions` are the input and the result of each step.
-fn each_step<'a>(
-    steps: &'a [Step],
-    versions: &'a [Module],
-    budget: u64,
-    sources: Sources<'a>,
-) -> impl Iterator<Item = StepCheck> {
-    (0..).map_while(move |index| one_step(steps, versions, index, budget, sources))
-}
-
-/// `budget` is for all steps together. Without steps, the one check is of `@src` and `@tgt`.
+/// `versions` are the input and the result of each step. Without steps, the one check is of `@src`
+/// and `@tgt`.
 pub(crate) fn one_step(
     steps: &[Step],
     versions: &[Module],
     index: usize,
-    budget: u64,
-    sources: Sources,
+    setup: Setup,
 ) -> Option<StepCheck> {
     if steps.is_empty() && index == 0 {
-        let checks = check_pairs_with_reruns(&versions[0], budget, most_replays(sources));
-        let mut pairs = step_check(checks, [&versions[0]; 2], sources);
+        let mut pairs =
+            step_check(check_pairs(&versions[0], setup.options), [&versions[0]; 2], setup);
         if pairs.functions.iter().all(|function| function.verdict.is_none()) {
             pairs.verdict = Verdict::Unknown;
             pairs.note = Some("there are no passes to check, and no @src and @tgt".to_owned());
@@ -151,10 +176,10 @@ pub(crate) fn one_step(
         return Some(pairs);
     }
     let (step, after) = (steps.get(index)?, versions.get(index + 1)?);
-    let share = budget / steps.iter().filter(|step| step.changed).count().max(1) as u64;
     let departure =
         PASSES.iter().find(|pass| pass.name == step.pass).and_then(|pass| pass.departure);
-    let mut check = compare([&versions[index], after], descent(departure), share, sources);
+    let mut check =
+        compare([&versions[index], after], descent(departure), setup.allowing_liberties());
     check.pass = Some(step.text.clone());
     if step.failed {
         (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
@@ -173,22 +198,18 @@ pub(crate) fn descent(departure: Option<Departure>) -> Descent<'static> {
     }
 }
 
-/// Checks each function of `before` against its namesake in `after`, in about `budget` steps in
-/// all. The request says how to read them; its pipeline is not run.
+/// Checks each function of `before` against its namesake in `after`, in about `budget` steps for
+/// each. The request says how to read them; its pipeline is not run.
 pub fn check_against(before: &[u8], after: &[u8], request: &Request, budget: u64) -> CheckReport {
     let (modules, diagnostics) = read_pair(before, after, request);
-    let check = modules.map(|[before, after]| unrelated(&before, &after, budget, None));
+    let check =
+        modules.map(|[before, after]| unrelated(&before, &after, Setup::new(request, budget)));
     let check = check.map(|check| doubt::heed(check, [before, after]));
     report(Vec::from_iter(check), diagnostics)
 }
 
-pub(crate) fn unrelated(
-    before: &Module,
-    after: &Module,
-    budget: u64,
-    sources: Sources,
-) -> StepCheck {
-    let mut check = compare([before, after], Descent::Unrelated, budget, sources);
+pub(crate) fn unrelated(before: &Module, after: &Module, setup: Setup) -> StepCheck {
+    let mut check = compare([before, after], Descent::Unrelated, setup);
     if check.unchanged == 0 && check.functions.iter().all(|function| function.verdict.is_none()) {
         check.verdict = Verdict::Unknown;
         check.note = Some("no function is defined in both".to_owned());
@@ -200,24 +221,16 @@ fn report(steps: Vec<StepCheck>, diagnostics: Vec<Diagnostic>) -> CheckReport {
     CheckReport { verdict: steps.iter().map(|step| step.verdict).min(), steps, diagnostics }
 }
 
-fn most_replays(sources: Sources) -> usize {
-    sources.map_or(0, |_| MOST_REPLAYS)
+fn compare(modules: [&Module; 2], descent: Descent, setup: Setup) -> StepCheck {
+    step_check(check_modules(modules[0], modules[1], descent, setup.options), modules, setup)
 }
 
-fn compare(modules: [&Module; 2], descent: Descent, budget: u64, sources: Sources) -> StepCheck {
-    let ([before, after], most) = (modules, most_replays(sources));
-    step_check(check_modules_with_reruns(before, after, descent, budget, most), modules, sources)
-}
-
-fn step_check(
-    all: Vec<(exec::FunctionCheck, Option<Reruns>)>,
-    modules: [&Module; 2],
-    sources: Sources,
-) -> StepCheck {
+fn step_check(all: Vec<exec::FunctionCheck>, modules: [&Module; 2], setup: Setup) -> StepCheck {
     let count = all.len();
-    let sides = sources.map(|sources| [0, 1].map(|side| (modules[side], sources[side])));
-    let replayed = |(check, reruns): (_, Option<Reruns>)| {
-        function_check(check, reruns.zip(sides).map(|(runs, sides)| replay(runs, sides).into()))
+    let sides = setup.sources.map(|sources| [0, 1].map(|side| (modules[side], sources[side])));
+    let replayed = |mut check: exec::FunctionCheck| {
+        let replay = check.reruns.take().zip(sides).map(|(runs, sides)| replay(runs, sides).into());
+        function_check(check, replay)
     };
     let functions: Vec<_> = all.into_iter().filter_map(replayed).collect();
     let verdict =
@@ -227,36 +240,26 @@ fn step_check(
 
 /// `None` if the function is unchanged.
 fn function_check(
-    exec::FunctionCheck { name, verdict }: exec::FunctionCheck,
+    check: exec::FunctionCheck,
     replay: Option<Box<Replay>>,
 ) -> Option<FunctionCheck> {
-    let (mut inputs, mut counterexample) = (None, None);
-    let (verdict, reason) = match verdict {
+    let (mut inputs, mut obstacle, mut example) = (None, None, check.liberty);
+    let (verdict, reason) = match check.verdict {
         exec::Verdict::Proved(Method::Unchanged) => return None,
         exec::Verdict::Proved(Method::Solver) => (Some(Verdict::Proved), None),
         exec::Verdict::Proved(Method::Exhaustion(count)) => {
             (Some(Verdict::Proved), Some(format!("every input was run, {count} in all")))
         }
-        exec::Verdict::Tested { inputs: count, obstacle } => {
-            inputs = Some(count);
-            (Some(Verdict::Tested), Some(obstacle))
+        exec::Verdict::Tested { inputs: count, obstacle: why } => {
+            (inputs, obstacle) = (Some(count), Some(why));
+            (Some(Verdict::Tested), None)
         }
-        exec::Verdict::Unknown(why) => (Some(Verdict::Unknown), Some(why)),
-        exec::Verdict::Differs(exec::Counterexample {
-            arguments,
-            memory,
-            calls,
-            source,
-            target,
-        }) => {
-            counterexample = Some(Counterexample {
-                arguments,
-                memory,
-                calls,
-                before: source,
-                after: target,
-                replay,
-            });
+        exec::Verdict::Unknown(why) => {
+            obstacle = Some(why);
+            (Some(Verdict::Unknown), None)
+        }
+        exec::Verdict::Differs(found) => {
+            example = Some(found);
             (Some(Verdict::Differs), None)
         }
         exec::Verdict::Removed { is_needed } => {
@@ -264,5 +267,27 @@ fn function_check(
         }
         exec::Verdict::Added => (None, Some("only the target defines it".to_owned())),
     };
-    Some(FunctionCheck { name, verdict, reason, inputs, counterexample })
+    let counterexample = example.map(
+        |exec::Counterexample { arguments, memory, calls, source, target, liberty }| {
+            let liberty = liberty.map(|it| it.to_string());
+            Counterexample {
+                arguments,
+                memory,
+                calls,
+                before: source,
+                after: target,
+                liberty,
+                replay,
+            }
+        },
+    );
+    Some(FunctionCheck {
+        name: check.name,
+        verdict,
+        reason: reason.or(obstacle.as_ref().map(ToString::to_string)),
+        reason_kind: obstacle.map(|it| it.kind().to_owned()),
+        note: check.leaves_out_undef.then(|| "the proof leaves out undef arguments".to_owned()),
+        inputs,
+        counterexample,
+    })
 }

@@ -17,6 +17,8 @@ pub struct Request {
     pub pointers: Option<Pointers>,
     /// Verify after every step, not only the last.
     pub verify_each: bool,
+    /// In a check, take every argument to be a value or poison, and never undef.
+    pub disable_undef_input: bool,
     /// Which modules to print.
     pub print: Print,
 }

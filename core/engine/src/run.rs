@@ -83,7 +83,18 @@ pub(crate) fn read_pair(
             all.extend(diagnostics.into_iter().map(|it| convert(it, subject, &mut locator)));
             module
         });
-    (before.zip(after).map(Into::into), all)
+    (before.zip(after).map(|(before, after)| with_one_layout([before, after])), all)
+}
+
+/// A paste that lacks a data layout is for the same target as the one that it is compared with.
+fn with_one_layout(mut modules: [Module; 2]) -> [Module; 2] {
+    if let Some(bare) = modules.iter().position(|it| it.data_layout().text().is_empty())
+        && !modules[1 - bare].data_layout().text().is_empty()
+    {
+        let layout = modules[1 - bare].data_layout().clone();
+        modules[bare].set_data_layout(layout);
+    }
+    modules
 }
 
 /// What a verifying pass says of a module.

@@ -3,7 +3,7 @@
 use irpad_ir::{ApInt, Module, Type, TypeKind};
 
 use crate::stop::{Outcome, Reason, unsupported};
-use crate::{Byte, Pointer, Val};
+use crate::{Basis, Byte, Pointer, Val};
 
 /// More members than this in one value would take more memory than a run may have.
 const MOST_MEMBERS: u64 = 1 << 20;
@@ -23,15 +23,10 @@ pub fn members(module: &Module, ty: Type) -> Outcome<impl Iterator<Item = (Type,
     if count > MOST_MEMBERS {
         return Err(Reason::OutOfMemory.into());
     }
-    let (layout, is_vector) = (module.struct_layout(ty), module.types.is_vector(ty));
+    let (layout, stride) = (module.struct_layout(ty), module.element_stride(ty).unwrap_or(0));
     Ok((0..count).filter_map(move |index| {
         let member = module.types.member(ty, index)?;
-        let stride =
-            || if is_vector { module.store_size(member) } else { module.alloc_size(member) };
-        Some((
-            member,
-            layout.map_or_else(|| index * stride().unwrap_or(0), |l| l.offsets[index as usize]),
-        ))
+        Some((member, layout.map_or(index * stride, |it| it.offsets[index as usize])))
     }))
 }
 
@@ -110,13 +105,15 @@ fn packed_lane_width(module: &Module, ty: Type) -> Option<u32> {
 
 #[inline]
 fn encode_scalar(value: &Val, width: u32, out: &mut [Byte], big_endian: bool) {
-    let (word, object) = match value {
-        Val::Bits(bits) if width <= 64 && width.is_multiple_of(8) => (bits.low_word(), None),
-        Val::Pointer(pointer) => (pointer.address, pointer.object),
+    let (word, object, basis) = match value {
+        Val::Bits(bits) if width <= 64 && width.is_multiple_of(8) => {
+            (bits.low_word(), None, Basis::NONE)
+        }
+        Val::Pointer(pointer) => (pointer.address, pointer.object, pointer.basis),
         _ => return write_raw(&Raw::of(value, width), out, big_endian),
     };
     for (byte, shift) in out.iter_mut().zip((0..).step_by(8)) {
-        *byte = Byte { object, ..Byte::from(word.checked_shr(shift).unwrap_or(0) as u8) };
+        *byte = Byte { object, basis, ..Byte::from(word.checked_shr(shift).unwrap_or(0) as u8) };
     }
     if big_endian {
         out.reverse();
@@ -138,7 +135,7 @@ pub fn decode_scalar(bytes: &[Byte], width: u32, is_pointer: bool, big_endian: b
         Val::Bits(address) if is_pointer => {
             let object =
                 bytes[0].object.filter(|_| bytes.iter().all(|byte| byte.object == bytes[0].object));
-            Val::Pointer(Pointer { object, address: address.low_word() })
+            Val::Pointer(Pointer { object, address: address.low_word(), basis: bytes[0].basis })
         }
         other => other,
     }
@@ -149,7 +146,7 @@ fn write_raw(raw: &Raw, out: &mut [Byte], big_endian: bool) {
     let [bits, undef, poison] = [&raw.bits, &raw.undef, &raw.poison].map(ApInt::to_le_bytes);
     for (index, byte) in out.iter_mut().enumerate() {
         *byte =
-            Byte { bits: bits[index], undef: undef[index], poison: poison[index], object: None };
+            Byte { bits: bits[index], undef: undef[index], poison: poison[index], ..Byte::UNDEF };
     }
     if let (Some(last), used @ 1..) = (out.last_mut(), raw.bits.width() % 8) {
         last.undef |= 0xff << used;

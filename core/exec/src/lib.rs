@@ -16,12 +16,14 @@
 //! assert!(matches!(checks[0].verdict, Verdict::Differs(_)));
 //! ```
 
+mod abi;
 mod bytes;
 mod carrier;
 mod check;
 mod host;
 mod machine;
 mod memory;
+mod obstacle;
 mod prove;
 mod show;
 mod stop;
@@ -29,16 +31,17 @@ mod value;
 mod world;
 
 pub use check::{
-    Counterexample, Descent, FunctionCheck, Method, Rerun, RerunEnding, Reruns, Verdict,
-    check_modules, check_modules_with_reruns, check_pairs, check_pairs_with_reruns,
+    Counterexample, Descent, FunctionCheck, Liberty, Method, Options, Rerun, RerunEnding, Reruns,
+    Verdict, check_modules, check_pairs,
 };
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::Limits;
+pub use obstacle::Obstacle;
 pub use prove::{Proof, prove};
 pub use stop::{Reason, Stop};
 
 use check::{InputObject, Inputs};
 use machine::{Machine, Progress, Thread};
 use show::show;
-use value::{Byte, ObjectId, Pointer, Val};
-use world::{Call, Choice, Reply, World};
+use value::{Basis, Byte, ObjectId, Pointer, Val};
+use world::{Call, Callee, Choice, Reply, World};

@@ -11,15 +11,17 @@ use rustc_hash::FxHashMap;
 
 use crate::stop::{Outcome, Reason, undefined};
 use crate::world::Touch;
-use crate::{Byte, ObjectId, Pointer};
+use crate::{Basis, Byte, ObjectId, Pointer};
 
 /// Where objects go that narrow pointers must reach, and where the others go.
 const LOW_START: u64 = 0x1000;
-const HIGH_START: u64 = 0x7000_0000_0000;
+pub const HIGH_START: u64 = 0x7000_0000_0000;
 /// Between objects, so that the end of one is not the start of the next.
 const GAP: u64 = 16;
 /// What an object costs beside its bytes.
 const OVERHEAD: u64 = 16;
+/// The ids below this are for whoever starts the run to give out.
+const FIRST_OWN_ID: u32 = 1 << 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -53,8 +55,13 @@ pub struct Memory {
     next_high: u64,
     /// The bytes that may still be allocated.
     room: u64,
-    /// If set, every access to an input or a global is added to it.
+    /// If set, every access is added to it.
     pub log: Option<Vec<Touch>>,
+    /// The last bytes that were wanted and not there. With other inputs they might have been.
+    pub missed: Option<Touch>,
+    /// Whether there may be [pending](Byte::pending) bytes, which a read misses.
+    pub has_pending: bool,
+    pub has_read_freed: bool,
 }
 
 impl Object {
@@ -69,11 +76,14 @@ impl Memory {
         Self {
             objects: FxHashMap::default(),
             exposed: BTreeMap::new(),
-            allocations: 0,
+            allocations: FIRST_OWN_ID,
             next_low: LOW_START,
             next_high: HIGH_START,
             room,
             log: None,
+            missed: None,
+            has_pending: false,
+            has_read_freed: false,
         }
     }
 
@@ -97,17 +107,45 @@ impl Memory {
 
     /// A new object at an address that is clear of all others. Later ones go above it.
     pub fn place(&mut self, storage: Storage, address: u64, bytes: Vec<Byte>) -> Outcome<Pointer> {
-        let size = bytes.len() as u64;
-        self.reserve(size + OVERHEAD)?;
         let id = ObjectId::nth(self.allocations);
         self.allocations = self.allocations.checked_add(1).ok_or(Reason::OutOfMemory)?;
+        self.place_as(id, storage, address, bytes)
+    }
+
+    /// As [`place`](Self::place), with an id that counts from zero.
+    pub fn place_as(
+        &mut self,
+        id: ObjectId,
+        storage: Storage,
+        address: u64,
+        bytes: Vec<Byte>,
+    ) -> Outcome<Pointer> {
+        let size = bytes.len() as u64;
+        self.reserve(size + OVERHEAD)?;
         for next in [&mut self.next_low, &mut self.next_high] {
             if (*next..next.saturating_add(1 << 24)).contains(&address.saturating_add(size)) {
                 *next = address + size + GAP;
             }
         }
         self.objects.insert(id, Object { storage, address, bytes, writable: true, alive: true });
-        Ok(Pointer { object: Some(id), address })
+        Ok(Pointer::new(Some(id), address))
+    }
+
+    /// Leaves the addresses below this to objects that are placed.
+    pub fn allocate_from(&mut self, address: u64) {
+        self.next_low = address;
+    }
+
+    /// Adds bytes below and above an exposed object.
+    pub fn extend(&mut self, id: ObjectId, below: &[Byte], above: &[Byte]) -> Outcome<()> {
+        self.reserve((below.len() + above.len()) as u64)?;
+        if let Some(object) = self.objects.get_mut(&id) {
+            self.exposed.remove(&object.address);
+            object.address -= below.len() as u64;
+            object.bytes = [below, &object.bytes, above].concat();
+            self.exposed.insert(object.address, id);
+        }
+        Ok(())
     }
 
     /// Counts something against the run's memory.
@@ -159,7 +197,28 @@ impl Memory {
 
     #[inline]
     pub fn read(&mut self, pointer: Pointer, size: u64, volatile: bool) -> Outcome<&[Byte]> {
-        self.reach(Touch { pointer, size, is_write: false, volatile }).map(|bytes| &*bytes)
+        let touch = Touch { pointer, size, is_write: false, volatile };
+        if self.has_pending && self.peek(pointer, size).is_some_and(holds_pending) {
+            self.missed = Some(touch);
+            return undefined("it reads bytes that have yet to be chosen");
+        }
+        self.reach(touch).map(|bytes| &*bytes)
+    }
+
+    /// Bytes that are only moved, and may be pending.
+    pub fn read_to_copy(
+        &mut self,
+        pointer: Pointer,
+        size: u64,
+        volatile: bool,
+    ) -> Outcome<Vec<Byte>> {
+        self.reach(Touch { pointer, size, is_write: false, volatile }).map(|bytes| bytes.to_vec())
+    }
+
+    /// Looks at bytes without an access.
+    pub fn peek(&self, pointer: Pointer, size: u64) -> Option<&[Byte]> {
+        let object = self.object(self.provenance(pointer)?)?;
+        Some(&object.bytes[range_in(object, pointer, size)?])
     }
 
     /// The bytes to overwrite.
@@ -170,8 +229,20 @@ impl Memory {
 
     /// Whether `size` bytes could be read there.
     pub fn is_dereferenceable(&self, pointer: Pointer, size: u64) -> bool {
-        let object = self.provenance(pointer).and_then(|id| self.object(id));
-        size == 0 || object.is_some_and(|object| range_in(object, pointer, size).is_some())
+        size == 0 || self.peek(pointer, size).is_some()
+    }
+
+    /// As [`is_dereferenceable`](Self::is_dereferenceable), where the code counts on it.
+    pub fn require(&mut self, pointer: Pointer, size: u64) -> bool {
+        let is_there = self.is_dereferenceable(pointer, size);
+        if !is_there {
+            self.miss(pointer, size);
+        }
+        is_there
+    }
+
+    pub fn miss(&mut self, pointer: Pointer, size: u64) {
+        self.missed = Some(Touch { pointer, size, is_write: false, volatile: false });
     }
 
     #[inline]
@@ -182,6 +253,7 @@ impl Memory {
             return Ok(&mut []);
         }
         let Some(id) = self.provenance(pointer) else {
+            self.missed = Some(touch);
             return undefined(match pointer.address {
                 0 => format!("it {verb} through a null pointer"),
                 address => format!("it {verb} at {address:#x}, which belongs to no object"),
@@ -189,9 +261,11 @@ impl Memory {
         };
         let Some(object) = self.objects.get_mut(&id).filter(|object| object.alive || !is_write)
         else {
+            self.has_read_freed = !is_write;
             return undefined(format!("it {verb} an object outside its lifetime"));
         };
         let Some(range) = range_in(object, pointer, size) else {
+            self.missed = Some(touch);
             let (offset, length) =
                 (pointer.address.wrapping_sub(object.address) as i64, object.bytes.len());
             return undefined(format!(
@@ -201,11 +275,16 @@ impl Memory {
         if is_write && !object.writable {
             return undefined("it writes to a constant");
         }
-        if let (Some(log), Storage::Input | Storage::Global(_)) = (&mut self.log, object.storage) {
-            log.push(Touch { pointer: Pointer { object: Some(id), ..pointer }, ..touch });
+        if let Some(log) = &mut self.log {
+            let basis = if pointer.object.is_some() { pointer.basis } else { Basis::UNKNOWN };
+            log.push(Touch { pointer: Pointer { object: Some(id), basis, ..pointer }, ..touch });
         }
         Ok(&mut object.bytes[range])
     }
+}
+
+fn holds_pending(bytes: &[Byte]) -> bool {
+    bytes.iter().any(|byte| byte.pending_number().is_some())
 }
 
 #[inline]

@@ -44,7 +44,7 @@ fn is_all(value: &Val, holds: &dyn Fn(&Val) -> bool) -> bool {
     }
 }
 
-fn pointer_text(ty: &str, Pointer { object, address }: Pointer, name: Namer) -> String {
+fn pointer_text(ty: &str, Pointer { object, address, .. }: Pointer, name: Namer) -> String {
     match object.and_then(name) {
         Some((name, start)) if start == address => name,
         Some((name, start)) => {

@@ -10,6 +10,8 @@ pub enum Reason {
     Exit(i32),
     /// The program called `abort`, or trapped.
     Abort,
+    /// The exception at this address left the outermost function.
+    Unwind(u64),
     /// Something that the interpreter does not do, such as a call of an unknown function.
     Unsupported(String),
     OutOfSteps,

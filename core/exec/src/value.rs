@@ -1,5 +1,6 @@
 //! What a running program computes with. Poison is per lane, and undef is per bit.
 
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
@@ -34,7 +35,13 @@ pub struct Pointer {
     /// Its provenance. Without one it may reach any object whose address has been exposed.
     pub object: Option<ObjectId>,
     pub address: u64,
+    pub basis: Basis,
 }
+
+/// The argument of the outermost call that a pointer is based on, which is what `noalias`,
+/// `readonly` and their kin speak of. It is no part of the value: all bases are equal.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct Basis(u8);
 
 /// One byte of memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,6 +52,7 @@ pub struct Byte {
     pub poison: u8,
     /// The provenance of the pointer that it is a part of.
     pub object: Option<ObjectId>,
+    pub basis: Basis,
 }
 
 impl Val {
@@ -85,6 +93,39 @@ impl Val {
             Self::List(members) => members.iter().all(Self::is_defined),
         }
     }
+
+    /// Its scalars, in order.
+    pub fn scalars(&self) -> Vec<&Self> {
+        match self {
+            Self::List(members) => members.iter().flat_map(Self::scalars).collect(),
+            scalar => vec![scalar],
+        }
+    }
+
+    /// The value with `change` of each scalar in its place.
+    pub fn map_scalars(&self, change: &mut dyn FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::List(members) => members.iter().map(|it| it.map_scalars(change)).collect(),
+            scalar => change(scalar),
+        }
+    }
+
+    pub fn pointers(&self) -> Vec<Pointer> {
+        match self {
+            Self::List(members) => members.iter().flat_map(Self::pointers).collect(),
+            Self::Pointer(pointer) => vec![*pointer],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The objects that its pointers belong to.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        self.pointers().into_iter().filter_map(|pointer| pointer.object)
+    }
+
+    pub fn has_undef(&self) -> bool {
+        self.scalars().into_iter().any(|scalar| matches!(scalar, Self::Undef(_)))
+    }
 }
 
 impl FromIterator<Val> for Val {
@@ -105,7 +146,11 @@ impl ObjectId {
 }
 
 impl Pointer {
-    pub const NULL: Self = Self { object: None, address: 0 };
+    pub const NULL: Self = Self::new(None, 0);
+
+    pub const fn new(object: Option<ObjectId>, address: u64) -> Self {
+        Self { object, address, basis: Basis::NONE }
+    }
 
     /// Wraps, and checks nothing.
     pub fn offset(self, bytes: u64) -> Self {
@@ -113,9 +158,47 @@ impl Pointer {
     }
 }
 
+impl Basis {
+    pub const NONE: Self = Self(0);
+    /// That of a pointer that was made from an integer.
+    pub const UNKNOWN: Self = Self(u8::MAX);
+
+    pub fn argument(index: usize) -> Self {
+        Self(u8::try_from(index + 1).unwrap_or(u8::MAX))
+    }
+
+    pub fn index(self) -> Option<usize> {
+        usize::from(self.0).checked_sub(1).filter(|_| self.is_known())
+    }
+
+    pub fn is_known(self) -> bool {
+        self.0 != u8::MAX
+    }
+}
+
+impl PartialEq for Basis {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for Basis {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
 impl Byte {
-    pub const UNDEF: Self = Self { bits: 0, undef: 0xff, poison: 0, object: None };
-    pub const POISON: Self = Self { bits: 0, undef: 0, poison: 0xff, object: None };
+    const ZERO: Self = Self { bits: 0, undef: 0, poison: 0, object: None, basis: Basis::NONE };
+    pub const UNDEF: Self = Self { undef: 0xff, ..Self::ZERO };
+    pub const POISON: Self = Self { poison: 0xff, ..Self::ZERO };
+
+    /// A byte of the input that is chosen only once it is read. It keeps its number when copied.
+    pub fn pending(number: usize) -> Self {
+        Self { undef: 0xff, object: Some(ObjectId::nth(number as u32)), ..Self::POISON }
+    }
+
+    pub fn pending_number(self) -> Option<usize> {
+        self.object.filter(|_| self.undef & self.poison == 0xff).map(ObjectId::index)
+    }
 }
 
 impl From<u8> for Byte {

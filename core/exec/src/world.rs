@@ -1,8 +1,9 @@
 //! What a machine asks of its surroundings. Interpreted code reaches nothing else.
 
-use irpad_ir::{ApInt, GlobalId, Inst, Type};
+use irpad_ir::attributes::AttrView;
+use irpad_ir::{ApInt, CallSite, Const, GlobalId, Inst, Module, Type};
 
-use crate::machine::Machine;
+use crate::machine::{Machine, Thread};
 use crate::stop::Outcome;
 use crate::{Pointer, Val};
 
@@ -15,18 +16,55 @@ pub trait World {
 }
 
 pub struct Call<'a> {
+    /// It is at the call.
+    pub thread: &'a Thread<'a>,
     pub caller: GlobalId,
     pub inst: Inst,
-    pub callee: GlobalId,
+    pub site: &'a CallSite,
+    pub callee: Callee,
     pub arguments: &'a [Val],
     pub argument_types: &'a [Type],
     pub result_type: Type,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callee {
+    Function(GlobalId),
+    /// Whatever code is at an address that belongs to no function of the module.
+    Address(Pointer),
+    InlineAsm(Const),
+}
+
 pub enum Reply {
     Return(Val),
-    /// Gives this result, and suspends the thread after the call, as a barrier does.
-    Pause(Val),
+    Unwind(Exception),
+    /// Suspends the thread, as a barrier does. When it runs on it makes the call again, and
+    /// [`Thread::was_paused`] tells the two apart.
+    Pause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exception {
+    pub address: u64,
+    /// The address that a `catch` clause must name to match it.
+    pub type_info: u64,
+}
+
+impl Callee {
+    pub fn function(self) -> Option<GlobalId> {
+        if let Self::Function(id) = self { Some(id) } else { None }
+    }
+}
+
+impl Call<'_> {
+    /// Empty unless the callee is a function with a name.
+    pub fn name<'m>(&self, module: &'m Module) -> &'m [u8] {
+        self.callee.function().map_or(&[], |id| module.global_name(id))
+    }
+
+    pub fn attributes<'m>(&self, module: &'m Module) -> AttrView<'m> {
+        module.attributes_of_call(self.callee.function(), self.site.attributes)
+    }
 }
 
 /// A point at which the IR allows more than one behaviour.
@@ -39,7 +77,7 @@ pub enum Choice {
     Undef,
     /// A NaN was made, whose sign and payload are partly free.
     NanPayload,
-    /// The address of an alloca or a heap block had an effect.
+    /// The address of an alloca or a heap block had an effect, or that of null in another space.
     Address,
     /// Fast-math flags, `!fpmath` or an inexact function allowed another result.
     Rounding,
@@ -59,7 +97,7 @@ pub struct Choices {
 }
 
 /// A run may freeze for ever, and a checker can vary only so much.
-const MOST_RECORDED: usize = 1 << 12;
+const MAX_RECORDED: usize = 1 << 12;
 
 impl Choices {
     pub fn note(&mut self, kind: Choice) {
@@ -72,7 +110,7 @@ impl Choices {
     pub fn choose(&mut self, kind: Choice, open: &ApInt) -> ApInt {
         let scripted =
             self.script.get(self.open_bits.len()).map(|bits| bits.resize(open.width()).and(open));
-        if self.open_bits.len() < MOST_RECORDED {
+        if self.open_bits.len() < MAX_RECORDED {
             self.note(kind);
             self.open_bits.push(open.clone());
         } else {
@@ -83,9 +121,9 @@ impl Choices {
 }
 
 /// One read or write, as [`Memory::log`](crate::memory::Memory::log) records it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Touch {
-    /// With the provenance of the object that it reached.
+    /// With the provenance of the object that it reached, if it did.
     pub pointer: Pointer,
     pub size: u64,
     pub is_write: bool,

@@ -50,6 +50,11 @@ impl Dialect {
         self.version >= feature.since()
     }
 
+    /// Whether an undef lane of a shuffle's mask gives undef. From LLVM 17 on it gives poison.
+    pub fn shuffles_undef(self) -> bool {
+        self.newest <= 16
+    }
+
     pub fn is_typed(self) -> bool {
         self.pointers == Pointers::Typed
     }

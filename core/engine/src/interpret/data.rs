@@ -89,6 +89,8 @@ pub enum Ending {
     OutOfSteps,
     /// The program needed more than [`Launch::memory`].
     OutOfMemory,
+    /// In a [`Replay`], an exception of an unknown function left the function.
+    Unwound,
     /// In a [`Replay`], an unknown function did not return.
     Halted,
     /// In a [`Replay`], the later code got to a call that the earlier does not make.

@@ -83,6 +83,7 @@ fn describe(reason: &Reason, budget: u64) -> (Ending, Option<String>) {
     let (ending, message) = match reason {
         Reason::Exit(status) => return (Ending::Exited(*status), None),
         Reason::Abort => (Ending::Aborted, "the program aborted".to_owned()),
+        Reason::Unwind(_) => (Ending::Unwound, "an exception leaves the function".to_owned()),
         Reason::Undefined(why) => {
             (Ending::UndefinedBehaviour, format!("undefined behaviour: {why}"))
         }

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Pair, Step, doubt};
+use crate::check::Setup;
 use crate::run::{read_pair, said_by};
 use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
 
@@ -48,7 +49,14 @@ pub fn examine(pair: &Pair, step: &Step, knows_callers: bool, budget: u64) -> Ex
             new_findings: 0,
         };
     };
-    let check = doubt::heed(check::unrelated(&modules[0], &modules[1], budget, None), sources);
+    let check = doubt::heed(
+        check::unrelated(
+            &modules[0],
+            &modules[1],
+            Setup::new(&request, budget).allowing_liberties(),
+        ),
+        sources,
+    );
     let excused =
         if knows_callers { internal_functions(&modules[0]) } else { FxHashSet::default() };
     let has_example =

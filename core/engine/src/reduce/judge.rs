@@ -1,6 +1,8 @@
 //! Decides whether a candidate still shows the problem.
 
-use irpad_exec::{Counterexample, Descent, FunctionCheck, Verdict, check_modules, check_pairs};
+use irpad_exec::{
+    Counterexample, Descent, FunctionCheck, Options, Verdict, check_modules, check_pairs,
+};
 use irpad_ir::{Diagnostic, Module};
 use irpad_passes::{Care, Invocation};
 
@@ -139,13 +141,14 @@ fn guilty_step(
 ) -> Option<(usize, Module)> {
     let mut before = case.modules[0].clone();
     let steps = run(&mut before.clone(), &case.pipeline);
-    let share = budget / steps.iter().filter(|step| step.changed).count().max(1) as u64;
+    let mut options = Options::from(budget);
+    options.allows_liberties = true;
     for (index, (step, invocation)) in steps.into_iter().zip(&case.pipeline).enumerate() {
         let after = step.snapshot?;
         let descent = descent(invocation.pass.departure);
         if step.changed
             && is_suspect(invocation)
-            && check_modules(&before, &after, descent, share).iter().any(differs)
+            && check_modules(&before, &after, descent, options).iter().any(differs)
         {
             return Some((index, before));
         }

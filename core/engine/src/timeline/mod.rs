@@ -24,6 +24,7 @@ use irpad_ir::{Entity, Module};
 use irpad_passes::{Care, control_flow_graph, parse_pipeline};
 use rustc_hash::FxHashMap;
 
+use crate::check::Setup;
 use crate::locate::Locator;
 use crate::log::doubt;
 use crate::run::{Run, read_pair};
@@ -45,6 +46,7 @@ pub struct Timeline {
     steps: Vec<Step>,
     /// The report's diagnostics, by index, that are about an instruction.
     subjects: Vec<(usize, Entity)>,
+    request: Request,
 }
 
 impl Timeline {
@@ -61,7 +63,7 @@ impl Timeline {
         let timeline = modules.map(|modules| {
             findings::trace_back(&mut report, &modules.history);
             let (sources, steps) = (vec![source.to_vec()], report.steps.clone());
-            Self { versions: modules.history, sources, steps, subjects }
+            Self { versions: modules.history, sources, steps, subjects, request: request.clone() }
         });
         (report, timeline)
     }
@@ -74,6 +76,7 @@ impl Timeline {
             sources: vec![before.to_vec(), after.to_vec()],
             steps: Vec::new(),
             subjects: Vec::new(),
+            request: request.clone(),
         });
         (Report { diagnostics, ..Report::default() }, timeline)
     }
@@ -155,11 +158,12 @@ impl Timeline {
     /// One of the [`checks`](Self::checks), without those before it.
     pub fn check(&self, index: usize, budget: u64) -> Option<StepCheck> {
         let sources = [0, 1].map(|version| &self.sources[self.source_of(version)][..]);
+        let setup = Setup::new(&self.request, budget).replaying(sources);
         match self.versions.as_slice() {
-            [before, after] if !self.is_related() => (index == 0).then(|| {
-                doubt::heed(check::unrelated(before, after, budget, Some(sources)), sources)
-            }),
-            versions => check::one_step(&self.steps, versions, index, budget, Some(sources)),
+            [before, after] if !self.is_related() => {
+                (index == 0).then(|| doubt::heed(check::unrelated(before, after, setup), sources))
+            }
+            versions => check::one_step(&self.steps, versions, index, setup),
         }
     }
 

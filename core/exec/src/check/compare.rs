@@ -8,8 +8,9 @@ use irpad_ir::{ApInt, FloatKind, Type};
 use super::carry::planes;
 use super::explain::{bytes_text, place_text};
 use super::pair::Pair;
-use super::survey::Traits;
+use super::summary::Traits;
 use super::trial::Trial;
+use super::verdict::Liberty;
 use crate::machine::floats::is_nan;
 use crate::memory::{Memory, Object};
 use crate::{Byte, ObjectId, Pointer, Val};
@@ -28,6 +29,10 @@ pub struct Mismatch {
     pub doubt: Option<String>,
     /// The choices that the target run followed.
     pub script: Vec<ApInt>,
+    /// The target is undefined at a load from an object that is gone.
+    pub reads_freed_memory: bool,
+    /// The one that the difference needs.
+    pub liberty: Option<Liberty>,
 }
 
 /// Why one value does not refine another.
@@ -41,7 +46,7 @@ pub enum Flaw {
 pub struct Matcher<'a> {
     pair: &'a Pair<'a>,
     trial: &'a Trial,
-    twins: Vec<Twins>,
+    pairings: Vec<Pairing>,
     /// The source run made a NaN whose payload it was free to choose.
     made_nan: bool,
     /// Two different NaNs were taken as equal.
@@ -49,7 +54,7 @@ pub struct Matcher<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Twins {
+struct Pairing {
     source: ObjectId,
     target: ObjectId,
     /// From the source's address to the target's.
@@ -59,13 +64,20 @@ struct Twins {
 impl Flaw {
     pub fn between(self, source: String, target: String) -> Mismatch {
         let doubt = if let Self::Doubtful(why) = self { Some(why.to_owned()) } else { None };
-        Mismatch { source, target, doubt, script: Vec::new() }
+        Mismatch {
+            source,
+            target,
+            doubt,
+            script: Vec::new(),
+            reads_freed_memory: false,
+            liberty: None,
+        }
     }
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(pair: &'a Pair<'a>, trial: &'a Trial, made_nan: bool) -> Self {
-        Self { pair, trial, twins: Vec::new(), made_nan, has_excused_nan: false }
+        Self { pair, trial, pairings: Vec::new(), made_nan, has_excused_nan: false }
     }
 
     /// Both values have the source module's type `ty`.
@@ -80,7 +92,7 @@ impl<'a> Matcher<'a> {
                 old.iter().zip(new.iter()).zip(0..).try_for_each(member)
             }
             (Val::Undef(_), Val::Poison) => Err(self.flaw_in_undef()),
-            (Val::Pointer(Pointer { object: None, address: 1.. }), Val::Poison) => {
+            (Val::Pointer(Pointer { object: None, address: 1.., .. }), Val::Poison) => {
                 Err(Flaw::Doubtful(FORGED))
             }
             (Val::Pointer(old), Val::Pointer(new)) => self.pointer(*old, *new),
@@ -108,11 +120,11 @@ impl<'a> Matcher<'a> {
             id.and_then(|id| self.trial.global(self.pair, id)).is_some_and(|it| it.is_anonymous)
         };
         let (old, new) = (source.object, target.object);
-        let are_twins = self.is_local(old) && self.is_local(new)
+        let are_paired = self.is_local(old) && self.is_local(new)
             || old != new && is_anonymous(old) && is_anonymous(new);
-        if let (Some(old), Some(new), true) = (old, new, are_twins) {
+        if let (Some(old), Some(new), true) = (old, new, are_paired) {
             let distance = target.address.wrapping_sub(source.address);
-            return self.pair_up(Twins { source: old, target: new, distance });
+            return self.pair_up(Pairing { source: old, target: new, distance });
         }
         match (old, new) {
             _ if self.is_local(old) && target == Pointer::NULL => Err(Flaw::Certain),
@@ -134,13 +146,25 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// The target run's object for one of the source run.
-    pub fn twin(&self, id: ObjectId) -> Option<ObjectId> {
-        let paired = self.twins.iter().find(|twins| twins.source == id).map(|twins| twins.target);
-        paired.or(self.trial.object(id).map(|_| id))
+    /// Where a pointer of the source's run points in the target's.
+    pub fn counterpart(&self, pointer: Pointer) -> Option<Pointer> {
+        match self.pairings.iter().find(|it| Some(it.source) == pointer.object) {
+            Some(it) => Some(Pointer { object: Some(it.target), ..pointer.offset(it.distance) }),
+            None => self.trial.object(pointer.object?).map(|_| pointer),
+        }
     }
 
-    /// Compares what an object of the source run held with what its twin holds now.
+    pub fn pairing_count(&self) -> usize {
+        self.pairings.len()
+    }
+
+    /// Forgets the pairings of these objects of the source, unless they are among the first `kept`.
+    pub fn unpair(&mut self, kept: usize, objects: &[ObjectId]) {
+        let mut places = 0..;
+        self.pairings.retain(|it| places.next() < Some(kept) || !objects.contains(&it.source));
+    }
+
+    /// Compares what an object of the source run held with what its counterpart holds now.
     pub fn object(
         &mut self,
         (id, address, old): (ObjectId, u64, &[Byte]),
@@ -148,14 +172,13 @@ impl<'a> Matcher<'a> {
     ) -> Result<(), Mismatch> {
         let (pair, trial) = (self.pair, self.trial);
         let name = |offset: usize| place_text(pair, trial, id, offset as u64);
-        let distance =
-            self.twins.iter().find(|twins| twins.source == id).map_or(0, |it| it.distance);
-        let twin = self.twin(id).and_then(|id| memory.object(id)).filter(|it| it.alive);
+        let start = self.counterpart(Pointer::new(Some(id), address));
+        let counterpart = start.and_then(|it| memory.object(it.object?)).filter(|it| it.alive);
         let is_alike = |it: &&Object| {
-            it.address == address.wrapping_add(distance) && it.bytes.len() == old.len()
+            start.is_some_and(|start| start.address == it.address) && it.bytes.len() == old.len()
         };
-        let Some(new) = twin.filter(is_alike).map(|it| &it.bytes) else {
-            let was_freed = twin.is_none() && trial.object(id).is_some();
+        let Some(new) = counterpart.filter(is_alike).map(|it| &it.bytes) else {
+            let was_freed = counterpart.is_none() && trial.object(id).is_some();
             let (flaw, target) = match was_freed {
                 true => (Flaw::Certain, "it freed"),
                 false => (Flaw::Doubtful(LOCALS_DIFFER), "another object in its place"),
@@ -174,6 +197,9 @@ impl<'a> Matcher<'a> {
 
     /// The two are equally long. Fails with the place of the first flaw.
     pub fn bytes(&mut self, source: &[Byte], target: &[Byte]) -> Result<(), (Flaw, usize)> {
+        if source == target && !source.iter().any(|byte| self.is_local(byte.object)) {
+            return Ok(());
+        }
         let layout = self.pair.source.module.data_layout();
         let pointer_size = layout.pointer_bits(0).div_ceil(8).min(8) as usize;
         let mut at = 0;
@@ -184,9 +210,11 @@ impl<'a> Matcher<'a> {
                     (source[index].object, target[index].object) == (old.object, new.object)
                 };
                 length = (at..source.len().min(at + pointer_size)).take_while(is_part).count();
-                let [old, new] = [source, target].map(|bytes| Pointer {
-                    object: bytes[at].object,
-                    address: number(&bytes[at..][..length], layout.big_endian).low_word(),
+                let [old, new] = [source, target].map(|bytes| {
+                    Pointer::new(
+                        bytes[at].object,
+                        number(&bytes[at..][..length], layout.big_endian).low_word(),
+                    )
                 });
                 self.pointer(old, new)
             } else {
@@ -214,8 +242,10 @@ impl<'a> Matcher<'a> {
 
     /// Tools disagree on whether padding and uninitialised memory are undef or poison.
     fn flaw_in_undef(&self) -> Flaw {
-        let traits = self.pair.source.survey.traits;
-        if traits.contains(Traits::HAS_UNDEF) && !traits.contains(Traits::ALLOCATES) {
+        let traits = self.pair.source.summary.traits;
+        let is_written =
+            traits.contains(Traits::HAS_UNDEF) || self.trial.arguments.iter().any(Val::has_undef);
+        if is_written && !traits.contains(Traits::ALLOCATES) {
             return Flaw::Certain;
         }
         Flaw::Doubtful("the source's value has uninitialised bits")
@@ -243,12 +273,12 @@ impl<'a> Matcher<'a> {
     }
 
     /// Two constants may become one, but two allocations may not.
-    fn pair_up(&mut self, new: Twins) -> Result<(), Flaw> {
+    fn pair_up(&mut self, new: Pairing) -> Result<(), Flaw> {
         let is_local = self.is_local(Some(new.target));
         let is_related =
-            |old: &&Twins| old.source == new.source || is_local && old.target == new.target;
-        match self.twins.iter().find(is_related) {
-            None => self.twins.push(new),
+            |old: &&Pairing| old.source == new.source || is_local && old.target == new.target;
+        match self.pairings.iter().find(is_related) {
+            None => self.pairings.push(new),
             Some(old)
                 if (old.source, old.target, old.distance)
                     == (new.source, new.target, new.distance) => {}

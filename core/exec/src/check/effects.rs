@@ -1,158 +1,180 @@
-//! What attributes allow a function or a call to do.
+//! What one call of an unknown function may do, by every attribute in sight: its own, its
+//! callee's, and those of the functions that it is made from.
 
-use irpad_ir::attributes::{AttrKind, AttrList, AttrSet, AttrSets, Payload};
-use irpad_ir::{GlobalId, Module};
+use irpad_ir::attributes::{AttrKind, CaptureComponents, CaptureInfo, Location, MemoryEffects};
+use irpad_ir::{ConstKind, ModRef, Op, TailKind, Type};
+use rustc_hash::FxHashSet;
 
-use crate::Call;
+use super::library;
+use super::pair::{Pair, Side};
+use super::trial::Trial;
+use crate::memory::{Memory, Storage};
+use crate::stop::Outcome;
+use crate::{Basis, Call, Callee, Machine, ObjectId, Pointer};
 
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Effects: u8 {
-        const READ_ARGUMENTS = 1;
-        const WRITE_ARGUMENTS = 1 << 1;
-        /// Memory that the module cannot reach.
-        const READ_HIDDEN = 1 << 2;
-        const WRITE_HIDDEN = 1 << 3;
-        const READ_OTHER = 1 << 4;
-        const WRITE_OTHER = 1 << 5;
-        const FREE = 1 << 6;
-        const NOT_RETURN = 1 << 7;
-
-        const ARGUMENTS = Self::READ_ARGUMENTS.bits() | Self::WRITE_ARGUMENTS.bits();
-        const HIDDEN = Self::READ_HIDDEN.bits() | Self::WRITE_HIDDEN.bits();
-        const OTHER = Self::READ_OTHER.bits() | Self::WRITE_OTHER.bits();
-        const READ = Self::READ_ARGUMENTS.bits() | Self::READ_HIDDEN.bits() | Self::READ_OTHER.bits();
-        const WRITE = Self::READ.bits() << 1;
-        const MEMORY = Self::READ.bits() | Self::WRITE.bits();
-    }
-
-    /// What may be done with a pointer parameter.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Rights: u8 {
-        const READ = 1;
-        const WRITE = 1 << 1;
-        const FREE = 1 << 2;
-        const CAPTURE = 1 << 3;
-        /// Its object may be reached through other pointers too.
-        const ALIAS = 1 << 4;
-    }
+pub struct Effects {
+    pub memory: MemoryEffects,
+    pub may_return: bool,
+    pub may_unwind: bool,
+    pub may_not_return: bool,
+    /// What it may do through each argument, and keep of it.
+    pub arguments: Vec<(ModRef, CaptureInfo)>,
+    /// The caller's allocas, if `tail` says that the callee leaves them alone.
+    pub spared: Vec<ObjectId>,
+    /// An optimiser knows more of the callee than its attributes say.
+    pub is_library: bool,
 }
 
-/// The attributes of a function, or those of a call together with its callee's.
-#[derive(Clone, Copy)]
-pub struct Claims<'m> {
-    module: &'m Module,
-    lists: [&'m AttrSets; 2],
-}
+/// The pointers that unknown functions have kept, each with what they may do through it.
+#[derive(Default)]
+pub struct Escapes(Vec<(Pointer, ModRef)>);
 
-impl<'m> Claims<'m> {
-    pub fn of_function(module: &'m Module, function: GlobalId) -> Self {
-        Self::of_site(module, Some(function), AttrList::default())
-    }
-
-    pub fn of_site(module: &'m Module, callee: Option<GlobalId>, site: AttrList) -> Self {
-        let own = callee.and_then(|id| module.global(id).as_function()).map(|it| it.attributes);
-        Self { module, lists: [site, own.unwrap_or_default()].map(|list| &module.attributes[list]) }
-    }
-
-    pub fn of_call(module: &'m Module, call: &Call) -> Self {
-        let operands = module.body(call.caller).and_then(|body| module.call(body, call.inst));
-        let site = operands.map(|operands| operands.site.attributes);
-        Self::of_site(module, Some(call.callee), site.unwrap_or_default())
-    }
-
-    pub fn has(self, kind: AttrKind) -> bool {
-        self.find(kind, |sets| sets.function).is_some()
-    }
-
-    pub fn result(self, kind: AttrKind) -> Option<Payload> {
-        self.find(kind, |sets| sets.result)
-    }
-
-    pub fn param(self, index: usize, kind: AttrKind) -> Option<Payload> {
-        self.find(kind, |sets| sets.param(index))
-    }
-
-    pub fn param_has(self, index: usize, kind: AttrKind) -> bool {
-        self.param(index, kind).is_some()
-    }
-
-    /// The parameters that have any attribute are among these.
-    pub fn params(self) -> std::ops::Range<usize> {
-        0..self.lists[0].params.len().max(self.lists[1].params.len())
-    }
-
-    pub fn first_param_with(self, kind: AttrKind) -> Option<usize> {
-        self.params().find(|&index| self.param_has(index, kind))
-    }
-
-    pub fn effects(self) -> Effects {
-        let mut effects = Effects::all();
-        let removed_by = [
-            (AttrKind::ReadNone, Effects::MEMORY),
-            (AttrKind::ReadOnly, Effects::WRITE),
-            (AttrKind::WriteOnly, Effects::READ),
-            (AttrKind::ArgMemOnly, Effects::HIDDEN | Effects::OTHER),
-            (AttrKind::InaccessibleMemOnly, Effects::ARGUMENTS | Effects::OTHER),
-            (AttrKind::InaccessibleOrArgMemOnly, Effects::OTHER),
-            (AttrKind::NoFree, Effects::FREE),
-            (AttrKind::WillReturn, Effects::NOT_RETURN),
-        ];
-        removed_by.iter().filter(|it| self.has(it.0)).for_each(|it| effects -= it.1);
-        for sets in self.lists {
-            let memory = self.module.attributes.memory(sets.function);
-            let places = [memory.argument(), memory.inaccessible(), memory.other()];
-            let bits = places.iter().rev().fold(0, |bits, access| bits << 2 | access.bits());
-            effects -= Effects::MEMORY - Effects::from_bits_truncate(bits);
-        }
-        if effects.intersects(Effects::WRITE) { effects } else { effects - Effects::FREE }
-    }
-
-    /// By the parameter's own attributes. A `captures` that allows anything counts as allowing all.
-    pub fn rights(self, index: usize) -> Rights {
-        let mut rights = Rights::all();
-        let removed_by = [
-            (AttrKind::ReadNone, Rights::READ | Rights::WRITE | Rights::FREE),
-            (AttrKind::ReadOnly, Rights::WRITE | Rights::FREE),
-            (AttrKind::WriteOnly, Rights::READ),
-            (AttrKind::NoFree, Rights::FREE),
-            (AttrKind::NoCapture, Rights::CAPTURE),
-            (AttrKind::NoAlias, Rights::ALIAS),
-        ];
-        removed_by.iter().filter(|it| self.param_has(index, it.0)).for_each(|it| rights -= it.1);
-        if self.captures(index).is_some_and(|info| info.anywhere().is_empty()) {
-            rights -= Rights::CAPTURE;
-        }
-        // The callee has only a copy, which it is given by reading.
-        let is_copied = self.param_has(index, AttrKind::ByVal);
-        if is_copied { Rights::READ | Rights::ALIAS } else { rights }
-    }
-
-    /// How many bytes the parameter points to, unless it is null.
-    pub fn promised_bytes(self, index: usize) -> u64 {
-        use AttrKind::{ByRef, ByVal, Dereferenceable, DereferenceableOrNull, StructRet};
-        let size = |kind| match self.param(index, kind)? {
-            Payload::Int(bytes) => Some(bytes),
-            Payload::Type(held) => self.module.alloc_size(held),
-            _ => None,
+impl Effects {
+    pub fn of(side: &Side, machine: &mut Machine, call: &Call) -> Outcome<Self> {
+        let (module, attributes) = (machine.module, call.attributes(machine.module));
+        let is_tail = matches!(call.site.tail, Some(TailKind::Tail | TailKind::MustTail));
+        // Few intrinsics say that they return, and no optimiser doubts it.
+        let is_intrinsic = call.name(module).starts_with(b"llvm.");
+        let may_return = !attributes.has(AttrKind::NoReturn);
+        let mut effects = Self {
+            memory: attributes.memory(),
+            may_return,
+            may_unwind: !attributes.has(AttrKind::NoUnwind) && !is_intrinsic,
+            may_not_return: attributes.may_not_return() && !(is_intrinsic && may_return),
+            arguments: Vec::new(),
+            spared: if is_tail { call.thread.stack_objects().to_vec() } else { Vec::new() },
+            is_library: library::is_known_to_optimisers(module, call),
         };
-        let kinds = [Dereferenceable, DereferenceableOrNull, ByVal, ByRef, StructRet];
-        kinds.into_iter().filter_map(size).max().unwrap_or(0)
+        if let Callee::InlineAsm(id) = call.callee
+            && let ConstKind::InlineAsm(asm) = &module.constants[id].kind
+        {
+            (effects.may_unwind, effects.may_not_return) = (asm.unwind, !may_return);
+            effects.is_library = !asm.side_effect;
+            if asm.side_effect {
+                effects.memory = effects.memory.with(Location::Inaccessible, ModRef::all());
+            }
+        }
+        if effects.is_library {
+            effects.memory = effects.memory.with(Location::Other, ModRef::empty());
+            effects.memory = effects.memory.with(Location::Errno, ModRef::empty());
+        }
+        let mut is_caught = false;
+        for (function, inst) in call.thread.calls() {
+            machine.spend(4)?;
+            let outer = module.attributes_of(function);
+            is_caught |=
+                module.body(function).is_some_and(|it| matches!(it.op(inst), Op::Invoke(_)));
+            effects.memory =
+                effects.memory & outer.memory().with(Location::Argument, ModRef::all());
+            effects.may_unwind &= is_caught || !outer.has(AttrKind::NoUnwind);
+            effects.may_not_return &= outer.may_not_return();
+        }
+        for (index, argument) in call.arguments.iter().enumerate() {
+            let (mut access, mut captures) = (attributes.access(index), attributes.captures(index));
+            for pointer in argument.pointers() {
+                access &= effects.allowed_through(side, &machine.memory, pointer);
+                let own = pointer.basis.index().map(|at| side.attributes.captures(at).other);
+                captures.other &= own.unwrap_or(CaptureComponents::all());
+            }
+            if attributes.param_has(index, AttrKind::ByVal) || argument.objects().next().is_none() {
+                (access, captures) = (ModRef::empty(), CaptureInfo::NONE);
+            }
+            if call.result_type == Type::VOID {
+                captures.ret = captures.other;
+            }
+            effects.arguments.push((access, captures));
+        }
+        Ok(effects)
     }
 
-    pub fn captures(self, index: usize) -> Option<irpad_ir::attributes::CaptureInfo> {
-        match self.param(index, AttrKind::Captures)? {
-            Payload::Captures(info) => Some(info),
-            _ => None,
+    /// Whether it may change memory that no snapshot holds, or keep a pointer there.
+    pub fn writes_elsewhere(&self) -> bool {
+        (self.memory.other() | self.memory.inaccessible()).writes()
+    }
+
+    pub fn reads_elsewhere(&self) -> bool {
+        (self.memory.other() | self.memory.inaccessible()).reads()
+    }
+
+    /// What the checked function's own attributes let its callees do through a pointer.
+    fn allowed_through(&self, side: &Side, memory: &Memory, pointer: Pointer) -> ModRef {
+        let id = pointer.object.filter(|id| !self.spared.contains(id));
+        let Some(object) = id.and_then(|id| memory.object(id)).filter(|it| it.alive) else {
+            return ModRef::empty();
+        };
+        match (object.storage, pointer.basis.index()) {
+            _ if !object.writable => ModRef::READ,
+            (Storage::Stack | Storage::Heap, _) => ModRef::all(),
+            (_, Some(index)) => side.attributes.access(index),
+            (_, None) => side.attributes.memory().other(),
         }
     }
+}
 
-    /// Whether anything is promised of memory, pointers or termination.
-    pub fn restrict_anything(self) -> bool {
-        !self.effects().is_all() || self.params().any(|index| !self.rights(index).is_all())
+impl Escapes {
+    /// A pointer to each object that the source's callee may `access`, which is to read or to write.
+    pub fn within_reach(
+        &self,
+        (pair, trial): (&Pair, &Trial),
+        memory: &Memory,
+        (call, effects): (&Call, &Effects),
+        access: ModRef,
+    ) -> Vec<Pointer> {
+        let given = call.arguments.iter().zip(&effects.arguments);
+        let given = given.filter(|(_, allowed)| allowed.0.contains(access));
+        let mut pending: Vec<Pointer> = given.flat_map(|(value, _)| value.pointers()).collect();
+        let goes_further = effects.memory.other().contains(access);
+        if goes_further {
+            let is_open = |&id: &ObjectId| {
+                let is_exclusive = |at| pair.source.attributes.param_has(at, AttrKind::NoAlias);
+                trial.objects[id.index()].is_writable
+                    && trial
+                        .global(pair, id)
+                        .is_none_or(|it| it.source.is_some() && it.target.is_some())
+                    && !trial.arguments_into(id).any(is_exclusive)
+            };
+            pending.extend(self.0.iter().filter(|it| it.1.contains(access)).map(|it| it.0));
+            pending.extend(trial.ids().filter(is_open).map(|id| Pointer::new(Some(id), 0)));
+        }
+        let (mut found, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
+        while let Some(&pointer) = pending.get(next) {
+            next += 1;
+            if effects.allowed_through(&pair.source, memory, pointer).contains(access)
+                && let Some(object) =
+                    pointer.object.filter(|&id| seen.insert(id)).and_then(|id| memory.object(id))
+            {
+                found.push(Pointer { address: object.address, ..pointer });
+                let held = object.bytes.iter().filter(|it| it.object.is_some() && it.poison == 0);
+                let held = held.filter(|_| goes_further).map(|it| (it.object, it.basis));
+                let mut held: Vec<(_, Basis)> = held.collect();
+                held.dedup();
+                pending.extend(held.into_iter().map(|(object, basis)| Pointer {
+                    object,
+                    address: 0,
+                    basis,
+                }));
+            }
+        }
+        found
     }
 
-    fn find(self, kind: AttrKind, set: impl Fn(&AttrSets) -> AttrSet) -> Option<Payload> {
-        self.lists.iter().find_map(|sets| self.module.attributes.get(set(sets), kind))
+    /// Keeps the arguments that the callee may.
+    pub fn add(&mut self, call: &Call, effects: &Effects) {
+        let given =
+            call.arguments.iter().zip(&effects.arguments).filter(|_| effects.writes_elsewhere());
+        for (argument, (_, captures)) in given.filter(|it| it.1.1.other.has_provenance()) {
+            let may_write = captures.other.contains(CaptureComponents::PROVENANCE);
+            for pointer in argument
+                .pointers()
+                .into_iter()
+                .filter(|it| !it.object.is_some_and(|id| effects.spared.contains(&id)))
+            {
+                let access = if may_write { ModRef::all() } else { ModRef::READ };
+                let entry = (Pointer { address: 0, ..pointer }, access);
+                if !self.0.contains(&entry) {
+                    self.0.push(entry);
+                }
+            }
+        }
     }
 }

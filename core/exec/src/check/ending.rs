@@ -2,20 +2,21 @@
 
 use irpad_ir::attributes::AttrKind;
 
+use super::breaches::Conduct;
 use super::carry::backward;
 use super::compare::{Flaw, Matcher, Mismatch};
 use super::event::{Event, reachable};
-use super::execute::{Ending, Run, VolatileAccess};
-use super::explain::{bytes_text, call_text, ending_text, place_text, value_text};
+use super::execute::{Ending, Run};
+use super::explain::{call_text, ending_text, value_text};
+use super::ordered::compare_ordered;
 use super::pair::Pair;
-use super::promises::{Certainty, broken_promise};
 use super::record::Record;
 use super::replay::{LIBRARY, LIMITED};
-use super::trial::{Trial, objects_in};
+use super::trial::Trial;
 use crate::{ObjectId, Reason, Val};
 
-/// `missed` are the calls with side effects that the target run did not get to. A run that could
-/// not be finished has no mismatch.
+/// `missed` are the calls with side effects that the target did not get to. A run that could not
+/// be finished has no mismatch.
 pub fn compare_endings(
     pair: &Pair,
     trial: &Trial,
@@ -40,30 +41,51 @@ pub fn compare_endings(
         Some(Reason::Unsupported(_) | Reason::OutOfSteps | Reason::OutOfMemory) => return Ok(()),
         // The library call that it stands for was not run, and may be just as undefined.
         Some(Reason::Undefined(_))
-            if missed.iter().any(|it| it.is_library) && target.stopped_in_a_call() =>
+            if missed.iter().any(|it| it.effects.is_library) && target.stopped_in_a_call() =>
         {
             return fail(Flaw::Doubtful(LIBRARY));
         }
-        Some(Reason::Undefined(_)) => return fail(Flaw::Certain),
+        Some(Reason::Undefined(_)) => {
+            let reads_freed_memory = target.machine.memory.has_read_freed;
+            return fail(Flaw::Certain).map_err(|it| Mismatch { reads_freed_memory, ..it });
+        }
         _ => {}
     }
-    if let Some(why) = broken_promise(pair, trial, &pair.target, target, Certainty::Sure) {
-        return Err(Flaw::Certain.between(source_text(), format!("is undefined: {why}")));
+    let conduct = Conduct { pair, trial, side: &pair.target, run: target };
+    let breach = conduct.breach();
+    if let Some(breach) = breach.filter(|it| it.is_sure) {
+        return Err(Flaw::Certain.between(source_text(), format!("is undefined: {}", breach.why)));
     }
     match (missed_call, &source.ending, &target.ending) {
         (Some(event), ..) if event.is_opaque() => return fail(Flaw::Certain),
         (Some(event), ..) => {
-            return fail(Flaw::Doubtful(if event.is_library { LIBRARY } else { LIMITED }));
+            return fail(Flaw::Doubtful(if event.effects.is_library { LIBRARY } else { LIMITED }));
         }
         (_, Ending::Returned(old), Ending::Returned(new)) => {
-            compare_results(pair, trial, old, new, matcher)?;
-            compare_memory(pair, trial, (source, old), target, matcher)?;
+            compare_results(pair, trial, old, new, matcher)?
         }
         (_, Ending::Halted, Ending::Halted) | (_, Ending::Endless, Ending::Endless) => {}
         (_, Ending::Stopped(old), Ending::Stopped(new)) if old.reason == new.reason => {}
         _ => return fail(Flaw::Certain),
     }
-    compare_volatile(pair, trial, [&source.volatile, &target.volatile], matcher)
+    if source.came_back() {
+        compare_memory(pair, trial, source, target, matcher)?;
+    }
+    compare_ordered(pair, trial, [&source.observed.ordered, &target.observed.ordered], matcher)?;
+    let leaked: Vec<_> =
+        Conduct { side: &pair.source, run: source, ..conduct }.leaked_addresses().collect();
+    let is_new = |&(index, is_null_test): &(usize, bool)| {
+        let was_limited =
+            pair.source.attributes.captures(index) == pair.target.attributes.captures(index);
+        !leaked.iter().any(|it| it.0 == index) && !(is_null_test && was_limited)
+    };
+    match breach {
+        Some(breach) => fail(Flaw::Doubtful(breach.why)),
+        None if conduct.leaked_addresses().any(|it| is_new(&it)) => {
+            fail(Flaw::Doubtful("the target looks at an address that it says it does not capture"))
+        }
+        None => Ok(()),
+    }
 }
 
 fn compare_results(
@@ -82,21 +104,26 @@ fn compare_results(
 fn compare_memory(
     pair: &Pair,
     trial: &Trial,
-    (source, result): (&Run, &Val),
+    source: &Run,
     target: &Run,
     matcher: &mut Matcher,
 ) -> Result<(), Mismatch> {
+    let result = if let Ending::Returned(result) = &source.ending { Some(result) } else { None };
     let is_dead = |id: ObjectId| {
-        trial.arguments_into(id).any(|at| pair.source.claims.param_has(at, AttrKind::DeadOnReturn))
+        let has = |at, kind| pair.source.attributes.param_has(at, kind);
+        trial.arguments_into(id).any(|at| {
+            has(at, AttrKind::DeadOnReturn) || result.is_none() && has(at, AttrKind::DeadOnUnwind)
+        })
     };
     let is_shared = |&id: &ObjectId| {
         trial.objects[id.index()].is_writable
             && trial.global(pair, id).is_none_or(|it| it.source.is_some() && it.target.is_some())
             && !is_dead(id)
     };
-    let roots = objects_in(result).into_iter().chain(trial.ids().filter(is_shared)).collect();
+    let roots =
+        result.into_iter().flat_map(Val::objects).chain(trial.ids().filter(is_shared)).collect();
     let memory = &source.machine.memory;
-    for id in reachable(memory, roots, true).into_iter().filter(|&id| !is_dead(id)) {
+    for id in reachable(memory, roots).into_iter().filter(|&id| !is_dead(id)) {
         let object = memory.object(id).expect("a live object");
         matcher.object((id, object.address, &object.bytes), &target.machine.memory).map_err(
             |it| Mismatch {
@@ -105,49 +132,6 @@ fn compare_memory(
                 ..it
             },
         )?;
-    }
-    Ok(())
-}
-
-fn compare_volatile(
-    pair: &Pair,
-    trial: &Trial,
-    [source, target]: [&[VolatileAccess]; 2],
-    matcher: &mut Matcher,
-) -> Result<(), Mismatch> {
-    let text = |access: Option<&VolatileAccess>| {
-        let Some(VolatileAccess { touch, written, calls_before }) = access else {
-            return "makes no further volatile access".to_owned();
-        };
-        let id = touch.pointer.object.expect("the object that was reached");
-        let start = trial.object(id).map_or(touch.pointer.address, |object| object.address);
-        let place = place_text(pair, trial, id, touch.pointer.address - start);
-        let when =
-            if *calls_before == 0 { String::new() } else { format!(" after call {calls_before}") };
-        match touch.is_write {
-            true => format!(
-                "makes a volatile store of {} at {place}{when}",
-                bytes_text(pair, trial, written)
-            ),
-            false => format!("makes a volatile {}-byte load at {place}{when}", touch.size),
-        }
-    };
-    let total = |all: &[VolatileAccess]| all.iter().map(|access| access.touch.size).sum::<u64>();
-    for index in 0..source.len().max(target.len()) {
-        let (old, new) = (source.get(index), target.get(index));
-        let outcome = match old.zip(new) {
-            Some((old, new)) if (old.touch, old.calls_before) == (new.touch, new.calls_before) => {
-                matcher.bytes(&old.written, &new.written).map_err(|(flaw, _)| flaw)
-            }
-            // A target that has no access of that size must do this.
-            Some((old, new))
-                if new.touch.size < old.touch.size && total(source) == total(target) =>
-            {
-                Err(Flaw::Doubtful("a volatile access is split into narrower ones"))
-            }
-            _ => Err(Flaw::Certain),
-        };
-        outcome.map_err(|flaw| flaw.between(text(old), text(new)))?;
     }
     Ok(())
 }

@@ -1,37 +1,55 @@
-//! A call of an unknown function, and what it can do to memory.
+//! A call of an unknown function, as the source made it.
 
-use irpad_ir::{Align, GlobalId, Type};
+use irpad_ir::attributes::{AllocKind, AttrKind, AttrView, Position};
+use irpad_ir::{Align, CallSite, GlobalId, Inst, Type};
 
-use super::effects::{Effects, Rights};
+use super::effects::Effects;
 use crate::bytes::width;
 use crate::memory::{Memory, Storage};
-use crate::stop::Outcome;
-use crate::{Byte, Machine, ObjectId, Pointer, Val};
+use crate::stop::{Outcome, unsupported};
+use crate::world::Exception;
+use crate::{Byte, Call, Callee, Machine, ObjectId, Pointer, Val};
 
-pub struct Event {
-    pub callee: GlobalId,
-    pub is_library: bool,
+/// Of a new object, where no attribute says how large it is.
+const DEFAULT_SIZE: u64 = 256;
+const MAX_SIZE: u64 = 1 << 14;
+
+pub struct Event<'m> {
+    pub place: (GlobalId, Inst),
+    pub callee: Callee,
+    pub site: &'m CallSite,
+    pub attributes: AttrView<'m>,
     pub effects: Effects,
-    /// For each argument.
-    pub rights: Vec<Rights>,
     pub arguments: Vec<Val>,
     pub argument_types: Vec<Type>,
+    /// What each `byval` argument points to.
+    pub copies: Vec<(usize, Vec<Byte>)>,
     /// The memory that the callee could read.
     pub seen: Vec<Snapshot>,
+    /// Whether it could read or write an alloca of its caller.
+    pub reaches_frame: bool,
     /// The calls before it that may have changed memory which no snapshot holds.
     pub epoch: usize,
     pub result_type: Type,
     pub answer: Answer,
-    /// Objects that the callee overwrote, each with one byte throughout.
-    pub fills: Vec<(ObjectId, u8)>,
+    pub writes: Vec<(Pointer, Vec<Byte>)>,
 }
 
+#[derive(Clone)]
 pub enum Answer {
     Value(Val),
     Argument(usize),
-    /// A new object of this size.
-    Fresh(Pointer, u64),
+    /// The object that a `noalias` result points to.
+    Fresh(Pointer, Allocation),
+    Unwind(Exception),
     Halt,
+}
+
+#[derive(Clone, Copy)]
+pub struct Allocation {
+    pub size: u64,
+    align: Align,
+    pub byte: Byte,
 }
 
 #[derive(PartialEq)]
@@ -41,62 +59,91 @@ pub struct Snapshot {
     pub bytes: Vec<Byte>,
 }
 
-impl Event {
+impl Event<'_> {
     /// It may be dropped, repeated or moved.
     pub fn is_pure(&self) -> bool {
-        !self.effects.intersects(Effects::WRITE)
-            && !matches!(self.answer, Answer::Halt | Answer::Fresh(..))
+        !self.effects.memory.anywhere().writes()
+            && matches!(self.answer, Answer::Value(_) | Answer::Argument(_))
     }
 
     /// No optimiser may drop it, or move it past another such call.
     pub fn is_opaque(&self) -> bool {
-        !self.is_library
-            && (self.effects.contains(Effects::HIDDEN) || matches!(self.answer, Answer::Halt))
-    }
-
-    pub fn starts_epoch(&self) -> bool {
-        self.effects.intersects(Effects::WRITE_HIDDEN | Effects::WRITE_OTHER)
+        let does_not_return = matches!(self.answer, Answer::Halt | Answer::Unwind(_));
+        !self.effects.is_library && (self.effects.memory.inaccessible().is_all() || does_not_return)
     }
 
     pub fn sees_epoch(&self, epoch: usize) -> bool {
-        epoch == self.epoch || !self.effects.intersects(Effects::READ_HIDDEN | Effects::READ_OTHER)
+        epoch == self.epoch || !self.effects.reads_elsewhere()
     }
 }
 
-/// The live objects among `roots`, and those that pointers in them lead to if `follows` is set.
-pub fn reachable(memory: &Memory, roots: Vec<ObjectId>, follows: bool) -> Vec<ObjectId> {
+impl Allocation {
+    /// `None` unless the call's result is `noalias`.
+    pub fn of(machine: &Machine, call: &Call) -> Option<Self> {
+        let attributes = call.attributes(machine.module);
+        machine
+            .module
+            .types
+            .address_space(call.result_type)
+            .filter(|_| attributes.result_has(AttrKind::NoAlias))?;
+        let number = |index: usize| match call.arguments.get(index) {
+            Some(Val::Bits(bits)) => bits.to_u64().unwrap_or(u64::MAX),
+            _ => 0,
+        };
+        let asked = attributes
+            .alloc_size()
+            .map(|it| it.into_iter().map(number).fold(1, u64::saturating_mul));
+        let stated = attributes.dereferenceable_bytes(Position::Result, true);
+        let align = attributes.param_with(AttrKind::AllocAlign).map_or(0, number);
+        let is_uninitialised = attributes.alloc_kind().contains(AllocKind::UNINITIALIZED);
+        Some(Self {
+            size: asked.unwrap_or(DEFAULT_SIZE).max(stated),
+            align: Align::covering(align.max(64)),
+            byte: if is_uninitialised { Byte::UNDEF } else { Byte::default() },
+        })
+    }
+
+    pub fn make(self, machine: &mut Machine, ty: Type) -> Outcome<Pointer> {
+        if self.size > MAX_SIZE {
+            return unsupported(format!(
+                "unknown functions that allocate more than {MAX_SIZE} bytes"
+            ));
+        }
+        let bits = width(machine.module, ty);
+        let pointer = machine.memory.allocate(Storage::Heap, self.size, self.align, bits)?;
+        machine.spend(self.size / 16)?;
+        if let Some(object) = pointer.object.and_then(|id| machine.memory.object_mut(id)) {
+            object.bytes.fill(self.byte);
+        }
+        Ok(pointer)
+    }
+}
+
+/// What each `byval` argument of a call points to.
+pub fn copies(machine: &mut Machine, call: &Call) -> Outcome<Vec<(usize, Vec<Byte>)>> {
+    let (attributes, mut all) = (call.attributes(machine.module), Vec::new());
+    for (index, argument) in call.arguments.iter().enumerate() {
+        if let (Some(payload), Val::Pointer(pointer)) =
+            (attributes.get(Position::Param(index), AttrKind::ByVal), argument)
+        {
+            let size =
+                machine.module.dereferenceable_by(AttrKind::ByVal, payload, false).unwrap_or(0);
+            machine.spend(size / 4)?;
+            all.push((index, machine.memory.read_to_copy(*pointer, size, false)?));
+        }
+    }
+    Ok(all)
+}
+
+/// The live objects among `roots`, and those that pointers in them lead to.
+pub fn reachable(memory: &Memory, roots: Vec<ObjectId>) -> Vec<ObjectId> {
     let mut seen = rustc_hash::FxHashSet::default();
     let mut is_new =
         |id: &ObjectId| memory.object(*id).is_some_and(|it| it.alive) && seen.insert(*id);
     let (mut found, mut next): (Vec<_>, _) = (roots.into_iter().filter(&mut is_new).collect(), 0);
-    while follows && let Some(object) = found.get(next).and_then(|&id| memory.object(id)) {
+    while let Some(object) = found.get(next).and_then(|&id| memory.object(id)) {
         found.extend(object.bytes.iter().filter_map(|byte| byte.object).filter(&mut is_new));
         next += 1;
     }
     found
-}
-
-/// The object that a `noalias` result points to.
-pub fn fresh_object(machine: &mut Machine, ty: Type, size: u64) -> Outcome<Pointer> {
-    let align = Align::new(64).expect("a power of two");
-    let pointer = machine.memory.allocate(Storage::Heap, size, align, width(machine.module, ty))?;
-    pointer.object.into_iter().try_for_each(|id| fill(machine, id, 0))?;
-    Ok(pointer)
-}
-
-pub fn fill(machine: &mut Machine, id: ObjectId, byte: u8) -> Outcome<()> {
-    let Some(object) = machine.memory.object_mut(id).filter(|it| it.writable) else {
-        return Ok(());
-    };
-    object.bytes.fill(byte.into());
-    let size = object.bytes.len() as u64;
-    machine.spend(size / 16)
-}
-
-/// What a call with these effects may do with any of its pointers.
-pub fn rights_under(effects: Effects) -> Rights {
-    let mut rights = Rights::all();
-    rights.set(Rights::READ, effects.contains(Effects::READ_ARGUMENTS));
-    rights.set(Rights::WRITE, effects.contains(Effects::WRITE_ARGUMENTS));
-    rights
 }

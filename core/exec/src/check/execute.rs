@@ -1,17 +1,18 @@
 //! Runs one side of a pair on a trial.
 
-use irpad_ir::{ApInt, GlobalId, Op, Printer, Type};
+use irpad_ir::{ApInt, Op, Printer, Type};
 
-use super::pair::{Pair, SharedGlobal, Side};
+use super::observe::Observations;
+use super::pair::{Pair, Side};
+use super::progress::CycleFinder;
 use super::trace::{Trace, Tracer};
 use super::trial::Trial;
-use crate::machine::{Place, ThreadState};
-use crate::memory::{Memory, Storage};
+use crate::machine::Place;
+use crate::memory::Storage;
 use crate::stop::Outcome;
-use crate::world::Touch;
 use crate::{Byte, Choice, Limits, Machine, Progress, Reason, Stop, Thread, Val, World};
 
-const MEMORY_LIMIT: u64 = 1 << 24;
+const MAX_BYTES: u64 = 1 << 24;
 /// What it costs to set a run up, in steps.
 const SETUP_STEPS: u64 = 100;
 
@@ -35,6 +36,10 @@ pub trait Outside: World {
     fn effects(&self) -> usize;
     /// Whether the last call ended the program.
     fn has_halted(&self) -> bool;
+    /// Whether it has now put in place the memory that the last instruction missed.
+    fn provide(&mut self, _machine: &mut Machine) -> bool {
+        false
+    }
 }
 
 #[derive(Debug)]
@@ -50,24 +55,15 @@ pub enum Ending {
 pub struct Run<'m> {
     pub machine: Machine<'m>,
     pub ending: Ending,
-    pub volatile: Vec<VolatileAccess>,
+    pub observed: Observations,
     pub steps: u64,
     /// Empty unless the pair is traced.
     pub trace: Trace,
 }
 
-pub struct VolatileAccess {
-    pub touch: Touch,
-    pub written: Vec<Byte>,
-    /// The calls with side effects that came before it.
-    pub calls_before: usize,
-}
-
 pub struct Launch<'a, 'm> {
     pub pair: &'a Pair<'m>,
     pub side: &'a Side<'m>,
-    /// Which of a shared global's ids is this side's.
-    pub own_id: fn(&SharedGlobal) -> Option<GlobalId>,
     pub trial: &'a Trial,
     pub arguments: Vec<Val>,
     pub choosing: Choosing<'a>,
@@ -80,14 +76,31 @@ impl Meter {
     }
 }
 
-impl<'m> Launch<'_, 'm> {
+impl<'a, 'm> Launch<'a, 'm> {
+    pub fn of_source(
+        pair: &'a Pair<'m>,
+        trial: &'a Trial,
+        choosing: Choosing<'a>,
+        step_limit: u64,
+    ) -> Self {
+        Self {
+            pair,
+            side: &pair.source,
+            trial,
+            arguments: trial.arguments.clone(),
+            choosing,
+            step_limit,
+        }
+    }
+
     pub fn run(self, outside: &mut dyn Outside, meter: &mut Meter) -> Run<'m> {
-        let module = self.side.module;
+        let (pair, trial, module) = (self.pair, self.trial, self.side.module);
         // An allocation is made before it is paid for, so memory is bounded by the steps too.
-        let given: u64 =
-            self.trial.objects.iter().map(|it| it.size(self.pair).min(MEMORY_LIMIT) + 16).sum();
-        let bytes = self.step_limit.saturating_mul(16).saturating_add(given).min(MEMORY_LIMIT);
+        let given: u64 = trial.objects.iter().map(|it| it.size(pair).min(MAX_BYTES) + 16).sum();
+        let bytes = self.step_limit.saturating_mul(16).saturating_add(given).min(MAX_BYTES);
         let mut machine = Machine::new(module, Limits { steps: u64::MAX, bytes });
+        machine.memory.allocate_from(pair.stack_start());
+        machine.shuffles_undef |= pair.shuffles_undef();
         let placed = self.place_objects(&mut machine);
         // A machine's table of constants is as long as the module's.
         meter.spend(SETUP_STEPS + module.constants.ids().size_hint().0 as u64 / 16);
@@ -96,11 +109,11 @@ impl<'m> Launch<'_, 'm> {
         if let Choosing::Script(script) = self.choosing {
             machine.choices.script = script.to_vec();
         }
-        let (mut volatile, mut trace) = (Vec::new(), Trace::default());
-        let (pair, trial, choosing) = (self.pair, self.trial, self.choosing);
+        let (mut observed, mut trace) = (Observations::default(), Trace::default());
         machine.observed = pair.is_traced;
+        machine.memory.log = Some(Vec::new());
         let ending = placed
-            .map_err(|reason| Stop { reason: *reason, stack: Vec::new() })
+            .map_err(Stop::from)
             .and_then(|()| machine.start(self.side.function, self.arguments))
             .and_then(|thread| {
                 let outside: &mut dyn Outside = if pair.is_traced {
@@ -109,7 +122,7 @@ impl<'m> Launch<'_, 'm> {
                 } else {
                     outside
                 };
-                watch(&mut machine, thread, outside, choosing, &mut volatile)
+                watch(&mut machine, thread, outside, self.choosing, &mut observed)
             });
         let ending = match ending {
             Err(_) if outside.has_halted() => Ending::Halted,
@@ -118,14 +131,16 @@ impl<'m> Launch<'_, 'm> {
         let ran_out = matches!(&ending, Ending::Stopped(stop) if stop.reason == Reason::OutOfSteps);
         let steps = self.step_limit - if ran_out { 0 } else { machine.steps_left };
         meter.spend(steps);
-        Run { machine, ending, volatile, steps, trace }
+        Run { machine, ending, observed, steps, trace }
     }
 
     /// Both sides get the same objects with the same ids, including those that only one names.
     fn place_objects(&self, machine: &mut Machine) -> Outcome<()> {
         let (module, mut initialised) = (self.side.module, None);
         for (object, id) in self.trial.objects.iter().zip(self.trial.ids()) {
-            let global = self.trial.global(self.pair, id).and_then(self.own_id);
+            let shared = self.trial.global(self.pair, id);
+            let global =
+                shared.and_then(|it| if self.side.is_source { it.source } else { it.target });
             let (storage, size) = match global.map(|id| (id, module.global(id))) {
                 Some((id, own)) if own.as_function().is_some() => (Storage::Function(id), 0),
                 Some((id, own)) => {
@@ -133,13 +148,15 @@ impl<'m> Launch<'_, 'm> {
                 }
                 None => (Storage::Input, object.size(self.pair)),
             };
-            if size > MEMORY_LIMIT {
+            if size > MAX_BYTES {
                 return Err(Reason::OutOfMemory.into());
             }
             machine.spend(4 + size / 8)?;
             let mut bytes = object.bytes.clone().unwrap_or_default();
             bytes.resize(size as usize, Byte::default());
-            let pointer = machine.memory.place(storage, object.address, bytes)?;
+            machine.memory.has_pending |=
+                bytes.first().is_some_and(|it| it.pending_number().is_some());
+            let pointer = machine.memory.place_as(id, storage, object.address, bytes)?;
             machine.memory.expose(id);
             if let Some(placed) = machine.memory.object_mut(id) {
                 placed.writable = object.is_writable;
@@ -158,10 +175,6 @@ impl<'m> Launch<'_, 'm> {
 }
 
 impl Run<'_> {
-    pub fn touches(&self) -> &[Touch] {
-        self.machine.memory.log.as_deref().unwrap_or_default()
-    }
-
     pub fn stopped_in_a_call(&self) -> bool {
         let Ending::Stopped(stop) = &self.ending else { return false };
         let op = |&(function, inst)| Some(self.machine.module.body(function)?.op(inst));
@@ -171,6 +184,12 @@ impl Run<'_> {
     pub fn reason(&self) -> Option<&Reason> {
         if let Ending::Stopped(stop) = &self.ending { Some(&stop.reason) } else { None }
     }
+
+    /// Whether control went back to the caller, which can then look at memory.
+    pub fn came_back(&self) -> bool {
+        matches!(self.ending, Ending::Returned(_))
+            || matches!(self.reason(), Some(Reason::Unwind(_)))
+    }
 }
 
 fn watch<'m>(
@@ -178,37 +197,38 @@ fn watch<'m>(
     mut thread: Thread<'m>,
     outside: &mut dyn Outside,
     choosing: Choosing,
-    volatile: &mut Vec<VolatileAccess>,
+    observed: &mut Observations,
 ) -> Result<Ending, Stop> {
-    machine.memory.log = Some(Vec::new());
-    let (mut logged, mut cycles) = (0, CycleFinder::default());
+    let mut cycles = CycleFinder::default();
     loop {
-        let place = thread.place().expect("a thread that has not returned");
-        if cycles.has_returned(machine, &thread, place, outside.effects() + volatile.len()) {
-            return Ok(Ending::Endless);
+        let place @ (_, function, inst) = thread.place().expect("a thread that has not returned");
+        let effects = outside.effects() + observed.ordered.len();
+        if let Some(ending) = cycles.check(machine, &thread, place, effects) {
+            return ending;
         }
+        let op = machine.module.body(function).expect("a function that is running").op(inst);
+        let calls_before = outside.effects();
+        machine.memory.missed = None;
         let progress = machine.advance(&mut thread, outside);
+        // An address that strays is poison; anything else that misses memory stops where it is.
+        let can_repeat = match progress {
+            Ok(_) => matches!(op, Op::Gep { .. }),
+            Err(_) => {
+                op != Op::Ret && thread.place() == Some(place) && outside.effects() == calls_before
+            }
+        };
+        if can_repeat && machine.memory.missed.is_some() && outside.provide(machine) {
+            thread.go_back_to(inst);
+            continue;
+        }
+        observed.note(machine, &thread, place, calls_before);
         if let Choosing::Poison { spares_nans } = choosing {
             poison_what_was_chosen(machine, &mut thread, place, spares_nans)?;
         }
-        let log = machine.memory.log.as_deref().unwrap_or_default();
-        for &touch in log[logged..].iter().filter(|touch| touch.volatile) {
-            let written = written_by(&machine.memory, touch).unwrap_or_default();
-            volatile.push(VolatileAccess { touch, written, calls_before: outside.effects() });
-        }
-        logged = log.len();
         if let Some(Progress::Returned(value)) = progress? {
             return Ok(Ending::Returned(value));
         }
     }
-}
-
-fn written_by(memory: &Memory, touch: Touch) -> Option<Vec<Byte>> {
-    let object = memory.object(touch.pointer.object.filter(|_| touch.is_write)?)?;
-    Some(
-        object.bytes[(touch.pointer.address - object.address) as usize..][..touch.size as usize]
-            .to_vec(),
-    )
 }
 
 /// Fails if the instruction at `place` made a choice that may have affected more than its value.
@@ -238,36 +258,4 @@ fn poison_what_was_chosen(
     }
     thread.poison(inst);
     Ok(())
-}
-
-/// Brent's method: the state is saved at ever longer intervals, and compared a few times in each.
-#[derive(Default)]
-struct CycleFinder {
-    steps: u64,
-    saved: Option<(Place, usize, ThreadState, Memory)>,
-    comparisons_left: u32,
-}
-
-impl CycleFinder {
-    /// `effects` counts what the world has seen of the run.
-    fn has_returned(
-        &mut self,
-        machine: &Machine,
-        thread: &Thread,
-        place: Place,
-        effects: usize,
-    ) -> bool {
-        self.steps += 1;
-        if self.steps >= 1 << 11 && self.steps.is_power_of_two() {
-            self.saved = Some((place, effects, thread.state(), machine.memory.clone()));
-            self.comparisons_left = 4;
-            return false;
-        }
-        let Some((old_place, old_effects, state, memory)) = &self.saved else { return false };
-        if self.comparisons_left == 0 || (place, effects) != (*old_place, *old_effects) {
-            return false;
-        }
-        self.comparisons_left -= 1;
-        *state == thread.state() && memory.holds_the_same(&machine.memory)
-    }
 }

@@ -1,11 +1,9 @@
 //! Proves a refinement by running every input, where there are few.
 
-use irpad_ir::attributes::AttrKind;
-
 use super::judge::{Finding, Judge};
 use super::pair::Pair;
-use super::survey::Traits;
-use super::trial::{LAST_CALL, Trial};
+use super::summary::Traits;
+use super::trial::Trial;
 use crate::Val;
 use crate::bytes::{filled, width};
 
@@ -15,6 +13,7 @@ const LEAST_COST: u64 = 200;
 pub enum Exhaustion {
     /// The target refines the source on each of so many inputs, and there are no others.
     Complete(u64),
+    AlwaysUndefined,
     /// The trial that did not agree.
     Stopped(Trial, Finding),
 }
@@ -23,6 +22,7 @@ pub enum Exhaustion {
 pub fn exhaust(judge: &mut Judge) -> Option<Exhaustion> {
     let count = input_count(judge.pair).filter(|&count| count <= judge.meter.left / LEAST_COST)?;
     let module = judge.pair.source.module;
+    let mut is_ever_defined = false;
     for number in 0..count {
         let mut rest = number;
         let mut scalar = |ty| {
@@ -35,19 +35,16 @@ pub fn exhaust(judge: &mut Judge) -> Option<Exhaustion> {
             judge.pair.source.params().iter().map(|&ty| filled(module, ty, &mut scalar).ok());
         let trial = Trial {
             arguments: arguments.collect::<Option<_>>()?,
-            objects: Vec::new(),
-            call_results: Vec::new(),
             seed: number,
-            callees_write: false,
-            last_call: LAST_CALL,
+            ..Trial::default()
         };
         match judge.judge(&trial) {
-            Finding::Agrees { is_complete: true } | Finding::Undefined { is_sure: true }
-                if judge.meter.left > 0 => {}
+            Finding::Agrees { is_complete: true } if judge.meter.left > 0 => is_ever_defined = true,
+            Finding::Undefined { is_sure: true } if judge.meter.left > 0 => {}
             finding => return Some(Exhaustion::Stopped(trial, finding)),
         }
     }
-    Some(Exhaustion::Complete(count))
+    Some(if is_ever_defined { Exhaustion::Complete(count) } else { Exhaustion::AlwaysUndefined })
 }
 
 /// Each scalar takes every value, and poison.
@@ -70,7 +67,7 @@ fn input_count(pair: &Pair) -> Option<u64> {
     count
 }
 
-/// Nothing outside the functions has a say, and a run would show all that the target promises.
+/// Nothing outside the functions has a say, and a run would show all that the target claims.
 fn is_closed(pair: &Pair) -> bool {
     let (source, target) = (&pair.source, &pair.target);
     let is_self_contained = [source, target].iter().all(|side| {
@@ -78,14 +75,12 @@ fn is_closed(pair: &Pair) -> bool {
             side.module.body(id).is_some() && !side.module.global(id).linkage.is_interposable()
                 || side.module.intrinsic(id).is_some()
         };
-        side.survey.reached[1..].iter().all(is_known)
-            && side.survey.unmodelled.is_none()
-            && !side.survey.traits.intersects(Traits::SYNCHRONISES | Traits::MAKES_POINTERS)
+        side.summary.reached[1..].iter().all(is_known)
+            && side.summary.unmodelled.is_empty()
+            && !side.summary.traits.intersects(Traits::DEPENDS_ON_TARGET | Traits::MAKES_POINTERS)
     });
-    let unwatched = [AttrKind::Speculatable, AttrKind::NoRecurse, AttrKind::MustProgress];
-    let adds = |kind| target.claims.has(kind) && !source.claims.has(kind);
     is_self_contained
         && pair.globals.is_empty()
-        && !target.survey.traits.contains(Traits::SEPARATES_ACCESSES)
-        && !unwatched.into_iter().any(adds)
+        && !target.summary.traits.contains(Traits::SEPARATES_ACCESSES)
+        && pair.added_claim().is_none()
 }

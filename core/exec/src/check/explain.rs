@@ -1,15 +1,15 @@
 //! Puts trials and outcomes into words.
 
-use irpad_ir::{GlobalId, Module, Printer, Type, Value};
+use irpad_ir::{Module, Printer, Type, Value};
 
 use super::compare::{Mismatch, number};
 use super::event::{Answer, Event};
 use super::execute::{Ending, Run};
 use super::pair::{Pair, Side};
 use super::record::Record;
-use super::trial::{Trial, objects_in, scalars};
+use super::trial::Trial;
 use super::verdict::Counterexample;
-use crate::{Byte, ObjectId, Reason, Val, show};
+use crate::{Byte, Callee, ObjectId, Pointer, Reason, Val, show};
 
 /// Of calls, and of runs of bytes.
 const MAX_SHOWN: usize = 48;
@@ -26,16 +26,15 @@ pub fn counterexample(
         format!("{name} = {}", value_text(pair, trial, side.module, ty, value))
     };
     let arguments = trial.arguments.iter().zip(side.params()).zip(0..).map(argument).collect();
-    let values = trial.arguments.iter().chain(&record.results);
-    let held = trial
-        .objects
-        .iter()
-        .flat_map(|it| it.bytes.iter().flatten())
-        .filter_map(|byte| byte.object);
-    let mentioned: Vec<ObjectId> = values.flat_map(objects_in).chain(held).collect();
+    let calls = record.events.iter().filter_map(|event| event_text(pair, trial, event));
+    let calls: Vec<String> = calls.take(MAX_SHOWN).collect();
+    let given = trial.arguments.iter().flat_map(Val::objects);
+    let mentioned: Vec<ObjectId> = given.chain(trial.public_objects()).collect();
     let object = |id: ObjectId| {
         let (object, name) = (&trial.objects[id.index()], object_name(pair, trial, id));
-        let is_named = mentioned.contains(&id) || mismatch.target.contains(&name);
+        let mut texts = calls.iter().chain([&mismatch.source, &mismatch.target]);
+        let is_named =
+            mentioned.contains(&id) || object.address == 0 || texts.any(|it| it.contains(&name));
         let bytes = object.bytes.as_ref().filter(|_| object.global.is_some() || is_named)?;
         let access = if object.is_writable { "" } else { ", read-only" };
         Some(format!(
@@ -44,31 +43,43 @@ pub fn counterexample(
             object.address
         ))
     };
-    let calls = record.events.iter().filter_map(|event| event_text(pair, trial, event));
     Counterexample {
         arguments,
         memory: trial.ids().filter_map(object).collect(),
-        calls: calls.take(MAX_SHOWN).collect(),
+        calls,
         source: mismatch.source.clone(),
         target: mismatch.target.clone(),
+        liberty: mismatch.liberty,
     }
 }
 
 /// `None` if the callee did nothing but return.
 fn event_text(pair: &Pair, trial: &Trial, event: &Event) -> Option<String> {
-    let fill = |&(id, byte): &(ObjectId, u8)| {
-        format!("fills {} with {byte:02x}", object_name(pair, trial, id))
+    let write = |(start, bytes): &(Pointer, Vec<Byte>)| {
+        let id = start.object.expect("the object that was written");
+        let offset = trial.object(id).map_or(0, |it| start.address - it.address);
+        format!(
+            "writes {} at {}",
+            bytes_text(pair, trial, bytes),
+            place_text(pair, trial, id, offset)
+        )
     };
     let answer = match &event.answer {
         Answer::Value(value) if event.result_type != Type::VOID => Some(format!(
             "returns {}",
             value_text(pair, trial, pair.source.module, event.result_type, value)
         )),
-        Answer::Fresh(_, size) => Some(format!("returns {size} new bytes of zeros")),
+        Answer::Fresh(_, allocation) => Some(format!("returns {} new bytes", allocation.size)),
+        Answer::Argument(index)
+            if !event.attributes.param_has(*index, irpad_ir::attributes::AttrKind::Returned) =>
+        {
+            Some(format!("returns its argument {}", index + 1))
+        }
+        Answer::Unwind(_) => Some("unwinds".to_owned()),
         Answer::Halt => Some("does not return".to_owned()),
         Answer::Value(_) | Answer::Argument(_) => None,
     };
-    let deeds: Vec<String> = event.fills.iter().map(fill).chain(answer).collect();
+    let deeds: Vec<String> = event.writes.iter().map(write).chain(answer).collect();
     let call = call_text(
         pair,
         trial,
@@ -83,12 +94,28 @@ pub fn call_text(
     pair: &Pair,
     trial: &Trial,
     side: &Side,
-    callee: GlobalId,
+    callee: Callee,
     (types, values): (&[Type], &[Val]),
 ) -> String {
     let argument = |(&ty, value)| value_text(pair, trial, side.module, ty, value);
     let arguments: Vec<String> = types.iter().zip(values).map(argument).collect();
-    format!("{}({})", side.version.name(callee), arguments.join(", "))
+    format!("{}({})", callee_text(pair, trial, side, callee), arguments.join(", "))
+}
+
+pub fn callee_text(pair: &Pair, trial: &Trial, side: &Side, callee: Callee) -> String {
+    match callee {
+        Callee::Function(id) => side.version.name(id).to_owned(),
+        Callee::Address(Pointer { object: Some(id), address, .. }) => place_text(
+            pair,
+            trial,
+            id,
+            trial.object(id).map_or(0, |it| address.wrapping_sub(it.address)),
+        ),
+        Callee::Address(pointer) => format!("{:#x}", pointer.address),
+        Callee::InlineAsm(constant) => {
+            Printer::new(side.module).value_text(side.function, constant.into())
+        }
+    }
 }
 
 pub fn ending_text(pair: &Pair, trial: &Trial, side: &Side, run: &Run) -> String {
@@ -124,6 +151,7 @@ pub fn ending_text(pair: &Pair, trial: &Trial, side: &Side, run: &Run) -> String
     match &stop.reason {
         Reason::Undefined(why) => format!("is undefined{}: {why}", place.unwrap_or_default()),
         Reason::Exit(status) => format!("exits with status {status}"),
+        Reason::Unwind(_) => "unwinds".to_owned(),
         Reason::Abort => "aborts".to_owned(),
         Reason::Unsupported(_) | Reason::OutOfSteps | Reason::OutOfMemory => {
             "could not be run".to_owned()
@@ -134,7 +162,7 @@ pub fn ending_text(pair: &Pair, trial: &Trial, side: &Side, run: &Run) -> String
 pub fn value_text(pair: &Pair, trial: &Trial, module: &Module, ty: Type, value: &Val) -> String {
     // A local may be gone by now, so a pointer to one is shown without its offset.
     let address_in_value = |id| {
-        scalars(value).into_iter().find_map(|scalar| match scalar {
+        value.scalars().into_iter().find_map(|scalar| match scalar {
             Val::Pointer(pointer) if pointer.object == Some(id) => Some(pointer.address),
             _ => None,
         })

@@ -1,5 +1,6 @@
 //! One concrete way to call a function.
 
+use super::CallScript;
 use crate::{Byte, Val};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -8,16 +9,17 @@ pub struct Inputs {
     pub arguments: Vec<Val>,
     /// The memory that exists at the call. A pointer names the first of these `ObjectId::nth(0)`.
     pub objects: Vec<InputObject>,
-    /// What the source's calls of unknown functions give back, in order. Later calls get
-    /// seeded values.
-    pub call_results: Vec<Val>,
+    /// What the source's calls of unknown functions do, in order.
+    pub calls: Vec<CallScript>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputObject {
     /// The global variable of the source module that this is, if it is one.
     pub global: Option<irpad_ir::GlobalId>,
-    /// Never zero, and clear of the other objects.
+    pub space: u32,
+    /// Clear of the other objects.
     pub address: u64,
     pub bytes: Vec<Byte>,
+    pub is_writable: bool,
 }

@@ -1,21 +1,26 @@
 //! What one trial shows. A mismatch is a difference only if no choice of the source gives
 //! the target outcome.
 
-use irpad_ir::ApInt;
+use irpad_ir::attributes::{AttrKind, Position};
+use irpad_ir::{ApInt, GlobalId, Inst};
+use rustc_hash::FxHashMap;
 
+use super::aliasing::any_overlap;
+use super::breaches::Conduct;
+use super::changes::{Change, changes};
 use super::choices::{is_enumerable, next_script, open_bit_count};
 use super::compare::Mismatch;
 use super::event::Event;
 use super::execute::{Choosing, Ending, Meter};
 use super::pair::Pair;
-use super::promises::{Certainty, accesses_overlap, broken_promise};
 use super::random::Random;
 use super::record::{Record, record};
 use super::replay::{Replay, replay};
-use super::survey::Traits;
-use super::trial::{Trial, scalars};
+use super::summary::Traits;
+use super::trial::Trial;
+use super::verdict::Liberty;
 use crate::world::Choices;
-use crate::{Choice, Reason, Val};
+use crate::{Choice, Obstacle, Reason, Val};
 
 /// The most open bits whose every value is tried.
 const ENUMERATED_BITS: u64 = 10;
@@ -37,9 +42,9 @@ pub enum Finding {
     /// The source run did not end within its steps and its memory.
     TooLong,
     /// Nothing was shown, for this reason.
-    Void(String),
+    Inconclusive(Obstacle),
     /// The runs disagreed, but that may be allowed.
-    Doubt(String),
+    Doubt(Obstacle),
     Differs(Mismatch),
 }
 
@@ -49,10 +54,31 @@ pub struct Judge<'a> {
     /// For a run of the source.
     pub step_limit: u64,
     /// Try every choice of the target, and not just a few.
-    pub is_thorough: bool,
+    is_thorough: bool,
+    /// A difference that needs one of these does not count.
+    pub excused: Vec<Liberty>,
+    /// The changes that no agreeing trial has run yet.
+    pub unrun: Vec<Change>,
+    /// For each time that the source makes a convergent call at a place, where the target does.
+    convergence: FxHashMap<(CallPlace, usize), Option<CallPlace>>,
 }
 
+type CallPlace = (GlobalId, Inst);
+
 impl<'a> Judge<'a> {
+    pub fn new(pair: &'a Pair<'a>, step_limit: u64) -> Self {
+        let (meter, unrun, (excused, convergence)) =
+            (Meter { left: 0 }, changes(pair), Default::default());
+        Self { pair, meter, step_limit, is_thorough: false, excused, unrun, convergence }
+    }
+
+    pub fn thoroughly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_thorough = true;
+        let result = work(self);
+        self.is_thorough = false;
+        result
+    }
+
     pub fn judge(&mut self, trial: &Trial) -> Finding {
         let source = self.record(trial, Choosing::Script(&[]));
         if let Some(finding) = self.discount(trial, &source) {
@@ -99,33 +125,27 @@ impl<'a> Judge<'a> {
 
     /// Why nothing can be learnt from this run of the source.
     fn discount(&self, trial: &Trial, source: &Record) -> Option<Finding> {
-        let (side, run) = (&self.pair.source, &source.run);
-        let is_stuck = matches!(run.ending, Ending::Endless)
-            && side.survey.traits.contains(Traits::MUST_PROGRESS);
+        let (pair, run) = (self.pair, &source.run);
+        let is_sure = is_enumerable(&run.machine.choices) && !run.observed.has_missed_memory;
         match run.reason() {
-            Some(Reason::Undefined(_)) => {
-                Some(Finding::Undefined { is_sure: is_enumerable(&run.machine.choices) })
-            }
+            Some(Reason::Undefined(_)) => Some(Finding::Undefined { is_sure }),
             Some(Reason::OutOfSteps | Reason::OutOfMemory) => Some(Finding::TooLong),
             Some(Reason::Unsupported(what)) => {
-                Some(Finding::Void(format!("the interpreter lacks {what}")))
+                Some(Finding::Inconclusive(Obstacle::NotRunnable(what.clone())))
             }
-            _ if is_stuck
-                || broken_promise(self.pair, trial, side, run, Certainty::Possible).is_some() =>
-            {
-                Some(Finding::Undefined { is_sure: false })
-            }
-            _ => None,
+            _ => Conduct { pair, trial, side: &pair.source, run }
+                .breach()
+                .map(|_| Finding::Undefined { is_sure: false }),
         }
     }
 
     fn weigh(&mut self, trial: &Trial, source: &Record, target: &Replay) -> Finding {
-        let Some(mismatch) = &target.mismatch else { return agreement(source, target) };
-        let spares_nans = !self.pair.source.survey.can_tell_nans_apart();
+        let Some(mismatch) = &target.mismatch else { return self.agreement(source, target) };
+        let spares_nans = !self.pair.source.summary.can_tell_nans_apart();
         let choices = &source.run.machine.choices;
         let choice =
             choices.kinds.iter().find(|&&kind| !(spares_nans && kind == Choice::NanPayload));
-        let Some(&choice) = choice else { return self.confirm(source, mismatch.clone()) };
+        let Some(&choice) = choice else { return self.confirm(trial, source, mismatch.clone()) };
 
         let script = &target.run.machine.choices.script;
         let blind = self.record(trial, Choosing::Poison { spares_nans });
@@ -135,7 +155,7 @@ impl<'a> Judge<'a> {
             // The first run's words are better, as they have values in place of poison.
             let source_text =
                 if sure.target == mismatch.target { &mismatch.source } else { &sure.source };
-            return self.confirm(source, Mismatch { source: source_text.clone(), ..sure });
+            return self.confirm(trial, source, Mismatch { source: source_text.clone(), ..sure });
         }
         for guess in guesses(trial, choices, target) {
             if let Ok(finding) = self.attempt(trial, &guess, script) {
@@ -144,8 +164,11 @@ impl<'a> Judge<'a> {
         }
         match self.enumerate(trial, script) {
             Ok(finding) => finding,
-            Err(true) => self.confirm(source, mismatch.clone()),
-            Err(false) => Finding::Doubt(format!("the outcome depends on {}", choice_text(choice))),
+            Err(true) => self.confirm(trial, source, mismatch.clone()),
+            Err(false) => Finding::Doubt(Obstacle::Mismatch(format!(
+                "the outcome depends on {}",
+                choice_text(choice)
+            ))),
         }
     }
 
@@ -164,7 +187,7 @@ impl<'a> Judge<'a> {
         }
         let target = self.replay(trial, &source, target);
         match target.mismatch {
-            None => Ok(agreement(&source, &target)),
+            None => Ok(self.agreement(&source, &target)),
             mismatch => Err((source, mismatch).into()),
         }
     }
@@ -184,47 +207,108 @@ impl<'a> Judge<'a> {
             // The results of pure calls go by their order, which a choice may change.
             is_refuted &= is_enumerable(choices)
                 && !source.events.iter().any(Event::is_pure)
-                && mismatch
-                    .is_some_and(|it| matches!(self.confirm(&source, it), Finding::Differs(_)));
+                && mismatch.is_some_and(|it| {
+                    matches!(self.confirm(trial, &source, it), Finding::Differs(_))
+                });
             script = next_script(choices).ok_or(is_refuted)?;
         }
         Err(false)
     }
 
     /// A mismatch that no choice explains is a difference, unless something unmodelled allows it.
-    fn confirm(&self, source: &Record, mismatch: Mismatch) -> Finding {
-        let may_be_separate = self.pair.source.survey.traits.contains(Traits::SEPARATES_ACCESSES)
-            && (accesses_overlap(&source.run)
-                || source.events.iter().any(|it| !it.fills.is_empty()));
-        let aliasing = may_be_separate.then(|| "aliasing metadata is not modelled".to_owned());
-        match mismatch
-            .doubt
-            .as_ref()
-            .or(self.pair.doubt.as_ref())
-            .or(source.doubt.as_ref())
-            .or(aliasing.as_ref())
-        {
-            Some(why) => Finding::Doubt(why.clone()),
-            None => Finding::Differs(mismatch),
+    fn confirm(&self, trial: &Trial, source: &Record, mismatch: Mismatch) -> Finding {
+        let (pair, run) = (self.pair, &source.run);
+        let liberty = self.liberty(trial, source, &mismatch);
+        if liberty.is_some_and(|it| self.excused.contains(&it)) {
+            return Finding::Undefined { is_sure: false };
         }
+        let may_be_separate = pair.source.summary.traits.contains(Traits::SEPARATES_ACCESSES)
+            && any_overlap(run.observed.touches());
+        let has_leaked =
+            Conduct { pair, trial, side: &pair.source, run }.leaked_addresses().any(|it| !it.1);
+        let doubts = [
+            mismatch.doubt.as_deref(),
+            pair.doubt.as_deref(),
+            source.doubt.as_deref(),
+            may_be_separate.then_some("!invariant.group and access groups are not modelled"),
+            has_leaked.then_some("the source looks at an address that it says it does not capture"),
+        ];
+        let doubt = doubts.into_iter().flatten().next().map(str::to_owned);
+        match doubt {
+            Some(why) => Finding::Doubt(Obstacle::Mismatch(why)),
+            None => Finding::Differs(Mismatch { liberty, ..mismatch }),
+        }
+    }
+
+    fn liberty(&self, trial: &Trial, source: &Record, mismatch: &Mismatch) -> Option<Liberty> {
+        let (pair, machine) = (self.pair, &source.run.machine);
+        let is_freed = |(index, argument): (usize, &Val)| {
+            pair.source.attributes.dereferenceable_bytes(Position::Param(index), true) > 0
+                && argument.objects().any(|id| machine.memory.object(id).is_none())
+        };
+        if trial.arguments.iter().any(Val::has_undef) {
+            Some(Liberty::UndefInput)
+        } else if machine.has_copied_poison
+            && pair.target.summary.copy_count < pair.source.summary.copy_count
+        {
+            Some(Liberty::PoisonInMemory)
+        } else {
+            let is_it =
+                mismatch.reads_freed_memory && trial.arguments.iter().enumerate().any(is_freed);
+            is_it.then_some(Liberty::DereferenceableAfterFree)
+        }
+    }
+
+    /// What a replay without a mismatch shows.
+    fn agreement(&mut self, source: &Record, target: &Replay) -> Finding {
+        let doubt = |why: &str| Finding::Doubt(Obstacle::Mismatch(why.to_owned()));
+        match target.run.reason() {
+            Some(Reason::OutOfSteps) if target.run.steps > target_limit(source) / 2 => {
+                return doubt("the target did not end where the source did");
+            }
+            Some(Reason::OutOfSteps | Reason::OutOfMemory) => {
+                return Finding::Inconclusive(Obstacle::TooLong);
+            }
+            Some(Reason::Unsupported(what)) => {
+                return Finding::Doubt(Obstacle::NotRunnable(what.clone()));
+            }
+            _ if !self.keeps_convergence(source, target) => {
+                return doubt(
+                    "threads that make a convergent call together in the source may not in the target",
+                );
+            }
+            _ => {}
+        }
+        let runs = [&target.run, &source.run];
+        self.meter.spend(self.unrun.len() as u64 / 4);
+        self.unrun.retain(|it| {
+            !runs[usize::from(it.is_source)].observed.coverage.contains(&it.milestone)
+        });
+        let is_complete = !target.has_excused_nan
+            && source.events.is_empty()
+            && !source.run.observed.has_missed_memory;
+        Finding::Agrees { is_complete }
+    }
+
+    /// Each trial stands for a thread. Those that meet at one call of the source must all make one
+    /// call of the target, or all none.
+    fn keeps_convergence(&mut self, source: &Record, target: &Replay) -> bool {
+        let mut counts = FxHashMap::<CallPlace, usize>::default();
+        let calls = source.events.iter().zip(&target.places);
+        let mut convergent = calls.filter(|it| it.0.attributes.has(AttrKind::Convergent));
+        // A run that is cut short need not have got to the calls that have no side effects.
+        let is_whole = matches!(source.run.ending, Ending::Returned(_));
+        convergent.all(|(event, &place)| {
+            let count = counts.entry(event.place).or_default();
+            *count += 1;
+            place.is_none() && !is_whole
+                || *self.convergence.entry((event.place, *count)).or_insert(place) == place
+        })
     }
 }
 
 fn target_limit(source: &Record) -> u64 {
     source.run.steps.saturating_mul(TARGET_FACTOR).saturating_add(TARGET_ALLOWANCE)
-}
-
-/// What a replay without a mismatch shows.
-fn agreement(source: &Record, target: &Replay) -> Finding {
-    match target.run.reason() {
-        Some(Reason::OutOfSteps) if target.run.steps > target_limit(source) / 2 => {
-            Finding::Doubt("the target did not end where the source did".to_owned())
-        }
-        Some(Reason::OutOfSteps) => Finding::Void("the budget ran out".to_owned()),
-        Some(Reason::OutOfMemory) => Finding::Void("the target needs too much memory".to_owned()),
-        Some(Reason::Unsupported(what)) => Finding::Doubt(format!("the interpreter lacks {what}")),
-        _ => Finding::Agrees { is_complete: !target.has_excused_nan && source.events.is_empty() },
-    }
 }
 
 /// All ones, and then random bits unless the source has too many choices to match them.
@@ -256,7 +340,7 @@ fn guesses(trial: &Trial, source: &Choices, target: &Replay) -> Vec<Vec<ApInt>> 
             Val::Pointer(pointer) => Some(ApInt::new(64, pointer.address)),
             _ => None,
         };
-        scalars(value).into_iter().filter_map(number).collect()
+        value.scalars().into_iter().filter_map(number).collect()
     };
     let result = if let Ending::Returned(result) = &target.run.ending {
         numbers(result)

@@ -1,10 +1,10 @@
 //! The functions that an optimiser knows by name. It may fold their calls, or turn one into
 //! another, so they cannot be taken for arbitrary functions.
 
+use irpad_ir::Module;
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::callee::{Callee, LibFunc};
 
-use super::effects::Claims;
 use crate::memory::Storage;
 use crate::stop::{Outcome, undefined, unsupported};
 use crate::{Call, Machine, Val};
@@ -17,7 +17,8 @@ const PREFIXES: [&str; 14] = [
 const SUFFIXES: [&str; 4] = ["_chk", "_finite", "_unlocked", "_stret"];
 
 /// Intrinsics count too, except those of Intel's GPUs, of which LLVM knows only the attributes.
-pub fn is_known_to_optimisers(name: &[u8], claims: Claims) -> bool {
+pub fn is_known_to_optimisers(module: &Module, call: &Call) -> bool {
+    let (name, claims) = (call.name(module), call.attributes(module));
     let is_listed = LibFunc::from_name(name).is_some_and(|function| !function.is_opaque());
     let is_intrinsic = name.starts_with(b"llvm.") && Callee::from_name(name) != Callee::GenISA;
     let name = String::from_utf8_lossy(name);
@@ -30,8 +31,8 @@ pub fn is_known_to_optimisers(name: &[u8], claims: Claims) -> bool {
 }
 
 /// No optimiser may change the integer and float arguments of such a function.
-pub fn prints_its_numbers(name: &[u8]) -> bool {
-    LibFunc::from_name(name).is_some_and(LibFunc::prints)
+pub fn prints_its_numbers(module: &Module, call: &Call) -> bool {
+    LibFunc::from_name(call.name(module)).is_some_and(LibFunc::prints)
 }
 
 /// Runs the call if the interpreter has that function. Allocation always succeeds. Under
@@ -39,9 +40,9 @@ pub fn prints_its_numbers(name: &[u8]) -> bool {
 pub fn run(machine: &mut Machine, call: &Call) -> Outcome<Option<Val>> {
     let module = machine.module;
     let is_no_builtin = |body| module.is_no_builtin(body, call.inst);
-    let function = module.lib_func(call.callee);
+    let function = call.callee.function().and_then(|callee| module.lib_func(callee));
     let is_lookalike =
-        function.is_none() && LibFunc::from_name(module.global_name(call.callee)).is_some();
+        function.is_none() && LibFunc::from_name(call.name(module)).is_some();
     if is_lookalike || function.is_some() && module.body(call.caller).is_some_and(is_no_builtin) {
         return Ok(None);
     }

@@ -1,33 +1,40 @@
 //! Does the target refine the source?
 //!
-//! Each pair of functions is run on seeded [`trial`]s. The source is [`record`]ed, the target
-//! one is [`replay`]ed against the record, and the [`judge`] says what a mismatch shows. The
-//! [`search`] spends the budget on that and on the prover.
+//! Each pair of functions is run on [`trial`]s, which are made by [`explore`]. The source is
+//! [`record`]ed, the target is [`replay`]ed against the record, and the [`judge`] says what a
+//! mismatch shows. The [`search`] spends the budget on that and on the prover.
 
+mod aliasing;
+mod breaches;
 mod carry;
+mod changes;
 mod choices;
 mod compare;
+mod describe;
 mod effects;
 mod ending;
 mod event;
 mod execute;
 mod exhaust;
 mod explain;
-mod generate;
+mod explore;
 mod hidden;
 mod inputs;
+mod interface;
 mod judge;
 mod library;
+mod observe;
 mod opaque;
+mod ordered;
 mod pair;
-mod promises;
+mod progress;
 mod random;
 mod record;
 mod replay;
 mod rerun;
 mod search;
 mod shrink;
-mod survey;
+mod summary;
 mod trace;
 mod trial;
 mod untouched;
@@ -38,10 +45,13 @@ use std::cell::LazyCell;
 
 use irpad_ir::{GlobalId, Module};
 
+use crate::Obstacle;
 pub use inputs::{InputObject, Inputs};
+use interface::{changed_globals, changed_linkage, is_discardable, keeps_abi};
 use pair::Pair;
 pub use rerun::{Rerun, RerunEnding, Reruns};
-pub use verdict::{Counterexample, FunctionCheck, Method, Verdict};
+pub use trial::{CallScript, Response};
+pub use verdict::{Counterexample, FunctionCheck, Liberty, Method, Verdict};
 use version::Version;
 
 /// How the target module came from the source.
@@ -57,117 +67,140 @@ pub enum Descent<'a> {
     StepChanging(&'a str),
 }
 
-/// Checks each function that either module defines, in about `budget` steps in all.
+/// How to check. A budget alone will do for one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// About how many steps each function may take, so that its verdict does not depend on the rest.
+    pub budget: u64,
+    /// Whether an argument without `noundef` may be undef.
+    pub undef_input: bool,
+    /// Whether a difference that needs a [`Liberty`] is noted beside the verdict, and not as one.
+    pub allows_liberties: bool,
+    /// How many counterexamples come with their [`Reruns`].
+    pub max_reruns: usize,
+}
+
+impl From<u64> for Options {
+    fn from(budget: u64) -> Self {
+        Self { budget, undef_input: true, allows_liberties: false, max_reruns: 0 }
+    }
+}
+
+/// Checks each function that either module defines, and whatever else other modules can see.
 pub fn check_modules(
     before: &Module,
     after: &Module,
     descent: Descent,
-    budget: u64,
+    options: impl Into<Options>,
 ) -> Vec<FunctionCheck> {
-    let checks = check_modules_with_reruns(before, after, descent, budget, 0);
-    checks.into_iter().map(|(check, _)| check).collect()
-}
-
-/// As [`check_modules`], with the runs of the first `most_reruns` counterexamples.
-pub fn check_modules_with_reruns(
-    before: &Module,
-    after: &Module,
-    descent: Descent,
-    budget: u64,
-    mut most_reruns: usize,
-) -> Vec<(FunctionCheck, Option<Reruns>)> {
-    let share_ids = descent != Descent::Unrelated;
+    let (mut options, share_ids) = (options.into(), descent != Descent::Unrelated);
     let [source, target] = Version::both(before, after, share_ids);
-    let touched = untouched::touched_globals(&source, &target);
-    let defined_target = |id| source.partner(id).filter(|&id| after.body(id).is_some());
-    let definitions = before.definitions();
-    let count =
-        definitions.iter().filter(|&&id| touched[id] && defined_target(id).is_some()).count();
-    let share = budget / count.max(1) as u64;
+    let (changed, touched) = untouched::changed_and_touched(&source, &target);
     let bare_modules = LazyCell::new(|| opaque::without_untouched([&source, &target], &touched));
     let bare = LazyCell::new(|| {
         bare_modules.as_ref().map(|[before, after]| Version::both(before, after, share_ids))
     });
+    let added_calls = if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
 
-    let mut verdict = |id: GlobalId| match (defined_target(id), descent) {
-        (None, _) => (Verdict::Removed { is_needed: !is_discardable(before, id) }, None),
-        _ if !touched[id] => (Verdict::Proved(Method::Unchanged), None),
-        (_, Descent::StepChanging(why)) => (Verdict::Unknown(format!("the pass {why}")), None),
-        (Some(partner), _) => {
-            let added =
-                if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
-            let pair = Pair::new((&source, id), (&target, partner), added);
-            let outcome = verdict_of(pair, share, &mut most_reruns);
-            let is_too_long =
-                matches!(&outcome.0, Verdict::Unknown(why) if why == search::TOO_LONG);
-            let second =
-                is_too_long.then(|| bare.as_ref()).flatten().and_then(|[source, target]| {
-                    opaque::verdict(Pair::new((source, id), (target, partner), added), share / 2)
-                });
-            second.map_or(outcome, |verdict| (verdict, None))
-        }
-    };
-    let kept = definitions.iter().map(|&id| named(source.name(id), verdict(id)));
-    let is_new = |id: &GlobalId| target.partner(*id).is_none_or(|id| before.body(id).is_none());
-    let added = after.definitions().into_iter().filter(is_new);
-    let added = added.map(|id| named(target.name(id), (Verdict::Added, None)));
-    kept.chain(added).collect()
-}
-
-/// Checks each `@srcX` of a module against its `@tgtX`, in about `budget` steps in all.
-pub fn check_pairs(module: &Module, budget: u64) -> Vec<FunctionCheck> {
-    check_pairs_with_reruns(module, budget, 0).into_iter().map(|(check, _)| check).collect()
-}
-
-/// As [`check_pairs`], with the runs of the first `most_reruns` counterexamples.
-pub fn check_pairs_with_reruns(
-    module: &Module,
-    budget: u64,
-    mut most_reruns: usize,
-) -> Vec<(FunctionCheck, Option<Reruns>)> {
-    let [version, _] = Version::both(module, module, true);
-    let paired = |source: GlobalId| {
-        let suffix = module.global_name(source).strip_prefix(b"src")?;
-        let target = module.find_global([b"tgt", suffix].concat());
-        Some((source, target.filter(|&target| module.body(target).is_some())))
-    };
-    let pairs: Vec<_> = module.definitions().into_iter().filter_map(paired).collect();
-    let share = budget / pairs.len().max(1) as u64;
-    let check = |(source, target): (GlobalId, Option<GlobalId>)| {
-        let outcome = target.map_or((Verdict::Removed { is_needed: false }, None), |target| {
-            let pair = Pair::new((&version, source), (&version, target), None);
-            verdict_of(pair, share, &mut most_reruns)
+    let mut check = |id: GlobalId| {
+        let settled = |verdict| FunctionCheck::new(source.name(id), verdict);
+        let Some(partner) = source.partner(id).filter(|&id| after.body(id).is_some()) else {
+            return settled(Verdict::Removed { is_needed: !is_discardable(before, id) });
+        };
+        let check = match descent {
+            _ if !touched[id] => settled(Verdict::Proved(Method::Unchanged)),
+            Descent::StepChanging(why) => {
+                settled(Verdict::Unknown(Obstacle::IntendedChange(why.to_owned())))
+            }
+            _ => check_pair(
+                source.name(id),
+                Pair::new((&source, id), (&target, partner), added_calls),
+                &mut options,
+            ),
+        };
+        let is_too_long = check.verdict == Verdict::Unknown(Obstacle::TooLong);
+        let second = is_too_long.then(|| bare.as_ref()).flatten().and_then(|[source, target]| {
+            let pair = Pair::new((source, id), (target, partner), added_calls).ok()?;
+            opaque::check(source.name(id), &pair, options)
         });
-        named(version.name(source), outcome)
+        let is_called_from_outside = !before.global(id).linkage.is_local();
+        let abi = (is_called_from_outside && !keeps_abi(before, id, after, partner)).then_some(ABI);
+        unless_changed(
+            doubting_liberty(second.unwrap_or(check)),
+            changed_linkage(before, id, after, partner).or(abi),
+        )
     };
-    pairs.into_iter().map(check).collect()
+    let mut checks: Vec<_> = before.definitions().into_iter().map(&mut check).collect();
+    let is_new = |id: &GlobalId| target.partner(*id).is_none_or(|id| before.body(id).is_none());
+    checks.extend(
+        after
+            .definitions()
+            .into_iter()
+            .filter(is_new)
+            .map(|id| FunctionCheck::new(target.name(id), Verdict::Added)),
+    );
+    for (name, what) in changed_globals(&source, &target, &changed) {
+        checks.push(FunctionCheck::new(
+            &name,
+            Verdict::Unknown(Obstacle::Interface(what.to_owned())),
+        ));
+    }
+    checks
 }
 
-fn verdict_of(
-    pair: Result<Pair, String>,
-    budget: u64,
-    reruns_left: &mut usize,
-) -> (Verdict, Option<Reruns>) {
+/// Checks each `@srcX` of a module against its `@tgtX`.
+pub fn check_pairs(module: &Module, options: impl Into<Options>) -> Vec<FunctionCheck> {
+    let ([version, _], mut options) = (Version::both(module, module, true), options.into());
+    let check = |source: GlobalId| {
+        let (name, suffix) =
+            (version.name(source), module.global_name(source).strip_prefix(b"src")?);
+        let target = module.find_global([b"tgt", suffix].concat());
+        let Some(target) = target.filter(|&target| module.body(target).is_some()) else {
+            return Some(FunctionCheck::new(name, Verdict::Removed { is_needed: false }));
+        };
+        let check =
+            check_pair(name, Pair::new((&version, source), (&version, target), None), &mut options);
+        Some(unless_changed(check, (!keeps_abi(module, source, module, target)).then_some(ABI)))
+    };
+    module.definitions().into_iter().filter_map(check).collect()
+}
+
+const ABI: &str = "calling convention or an ABI attribute";
+
+fn check_pair(name: &str, pair: Result<Pair, String>, options: &mut Options) -> FunctionCheck {
     let pair = match pair {
         Ok(pair) => pair,
-        Err(why) => return (Verdict::Unknown(why), None),
+        Err(why) => return FunctionCheck::new(name, Verdict::Unknown(Obstacle::Incomparable(why))),
     };
-    let (verdict, refutation) = search::verdict(&pair, budget);
-    let reruns = refutation.filter(|_| *reruns_left > 0).map(|it| rerun::rerun(pair, &it));
-    *reruns_left -= usize::from(reruns.is_some());
-    (verdict, reruns)
+    let search::Outcome { verdict, leaves_out_undef, liberty, refutation } =
+        search::check(&pair, *options);
+    let reruns = refutation.filter(|_| options.max_reruns > 0).map(|it| rerun::rerun(pair, &it));
+    options.max_reruns -= usize::from(reruns.is_some());
+    FunctionCheck { leaves_out_undef, liberty, reruns, ..FunctionCheck::new(name, verdict) }
 }
 
-fn named(
-    name: &str,
-    (verdict, reruns): (Verdict, Option<Reruns>),
-) -> (FunctionCheck, Option<Reruns>) {
-    (FunctionCheck { name: name.to_owned(), verdict }, reruns)
+/// Two modules are mostly the input and the output of LLVM, which is not to be blamed for its
+/// liberties, nor passed unasked. Undef arguments have their own option.
+fn doubting_liberty(check: FunctionCheck) -> FunctionCheck {
+    match &check.verdict {
+        Verdict::Differs(example @ Counterexample { liberty: Some(liberty), .. })
+            if *liberty != Liberty::UndefInput =>
+        {
+            let (verdict, liberty) =
+                (Verdict::Unknown(Obstacle::Liberty(*liberty)), Some(example.clone()));
+            FunctionCheck { verdict, liberty, ..check }
+        }
+        _ => check,
+    }
 }
 
-/// No other module relies on this one for the definition.
-fn is_discardable(module: &Module, id: GlobalId) -> bool {
-    use irpad_ir::Linkage::{AvailableExternally, LinkOnce, LinkOnceOdr};
-    let linkage = module.global(id).linkage;
-    linkage.is_local() || matches!(linkage, AvailableExternally | LinkOnce | LinkOnceOdr)
+/// A function does not pass if its callers can tell that `what` has changed.
+fn unless_changed(check: FunctionCheck, what: Option<&str>) -> FunctionCheck {
+    match (&check.verdict, what) {
+        (Verdict::Differs(_), _) | (_, None) => check,
+        (_, Some(what)) => {
+            FunctionCheck::new(&check.name, Verdict::Unknown(Obstacle::Interface(what.to_owned())))
+        }
+    }
 }

@@ -4,9 +4,10 @@
 use irpad_ir::{GlobalId, IdMap, Module};
 
 use super::pair::Pair;
-use super::search;
-use super::verdict::Verdict;
+use super::verdict::{FunctionCheck, Verdict};
 use super::version::Version;
+use super::{Options, search};
+use crate::Obstacle;
 
 /// Both modules without the bodies of the functions that are the same in both, if there are any.
 pub fn without_untouched(
@@ -29,13 +30,17 @@ pub fn without_untouched(
 }
 
 /// `None` unless the function passes.
-pub fn verdict(pair: Result<Pair, String>, budget: u64) -> Option<Verdict> {
-    match search::verdict(&pair.ok()?, budget).0 {
-        Verdict::Tested { inputs, .. } => Some(Verdict::Tested {
-            inputs,
-            obstacle: "its callees take too long, and were tested as unknown functions".to_owned(),
-        }),
-        proved @ Verdict::Proved(_) => Some(proved),
-        _ => None,
-    }
+pub fn check(name: &str, pair: &Pair, options: Options) -> Option<FunctionCheck> {
+    let outcome = search::check(pair, Options { budget: options.budget / 2, ..options });
+    let verdict = match outcome.verdict {
+        Verdict::Tested { inputs, .. } => {
+            Verdict::Tested { inputs, obstacle: Obstacle::OpaqueCallees }
+        }
+        proved @ Verdict::Proved(_) => proved,
+        _ => return None,
+    };
+    Some(FunctionCheck {
+        leaves_out_undef: outcome.leaves_out_undef,
+        ..FunctionCheck::new(name, verdict)
+    })
 }

@@ -1,10 +1,10 @@
 //! The two functions of a check, and the globals that they share.
 
+use irpad_ir::attributes::{AttrKind, AttrView};
 use irpad_ir::{GlobalId, GlobalKind, Module, Type};
 
 use super::carry::corresponds;
-use super::effects::Claims;
-use super::survey::Survey;
+use super::summary::Summary;
 use super::version::Version;
 
 pub struct Pair<'a> {
@@ -23,8 +23,9 @@ pub struct Side<'a> {
     pub version: &'a Version<'a>,
     pub module: &'a Module,
     pub function: GlobalId,
-    pub claims: Claims<'a>,
-    pub survey: Survey,
+    pub is_source: bool,
+    pub attributes: AttrView<'a>,
+    pub summary: Summary,
 }
 
 /// A variable or function whose address either side may use. It has one address for both.
@@ -43,6 +44,22 @@ pub struct SharedGlobal {
     pub is_anonymous: bool,
     /// No pointer in the input points to it.
     pub is_hidden: bool,
+    /// The range that `!absolute_symbol` gives its address.
+    pub absolute: Option<(u64, u64)>,
+}
+
+/// Attributes of the function or its parameters that no run would show to be false.
+const UNTRIED: [AttrKind; 7] = {
+    use AttrKind::*;
+    [Speculatable, NoRecurse, NoSync, NoFree, Writable, DeadOnReturn, DeadOnUnwind]
+};
+
+impl SharedGlobal {
+    pub fn may_lie_at(&self, address: u64) -> bool {
+        let is_within =
+            |(low, high): (u64, u64)| address.wrapping_sub(low) < high.wrapping_sub(low);
+        address.is_multiple_of(self.align) && self.absolute.is_none_or(is_within)
+    }
 }
 
 impl<'a> Pair<'a> {
@@ -52,7 +69,7 @@ impl<'a> Pair<'a> {
         target: (&'a Version<'a>, GlobalId),
         added_calls: Option<&'a str>,
     ) -> Result<Self, String> {
-        let (source, target) = (Side::new(source), Side::new(target));
+        let (source, target) = (Side::new(source, true), Side::new(target, false));
         let (old, new) = (source.module, target.module);
         let layouts = [old, new].map(|module| module.data_layout().text());
         if layouts[0] != layouts[1] {
@@ -69,18 +86,54 @@ impl<'a> Pair<'a> {
             let after = new.type_text(new.global(target.function).value_type);
             return Err(format!("the types '{before}' and '{after}' do not correspond"));
         }
-        let doubt = source.survey.unmodelled.as_ref();
-        let doubt = doubt.map(|promise| format!("the source {promise}, which is not modelled"));
+        let doubt = source.summary.unmodelled.first();
+        let doubt = doubt.map(|claim| format!("the source {claim}, which is not modelled"));
         let mut pair =
             Self { source, target, globals: Vec::new(), added_calls, doubt, is_traced: false };
         pair.share_globals();
         Ok(pair)
     }
 
+    /// Something that only the target claims, and that no run would show to be false.
+    pub fn added_claim(&self) -> Option<String> {
+        let (source, target) = (&self.source, &self.target);
+        let is_added = |&(position, kind, _): &_| {
+            UNTRIED.contains(&kind) && source.attributes.get(position, kind).is_none()
+        };
+        let attribute = target
+            .attributes
+            .all()
+            .find(is_added)
+            .map(|it| format!("has the attribute '{}'", it.1.keyword()));
+        attribute.or_else(|| {
+            target
+                .summary
+                .unmodelled
+                .iter()
+                .find(|it| !source.summary.unmodelled.contains(it))
+                .cloned()
+        })
+    }
+
+    /// The width of the narrowest pointer, which every object must be within reach of.
+    pub fn pointer_bits(&self) -> u32 {
+        self.source.summary.narrowest_pointer.min(self.target.summary.narrowest_pointer)
+    }
+
+    /// Where a run's own objects go if their pointers are narrow. The trial's lie below.
+    pub fn stack_start(&self) -> u64 {
+        1 << (self.pointer_bits().clamp(1, 31) - 1)
+    }
+
+    /// The two are read by the same LLVM, even if only one shows which that is.
+    pub fn shuffles_undef(&self) -> bool {
+        [&self.source, &self.target].iter().any(|side| side.module.dialect().shuffles_undef())
+    }
+
     fn share_globals(&mut self) {
         let (source, target) = (&self.source, &self.target);
-        let old = source.survey.reached.iter().map(|&id| (Some(id), source.version.partner(id)));
-        let new = target.survey.reached.iter().map(|&id| (target.version.partner(id), Some(id)));
+        let old = source.summary.reached.iter().map(|&id| (Some(id), source.version.partner(id)));
+        let new = target.summary.reached.iter().map(|&id| (target.version.partner(id), Some(id)));
         let mut seen = rustc_hash::FxHashSet::default();
         let all: Vec<_> = old.chain(new).filter(|&ids| seen.insert(ids)).collect();
         all.into_iter().for_each(|(old, new)| self.share(old, new));
@@ -100,11 +153,13 @@ impl<'a> Pair<'a> {
         {
             self.doubt.get_or_insert(format!("the global {name} is not the same on both sides"));
         }
-        let is_addressed = present.iter().any(|(side, id)| side.survey.addressed.contains(id));
+        let is_addressed = present.iter().any(|(side, id)| side.summary.addressed.contains(id));
         if !is_addressed || old.kind == Kind::Alias || new.kind == Kind::Alias {
             return;
         }
-        let is_constant = old.is_constant || new.is_constant;
+        let is_constant = old.is_constant
+            || new.is_constant
+            || first.0.module.is_constant_space(global.address_space);
         let is_replaceable = present.len() == 1 || global.unnamed_addr.is_some();
         self.globals.push(SharedGlobal {
             name: name.to_owned(),
@@ -116,18 +171,24 @@ impl<'a> Pair<'a> {
             is_constant,
             is_input: global.as_variable().is_some()
                 && !(old.is_fixed || new.is_fixed || is_lost && global.linkage.is_local()),
-            is_anonymous: is_constant && is_replaceable && old.kind == Kind::Variable,
+            is_anonymous: old.is_constant && is_replaceable && old.kind == Kind::Variable,
+            absolute: first.0.module.absolute_range(first.1).filter(|range| range.0 != range.1),
             is_hidden: source.is_some_and(|id| self.source.version.is_hidden(id)),
         });
     }
 }
 
 impl<'a> Side<'a> {
-    fn new((version, function): (&'a Version<'a>, GlobalId)) -> Self {
-        let module = version.module;
-        let (claims, survey) =
-            (Claims::of_function(module, function), Survey::of(version, function));
-        Self { version, module, function, claims, survey }
+    fn new((version, function): (&'a Version<'a>, GlobalId), is_source: bool) -> Self {
+        let (module, summary) = (version.module, Summary::of(version, function, is_source));
+        Self {
+            version,
+            module,
+            function,
+            is_source,
+            attributes: module.attributes_of(function),
+            summary,
+        }
     }
 
     pub fn params(&self) -> &'a [Type] {
@@ -170,10 +231,7 @@ impl Shape {
         Self {
             kind,
             size: variable.and_then(|_| module.alloc_size(global.value_type)).unwrap_or(0),
-            align: (global
-                .align
-                .or(variable.and_then(|_| module.preferred_align(global.value_type))))
-            .map_or(1, |align| align.bytes()),
+            align: module.known_align(id).bytes(),
             is_constant: variable.is_none_or(|variable| variable.constant),
             is_fixed: variable.is_some_and(|it| {
                 it.constant && it.initializer.is_some() && !it.externally_initialized

@@ -81,8 +81,8 @@ pub struct Numbers<'a> {
 }
 
 impl<'a> Numbers<'a> {
-    pub fn new(mut random: Random, constants: &'a [ApInt]) -> Self {
-        Self { is_modest: random.one_in(4), random, constants, drawn: Vec::new() }
+    pub fn new(random: Random, constants: &'a [ApInt], is_modest: bool) -> Self {
+        Self { is_modest, random, constants, drawn: Vec::new() }
     }
 
     /// The bits of an integer or a float.

@@ -1,30 +1,28 @@
 //! Runs the source, plays the unknown functions that it calls, and notes all of it.
 //!
-//! An unknown function does only what every attribute in sight allows. Doing less than it may can
-//! hide a difference, but never invents one.
+//! An unknown function follows the trial's script only as far as every attribute in sight allows.
+//! Doing less than it may can hide a difference, but never invents one.
 
-use irpad_ir::attributes::{AttrKind, Payload};
-use irpad_ir::{Module, Type, Value};
+use irpad_ir::attributes::AttrKind;
+use irpad_ir::{ModRef, Module, Type, Value};
 
 use super::carry::is_same;
-use super::effects::{Claims, Effects, Rights};
-use super::event::{Answer, Event, Snapshot, fill, fresh_object, reachable, rights_under};
+use super::effects::{Effects, Escapes};
+use super::event::{Allocation, Answer, Event, Snapshot, copies};
 use super::execute::{Choosing, Launch, Meter, Outside, Run};
 use super::library;
-use super::pair::{Pair, SharedGlobal};
-use super::random::{Numbers, Random};
-use super::survey::Traits;
-use super::trial::{Trial, objects_in, scalars};
+use super::pair::Pair;
+use super::trial::{CallScript, Destination, Response, Trial};
 use crate::bytes::{filled, width};
-use crate::memory::Memory;
 use crate::stop::{Outcome, undefined, unsupported};
-use crate::{Call, Machine, ObjectId, Pointer, Reason, Reply, Val, World};
+use crate::{Byte, Call, Machine, Pointer, Reason, Reply, Val, World};
+
+/// A callee that may end the program has done so by this call, so that endless loops are compared.
+pub const LAST_CALL: usize = 100;
 
 pub struct Record<'m> {
     pub run: Run<'m>,
-    pub events: Vec<Event>,
-    /// What each call gave, including those that are no event.
-    pub results: Vec<Val>,
+    pub events: Vec<Event<'m>>,
     /// Why an optimiser may know better than this run.
     pub doubt: Option<String>,
 }
@@ -37,39 +35,27 @@ pub fn record<'m>(
     meter: &mut Meter,
 ) -> Record<'m> {
     let is_poisoning = matches!(choosing, Choosing::Poison { .. });
-    let (events, results, escaped, doubt) = Default::default();
-    let mut recorder = Recorder {
-        pair,
-        trial,
-        is_poisoning,
-        events,
-        results,
-        escaped,
-        doubt,
-        effects: 0,
-        epoch: 0,
-    };
-    let (side, arguments) = (&pair.source, trial.arguments.clone());
-    let launch =
-        Launch { pair, side, own_id: |it| it.source, trial, arguments, choosing, step_limit };
-    let run = launch.run(&mut recorder, meter);
-    Record { run, events: recorder.events, results: recorder.results, doubt: recorder.doubt }
+    let (events, escapes, doubt, calls, effects, epoch) = Default::default();
+    let mut recorder =
+        Recorder { pair, trial, is_poisoning, events, escapes, doubt, calls, effects, epoch };
+    let run = Launch::of_source(pair, trial, choosing, step_limit).run(&mut recorder, meter);
+    Record { run, events: recorder.events, doubt: recorder.doubt }
 }
 
-struct Recorder<'a> {
-    pair: &'a Pair<'a>,
+struct Recorder<'a, 'm> {
+    pair: &'a Pair<'m>,
     trial: &'a Trial,
     is_poisoning: bool,
-    events: Vec<Event>,
-    results: Vec<Val>,
-    /// The objects that unknown functions may have kept a pointer to.
-    escaped: Vec<ObjectId>,
+    events: Vec<Event<'m>>,
+    escapes: Escapes,
     doubt: Option<String>,
+    /// Including those that are no event.
+    calls: usize,
     effects: usize,
     epoch: usize,
 }
 
-impl Outside for Recorder<'_> {
+impl Outside for Recorder<'_, '_> {
     fn effects(&self) -> usize {
         self.effects
     }
@@ -79,146 +65,126 @@ impl Outside for Recorder<'_> {
     }
 }
 
-impl World for Recorder<'_> {
+impl World for Recorder<'_, '_> {
     fn call(&mut self, machine: &mut Machine, call: &Call) -> Outcome<Reply> {
+        let unscripted = CallScript::default();
+        let script = self.trial.calls.get(self.calls).unwrap_or(&unscripted);
+        self.calls += 1;
         if let Some(result) = library::run(machine, call)? {
-            self.results.push(result.clone());
             return Ok(Reply::Return(result));
         }
         machine.spend(20 + self.trial.objects.len() as u64 + self.events.len() as u64 / 4)?;
-        let claims = Claims::of_call(machine.module, call);
-        let mut event = self.observe(machine, call, claims)?;
+        let mut event = self.observe(machine, call)?;
+        event.answer = self.answer(machine, call, &event, &script.response)?;
         self.note_doubts(machine.module, call, &event);
-        let mut random = Random::from_words([self.trial.seed, self.results.len() as u64]);
-        event.answer = self.answer(machine, call, claims, &event, &mut random)?;
-        if self.is_poisoning
-            && event.is_pure()
-            && !(event.seen.is_empty() && call.arguments.iter().all(Val::is_defined))
-        {
+        let is_settled = event.seen.is_empty()
+            && event.copies.is_empty()
+            && call.arguments.iter().all(Val::is_defined);
+        if self.is_poisoning && !event.effects.memory.anywhere().writes() && !is_settled {
             return unsupported("a result that may depend on a choice");
         }
         let repeats = |old: &&Event| {
-            (old.callee, &old.arguments, &old.seen) == (event.callee, &event.arguments, &event.seen)
-                && (old.is_pure() && event.is_pure() && old.sees_epoch(event.epoch))
-                && old.result_type == event.result_type
+            (old.callee, &old.arguments, &old.copies, &old.seen)
+                == (event.callee, &event.arguments, &event.copies, &event.seen)
+                && (old.is_pure() && !event.effects.memory.anywhere().writes())
+                && (old.sees_epoch(event.epoch) && old.result_type == event.result_type)
         };
-        let repeated = self.events.iter().find(repeats);
-        let result = match &repeated.unwrap_or(&event).answer {
-            Answer::Value(value) => Some(value.clone()),
-            Answer::Argument(index) => Some(call.arguments[*index].clone()),
-            Answer::Fresh(pointer, _) => Some(Val::Pointer(*pointer)),
-            Answer::Halt => None,
-        };
+        let repeated = self.events.iter().find(repeats).map(|old| old.answer.clone());
+        let answer = repeated.clone().unwrap_or_else(|| event.answer.clone());
         if repeated.is_none() {
-            self.act(machine, &mut event, &mut random)?;
+            self.write(machine, call, &mut event, script)?;
+            self.escapes.add(call, &event.effects);
+            self.effects += usize::from(!event.is_pure());
+            self.epoch += usize::from(event.effects.writes_elsewhere());
             self.events.push(event);
         }
-        self.results.extend(result.clone());
-        result.map(Reply::Return).ok_or_else(|| Reason::Exit(0).into())
+        Ok(match answer {
+            Answer::Value(value) => Reply::Return(value),
+            Answer::Argument(index) => Reply::Return(call.arguments[index].clone()),
+            Answer::Fresh(pointer, _) => Reply::Return(Val::Pointer(pointer)),
+            Answer::Unwind(exception) => Reply::Unwind(exception),
+            Answer::Halt => return Err(Reason::Exit(0).into()),
+        })
     }
 }
 
-impl Recorder<'_> {
+impl<'m> Recorder<'_, 'm> {
     /// The event, as yet without an answer.
-    fn observe(&self, machine: &mut Machine, call: &Call, claims: Claims) -> Outcome<Event> {
-        let is_library =
-            library::is_known_to_optimisers(machine.module.global_name(call.callee), claims);
-        let is_local = |id: &ObjectId| self.trial.object(*id).is_none();
-        let mut effects = self.pair.source.survey.effects;
-        if call.arguments.iter().flat_map(objects_in).any(|id| is_local(&id)) {
-            effects |= Effects::ARGUMENTS;
-        }
-        effects &= claims.effects();
-        if is_library {
-            effects -= Effects::OTHER;
-        }
-        let rights = |(index, argument): (usize, &Val)| {
-            let own = objects_in(argument).into_iter().map(|id| self.rights_to(id));
-            own.fold(claims.rights(index) & rights_under(effects), |all, one| all & one)
-        };
-        let rights: Vec<Rights> = call.arguments.iter().enumerate().map(rights).collect();
+    fn observe(&self, machine: &mut Machine, call: &Call) -> Outcome<Event<'m>> {
+        let module = self.pair.source.module;
+        let site = module
+            .body(call.caller)
+            .and_then(|it| module.call(it, call.inst))
+            .expect("a call")
+            .site;
+        let effects = Effects::of(&self.pair.source, machine, call)?;
+        let [readable, writable] =
+            [ModRef::READ, ModRef::WRITE].map(|it| self.within_reach(machine, call, &effects, it));
+        let frame = call.thread.stack_objects();
         let mut event = Event {
+            place: (call.caller, call.inst),
             callee: call.callee,
-            is_library,
+            site,
+            attributes: call.attributes(module),
             effects,
-            rights,
             arguments: call.arguments.to_vec(),
             argument_types: call.argument_types.to_vec(),
+            copies: copies(machine, call)?,
             seen: Vec::new(),
+            reaches_frame: readable
+                .iter()
+                .chain(&writable)
+                .any(|it| it.object.is_some_and(|id| frame.contains(&id))),
             epoch: self.epoch,
             result_type: call.result_type,
             answer: Answer::Halt,
-            fills: Vec::new(),
+            writes: Vec::new(),
         };
-        for id in self.within_reach(&machine.memory, &event, Rights::READ, Effects::READ_OTHER) {
+        let initialised = initialised(machine.module, call);
+        for id in readable.into_iter().filter_map(|pointer| pointer.object) {
             let object = machine.memory.object(id).expect("a live object");
-            let (address, bytes) = (object.address, object.bytes.clone());
+            let (address, mut bytes) = (object.address, object.bytes.clone());
             machine.spend(bytes.len() as u64 / 4)?;
             machine.memory.reserve(bytes.len() as u64)?;
+            for &(start, size) in initialised.iter().filter(|it| it.0.object == Some(id)) {
+                let range = bytes.iter_mut().skip(start.address.wrapping_sub(address) as usize);
+                range.take(size as usize).for_each(|byte| *byte = Byte::POISON);
+            }
             event.seen.push(Snapshot { id, address, bytes });
         }
         Ok(event)
     }
 
-    /// The objects that the callee has a right to, through its arguments or with `other`.
     fn within_reach(
         &self,
-        memory: &Memory,
-        event: &Event,
-        right: Rights,
-        other: Effects,
-    ) -> Vec<ObjectId> {
-        let given = event.arguments.iter().zip(&event.rights).filter(|it| it.1.contains(right));
-        let mut roots: Vec<_> = given.flat_map(|(argument, _)| objects_in(argument)).collect();
-        let follows = event.effects.contains(other);
-        if follows {
-            let is_open = |&id: &ObjectId| {
-                self.trial.objects[id.index()].is_writable
-                    && self.rights_to(id).contains(Rights::ALIAS)
-            };
-            roots.extend(self.trial.ids().filter(is_open).chain(self.escaped.iter().copied()));
-        }
-        let mut found = reachable(memory, roots, follows);
-        found.retain(|&id| self.rights_to(id).contains(right));
-        found
-    }
-
-    /// What the source's own attributes leave its callees free to do with an object.
-    fn rights_to(&self, id: ObjectId) -> Rights {
-        let (source, mut rights) = (&self.pair.source, Rights::all());
-        let Some(object) = self.trial.object(id) else { return rights };
-        self.trial.arguments_into(id).for_each(|index| rights &= source.claims.rights(index));
-        let is_one_sided = |it: &SharedGlobal| it.source.is_none() || it.target.is_none();
-        let is_private = self.trial.global(self.pair, id).is_some_and(is_one_sided);
-        rights.set(Rights::ALIAS, rights.contains(Rights::ALIAS) && !is_private);
-        let allows = |effects| source.survey.effects.contains(effects);
-        if !allows(Effects::READ_ARGUMENTS | Effects::READ_OTHER) && object.is_writable {
-            rights -= Rights::READ;
-        }
-        if !allows(Effects::WRITE_ARGUMENTS | Effects::WRITE_OTHER) || !object.is_writable {
-            rights -= Rights::WRITE;
-        }
-        rights
+        machine: &Machine,
+        call: &Call,
+        effects: &Effects,
+        access: ModRef,
+    ) -> Vec<Pointer> {
+        self.escapes.within_reach((self.pair, self.trial), &machine.memory, (call, effects), access)
     }
 
     fn note_doubts(&mut self, module: &Module, call: &Call, event: &Event) {
-        let name = self.pair.source.version.name(call.callee);
-        let (signature, body) = (module.signature(call.callee), module.body(call.caller));
+        let Some(callee) = call.callee.function() else { return };
+        let (name, signature) = (self.pair.source.version.name(callee), module.signature(callee));
         let agree = |(&a, &b): (&Type, &Type)| is_same((module, a), (module, b));
-        let convention = module.global(call.callee).as_function().and_then(|it| it.convention);
-        let site = body.and_then(|body| module.call(body, call.inst)).map(|it| it.site);
         let fits = agree((&signature.result, &call.result_type))
             && signature.params.iter().zip(call.argument_types).all(agree)
             && (signature.varargs || signature.params.len() == call.arguments.len())
-            && site.is_some_and(|site| site.convention == convention);
+            && module
+                .global(callee)
+                .as_function()
+                .is_some_and(|it| it.convention == call.site.convention);
         if !fits {
             self.doubt.get_or_insert_with(|| format!("the source calls {name} as another type"));
         }
         let is_suspect = |it: &Val| !it.is_defined() || *it == Val::Pointer(Pointer::NULL);
-        if event.is_library && call.arguments.iter().any(is_suspect) {
+        if event.effects.is_library && call.arguments.iter().any(is_suspect) {
             self.doubt.get_or_insert_with(|| format!("{name} may be undefined on poison or null"));
         }
-        if event.is_library && body.is_some_and(|body| body.is_used(Value::Inst(call.inst))) {
+        let is_used = module.body(call.caller).is_some_and(|it| it.is_used(Value::Inst(call.inst)));
+        if event.effects.is_library && is_used && matches!(event.answer, Answer::Value(_)) {
             self.doubt.get_or_insert_with(|| format!("what {name} returns is not modelled"));
         }
     }
@@ -227,121 +193,126 @@ impl Recorder<'_> {
         &self,
         machine: &mut Machine,
         call: &Call,
-        claims: Claims,
         event: &Event,
-        random: &mut Random,
+        response: &Response,
     ) -> Outcome<Answer> {
-        let (module, ty) = (machine.module, call.result_type);
-        let may_halt = event.effects.contains(Effects::NOT_RETURN);
-        if claims.has(AttrKind::NoReturn) && !may_halt {
-            return undefined("a noreturn function is called where all must return");
-        }
+        let (module, ty, effects) = (machine.module, call.result_type, &event.effects);
         let is_due =
-            self.effects >= self.trial.last_call && event.effects.contains(Effects::HIDDEN);
-        if claims.has(AttrKind::NoReturn) || may_halt && is_due && !event.is_library {
-            return Ok(Answer::Halt);
+            *response == Response::Halt || self.calls > LAST_CALL && effects.writes_elsewhere();
+        match response {
+            &Response::Unwind(exception) if effects.may_unwind => {
+                return Ok(Answer::Unwind(exception));
+            }
+            _ if effects.may_not_return
+                && (!effects.may_return || is_due && !effects.is_library) =>
+            {
+                return Ok(Answer::Halt);
+            }
+            _ if !effects.may_return => {
+                return undefined("a noreturn function is called where all must return");
+            }
+            _ => {}
         }
-        let returned = claims.first_param_with(AttrKind::Returned);
-        if let Some(index) = returned.filter(|&at| call.argument_types.get(at) == Some(&ty)) {
+        let has_type = |&index: &usize| call.argument_types.get(index) == Some(&ty);
+        if let Some(index) = event.attributes.param_with(AttrKind::Returned).filter(has_type) {
             return Ok(Answer::Argument(index));
         }
-        if claims.result(AttrKind::NoAlias).is_some() && module.types.address_space(ty).is_some() {
-            let size = match claims.result(AttrKind::Dereferenceable) {
-                Some(Payload::Int(bytes)) => bytes,
-                _ => 128,
-            };
-            return Ok(Answer::Fresh(fresh_object(machine, ty, size)?, size));
+        if let Some(allocation) = Allocation::of(machine, call)
+            && *response != Response::Value(Val::Pointer(Pointer::NULL))
+        {
+            return Ok(Answer::Fresh(allocation.make(machine, ty)?, allocation));
         }
-        let scripted = self.trial.call_results.get(self.results.len());
-        if let Some(value) = scripted.filter(|value| self.is_of_type(module, value, ty)) {
-            return Ok(Answer::Value(value.clone()));
-        }
-        let has_poison = claims.result(AttrKind::NoUndef).is_none() && random.one_in(12);
-        let mut numbers = Numbers::new(Random(random.word()), &self.pair.source.survey.constants);
-        let mut scalar = |ty| match module.types.address_space(ty) {
-            _ if has_poison && random.one_in(2) => Val::Poison,
-            Some(space) => Val::Pointer(self.any_pointer(space, random)),
-            None => Val::Bits(numbers.scalar(module, ty)),
-        };
-        filled(module, ty, &mut scalar).map(Answer::Value)
-    }
-
-    fn is_of_type(&self, module: &Module, value: &Val, ty: Type) -> bool {
-        let blank = filled(module, ty, &mut |ty| match module.types.address_space(ty) {
+        let zero = filled(module, ty, &mut |ty| match module.types.address_space(ty) {
             Some(_) => Val::Pointer(Pointer::NULL),
             None => Val::int(width(module, ty), 0),
-        });
-        let is_like = |(a, b): (&Val, &Val)| match (a, b) {
+        })?;
+        Ok(match response {
+            Response::Value(value) if self.is_like(value, &zero) => Answer::Value(value.clone()),
+            Response::Argument(index)
+                if has_type(index) && may_return_argument(call, effects, *index) =>
+            {
+                Answer::Argument(*index)
+            }
+            _ => Answer::Value(zero),
+        })
+    }
+
+    /// Whether a scripted value has the shape of another, and points only to the trial's objects.
+    fn is_like(&self, value: &Val, other: &Val) -> bool {
+        match (value, other) {
+            (Val::List(a), Val::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| self.is_like(a, b))
+            }
             (Val::Bits(a), Val::Bits(b)) => a.width() == b.width(),
             (Val::Pointer(a), Val::Pointer(_)) => {
                 a.object.is_none_or(|id| self.trial.object(id).is_some())
             }
-            _ => *a == Val::Poison,
-        };
-        blank.is_ok_and(|blank| {
-            let (own, wanted) = (scalars(value), scalars(&blank));
-            (own.len(), value.lanes().len()) == (wanted.len(), blank.lanes().len())
-                && matches!(value, Val::List(_)) == matches!(blank, Val::List(_))
-                && own.into_iter().zip(wanted).all(is_like)
-        })
+            _ => *value == Val::Poison && !matches!(other, Val::List(_)),
+        }
     }
 
-    /// It keeps clear of the arguments' objects if promises about those have to be checked.
-    fn any_pointer(&self, space: u32, random: &mut Random) -> Pointer {
-        let sides = [&self.pair.source, &self.pair.target];
-        let spares_arguments = sides.iter().any(|side| side.claims.restrict_anything());
-        let suits = |&id: &ObjectId| {
-            let object = &self.trial.objects[id.index()];
-            object.space == space
-                && object.global.is_none()
-                && !(spares_arguments && self.trial.arguments_into(id).next().is_some())
-        };
-        let candidates: Vec<_> = self.trial.ids().filter(suits).collect();
-        let Some(&id) = random.pick(&candidates).filter(|_| !random.one_in(6)) else {
-            return Pointer::NULL;
-        };
-        let start = Pointer { object: Some(id), address: self.trial.objects[id.index()].address };
-        start.offset(
-            random
-                .among([0, 0, 0, 0, 0, 0, 1, 4])
-                .min(self.trial.objects[id.index()].size(self.pair)),
-        )
-    }
-
-    /// Writes to memory, and keeps the pointers that it may.
-    fn act(
-        &mut self,
+    /// Makes those of the script's writes that the callee may, after what `initializes` demands.
+    fn write(
+        &self,
         machine: &mut Machine,
+        call: &Call,
         event: &mut Event,
-        random: &mut Random,
+        script: &CallScript,
     ) -> Outcome<()> {
-        let is_still =
-            event.is_library || self.pair.source.survey.traits.contains(Traits::FIXES_MEMORY);
-        for id in self.within_reach(&machine.memory, event, Rights::WRITE, Effects::WRITE_OTHER) {
-            if self.trial.callees_write && !is_still && !random.one_in(3) {
-                let byte = random.among([0, 1, 2, 0x7f, 0x80, 0xff]);
-                fill(machine, id, byte)?;
-                event.fills.push((id, byte));
-                if self.trial.object(id).is_none() {
-                    let name = self.pair.source.version.name(event.callee);
-                    self.doubt.get_or_insert_with(|| {
-                        format!("the two disagree if {name} writes to an allocation of its caller")
-                    });
-                }
+        let mut writable = match event.answer {
+            Answer::Halt => return Ok(()),
+            _ if script.writes.is_empty() || event.effects.is_library => Vec::new(),
+            _ => self.within_reach(machine, call, &event.effects, ModRef::WRITE),
+        };
+        if let Answer::Fresh(pointer, _) = event.answer {
+            writable.push(pointer);
+        }
+        if !matches!(event.answer, Answer::Unwind(_)) {
+            for (start, size) in initialised(machine.module, call) {
+                machine.memory.write(start, size, false)?.fill(Byte::default());
+                event.writes.push((start, vec![Byte::default(); size as usize]));
             }
         }
-        for (argument, rights) in event.arguments.iter().zip(&event.rights) {
-            for id in objects_in(argument) {
-                if rights.contains(Rights::CAPTURE)
-                    && event.starts_epoch()
-                    && !self.escaped.contains(&id)
-                {
-                    self.escaped.push(id);
-                }
+        for (destination, bytes) in &script.writes {
+            let start = match *destination {
+                Destination::At(pointer) => Some(pointer),
+                Destination::Argument(index, offset) => call
+                    .arguments
+                    .get(index)
+                    .and_then(|it| Some(it.pointers().first()?.offset(offset))),
+            };
+            let way = writable.iter().find(|way| start.is_some_and(|it| it.object == way.object));
+            let Some(start) =
+                start.zip(way).map(|(it, way)| Pointer { address: it.address, ..*way })
+            else {
+                continue;
+            };
+            if machine.memory.is_dereferenceable(start, bytes.len() as u64) {
+                machine.spend(bytes.len() as u64 / 8)?;
+                machine.memory.write(start, bytes.len() as u64, false)?.copy_from_slice(bytes);
+                event.writes.push((start, bytes.clone()));
             }
         }
-        self.effects += usize::from(!event.is_pure());
-        self.epoch += usize::from(event.starts_epoch());
         Ok(())
     }
+}
+
+pub fn may_return_argument(call: &Call, effects: &Effects, index: usize) -> bool {
+    let is_spared = call.arguments[index].objects().any(|id| effects.spared.contains(&id));
+    effects.arguments[index].1.anywhere().is_all() && !effects.is_library && !is_spared
+}
+
+/// The start and the size of each range that the callee `initializes` in its caller's memory.
+pub fn initialised(module: &Module, call: &Call) -> Vec<(Pointer, u64)> {
+    let (attributes, mut ranges) = (call.attributes(module), Vec::new());
+    for (index, argument) in call.arguments.iter().enumerate() {
+        if let Val::Pointer(pointer) = argument
+            && !attributes.param_has(index, AttrKind::ByVal)
+        {
+            let range =
+                |&(low, high): &(i64, i64)| (pointer.offset(low as u64), high.abs_diff(low));
+            ranges.extend(attributes.initializes(index).iter().map(range));
+        }
+    }
+    ranges
 }

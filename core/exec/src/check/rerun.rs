@@ -2,20 +2,21 @@
 
 use irpad_ir::{GlobalId, Inst, Type};
 
+use super::breaches::Conduct;
 use super::compare::Mismatch;
 use super::execute::{Choosing, Ending, Meter, Run};
 use super::explain::{bytes_text, object_name};
 use super::pair::{Pair, Side};
-use super::promises::{Certainty, broken_promise};
 use super::record::record;
 use super::replay::replay;
-use super::trial::{Trial, objects_in};
+use super::trial::Trial;
 use crate::{Byte, ObjectId, Pointer, Reason, Stop, Traced, Val, show};
 
 /// Of a buffer that is written out as a constant.
 const LONGEST_BUFFER: usize = 256;
 
 /// What the two functions do on a counterexample.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Reruns {
     pub source: Rerun,
@@ -26,6 +27,7 @@ pub struct Reruns {
 }
 
 /// One side's run. Objects have the names that the counterexample gives them, or their alloca's.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Rerun {
     pub function: GlobalId,
@@ -37,6 +39,7 @@ pub struct Rerun {
     pub steps: u64,
 }
 
+#[derive(Debug)]
 pub enum RerunEnding {
     /// With this constant, unless the function is void.
     Returned(Option<String>),
@@ -62,7 +65,7 @@ pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refuta
     let source = record(pair, trial, Choosing::Script(&[]), *step_limit, meter);
     let target = replay(pair, trial, &source, &mismatch.script, *step_limit, meter);
 
-    let touches = source.run.touches().iter().chain(target.run.touches());
+    let touches = source.run.observed.touches().chain(target.run.observed.touches());
     let mut is_written = vec![false; trial.objects.len()];
     for id in touches.filter(|touch| touch.is_write).filter_map(|touch| touch.pointer.object) {
         if let Some(is_written) = is_written.get_mut(id.index()) {
@@ -74,7 +77,8 @@ pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refuta
     let shown: Vec<_> = trial.ids().filter(matters).collect();
 
     let old_ending = ending(pair, trial, &pair.source, &source.run);
-    let broken = broken_promise(pair, trial, &pair.target, &target.run, Certainty::Sure);
+    let broken = Conduct { pair, trial, side: &pair.target, run: &target.run }.breach();
+    let broken = broken.filter(|it| it.is_sure).map(|it| it.why);
     let new_ending = match (ending(pair, trial, &pair.target, &target.run), broken) {
         (RerunEnding::Stopped(stop), _) if target.has_diverged => RerunEnding::Diverged(stop.stack),
         (ending @ RerunEnding::Stopped(Stop { reason: Reason::Undefined(_), .. }), _)
@@ -120,12 +124,12 @@ fn plain_arguments(pair: &Pair, trial: &Trial) -> Option<Vec<String>> {
     }
     let module = pair.source.module;
     let text = |(value, &ty): (&Val, &Type)| match *value {
-        Val::Pointer(Pointer { object: Some(id), address }) => {
+        Val::Pointer(Pointer { object: Some(id), address, .. }) => {
             let object = trial.object(id).filter(|object| object.address == address)?;
             let is_its_own = trial.arguments_into(id).count() == 1 && !trial.is_public(id);
             buffer_constant(object.bytes.as_ref().filter(|_| is_its_own)?)
         }
-        _ if !objects_in(value).is_empty() => None,
+        _ if value.objects().next().is_some() => None,
         _ => {
             let typed = show(module, ty, value, &|_| None);
             Some(typed.strip_prefix(&module.type_text(ty))?.trim_start().to_owned())

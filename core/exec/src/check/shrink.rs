@@ -1,33 +1,37 @@
 //! Makes a counterexample smaller for as long as it stays one.
 
 use irpad_ir::ApInt;
-use irpad_ir::attributes::AttrKind;
+use irpad_ir::attributes::Position;
 
 use super::compare::Mismatch;
 use super::execute::Choosing;
 use super::judge::{Finding, Judge};
 use super::pair::Pair;
 use super::record::Record;
-use super::trial::{LAST_CALL, Trial, map_scalars, objects_in, scalars};
+use super::trial::{Response, Trial};
 use crate::{Byte, Pointer, Val};
 
 const ROUNDS: usize = 3;
 
+/// Picks a part of a trial, if it has it.
+type Part<'p, T> = &'p dyn Fn(&mut Trial) -> Option<&mut T>;
+
 pub fn shrink(judge: &mut Judge, (trial, mismatch): (Trial, Mismatch)) -> (Trial, Mismatch) {
     let mut shrinker = Shrinker { judge, trial, mismatch };
-    shrinker.attempt(|trial| trial.callees_write = false);
-    shrinker.attempt(|trial| trial.last_call = LAST_CALL);
+    let module = shrinker.judge.pair.source.module;
     shrinker.attempt(|trial| {
-        trial.objects.iter_mut().for_each(|it| it.is_writable |= it.global.is_none())
+        let buffers = trial.objects.iter_mut().filter(|it| it.global.is_none());
+        buffers.for_each(|it| it.is_writable = !module.is_constant_space(it.space));
     });
-    let results = shrinker.record().results;
-    shrinker.attempt(|trial| trial.call_results = results);
+    shrinker.attempt(|trial| trial.calls.clear());
+    shrinker.attempt(|trial| trial.calls.iter_mut().for_each(|call| call.writes.clear()));
     for _ in 0..ROUNDS {
         let before = shrinker.trial.clone();
-        shrinker.values(|trial| &mut trial.arguments);
-        shrinker.values(|trial| &mut trial.call_results);
+        (0..before.arguments.len())
+            .for_each(|index| shrinker.value(&|trial| trial.arguments.get_mut(index)));
+        (0..before.calls.len()).for_each(|index| shrinker.call(index));
         let record = shrinker.record();
-        let smaller = fitted(shrinker.judge.pair, &shrinker.trial, &record, false);
+        let smaller = fitted(shrinker.judge.pair, &shrinker.trial, &record);
         shrinker.attempt(|trial| *trial = smaller);
         (0..before.objects.len()).for_each(|index| shrinker.object(index));
         if shrinker.trial == before {
@@ -37,24 +41,18 @@ pub fn shrink(judge: &mut Judge, (trial, mismatch): (Trial, Mismatch)) -> (Trial
     (shrinker.trial, shrinker.mismatch)
 }
 
-/// The trial with each buffer cut down to what the record needed of it. With `protects`, a buffer
-/// that it did not write is made read-only.
-pub fn fitted(pair: &Pair, trial: &Trial, record: &Record, protects: bool) -> Trial {
-    let (mut fitted, claims) = (trial.clone(), pair.source.claims);
+/// The trial with each buffer cut down to what the record needed of it.
+fn fitted(pair: &Pair, trial: &Trial, record: &Record) -> Trial {
+    let mut fitted = trial.clone();
     for (id, object) in trial.ids().zip(&mut fitted.objects).filter(|(_, it)| it.global.is_none()) {
         let touches =
-            || record.run.touches().iter().filter(|touch| touch.pointer.object == Some(id));
-        let mut needed: Vec<_> =
-            touches().map(|touch| (touch.pointer.address, touch.size)).collect();
-        let mut is_written = touches().any(|touch| touch.is_write)
-            || record.run.machine.memory.object(id).is_none()
-            || !record.events.is_empty();
+            record.run.observed.touches().filter(|touch| touch.pointer.object == Some(id));
+        let mut needed: Vec<_> = touches.map(|touch| (touch.pointer.address, touch.size)).collect();
         for index in trial.arguments_into(id) {
-            if let Val::Pointer(pointer) = &trial.arguments[index] {
-                needed.push((pointer.address, claims.promised_bytes(index).max(1)));
-            }
-            let promises_writing = [AttrKind::Writable, AttrKind::StructRet];
-            is_written |= promises_writing.into_iter().any(|kind| claims.param_has(index, kind));
+            let bytes = pair.source.attributes.dereferenceable_bytes(Position::Param(index), true);
+            needed.extend(
+                trial.arguments[index].pointers().iter().map(|it| (it.address, bytes.max(1))),
+            );
         }
         let Some(bytes) = &mut object.bytes else { continue };
         let offset =
@@ -65,7 +63,6 @@ pub fn fitted(pair: &Pair, trial: &Trial, record: &Record, protects: bool) -> Tr
             *bytes = bytes[start..end].to_vec();
             object.address += start as u64;
         }
-        object.is_writable &= is_written || !protects;
     }
     fitted
 }
@@ -91,6 +88,7 @@ impl<'a> Shrinker<'_, 'a> {
         self.judge.meter.spend(trial.cost() / 8);
         if trial != self.trial
             && let Finding::Differs(mismatch) = self.judge.judge(&trial)
+            && mismatch.liberty.is_none_or(|it| Some(it) == self.mismatch.liberty)
         {
             (self.trial, self.mismatch) = (trial, mismatch);
             return true;
@@ -98,23 +96,37 @@ impl<'a> Shrinker<'_, 'a> {
         false
     }
 
-    fn values(&mut self, values: fn(&mut Trial) -> &mut Vec<Val>) {
-        for index in 0..values(&mut self.trial).len() {
-            for lane in 0..scalars(&values(&mut self.trial)[index]).len() {
-                while self.judge.meter.left > 0 {
-                    let value = values(&mut self.trial)[index].clone();
-                    let candidates = self.simpler(scalars(&value)[lane]);
-                    let mut put = |new: Val| {
-                        let mut places = 0..;
-                        let replace = &mut |old: &Val| {
-                            if places.next() == Some(lane) { &new } else { old }.clone()
-                        };
-                        let changed = map_scalars(&value, replace);
-                        self.attempt(|trial| values(trial)[index] = changed)
-                    };
-                    if !candidates.into_iter().any(&mut put) {
-                        break;
-                    }
+    /// Makes a callee do less, and return something simpler.
+    fn call(&mut self, index: usize) {
+        self.attempt(|trial| trial.calls[index].response = Response::Plain);
+        for write in (0..self.trial.calls[index].writes.len()).rev() {
+            if !self.attempt(|trial| drop(trial.calls[index].writes.remove(write))) {
+                self.bytes(&|trial| Some(&mut trial.calls[index].writes[write].1));
+            }
+        }
+        self.value(&|trial| match &mut trial.calls[index].response {
+            Response::Value(value) => Some(value),
+            _ => None,
+        });
+    }
+
+    fn value(&mut self, part: Part<Val>) {
+        for lane in 0..part(&mut self.trial).map_or(0, |value| value.scalars().len()) {
+            while let Some(value) =
+                part(&mut self.trial).cloned().filter(|_| self.judge.meter.left > 0)
+            {
+                let candidates = self.simpler(value.scalars()[lane]);
+                let put = |new: Val| {
+                    let mut places = 0..;
+                    let changed = value.map_scalars(&mut |old| {
+                        if places.next() == Some(lane) { &new } else { old }.clone()
+                    });
+                    self.attempt(|trial| {
+                        part(trial).into_iter().for_each(|it| *it = changed.clone())
+                    })
+                };
+                if !candidates.into_iter().any(put) {
+                    break;
                 }
             }
         }
@@ -146,10 +158,8 @@ impl<'a> Shrinker<'_, 'a> {
                     .collect()
             }
             Val::Pointer(pointer) => {
-                let start = objects_in(scalar)
-                    .first()
-                    .and_then(|&id| self.trial.object(id))
-                    .map(|it| it.address);
+                let start =
+                    pointer.object.and_then(|id| self.trial.object(id)).map(|it| it.address);
                 let start = start.filter(|&start| start != pointer.address);
                 Vec::from_iter(start.map(|address| Val::Pointer(Pointer { address, ..*pointer })))
             }
@@ -159,27 +169,24 @@ impl<'a> Shrinker<'_, 'a> {
 
     /// Leaves a global to its initialiser, or zeroes as much of an object as it can.
     fn object(&mut self, index: usize) {
-        let object = &self.trial.objects[index];
-        let Some(size) = object.bytes.as_ref().map(Vec::len) else { return };
-        if object.global.is_some() && self.attempt(|trial| trial.objects[index].bytes = None) {
-            return;
+        let is_global = self.trial.objects[index].global.is_some();
+        if !(is_global && self.attempt(|trial| trial.objects[index].bytes = None)) {
+            self.bytes(&|trial| trial.objects[index].bytes.as_mut());
         }
-        let mut ranges = vec![(0, size)];
+    }
+
+    fn bytes(&mut self, part: Part<Vec<Byte>>) {
+        let mut ranges = Vec::from_iter(part(&mut self.trial).map(|bytes| (0, bytes.len())));
         while let Some((start, end)) = ranges.pop().filter(|_| self.judge.meter.left > 0) {
-            let bytes = &self.trial.objects[index].bytes.as_deref().unwrap_or_default()[start..end];
+            let bytes = part(&mut self.trial).map_or(&[][..], |bytes| &bytes[start..end]);
             let is_pointer = end - start <= 8 && bytes.iter().all(|byte| byte.object.is_some());
+            let is_zero = bytes.iter().all(|byte| *byte == Byte::default());
             let put = |byte: u8| {
                 move |trial: &mut Trial| {
-                    trial.objects[index]
-                        .bytes
-                        .iter_mut()
-                        .for_each(|it| it[start..end].fill(byte.into()));
+                    part(trial).into_iter().for_each(|it| it[start..end].fill(byte.into()))
                 }
             };
-            if bytes.iter().all(|byte| *byte == Byte::default())
-                || self.attempt(put(0))
-                || is_pointer
-            {
+            if is_zero || self.attempt(put(0)) || is_pointer {
                 continue;
             }
             if end - start == 1 {

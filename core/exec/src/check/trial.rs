@@ -2,24 +2,18 @@
 
 use super::Inputs;
 use super::pair::{Pair, SharedGlobal};
+use crate::world::Exception;
 use crate::{Byte, ObjectId, Pointer, Val};
 
-/// A callee that may end the program has done so by this call, so that endless loops are compared.
-pub const LAST_CALL: usize = 100;
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trial {
     /// In the types of the source's parameters.
     pub arguments: Vec<Val>,
-    /// They get the first object ids on both sides. Each shared global is among them.
+    /// They have the same ids on both sides. Each shared global is among them.
     pub objects: Vec<TrialObject>,
-    /// The results of the first calls of unknown functions. The others come from the seed.
-    pub call_results: Vec<Val>,
+    /// For each call that the source makes of a function without a body, in order.
+    pub calls: Vec<CallScript>,
     pub seed: u64,
-    /// Whether unknown functions write to memory.
-    pub callees_write: bool,
-    /// From this call on, an unknown function that may end the program does.
-    pub last_call: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +27,32 @@ pub struct TrialObject {
     pub is_writable: bool,
 }
 
+/// What one call of an unknown function does, as far as its attributes let it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CallScript {
+    pub response: Response,
+    pub writes: Vec<(Destination, Vec<Byte>)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Response {
+    /// It returns zero, or a new object if its result is `noalias`.
+    #[default]
+    Plain,
+    Value(Val),
+    Argument(usize),
+    Unwind(Exception),
+    /// It ends the program, or runs for ever.
+    Halt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Destination {
+    At(Pointer),
+    /// So many bytes from where an argument points.
+    Argument(usize, u64),
+}
+
 impl Trial {
     /// `None` if the inputs put a global where it cannot be.
     pub fn from_inputs(pair: &Pair, inputs: Inputs) -> Option<Self> {
@@ -44,48 +64,43 @@ impl Trial {
             objects.push(match pair.globals.iter().position(is_it) {
                 Some(index) => {
                     let global = &pair.globals[index];
-                    object.address.is_multiple_of(global.align).then_some(())?;
+                    global.may_lie_at(object.address).then_some(())?;
                     let fits = global.is_input && object.bytes.len() as u64 == global.size;
                     let bytes = fits.then_some(object.bytes);
                     TrialObject { bytes, ..TrialObject::of_global(pair, index, object.address) }
                 }
-                None => TrialObject::buffer(0, object.address, object.bytes),
+                None => {
+                    let buffer =
+                        TrialObject::buffer(pair, object.space, object.address, object.bytes);
+                    TrialObject { is_writable: buffer.is_writable && object.is_writable, ..buffer }
+                }
             });
         }
         for (index, global) in pair.globals.iter().enumerate() {
             if objects.iter().all(|object| object.global != Some(index)) {
-                let address = free_address(pair, &objects, global)?;
+                let address =
+                    free_address(pair, &objects, global, global.absolute.map_or(16, |it| it.0))?;
                 objects.push(TrialObject::of_global(pair, index, address));
             }
         }
-        let Inputs { arguments, call_results, .. } = inputs;
         // Optimisers take a pointer that equals null for null, whatever it was computed from.
         let plain_null = &mut |scalar: &Val| match scalar {
             Val::Pointer(pointer) if pointer.address == 0 => Val::Pointer(Pointer::NULL),
             other => other.clone(),
         };
-        let arguments = arguments.iter().map(|value| map_scalars(value, plain_null)).collect();
-        let trial = Self {
-            arguments,
-            objects,
-            call_results,
-            seed: 0,
-            callees_write: false,
-            last_call: LAST_CALL,
-        };
+        let arguments = inputs.arguments.iter().map(|it| it.map_scalars(plain_null)).collect();
+        let trial = Self { arguments, objects, calls: inputs.calls, seed: 0 };
         let is_hidden = |id| trial.global(pair, id).is_some_and(|global| global.is_hidden);
-        let values = trial.arguments.iter().chain(&trial.call_results);
-        let bytes = trial.objects.iter().filter_map(|object| object.bytes.as_ref()).flatten();
-        let is_possible =
-            !values.flat_map(objects_in).chain(bytes.filter_map(|byte| byte.object)).any(is_hidden);
+        let given = trial.arguments.iter().flat_map(Val::objects).chain(trial.public_objects());
+        let is_possible = !{ given }.any(is_hidden);
         is_possible.then_some(trial)
     }
 
-    /// About what it takes to make the trial, in steps.
+    /// About what it takes to copy the trial, in steps.
     pub fn cost(&self) -> u64 {
-        let arguments = self.arguments.iter().map(weight);
-        let sizes = self.objects.iter().filter_map(|object| object.bytes.as_ref().map(Vec::len));
-        20 + arguments.chain(sizes.map(|size| size.min(256) as u64 + size as u64 / 8)).sum::<u64>()
+        let scalars = self.arguments.iter().map(|it| it.scalars().len());
+        let sizes = self.all_bytes().map(|bytes| 1 + bytes.len() / 8);
+        (20 + self.calls.len() + scalars.chain(sizes).sum::<usize>()) as u64
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ObjectId> + use<> {
@@ -103,21 +118,36 @@ impl Trial {
 
     /// The places of the arguments that point into an object.
     pub fn arguments_into(&self, id: ObjectId) -> impl Iterator<Item = usize> {
-        (0..self.arguments.len()).filter(move |&at| objects_in(&self.arguments[at]).contains(&id))
+        (0..self.arguments.len()).filter(move |&at| self.arguments[at].objects().any(|it| it == id))
     }
 
     /// Whether the object can be reached without an argument.
     pub fn is_public(&self, id: ObjectId) -> bool {
-        let mut bytes = self.objects.iter().filter_map(|object| object.bytes.as_ref()).flatten();
-        self.objects[id.index()].global.is_some()
-            || bytes.any(|byte| byte.object == Some(id))
-            || self.call_results.iter().any(|result| objects_in(result).contains(&id))
+        self.objects[id.index()].global.is_some() || self.public_objects().any(|it| it == id)
+    }
+
+    /// Those that memory or an unknown function has a pointer to.
+    pub fn public_objects(&self) -> impl Iterator<Item = ObjectId> {
+        let results = self.calls.iter().filter_map(|call| match &call.response {
+            Response::Value(value) => Some(value),
+            _ => None,
+        });
+        self.all_bytes()
+            .flatten()
+            .filter_map(|byte| byte.object)
+            .chain(results.flat_map(Val::objects))
+    }
+
+    fn all_bytes(&self) -> impl Iterator<Item = &Vec<Byte>> {
+        let written = self.calls.iter().flat_map(|call| &call.writes).map(|write| &write.1);
+        self.objects.iter().filter_map(|object| object.bytes.as_ref()).chain(written)
     }
 }
 
 impl TrialObject {
-    pub fn buffer(space: u32, address: u64, bytes: Vec<Byte>) -> Self {
-        Self { global: None, space, address, bytes: Some(bytes), is_writable: true }
+    pub fn buffer(pair: &Pair, space: u32, address: u64, bytes: Vec<Byte>) -> Self {
+        let is_writable = !pair.source.module.is_constant_space(space);
+        Self { global: None, space, address, bytes: Some(bytes), is_writable }
     }
 
     pub fn of_global(pair: &Pair, index: usize, address: u64) -> Self {
@@ -136,11 +166,17 @@ pub fn make_input(byte: &mut Byte) {
     *byte = if byte.poison == 0 { Byte { undef: 0, ..*byte } } else { Byte::POISON };
 }
 
-/// The lowest address at which the global is clear of the objects.
-fn free_address(pair: &Pair, objects: &[TrialObject], global: &SharedGlobal) -> Option<u64> {
+/// The lowest address from `least` up at which the global may lie, clear of the objects.
+pub fn free_address(
+    pair: &Pair,
+    objects: &[TrialObject],
+    global: &SharedGlobal,
+    least: u64,
+) -> Option<u64> {
     let mut taken: Vec<_> = objects.iter().map(|it| (it.address, it.size(pair))).collect();
     taken.sort_unstable();
-    taken.into_iter().try_fold(global.align.max(16), |address, (start, size)| {
+    let first = least.max(1).checked_next_multiple_of(global.align)?;
+    let address = taken.into_iter().try_fold(first, |address, (start, size)| {
         let end = start.checked_add(size)?;
         let is_clear = address > end || address.checked_add(global.size)? < start;
         if is_clear {
@@ -148,38 +184,6 @@ fn free_address(pair: &Pair, objects: &[TrialObject], global: &SharedGlobal) -> 
         } else {
             end.checked_add(1)?.checked_next_multiple_of(global.align)
         }
-    })
-}
-
-fn weight(value: &Val) -> u64 {
-    match value {
-        Val::List(members) => 1 + members.iter().map(weight).sum::<u64>(),
-        Val::Bits(bits) => bits.width().div_ceil(8).into(),
-        _ => 8,
-    }
-}
-
-/// The scalars of a value, in order.
-pub fn scalars(value: &Val) -> Vec<&Val> {
-    match value {
-        Val::List(members) => members.iter().flat_map(scalars).collect(),
-        scalar => vec![scalar],
-    }
-}
-
-/// The value with `change` of each scalar in its place.
-pub fn map_scalars(value: &Val, change: &mut dyn FnMut(&Val) -> Val) -> Val {
-    match value {
-        Val::List(members) => members.iter().map(|member| map_scalars(member, change)).collect(),
-        scalar => change(scalar),
-    }
-}
-
-/// The objects that the pointers in a value belong to.
-pub fn objects_in(value: &Val) -> Vec<ObjectId> {
-    match value {
-        Val::List(members) => members.iter().flat_map(objects_in).collect(),
-        Val::Pointer(pointer) => Vec::from_iter(pointer.object),
-        _ => Vec::new(),
-    }
+    })?;
+    (address.checked_add(global.size).is_some() && global.may_lie_at(address)).then_some(address)
 }

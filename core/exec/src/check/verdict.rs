@@ -1,22 +1,35 @@
 //! What the checker says of a function.
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use std::fmt;
+
+use super::Reruns;
+use crate::Obstacle;
+
+#[derive(Debug)]
+#[non_exhaustive]
 pub struct FunctionCheck {
-    /// With its `@`.
+    /// With its `@`. It may also be a variable or an alias that other modules see.
     pub name: String,
     pub verdict: Verdict,
+    /// The proof does not cover undef arguments, though the function could be given some.
+    pub leaves_out_undef: bool,
+    /// A difference that was let through, since liberties were allowed.
+    pub liberty: Option<Counterexample>,
+    /// The two runs of the counterexample, if they were asked for.
+    pub reruns: Option<Reruns>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Proved(Method),
-    /// No difference on so many inputs. `obstacle` is why there is no proof.
+    /// All that changed has run, with no difference on so many inputs. `obstacle` is why there is
+    /// no proof.
     Tested {
         inputs: u64,
-        obstacle: String,
+        obstacle: Obstacle,
     },
     Differs(Counterexample),
-    Unknown(String),
+    Unknown(Obstacle),
     /// Only the source defines it. Other modules may need it, or not.
     Removed {
         is_needed: bool,
@@ -47,4 +60,40 @@ pub struct Counterexample {
     pub source: String,
     /// What the target does in its place.
     pub target: String,
+    /// Set only if no difference was found without one.
+    pub liberty: Option<Liberty>,
+}
+
+/// A way in which LLVM's own passes knowingly depart from LangRef.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Liberty {
+    UndefInput,
+    PoisonInMemory,
+    DereferenceableAfterFree,
+}
+
+impl FunctionCheck {
+    pub(super) fn new(name: &str, verdict: Verdict) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            leaves_out_undef: false,
+            liberty: None,
+            reruns: None,
+        }
+    }
+}
+
+impl fmt::Display for Liberty {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::UndefInput => "the two differ only for an undef argument",
+            Self::PoisonInMemory => {
+                "a memcpy became a load and a store, which spread a byte of poison"
+            }
+            Self::DereferenceableAfterFree => {
+                "a dereferenceable argument is read after it is freed"
+            }
+        })
+    }
 }

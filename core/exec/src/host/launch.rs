@@ -50,6 +50,7 @@ pub struct Execution {
     pub steps: u64,
 }
 
+#[derive(Debug)]
 pub struct Traced {
     pub function: GlobalId,
     pub inst: Inst,

@@ -18,7 +18,7 @@ const NULL: Val = Val::Pointer(Pointer::NULL);
 impl Machine<'_> {
     /// `None` if the callee is not such a function. Like a linker, this goes by the name alone.
     pub fn library_call(&mut self, call: &Call) -> Outcome<Option<Val>> {
-        let (module, name) = (self.module, self.module.global_name(call.callee));
+        let (module, name) = (self.module, call.name(self.module));
         let value = match LibFunc::from_name(name) {
             Some(function) => self.c_call(function, call)?,
             None => self.gla_call(str::from_utf8(name).unwrap_or_default(), call)?,

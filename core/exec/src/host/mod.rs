@@ -13,13 +13,13 @@ mod program;
 mod streams;
 
 use irpad_ir::callee::LibFunc;
-use irpad_ir::{GlobalId, Inst, Op, Printer, Type};
+use irpad_ir::{GlobalId, Inst, Intrinsic, Op, Printer, Type};
 use rustc_hash::FxHashMap;
 
 use crate::machine::Machine;
 use crate::memory::Storage;
-use crate::stop::{Outcome, unsupported};
-use crate::world::{Call, Reply, World};
+use crate::stop::{Outcome, Reason, undefined, unsupported};
+use crate::world::{Call, Callee, Reply, World};
 use crate::{ObjectId, Val, show};
 pub use launch::{Argument, Entry, Execution, Traced, execute};
 pub use opencl::Range;
@@ -51,7 +51,23 @@ struct Host<'m> {
 impl World for Host<'_> {
     fn call(&mut self, machine: &mut Machine, call: &Call) -> Outcome<Reply> {
         let module = machine.module;
-        let name = std::str::from_utf8(module.global_name(call.callee)).unwrap_or_default();
+        let callee = match call.callee {
+            Callee::Function(callee) => callee,
+            Callee::InlineAsm(_) => return unsupported("inline assembly"),
+            Callee::Address(pointer) => {
+                return match pointer.object.and_then(|id| machine.memory.object(id)) {
+                    Some(object) if object.storage == Storage::Input => {
+                        unsupported("a call through a pointer that the function was given")
+                    }
+                    _ => undefined("it calls something that is not a function"),
+                };
+            }
+        };
+        // Without a debugger to take it, the trap ends the program.
+        if module.intrinsic(callee) == Some(Intrinsic::Debugtrap) {
+            return Err(Reason::Abort.into());
+        }
+        let name = std::str::from_utf8(module.global_name(callee)).unwrap_or_default();
         let function = LibFunc::from_name(name.as_bytes());
         self.has_quit = matches!(function, Some(LibFunc::PosixExit | LibFunc::ExitAtOnce));
         if let Some(reply) = self.opencl_call(machine, name, call)? {
@@ -70,7 +86,7 @@ impl World for Host<'_> {
             self.at_exit.push((call.argument(0)?.0.clone(), arguments));
             call.giving(module, 0)
         } else {
-            let name = self.printer.global_text(call.callee);
+            let name = self.printer.global_text(callee);
             return unsupported(format!(
                 "a call of '{name}', which has no body and is not built in"
             ));

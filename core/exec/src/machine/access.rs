@@ -45,7 +45,8 @@ impl Machine<'_> {
 
     /// Copies bytes as they are. The two ranges may overlap.
     pub fn copy(&mut self, to: Pointer, from: Pointer, size: u64, volatile: bool) -> Outcome<()> {
-        let bytes = self.memory.read(from, size, volatile)?.to_vec();
+        let bytes = self.memory.read_to_copy(from, size, volatile)?;
+        self.has_copied_poison |= bytes.iter().any(|byte| byte.poison != 0);
         self.spend(size / BYTES_PER_STEP)?;
         self.memory.write(to, size, volatile)?.copy_from_slice(&bytes);
         Ok(())
@@ -78,6 +79,12 @@ impl Machine<'_> {
     #[inline]
     pub fn address(&mut self, value: &Val, align: Align) -> Outcome<Pointer> {
         match value {
+            // An object at zero is there for the other address spaces.
+            Val::Pointer(null @ Pointer { object: None, address: 0, .. })
+                if self.memory.provenance(*null).is_some() && !self.null_is_valid() =>
+            {
+                undefined("its address is null")
+            }
             Val::Pointer(pointer) if self.passes_as_aligned(*pointer, align.bytes()) => {
                 Ok(*pointer)
             }
@@ -118,7 +125,7 @@ impl Machine<'_> {
         let Op::Alloca { allocated, align, .. } = body.op(inst) else {
             unreachable!("an alloca is running")
         };
-        let Val::Bits(count) = count else { return undefined("its count is poison or undef") };
+        let Some(count) = self.settle(count) else { return undefined("its count is poison") };
         self.size_of(allocated)?;
         let size = self
             .module
@@ -158,14 +165,17 @@ impl Machine<'_> {
             (Op::Store(access), [value, address]) => {
                 self.store(type_of(0), value, address, access).map(|()| Val::void())
             }
-            (Op::CmpXchg { access, .. }, [address, expected, new]) => {
+            (Op::CmpXchg { access, weak, .. }, [address, expected, new]) => {
                 let ty = type_of(1);
                 let old = self.load(ty, address, access)?;
-                let Val::Bits(equal) =
+                let Val::Bits(mut equal) =
                     self.compare(IntPredicate::Eq, Flags::empty(), &old, expected)
                 else {
-                    return undefined("it compares poison or undef");
+                    return unsupported("a 'cmpxchg' of poison or undef");
                 };
+                if weak && equal.is_one() {
+                    equal = self.choices.choose(Choice::Freeze, &equal).not();
+                }
                 self.store(ty, if equal.is_zero() { &old } else { new }, address, access)?;
                 Ok([old, Val::Bits(equal)].into_iter().collect())
             }

@@ -1,13 +1,14 @@
 //! Calls and returns.
 
 use irpad_ir::attributes::{AttrKind, AttrList, AttrSets, Payload};
-use irpad_ir::{Align, CallSite, ConstKind, GlobalId, Op, Type, Value};
+use irpad_ir::{Align, CallSite, ConstKind, Flags, GlobalId, Op, Type, Value};
 
+use super::compute::poison_like;
 use super::{Frame, Machine, Progress, Thread};
-use crate::Val;
 use crate::memory::Storage;
-use crate::stop::{Outcome, undefined, unsupported};
-use crate::world::{Call, Reply, World};
+use crate::stop::{Outcome, undefined};
+use crate::world::{Call, Callee, Reply, World};
+use crate::{Basis, Pointer, Val};
 
 impl<'m> Machine<'m> {
     pub(super) fn call(
@@ -15,51 +16,45 @@ impl<'m> Machine<'m> {
         thread: &mut Thread<'m>,
         world: &mut dyn World,
     ) -> Outcome<Option<Progress>> {
-        let frame = thread.frames.last_mut().expect("a caller");
-        let (module, body, inst) = (self.module, frame.body, frame.inst);
+        let frame = thread.frames.last().expect("a caller");
+        let (module, caller, body, inst) = (self.module, frame.function, frame.body, frame.inst);
         let call = module.call(body, inst).expect("a call");
-        let callee = self.callee(frame, call.callee)?;
-        let sets = &module.attributes[call.site.attributes];
+        let (site, callee) = (call.site, self.callee(frame, call.callee)?);
+        let lists = [&module.attributes[site.attributes], self.own_attributes(callee.function())];
         let argument_types: Vec<Type> =
             call.arguments.iter().map(|&value| module.type_of(body, value)).collect();
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for (index, (&argument, &ty)) in call.arguments.iter().zip(&argument_types).enumerate() {
             let value = self.operand(frame, argument)?;
-            arguments.push(self.with_attributes(
-                [sets.param(index), self.own_attributes(callee).param(index)],
-                ty,
-                value,
-            )?);
+            arguments.push(self.with_attributes(lists.map(|sets| sets.param(index)), ty, value)?);
         }
 
-        if module.body(callee).is_some() {
-            self.check_agreement(callee, call.site, &argument_types)?;
-            return self.enter(thread, callee, arguments).map(|()| None);
-        }
-        let (result_type, signature) = (body.ty(inst), call.site.signature);
-        let call = Call {
-            caller: frame.function,
-            inst,
-            callee,
-            arguments: &arguments,
-            argument_types: &argument_types,
-            result_type,
-        };
-        if let Some(intrinsic) = self.intrinsic_named(callee) {
-            if module.global(callee).value_type != signature {
-                return undefined("the call's type is not that of the intrinsic");
+        if let Callee::Function(function) = callee {
+            if module.body(function).is_some() {
+                self.check_agreement(function, site, &argument_types)?;
+                return self.enter(thread, function, arguments).map(|()| None);
             }
-            if let Some(value) = self.intrinsic(intrinsic, &call, &mut thread.frames)? {
-                return self.resume(thread, callee, value, world).map(|()| None);
+            if let Some(intrinsic) = self.intrinsic_named(function) {
+                if module.global(function).value_type != site.signature {
+                    return undefined("the call's type is not that of the intrinsic");
+                }
+                let given = (&arguments[..], &argument_types[..]);
+                if let Some(value) = self.intrinsic(intrinsic, given, &mut thread.frames)? {
+                    return self.return_to(thread, Some(function), value, world).map(|()| None);
+                }
             }
         }
-        let (value, progress) = match world.call(self, &call)? {
-            Reply::Return(value) => (value, None),
-            Reply::Pause(value) => (value, Some(Progress::Paused)),
-        };
-        self.resume(thread, callee, value, world)?;
-        thread.paused_at = progress.is_some().then_some(inst);
-        Ok(progress)
+        let (arguments, argument_types, result_type) = (&arguments, &argument_types, body.ty(inst));
+        let call =
+            Call { thread, caller, inst, site, callee, arguments, argument_types, result_type };
+        let reply = world.call(self, &call)?;
+        thread.was_paused = matches!(reply, Reply::Pause);
+        match reply {
+            Reply::Return(value) => self.return_to(thread, callee.function(), value, world)?,
+            Reply::Unwind(exception) => self.unwind(thread, exception, world)?,
+            Reply::Pause => return Ok(Some(Progress::Paused)),
+        }
+        Ok(None)
     }
 
     pub(super) fn enter(
@@ -90,9 +85,14 @@ impl<'m> Machine<'m> {
 
         let frame = thread.frames.last_mut().expect("the new frame");
         for (index, &ty) in module.signature(function).params.iter().enumerate() {
-            let set = self.own_attributes(function).param(index);
+            let set = self.own_attributes(Some(function)).param(index);
             if is_outermost {
-                let value = frame.arguments[index].clone();
+                let value = frame.arguments[index].map_scalars(&mut |scalar| match *scalar {
+                    Val::Pointer(it) => {
+                        Val::Pointer(Pointer { basis: Basis::argument(index), ..it })
+                    }
+                    _ => scalar.clone(),
+                });
                 frame.arguments[index] = self.with_attributes([set], ty, value)?;
             }
             if let Some(Payload::Type(held)) = module.attributes.get(set, AttrKind::ByVal) {
@@ -122,34 +122,46 @@ impl<'m> Machine<'m> {
             &[result] => self.operand(frame, result)?,
             _ => Val::void(),
         };
-        frame
-            .stack_objects
-            .iter()
-            .chain(&frame.argument_areas)
-            .for_each(|&object| self.memory.free(object));
-        let bytes = self.frame_bytes(function, frame.body);
-        self.memory.release(bytes);
+        self.release(frame);
         if is_outermost {
             let ty = self.module.signature(function).result;
-            value = self.returned(function, AttrList::default(), ty, value)?;
+            value = self.returned(Some(function), AttrList::default(), ty, value)?;
             return Ok(Some(Progress::Returned(value)));
         }
         thread.frames.pop();
-        self.resume(thread, function, value, world).map(|()| None)
+        self.return_to(thread, Some(function), value, world).map(|()| None)
+    }
+
+    /// Frees what a frame holds, as its function is left.
+    pub(super) fn release(&mut self, frame: &Frame) {
+        let objects = frame.stack_objects.iter().chain(&frame.argument_areas);
+        objects.for_each(|&object| self.memory.free(object));
+        let bytes = self.frame_bytes(frame.function, frame.body);
+        self.memory.release(bytes);
     }
 
     /// Goes on after the running call, to which `callee` gave `value`.
-    fn resume(
+    fn return_to(
         &mut self,
         thread: &mut Thread,
-        callee: GlobalId,
-        value: Val,
+        callee: Option<GlobalId>,
+        mut value: Val,
         world: &mut dyn World,
     ) -> Outcome<()> {
         let Thread { frames, operands, .. } = thread;
         let frame = frames.last_mut().expect("a caller");
         let (body, inst) = (frame.body, frame.inst);
         let call = self.module.call(body, inst).expect("a call");
+        let limits = body.flags(inst) & (Flags::NNAN | Flags::NINF);
+        for &argument in call.arguments.iter().filter(|_| !limits.is_empty()) {
+            let (ty, given) = (self.module.type_of(body, argument), self.operand(frame, argument)?);
+            // Lanes of an intrinsic, and lanes that are poison already, are left to the callee.
+            if matches!(given, Val::Bits(_))
+                && self.with_float_flags(limits, ty, given) == Val::Poison
+            {
+                value = poison_like(&value);
+            }
+        }
         let value = self.with_float_flags(body.flags(inst), body.ty(inst), value);
         self.note_accuracy(body, inst);
         let value = self.with_metadata(body, inst, value)?;
@@ -165,7 +177,7 @@ impl<'m> Machine<'m> {
 
     fn returned(
         &mut self,
-        callee: GlobalId,
+        callee: Option<GlobalId>,
         at_call: AttrList,
         ty: Type,
         value: Val,
@@ -177,22 +189,23 @@ impl<'m> Machine<'m> {
         self.with_attributes(lists.map(|sets| sets.result), ty, value)
     }
 
-    fn callee(&mut self, frame: &Frame, callee: Value) -> Outcome<GlobalId> {
-        match callee.as_const().map(|constant| &self.module.constants[constant].kind) {
-            Some(ConstKind::InlineAsm(_)) => return unsupported("inline assembly"),
-            Some(&ConstKind::Global(id)) if self.module.global(id).as_function().is_some() => {
-                return Ok(id);
+    fn callee(&mut self, frame: &Frame, callee: Value) -> Outcome<Callee> {
+        if let Some(constant) = callee.as_const() {
+            match self.module.constants[constant].kind {
+                ConstKind::InlineAsm(_) => return Ok(Callee::InlineAsm(constant)),
+                ConstKind::Global(id) if self.module.global(id).as_function().is_some() => {
+                    return Ok(Callee::Function(id));
+                }
+                _ => {}
             }
-            _ => {}
         }
         let address = self.operand(frame, callee)?;
-        match self.code_at(&address) {
-            Some(Storage::Function(id)) => Ok(id),
-            // The caller's own pointer may well be some function.
-            Some(Storage::Input) => {
-                unsupported("a call through a pointer that the function was given")
+        match (self.code_at(&address), address) {
+            (Some(Storage::Function(id)), _) => Ok(Callee::Function(id)),
+            (_, Val::Pointer(pointer)) if pointer.address != 0 || self.null_is_valid() => {
+                Ok(Callee::Address(pointer))
             }
-            _ => undefined("it calls something that is not a function"),
+            _ => undefined("it calls null, poison or undef"),
         }
     }
 
@@ -228,8 +241,8 @@ impl<'m> Machine<'m> {
         Ok(())
     }
 
-    fn own_attributes(&self, function: GlobalId) -> &'m AttrSets {
-        let list = self.module.global(function).as_function().map(|function| function.attributes);
-        &self.module.attributes[list.unwrap_or_default()]
+    fn own_attributes(&self, function: Option<GlobalId>) -> &'m AttrSets {
+        let own = function.and_then(|id| self.module.global(id).as_function());
+        &self.module.attributes[own.map(|it| it.attributes).unwrap_or_default()]
     }
 }

@@ -80,7 +80,7 @@ impl Machine<'_> {
                 (0..lanes).map(lane).collect()
             }
             (Op::Freeze, [value]) => Ok(self.freeze(ty, value)),
-            _ => self.rearrange(op, operands),
+            _ => self.rearrange(op, ty, operands),
         }
     }
 
@@ -132,7 +132,7 @@ impl Machine<'_> {
             defined => return defined.clone(),
         };
         match types.address_space(ty) {
-            Some(_) => Val::Pointer(Pointer { object: None, address: bits.low_word() }),
+            Some(_) => Val::Pointer(Pointer::new(None, bits.low_word())),
             None => Val::Bits(bits),
         }
     }
@@ -164,13 +164,19 @@ impl Machine<'_> {
             (CastOp::Trunc | CastOp::ZExt | CastOp::SExt, _) => {
                 self.resize(op, flags, value, width)
             }
-            (CastOp::AddrSpaceCast, Val::Pointer(_)) => value.clone(),
+            (CastOp::AddrSpaceCast, Val::Pointer(pointer)) => {
+                // The target may give it other bits, as AMDGPU does for null.
+                if pointer.object.is_none() {
+                    self.choices.note(Choice::Address);
+                }
+                value.clone()
+            }
             (CastOp::PtrToInt | CastOp::PtrToAddr, Val::Pointer(pointer)) => {
                 pointer.object.into_iter().for_each(|object| self.expose(object));
                 Val::int(width, pointer.address)
             }
             (CastOp::IntToPtr, Val::Bits(bits)) => {
-                Val::Pointer(Pointer { object: None, address: bits.resize(width).low_word() })
+                Val::Pointer(Pointer::new(None, bits.resize(width).low_word()))
             }
             (
                 CastOp::AddrSpaceCast | CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr,
@@ -181,7 +187,7 @@ impl Machine<'_> {
     }
 
     /// Takes vectors and aggregates apart, and puts them together.
-    fn rearrange(&mut self, op: Op, operands: &[Val]) -> Outcome<Val> {
+    fn rearrange(&mut self, op: Op, ty: Type, operands: &[Val]) -> Outcome<Val> {
         let lanes = operands[0].lanes();
         self.spend(lanes.len() as u64 / 4)?;
         let mut lane_at =
@@ -202,6 +208,9 @@ impl Machine<'_> {
                             .get(index)
                             .unwrap_or_else(|| &second.lanes()[index - lanes.len()])
                             .clone()
+                    }
+                    _ if self.shuffles_undef => {
+                        Val::undef(width(self.module, self.module.types.scalar(ty)))
                     }
                     _ => Val::Poison,
                 };

@@ -141,14 +141,7 @@ impl Machine<'_> {
             }
             GlobalKind::Variable(variable) => {
                 let size = module.alloc_size(global.value_type).unwrap_or(0);
-                // LLVM gives a large variable 16 bytes, and its passes count on that.
-                let is_large = size > 16 && variable.initializer.is_some();
-                let preferred = module.preferred_align(global.value_type).unwrap_or(Align::ONE);
-                let align = global.align.unwrap_or(preferred.max(Align::covering(if is_large {
-                    16
-                } else {
-                    1
-                })));
+                let align = module.known_align(id);
                 let pointer =
                     self.memory.allocate(Storage::Global(id), size, align, pointer_bits)?;
                 self.spend(size / 16)?;
@@ -163,7 +156,7 @@ impl Machine<'_> {
             GlobalKind::Function(_) => self.memory.allocate(
                 Storage::Function(id),
                 0,
-                global.align.unwrap_or(Align::ONE),
+                module.known_align(id),
                 pointer_bits,
             )?,
             GlobalKind::Alias { aliasee } => match self.evaluate_alias(*aliasee)? {

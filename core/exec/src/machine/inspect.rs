@@ -45,6 +45,16 @@ impl Thread<'_> {
         )
     }
 
+    /// The operands of the instruction that ran last, if it only computes or accesses memory.
+    pub(crate) fn operands(&self) -> &[Val] {
+        &self.operands
+    }
+
+    /// Makes an instruction of the innermost frame's block the next to run.
+    pub(crate) fn go_back_to(&mut self, inst: Inst) {
+        self.frames.last_mut().expect("a frame").inst = inst;
+    }
+
     /// Replaces the value of an instruction of the innermost frame.
     pub(crate) fn poison(&mut self, inst: Inst) {
         if let Some(frame) = self.frames.last_mut() {

@@ -1,14 +1,13 @@
-//! Integer and address arithmetic: what becomes of poison, undef bits and pointers.
+//! Integer arithmetic: what becomes of poison, undef bits and pointers.
 //!
 //! Undef bits stay undef through the operations that treat them one by one. Any other operation
 //! makes a choice.
 
-use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, IntPredicate, Type, scalar};
-use irpad_semantics::integers::{self, is_division, overflows};
+use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, IntPredicate, scalar};
+use irpad_semantics::integers::{self, is_division};
 
 use super::Machine;
-use crate::bytes::width;
-use crate::stop::{Outcome, undefined, unsupported};
+use crate::stop::{Outcome, undefined};
 use crate::world::Choice;
 use crate::{Pointer, Val};
 
@@ -145,94 +144,6 @@ impl Machine<'_> {
         let Some(bits) = self.settle(value) else { return Val::Poison };
         self.total(|values| integers::cast(values, op, flags, &bits, width))
     }
-
-    /// `ty` is the type of the result, and the operands are scalars.
-    pub(super) fn gep(
-        &mut self,
-        source: Type,
-        flags: Flags,
-        ty: Type,
-        operands: &[Val],
-    ) -> Outcome<Val> {
-        let module = self.module;
-        let base = match &operands[0] {
-            Val::Pointer(pointer) => *pointer,
-            other => match self.settle(other) {
-                Some(address) => Pointer { object: None, address: address.low_word() },
-                None => return Ok(Val::Poison),
-            },
-        };
-        let bits =
-            module.data_layout().index_bits(module.types.address_space(ty).unwrap_or(0)).min(64);
-        let signed = flags.intersects(Flags::INBOUNDS | Flags::NUSW);
-        let wrap_flags = flags & Flags::NUW | if signed { Flags::NSW } else { Flags::empty() };
-        let (mut address, mut total) = (ApInt::new(bits, base.address), ApInt::zero(bits));
-        let mut reached = None;
-        for index in &operands[1..] {
-            let Val::Bits(index) = self.resize(CastOp::SExt, wrap_flags, index, bits) else {
-                if matches!(index, Val::Undef(_)) {
-                    self.choices.note(Choice::Undef);
-                    return Ok(Val::undef(width(module, ty)));
-                }
-                return Ok(Val::Poison);
-            };
-            let member =
-                reached.map_or(Some(source), |outer| module.types.member(outer, index.low_word()));
-            let member = member.expect("indices that fit");
-            if module.types.is_vector(member) && module.types.lanes(member).is_none() {
-                return unsupported("scalable vectors");
-            }
-            let offset = match reached.and_then(|outer| module.struct_layout(outer)) {
-                Some(layout) => Some(ApInt::new(bits, layout.offsets[index.low_word() as usize])),
-                None => checked(
-                    BinaryOp::Mul,
-                    wrap_flags,
-                    &index,
-                    &ApInt::new(bits, module.alloc_size(member).unwrap_or(0)),
-                ),
-            };
-            reached = Some(member);
-            let Some((offset, sum)) = offset
-                .and_then(|o| checked(BinaryOp::Add, wrap_flags, &total, &o).map(|sum| (o, sum)))
-            else {
-                return Ok(Val::Poison);
-            };
-            let next = address.add(&offset);
-            let went_down = next.cmp_unsigned(&address).is_lt();
-            let wraps = flags.contains(Flags::NUW) && went_down
-                || signed && went_down != offset.is_negative();
-            let strays = flags.contains(Flags::INBOUNDS)
-                && !offset.is_zero()
-                && !self.stays_inside(base, &address, &next);
-            if wraps || strays {
-                return Ok(Val::Poison);
-            }
-            (address, total) = (next, sum);
-        }
-        Ok(Val::Pointer(with_low_bits(base, &address)))
-    }
-
-    fn stays_inside(&self, base: Pointer, from: &ApInt, to: &ApInt) -> bool {
-        let [from, to] = [from, to].map(|low| with_low_bits(base, low).address);
-        match self.memory.provenance(base).map(|id| self.memory.object(id)) {
-            Some(Some(object)) => object.spans(from) && object.spans(to),
-            // The bounds of a freed object are forgotten, and any access will be caught.
-            Some(None) => true,
-            None => false,
-        }
-    }
-}
-
-/// Where the index is narrower than the pointer, the upper bits of the address never change.
-fn with_low_bits(pointer: Pointer, low: &ApInt) -> Pointer {
-    let upper = u64::MAX.checked_shl(low.width()).unwrap_or(0);
-    Pointer { address: pointer.address & upper | low.low_word(), ..pointer }
-}
-
-/// An `add` or a `mul`, unless it breaks its flags.
-fn checked(op: BinaryOp, flags: Flags, lhs: &ApInt, rhs: &ApInt) -> Option<ApInt> {
-    let breaks = |flag| flags.contains(flag) && overflows(op, flag == Flags::NSW, lhs, rhs);
-    scalar::binary(op, lhs, rhs).filter(|_| !breaks(Flags::NUW) && !breaks(Flags::NSW))
 }
 
 /// The bits of a scalar, and which of them are undef.

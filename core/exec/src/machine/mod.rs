@@ -3,6 +3,7 @@
 //! Frames live on the heap, so a program's recursion is bounded by its memory and not by ours.
 
 mod access;
+mod attributes;
 mod calls;
 mod compute;
 mod constants;
@@ -13,8 +14,9 @@ mod inspect;
 mod integers;
 mod intrinsics;
 mod plain;
-mod promises;
+mod pointers;
 mod semantics;
+mod unwind;
 mod varargs;
 
 use std::borrow::Cow;
@@ -25,7 +27,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::inspect::{Place, ThreadState};
 use crate::memory::Memory;
 use crate::stop::{Outcome, Reason, Stop, unsupported};
-use crate::world::{Choices, World};
+use crate::world::{Choices, Exception, Touch, World};
 use crate::{ObjectId, Pointer, Val};
 pub use intrinsics::Application;
 
@@ -51,7 +53,11 @@ pub struct Machine<'m> {
     pub forgives_misalignment: bool,
     /// The first instruction for which that was done.
     pub first_misaligned: Option<(GlobalId, Inst)>,
-    running: Option<(GlobalId, Inst)>,
+    /// Whether an undef lane of a shuffle's mask gives undef, as up to LLVM 16, and not poison.
+    pub shuffles_undef: bool,
+    /// Whether `memcpy` or its like has moved a byte of poison.
+    pub has_copied_poison: bool,
+    pub running: Option<(GlobalId, Inst)>,
     /// The address of each global that has been needed so far. One that is set before the run
     /// keeps the object, and the contents, that it was given.
     pub globals: IdMap<GlobalId, Option<Pointer>>,
@@ -72,8 +78,9 @@ pub struct Thread<'m> {
     frames: Vec<Frame<'m>>,
     /// Kept from instruction to instruction for its memory.
     operands: Vec<Val>,
-    /// The call that it is paused after.
-    paused_at: Option<Inst>,
+    was_paused: bool,
+    /// Those that have been thrown. The one that a landing pad gets is last.
+    exceptions: Vec<Exception>,
 }
 
 struct Frame<'m> {
@@ -106,6 +113,8 @@ impl<'m> Machine<'m> {
             observed: false,
             forgives_misalignment: false,
             first_misaligned: None,
+            shuffles_undef: module.dialect().shuffles_undef(),
+            has_copied_poison: false,
             running: None,
             is_whole_program: false,
             globals: IdMap::default(),
@@ -121,7 +130,12 @@ impl<'m> Machine<'m> {
 
     /// A thread that is about to run a defined function.
     pub fn start(&mut self, function: GlobalId, arguments: Vec<Val>) -> Result<Thread<'m>, Stop> {
-        let mut thread = Thread { frames: Vec::new(), operands: Vec::new(), paused_at: None };
+        let mut thread = Thread {
+            frames: Vec::new(),
+            operands: Vec::new(),
+            was_paused: false,
+            exceptions: Vec::new(),
+        };
         match self.enter(&mut thread, function, arguments) {
             Ok(()) => Ok(thread),
             Err(reason) => Err(thread.stop(*reason)),
@@ -133,22 +147,35 @@ impl<'m> Machine<'m> {
         thread: &mut Thread<'m>,
         world: &mut dyn World,
     ) -> Result<Progress, Stop> {
-        thread.paused_at = None;
         let mut phis = Vec::new();
         loop {
             let frame = thread.frames.last_mut().expect("a thread that has not returned");
+            self.memory.missed = None;
             let ran = if self.observed { Ok(()) } else { self.run_plain(frame, &mut phis) };
             match ran.and_then(|()| self.step(thread, world)) {
                 Ok(None) => {}
                 Ok(Some(progress)) => return Ok(progress),
-                Err(reason) => return Err(thread.stop(*reason)),
+                Err(reason) => return Err(thread.stop(self.unless_device_memory(*reason))),
             }
+        }
+    }
+
+    /// A volatile access may use any address, and outside address space 0 null is one like any other.
+    fn unless_device_memory(&self, reason: Reason) -> Reason {
+        match (&reason, self.missed_memory()) {
+            (
+                Reason::Undefined(_),
+                Some(Touch { pointer: Pointer { object: None, address, .. }, volatile, .. }),
+            ) if volatile || address == 0 => Reason::Unsupported(format!(
+                "memory at {address:#x}, which only the target can have"
+            )),
+            _ => reason,
         }
     }
 
     /// Empty if the module names no target.
     pub fn triple(&self) -> Cow<'m, str> {
-        self.module.header().triple.map(|name| self.module.names.lossy(name)).unwrap_or_default()
+        String::from_utf8_lossy(self.module.triple())
     }
 
     #[inline]
@@ -164,7 +191,7 @@ impl<'m> Machine<'m> {
         world: &mut dyn World,
     ) -> Outcome<Option<Progress>> {
         self.spend(1)?;
-        let Thread { frames, operands, .. } = thread;
+        let Thread { frames, operands, exceptions, .. } = thread;
         let frame = frames.last_mut().expect("a thread that has not returned");
         let (body, inst) = (frame.body, frame.inst);
         self.running = Some((frame.function, inst));
@@ -176,6 +203,8 @@ impl<'m> Machine<'m> {
             }
             Op::Ret => return self.leave(thread, world),
             Op::Call(_) | Op::Invoke(_) => return self.call(thread, world),
+            Op::Resume => return self.resume(thread, world).map(|()| None),
+            Op::LandingPad { .. } => self.landing_pad(frame, exceptions.last().copied())?,
             op if op.is_terminator() || op.is_exception_pad() => {
                 return unsupported(format!("the instruction '{}'", op.keyword()));
             }
@@ -241,11 +270,17 @@ impl<'m> Machine<'m> {
 impl Thread<'_> {
     /// The instruction that is running or has paused, and then the calls that led to it.
     pub fn calls(&self) -> impl Iterator<Item = (GlobalId, Inst)> {
-        let mut paused_at = self.paused_at;
-        self.frames
-            .iter()
-            .rev()
-            .map(move |frame| (frame.function, paused_at.take().unwrap_or(frame.inst)))
+        self.frames.iter().rev().map(|frame| (frame.function, frame.inst))
+    }
+
+    /// Whether the running call is made for the second time, after a pause.
+    pub fn was_paused(&self) -> bool {
+        self.was_paused
+    }
+
+    /// The allocas of the function that is running, and its `byval` copies.
+    pub fn stack_objects(&self) -> &[ObjectId] {
+        self.frames.last().map_or(&[], |frame| &frame.stack_objects)
     }
 
     pub fn stop(&self, reason: Reason) -> Stop {

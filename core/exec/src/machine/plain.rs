@@ -139,6 +139,7 @@ impl Machine<'_> {
                 reached.map_or(Some(source), |outer| module.types.member(outer, index as u64))?;
             let offset = match reached.and_then(|outer| module.struct_layout(outer)) {
                 Some(layout) => layout.offsets[index as usize] as i64,
+                None if reached.is_some_and(|outer| module.types.is_vector(outer)) => return None,
                 None => index.checked_mul(module.alloc_size(member)?.try_into().ok()?)?,
             };
             (pointer, reached) = (pointer.offset(offset as u64), Some(member));

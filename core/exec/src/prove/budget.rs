@@ -1,15 +1,13 @@
-//! How much work is left, and why a proof was given up.
+//! How much work is left.
 
 use std::cell::Cell;
 
-/// Why the answer is unknown, in words for users.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reason(pub String);
+use crate::Obstacle;
 
-pub type Result<T> = std::result::Result<T, Reason>;
+pub type Result<T> = std::result::Result<T, Obstacle>;
 
 pub fn unmodelled<T>(what: impl std::fmt::Display) -> Result<T> {
-    Err(Reason(format!("the prover does not model {what}")))
+    Err(Obstacle::NotModelled(what.to_string()))
 }
 
 /// A step takes about as long as one propagation in the SAT solver. Whatever allocates is charged
@@ -39,7 +37,7 @@ impl Budget {
 
     pub fn check(&self) -> Result<()> {
         match self.left() {
-            0 => Err(Reason(format!("the prover's budget of {} steps ran out", self.limit))),
+            0 => Err(Obstacle::Budget(self.limit)),
             _ => Ok(()),
         }
     }

@@ -74,6 +74,23 @@ impl<'t> Choices<'t> {
         })
     }
 
+    /// As [`any`](Self::any), but never a term that the other function has too.
+    pub fn own(
+        &mut self,
+        side: Side,
+        purpose: &str,
+        operands: &[Term<'t>],
+        width: u32,
+    ) -> Term<'t> {
+        let (open, guess) = (self.open.len(), self.any(side, purpose, operands, width));
+        if side == Side::Target || self.open.len() > open {
+            return guess;
+        }
+        let variable = guess.terms.variable(width);
+        self.open.push(Open { variable, guess });
+        variable
+    }
+
     /// A result from a set that the prover cannot describe. The target may give anything;
     /// the source can follow it only on the very same operands, and otherwise gets `None`.
     pub fn unspecified(

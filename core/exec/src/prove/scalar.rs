@@ -1,5 +1,6 @@
 //! Symbolic values, and what it means for one to refine another.
 
+use super::budget::Result;
 use super::memory::Provenance;
 use super::term::{Term, Terms};
 
@@ -47,6 +48,15 @@ impl<'t> Scalar<'t> {
     /// Moves the bits about, and their undefinedness with them.
     pub fn rearranged(self, change: impl Fn(Term<'t>) -> Term<'t>) -> Self {
         Self { bits: change(self.bits), undef: change(self.undef), ..self }
+    }
+
+    pub fn parts(self) -> [Term<'t>; 4] {
+        [self.bits, self.undef, self.poison, self.provenance.0]
+    }
+
+    pub fn try_map(self, mut change: impl FnMut(Term<'t>) -> Result<Term<'t>>) -> Result<Self> {
+        let (bits, undef, poison) = (change(self.bits)?, change(self.undef)?, change(self.poison)?);
+        Ok(Self { bits, undef, poison, provenance: Provenance(change(self.provenance.0)?) })
     }
 
     pub fn select(condition: Term<'t>, x: Self, y: Self) -> Self {

@@ -6,10 +6,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Reason, Result};
+use super::budget::Result;
 use super::encode::Shared;
 use super::sat::Solver;
 use super::term::{Model, Substitution, Term};
+use crate::Obstacle;
 
 const MAX_INSTANCES: usize = 8;
 
@@ -58,10 +59,7 @@ pub fn search<'t>(
             instance.push((choice.variable, term));
         }
     }
-    Err(Reason(
-        "the prover could not work out what the source should choose for undef, `freeze` or a NaN"
-            .into(),
-    ))
+    Err(Obstacle::Choices)
 }
 
 /// Choices that satisfy `wanted` on the inputs of `model`.

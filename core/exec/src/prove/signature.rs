@@ -2,16 +2,20 @@
 
 use irpad_ir::{GlobalId, Module, Type};
 
-use super::budget::{Reason, Result};
+use super::budget::Result;
 use super::encode::{Shared, abi_of};
 use super::memory::{Bits, Provenance, Reach};
 use super::scalar::{Lanes, Scalar};
 use super::shape::{Cell, Kind, Shape};
+use super::term::Term;
+use crate::Obstacle;
 use crate::carrier::Carrier;
 
 pub struct Signature<'t> {
     pub source_arguments: Vec<Lanes<'t>>,
     pub target_arguments: Vec<Lanes<'t>>,
+    /// For each lane of the source's arguments, that it is undef.
+    pub undef_lanes: Vec<Vec<Term<'t>>>,
     pub result: Option<Carrier>,
 }
 
@@ -24,17 +28,21 @@ impl<'t> Signature<'t> {
         {
             return Err(mismatch());
         }
-        let (mut source_arguments, mut target_arguments) = (Vec::new(), Vec::new());
-        for (&old, &new) in old.params.iter().zip(&new.params) {
+        let (mut source_arguments, mut target_arguments, mut undef_lanes) =
+            (Vec::new(), Vec::new(), Vec::new());
+        for (index, (&old, &new)) in old.params.iter().zip(&new.params).enumerate() {
             let (shape, carrier) =
                 (Shape::of(source, old)?, carrier((source, old), (target, new))?);
             shared.terms.budget.charge(10 * shape.lane_count() as u64)?;
             let lanes: Lanes = shape.lanes().map(|cell| argument(shared, cell)).collect();
+            let (lanes, is_undef) =
+                shared.undef.argument(lanes, source.attributes_of(before).may_be_undef(index));
             target_arguments.push(carrier.map_or_else(|| lanes.clone(), |it| pack(it, &lanes)));
             source_arguments.push(lanes);
+            undef_lanes.push(is_undef);
         }
         let result = carrier((source, old.result), (target, new.result))?;
-        Ok(Self { source_arguments, target_arguments, result })
+        Ok(Self { source_arguments, target_arguments, undef_lanes, result })
     }
 }
 
@@ -71,11 +79,11 @@ fn carrier(before: (&Module, Type), after: (&Module, Type)) -> Result<Option<Car
     Carrier::between(before, after).map(Some).ok_or_else(mismatch)
 }
 
-fn mismatch() -> Reason {
-    Reason("the signatures of the two functions do not correspond".into())
+fn mismatch() -> Obstacle {
+    Obstacle::Incomparable("the signatures of the two functions do not correspond".into())
 }
 
-/// Any value or poison, but not undef.
+/// Any value or poison.
 fn argument<'t>(shared: &mut Shared<'t>, cell: Cell) -> Scalar<'t> {
     let terms = shared.terms;
     let (bits, poison) = (terms.variable(cell.width), terms.variable(1));

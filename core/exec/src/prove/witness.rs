@@ -8,6 +8,7 @@ use super::memory::{Extent, Identity, Provenance};
 use super::scalar::{Lanes, Scalar};
 use super::search::Finding;
 use super::term::{Model, Substitution, Term};
+use crate::check::{CallScript, Response};
 use crate::{Byte, InputObject, Inputs, ObjectId, Pointer, Val};
 
 /// The sizes that objects should stay below, if they can, and the most that one is ever given.
@@ -18,6 +19,7 @@ pub struct Witness<'a, 't> {
     pub shared: &'a Shared<'t>,
     pub function: GlobalId,
     pub arguments: &'a [Lanes<'t>],
+    pub undef_lanes: &'a [Vec<Term<'t>>],
     pub behaviour: &'a Behaviour<'t>,
 }
 
@@ -131,7 +133,13 @@ impl<'t> Witness<'_, 't> {
                 value.terms.budget.charge(size.min(LARGEST) / 2)?;
                 reader.objects.push(value);
                 let bytes = vec![Byte::default(); size.min(LARGEST) as usize];
-                inputs.objects.push(InputObject { global, address, bytes });
+                inputs.objects.push(InputObject {
+                    global,
+                    space: extent.space,
+                    address,
+                    bytes,
+                    is_writable: true,
+                });
             }
         }
         for &(place, byte) in &self.shared.history.initial_reads {
@@ -140,15 +148,27 @@ impl<'t> Witness<'_, 't> {
             if let Some(slot) = inputs.objects[object.index()].bytes.get_mut(offset as usize) {
                 let poison = reader.number(byte.bits.poison)? as u8;
                 let bits = reader.number(byte.bits.value)? as u8 & !poison;
-                *slot = Byte { bits, undef: 0, poison, object: reader.object(byte.provenance(0))? };
+                *slot = Byte {
+                    bits,
+                    undef: 0,
+                    poison,
+                    object: reader.object(byte.provenance(0))?,
+                    ..Byte::UNDEF
+                };
             }
         }
-        for (&ty, lanes) in module.signature(self.function).params.iter().zip(self.arguments) {
-            inputs.arguments.push(reader.value(module, ty, lanes)?);
+        for (index, &ty) in module.signature(self.function).params.iter().enumerate() {
+            let mut lanes = self.arguments[index].clone();
+            for (lane, &is_undef) in lanes.iter_mut().zip(&self.undef_lanes[index]) {
+                lane.undef = is_undef.spread(lane.bits.width());
+            }
+            inputs.arguments.push(reader.value(module, ty, &lanes)?);
         }
         for call in &self.behaviour.calls {
             if reader.evaluate(call.reach)?.is_always() {
-                inputs.call_results.push(reader.value(module, call.result_type, &call.result)?);
+                let response =
+                    Response::Value(reader.value(module, call.result_type, &call.result)?);
+                inputs.calls.push(CallScript { response, writes: Vec::new() });
             }
         }
         Ok(inputs)
@@ -194,13 +214,12 @@ impl<'t> Reader<'_, 't> {
     fn scalar(&mut self, lane: Scalar<'t>) -> Result<Val> {
         Ok(if self.evaluate(lane.poison)?.is_always() {
             Val::Poison
+        } else if self.evaluate(lane.undef)?.is_always() {
+            Val::undef(lane.bits.width())
         } else if lane.provenance.is_pointer().is_never() {
             Val::Bits(self.model.value(self.choices.apply(lane.bits)?)?)
         } else {
-            Val::Pointer(Pointer {
-                object: self.object(lane.provenance)?,
-                address: self.number(lane.bits)?,
-            })
+            Val::Pointer(Pointer::new(self.object(lane.provenance)?, self.number(lane.bits)?))
         })
     }
 }

@@ -55,7 +55,7 @@ impl MemoryEffects {
     pub const UNKNOWN: Self = Self::everywhere(ModRef::all());
 
     pub const fn everywhere(access: ModRef) -> Self {
-        Self(access.bits() as u16 * 0b01_0101_0101_01)
+        Self(access.bits() as u16 * 0b0101_0101_0101)
     }
 
     pub const fn only(location: Location, access: ModRef) -> Self {

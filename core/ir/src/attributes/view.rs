@@ -7,7 +7,7 @@ use super::{
 use crate::{GlobalId, Module};
 
 /// Where an attribute stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Position {
     Function,
     Result,
@@ -140,6 +140,12 @@ impl<'m> AttrView<'m> {
     pub fn dereferenceable_bytes(self, position: Position, or_null: bool) -> u64 {
         let bytes = |(kind, payload)| self.module.dereferenceable_by(kind, payload, or_null);
         self.at(position).filter_map(bytes).max().unwrap_or(0)
+    }
+
+    /// Whether a call is defined that passes undef for a parameter.
+    pub fn may_be_undef(self, index: usize) -> bool {
+        !self.param_has(index, AttrKind::NoUndef)
+            && self.dereferenceable_bytes(Position::Param(index), true) == 0
     }
 
     pub fn alloc_kind(self) -> AllocKind {

@@ -3,8 +3,9 @@
 mod calls;
 
 use crate::attributes::{AttrKind, ModRef};
+use crate::metadata::Metadata;
 use crate::{
-    Access, ApInt, BinaryOp, Body, ConstKind, Inst, Module, Op, Ordering, TailKind, Value,
+    Access, ApInt, BinaryOp, Block, Body, ConstKind, Inst, Module, Op, Ordering, TailKind, Value,
 };
 
 /// The most that an instruction does. The default is nothing.
@@ -112,6 +113,18 @@ impl Module {
         }
         effects.pinned = op.is_terminator() || op.is_exception_pad() || op.is_debug();
         effects
+    }
+
+    /// Whether `!llvm.loop` says that the loop with these latches must end or have an effect.
+    pub fn loop_must_progress(&self, body: &Body, latches: &[Block]) -> bool {
+        let (graph, names) = (&self.metadata, &self.names);
+        let is_it = |first| matches!(first, Metadata::String(it) if &names[it] == b"llvm.loop.mustprogress");
+        let branches = latches.iter().filter_map(|&latch| body.terminator(latch));
+        let lists =
+            branches.filter_map(|it| graph.attached(names, body.attachments(it), "llvm.loop"));
+        let mut properties =
+            lists.flat_map(|list| graph[list].values()).filter_map(Metadata::as_node);
+        properties.any(|property| graph[property].values().next().is_some_and(is_it))
     }
 
     /// Whether running `inst` where it would not have run is harmless for any values of its

@@ -27,6 +27,26 @@ impl Module {
         AliasTags { tbaa, scopes, noalias }
     }
 
+    /// The parts of an access of `size` bytes, each with its offset, size and tags. The
+    /// `!tbaa.struct` of a `memcpy` gives each field a type.
+    pub fn tagged_parts(&self, list: Attachments, size: u64) -> Vec<(u64, u64, AliasTags)> {
+        let tags = self.alias_tags(list);
+        let mut parts = vec![(0, size, tags)];
+        if let Some(fields) = self.metadata.attached(&self.names, list, "tbaa.struct") {
+            parts.extend((0..self.metadata[fields].fields.len()).step_by(3).filter_map(|at| {
+                let (offset, length) =
+                    self.integer(fields, at).zip(self.integer(fields, at + 1))?;
+                let tbaa = Some(self.operand(fields, at + 2).as_node()?);
+                (offset.checked_add(length)? <= size).then_some((
+                    offset,
+                    length,
+                    AliasTags { tbaa, ..tags },
+                ))
+            }));
+        }
+        parts
+    }
+
     /// Whether accesses with these `!tbaa` tags may overlap. `None` for tags that give sizes,
     /// which only `-new-struct-path-tbaa` writes.
     pub fn types_may_alias(&self, first: NodeId, second: NodeId) -> Option<bool> {

@@ -141,6 +141,12 @@ impl<'m> Printer<'m> {
         self.text(|printer| printer.value(value))
     }
 
+    /// An instruction of `function`, as it stands on its line.
+    pub fn inst_text(&mut self, function: GlobalId, inst: crate::Inst) -> String {
+        self.enter(function);
+        self.text(|printer| printer.inst(inst))
+    }
+
     fn for_types(module: &'m Module) -> Self {
         Self {
             module,

@@ -5,7 +5,7 @@ mod merge;
 
 use irpad_ir::{GlobalId, Module, Printer};
 
-use crate::check::unrelated;
+use crate::check::{Setup, unrelated};
 use crate::link::{Place, State};
 use crate::{CHECK_BUDGET, FunctionCheck, Request, Verdict, check, pipeline_items};
 use merge::{Callees, merged};
@@ -25,7 +25,7 @@ pub fn alive2_pair(state: &State) -> Result<String, String> {
     if earlier.data_layout().text() != later.data_layout().text() {
         return Err("the two modules have different data layouts".to_owned());
     }
-    let checks = unrelated(earlier, later, CHECK_BUDGET, None).functions;
+    let checks = unrelated(earlier, later, Setup::new(&Request::default(), CHECK_BUDGET)).functions;
     let name = match &state.view.filter.function {
         Some(name) => name,
         None => &weakest(&checks, earlier, later).ok_or("no function changes")?.name,

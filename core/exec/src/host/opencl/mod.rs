@@ -27,7 +27,10 @@ impl Host<'_> {
         let (module, builtin) = (machine.module, Builtin::of(symbol));
         let value = match builtin.name {
             "barrier" | "work_group_barrier" | "__spirv_ControlBarrier" => {
-                return call.checked(module, Val::void()).map(|value| Some(Reply::Pause(value)));
+                if !call.thread.was_paused() {
+                    return Ok(Some(Reply::Pause));
+                }
+                Some(Val::void())
             }
             "mem_fence"
             | "read_mem_fence"

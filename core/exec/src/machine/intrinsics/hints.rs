@@ -1,22 +1,22 @@
 //! The intrinsics that speak to the optimiser, and traps.
 
-use irpad_ir::Intrinsic::{self, *};
+use irpad_ir::Intrinsic::*;
 use irpad_semantics::integers::bound;
 
+use super::Application;
 use crate::bytes::width;
+use crate::machine::unwind::type_id;
 use crate::machine::{Frame, Machine};
 use crate::stop::{Outcome, Reason, undefined};
-use crate::world::{Call, Choice};
+use crate::world::Choice;
 use crate::{Pointer, Val};
 
 impl Machine<'_> {
     pub(super) fn hint(
         &mut self,
-        intrinsic: Intrinsic,
-        call: &Call,
+        Application { intrinsic, arguments, result, .. }: Application,
         frame: &Frame,
     ) -> Outcome<Option<Val>> {
-        let arguments = call.arguments;
         Ok(Some(match intrinsic {
             Expect
             | ExpectWithProbability
@@ -33,7 +33,11 @@ impl Machine<'_> {
             | Pseudoprobe | Pcmarker | ConvergenceAnchor | ConvergenceEntry | ConvergenceLoop
             | VaEnd => Val::void(),
             InvariantStart => Val::Pointer(Pointer::NULL),
-            Trap | Debugtrap | Ubsantrap => return Err(Reason::Abort.into()),
+            EhTypeidFor => match &arguments[0] {
+                Val::Pointer(type_info) => Val::int(32, type_id(type_info.address)),
+                _ => Val::Poison,
+            },
+            Trap | Ubsantrap => return Err(Reason::Abort.into()),
             Assume => self.assume(&arguments[0], frame).map(|()| Val::void())?,
             // These two answer as code that has not been optimised does.
             IsConstant => {
@@ -43,7 +47,7 @@ impl Machine<'_> {
             Objectsize => {
                 self.choices.note(Choice::Knowledge);
                 let wants_minimum = arguments[1] == Val::bool(true);
-                let bits = width(self.module, call.result_type);
+                let bits = width(self.module, result);
                 Val::Bits(bound(bits, false, wants_minimum))
             }
             _ => return Ok(None),
@@ -84,7 +88,7 @@ impl Machine<'_> {
             }
             ("dereferenceable_or_null", [Pointer(pointer), _]) if pointer.address == 0 => true,
             ("dereferenceable" | "dereferenceable_or_null", [Pointer(pointer), Bits(bytes)]) => {
-                self.memory.is_dereferenceable(*pointer, bytes.low_word())
+                self.memory.require(*pointer, bytes.low_word())
             }
             ("separate_storage", [Pointer(a), Pointer(b)]) => {
                 a.object.is_none() || a.object != b.object

@@ -3,22 +3,23 @@
 use irpad_ir::Intrinsic::{self, *};
 use irpad_ir::{Access, Align, Body, CastOp, Op, Value};
 
+use super::Application;
 use crate::machine::access::BYTES_PER_STEP;
 use crate::machine::{Frame, Machine};
 use crate::memory::Storage;
 use crate::stop::{Outcome, undefined, unsupported};
-use crate::world::{Call, Choice};
+use crate::world::Choice;
 use crate::{Byte, Pointer, Val};
 
 impl Machine<'_> {
     pub(super) fn memory_intrinsic(
         &mut self,
-        intrinsic: Intrinsic,
-        call: &Call,
+        application: Application,
         frames: &mut [Frame],
     ) -> Outcome<Option<Val>> {
+        let Application { intrinsic, arguments, .. } = application;
         let frame = frames.last_mut().expect("a caller");
-        match (intrinsic, call.arguments) {
+        match (intrinsic, arguments) {
             (
                 Memcpy
                 | MemcpyInline
@@ -29,7 +30,7 @@ impl Machine<'_> {
                 | MemsetInline
                 | MemsetElementUnorderedAtomic,
                 _,
-            ) => self.transfer(intrinsic, call.arguments)?,
+            ) => self.transfer(intrinsic, arguments)?,
             (LifetimeStart, [.., pointer]) => self.mark_lifetime(pointer, true)?,
             (LifetimeEnd, [.., pointer]) => self.mark_lifetime(pointer, false)?,
             (VaStart, [list]) => {
@@ -44,11 +45,11 @@ impl Machine<'_> {
             (Stacksave, _) => {
                 let (module, body) = (self.module, frame.body);
                 let restores = |user| module.intrinsic_call(body, user) == Some(Stackrestore);
-                if !body.uses(call.inst.into()).all(|it| restores(it.user)) {
+                if !body.uses(frame.inst.into()).all(|it| restores(it.user)) {
                     self.choices.note(Choice::Address);
                 }
                 let address = frame.stack_objects.len() as u64 + 1;
-                return Ok(Some(Val::Pointer(Pointer { object: None, address })));
+                return Ok(Some(Val::Pointer(Pointer::new(None, address))));
             }
             (Stackrestore, [saved]) => {
                 let kept = self.address(saved, Align::ONE)?.address.wrapping_sub(1);
@@ -73,7 +74,7 @@ impl Machine<'_> {
                 | MaskedCompressstore,
                 _,
             ) => {
-                return self.masked(intrinsic, call).map(Some);
+                return self.masked(application).map(Some);
             }
             _ => return Ok(None),
         }
@@ -81,8 +82,8 @@ impl Machine<'_> {
     }
 
     fn transfer(&mut self, intrinsic: Intrinsic, arguments: &[Val]) -> Outcome<()> {
-        let Val::Bits(size) = &arguments[2] else {
-            return undefined("its length is poison or undef");
+        let Some(size) = self.settle(&arguments[2]) else {
+            return undefined("its length is poison");
         };
         let (size, volatile) =
             (size.to_u64().unwrap_or(u64::MAX), arguments.last() == Some(&Val::bool(true)));
@@ -135,7 +136,7 @@ impl Machine<'_> {
         let pointer = match pointer {
             Val::Pointer(pointer) => *pointer,
             other => match self.settle(other) {
-                Some(address) => Pointer { object: None, address: address.low_word() },
+                Some(address) => Pointer::new(None, address.low_word()),
                 None => return Val::Poison,
             },
         };
@@ -146,11 +147,12 @@ impl Machine<'_> {
     }
 
     /// Before LLVM 22 the alignment was an argument, after the pointer.
-    fn masked(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome<Val> {
+    fn masked(&mut self, application: Application) -> Outcome<Val> {
+        let Application { intrinsic, arguments, first, result, .. } = application;
         let stores = matches!(intrinsic, MaskedStore | MaskedScatter | MaskedCompressstore);
-        let (values, vector, rest) = match call.arguments {
-            [values, rest @ ..] if stores => (values, call.argument_types[0], rest),
-            [rest @ .., defaults] => (defaults, call.result_type, rest),
+        let (values, vector, rest) = match arguments {
+            [values, rest @ ..] if stores => (values, first, rest),
+            [rest @ .., defaults] => (defaults, result, rest),
             [] => unreachable!("the verifier has checked the signature"),
         };
         let (pointers, mask) = (&rest[0], rest[rest.len() - 1].lanes());
@@ -163,10 +165,10 @@ impl Machine<'_> {
         self.spend(mask.len() as u64)?;
         let (mut lanes, mut active) = (values.lanes().to_vec(), 0);
         for (index, (lane, is_active)) in lanes.iter_mut().zip(mask).enumerate() {
-            match is_active {
-                Val::Bits(bit) if bit.is_zero() => continue,
-                Val::Bits(_) => {}
-                _ => return undefined("its mask is poison or undef"),
+            match self.settle(is_active) {
+                Some(bit) if bit.is_zero() => continue,
+                Some(_) => {}
+                None => return unsupported("a masked access under a mask of poison"),
             }
             let address = Val::Pointer(match intrinsic {
                 MaskedGather | MaskedScatter => self.address(&pointers.lanes()[index], align)?,

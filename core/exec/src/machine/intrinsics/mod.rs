@@ -11,7 +11,6 @@ use irpad_semantics::Opcode;
 use super::{Frame, Machine};
 use crate::Val;
 use crate::stop::{Outcome, undefined};
-use crate::world::Call;
 
 /// An intrinsic that only computes, applied to values.
 #[derive(Clone, Copy)]
@@ -33,21 +32,21 @@ impl Machine<'_> {
     pub(super) fn intrinsic(
         &mut self,
         intrinsic: Intrinsic,
-        call: &Call,
+        (arguments, types): (&[Val], &[Type]),
         frames: &mut [Frame],
     ) -> Outcome<Option<Val>> {
         let frame = frames.last().expect("a caller");
         let application = Application {
             intrinsic,
-            flags: frame.body.flags(call.inst),
-            arguments: call.arguments,
-            first: call.argument_types.first().copied().unwrap_or(Type::VOID),
-            result: call.result_type,
+            flags: frame.body.flags(frame.inst),
+            arguments,
+            first: types.first().copied().unwrap_or(Type::VOID),
+            result: frame.body.ty(frame.inst),
         };
-        if let Some(value) = self.hint(intrinsic, call, frame)? {
+        if let Some(value) = self.hint(application, frame)? {
             return Ok(Some(value));
         }
-        if let Some(value) = self.memory_intrinsic(intrinsic, call, frames)? {
+        if let Some(value) = self.memory_intrinsic(application, frames)? {
             return Ok(Some(value));
         }
         self.apply(application)

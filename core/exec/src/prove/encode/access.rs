@@ -5,6 +5,7 @@ use irpad_ir::{Align, Body, Inst, Intrinsic, Value};
 use super::usage::{Root, roots};
 use super::{Encoder, Typed};
 use crate::prove::budget::{Result, unmodelled};
+use crate::prove::choices::Side;
 use crate::prove::memory::{Bits, Bytes, Change, Place, Provenance};
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::{Cell, Kind};
@@ -54,7 +55,8 @@ impl<'t> Encoder<'_, 't> {
         let (offset, width) = (pointer.bits - extent.base, pointer.bits.width());
         let fits = length.resize(width).resize(length.width()).equals(length);
         let is_inside = fits & extent.holds(offset, length.resize(width));
-        (Place { object, offset }, !pointer.is_ill_defined() & is_inside & self.is_alive(object))
+        let is_there = self.is_alive(object) | self.is_marked(object);
+        (Place { object, offset }, !pointer.is_ill_defined() & is_inside & is_there)
     }
 
     pub(super) fn load(
@@ -121,6 +123,15 @@ impl<'t> Encoder<'_, 't> {
         let read = self.access(body, operands[1], origin, length.bits, false)?;
         if intrinsic != Intrinsic::Memmove {
             self.undefined_if(written.overlaps(read) & !to.distance_from(read.start).is_zero());
+        }
+        if self.shared.copies_no_poison
+            && self.side == Side::Source
+            && let Some(count @ 1..=16) = count.as_u64()
+        {
+            let bytes = self.read(read.start, count as u32)?;
+            let is_pointer =
+                self.terms.any((0..count as u32).map(|at| bytes.provenance(at).is_pointer()));
+            self.undefined_if(!bytes.bits.poison.is_zero() | is_pointer);
         }
         self.change(Change::Copy { to, length: count, from: read.start });
         Ok(())
@@ -201,8 +212,9 @@ impl<'t> Encoder<'_, 't> {
         let (start, mut is_valid) =
             self.locate(address.lanes[0], self.space_of(address.ty), length);
         if is_write {
-            is_valid &= self.shared.objects.is_writable(start.object);
+            is_valid &= self.shared.objects.is_writable(start.object) & self.is_alive(start.object);
         }
+        is_valid &= !self.is_ill_defined(address.lanes[0])?;
         self.undefined_if(!length.is_zero() & !is_valid);
         let (reach, length) =
             (self.state.reach & !length.is_zero(), length.resize(start.offset.width()));

@@ -8,7 +8,8 @@ use super::globals::{is_interposable, label};
 use super::locals::Local;
 use super::usage::{Root, Usage, intrinsic_access, roots};
 use super::{Encoder, Typed};
-use crate::prove::budget::{Reason, Result, unmodelled};
+use crate::Obstacle;
+use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::Side;
 use crate::prove::memory::{Change, Place, Provenance};
 use crate::prove::scalar::{Lanes, Scalar};
@@ -34,7 +35,7 @@ impl<'t> Encoder<'_, 't> {
         let (module, signature) = (self.module, self.module.signature(function));
         let body = module
             .body(function)
-            .ok_or_else(|| Reason("a declaration has no code to prove".into()))?;
+            .ok_or_else(|| Obstacle::Incomparable("a declaration has no code to prove".into()))?;
         let attributes = Attributed::new(module, Some(function), site);
         self.enter(function, attributes)?;
         self.check_promises(body, attributes)?;

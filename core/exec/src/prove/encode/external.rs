@@ -25,6 +25,7 @@ use crate::prove::term::Term;
 /// statuses apart.
 pub const EXIT_KIND_WIDTH: u32 = 4;
 pub const RETURNS: u64 = 0;
+const CONVERGENT: &str = " convergent";
 const UNWINDS: u64 = 1;
 const EXITS: u64 = 2;
 const SPINS: u64 = 3;
@@ -90,7 +91,7 @@ impl<'t> Encoder<'_, 't> {
         if visible != Access::default() && !self.restricted.parameters.is_empty() {
             self.ignore_promise("`noalias` beside calls that access memory")?;
         }
-        self.undefined_if(callee_address.is_ill_defined());
+        self.demand(callee_address)?;
         let arguments = self.pass(attributes, arguments)?;
         let (mut call, result_shape, carrier) =
             self.describe(body, inst, attributes, callee_address, &arguments)?;
@@ -153,11 +154,17 @@ impl<'t> Encoder<'_, 't> {
         let abi = attributes.abi(body.ty(inst), &types);
         let fixed = module.types.signature(site.signature).map(|it| (it.params.len(), it.varargs));
         let convention = site.convention.map(|name| module.names.lossy(name));
-        let interface = format!("{result:?} {shapes:?} {fixed:?} {convention:?} {abi:?}");
+        let mut interface = format!("{result:?} {shapes:?} {fixed:?} {convention:?} {abi:?}");
         self.terms.budget.charge(interface.len() as u64 / 4)?;
 
         let mut promises = attributes.promises(arguments.len());
         promises.extend(body.flags(inst).iter_names().map(|(name, _)| name.into()));
+        // Threads meet at a convergent call, so each must stand for just one of the other side.
+        let is_convergent = |call: &&Call| call.interface.ends_with(CONVERGENT);
+        if attributes.has(AttrKind::Convergent) {
+            let place = self.behaviour.calls.iter().filter(is_convergent).count();
+            interface += &format!(" {place}{CONVERGENT}");
+        }
         if self.promises_tail(site) && self.stack.len() == 1 {
             promises.push("tail".into());
         } else if self.promises_tail(site) {

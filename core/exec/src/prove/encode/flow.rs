@@ -155,6 +155,7 @@ impl<'t> Encoder<'_, 't> {
             }
         };
         self.terms.budget.charge(lanes.len() as u64)?;
+        let lanes = self.shared.undef.read(&mut self.shared.choices, self.side, lanes)?;
         Ok(Typed { ty: self.module.type_of(frame.body, value), lanes })
     }
 
@@ -204,7 +205,7 @@ impl<'t> Encoder<'_, 't> {
 
     fn decision(&mut self, frame: &Frame<'t>, value: Value) -> Result<Term<'t>> {
         let value = self.value(frame, value)?.lanes[0];
-        self.undefined_if(value.is_ill_defined());
+        self.demand(value)?;
         Ok(value.bits)
     }
 

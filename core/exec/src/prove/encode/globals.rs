@@ -4,7 +4,7 @@ use irpad_ir::{Const, GlobalId, GlobalKind, Linkage, Module};
 use rustc_hash::FxHashSet;
 
 use super::Encoder;
-use crate::prove::budget::{Reason, Result, unmodelled};
+use crate::prove::budget::{Result, unmodelled};
 use crate::prove::memory::{Bytes, Identity, Provenance, Reach};
 use crate::prove::scalar::Scalar;
 use crate::prove::shape::pointer_width;
@@ -78,7 +78,10 @@ impl<'t> Encoder<'_, 't> {
             let target =
                 self.shared.objects.listed[index].contents.get_or_insert_with(|| own.clone());
             if !own.iter().zip(target).all(|(own, target)| own.is_refined_by(*target).is_always()) {
-                return Err(Reason(format!("the constant {} has changed", label(self.module, id))));
+                return unmodelled(format!(
+                    "the change to the constant {}",
+                    label(self.module, id)
+                ));
             }
         }
         Ok(())
@@ -108,7 +111,7 @@ impl<'t> Encoder<'_, 't> {
         if let Some((id, old)) = source.zip(old) {
             let align = if old.is_final { old.align.max(traits.align) } else { old.align };
             if traits != (Traits { align, ..old }) {
-                return Err(Reason(format!("{} has changed", label(self.shared.source, id))));
+                return unmodelled(format!("the change to {}", label(self.shared.source, id)));
             }
         }
         let width = pointer_width(self.module, traits.space)?;
@@ -151,14 +154,19 @@ fn traits(module: &Module, id: GlobalId) -> Result<Traits> {
     let space = global.address_space;
     match &global.kind {
         _ if global.linkage == Linkage::ExternWeak => unmodelled("`extern_weak` globals"),
+        _ if module.absolute_range(id).is_some() => unmodelled("`!absolute_symbol`"),
         GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => unmodelled("aliases and ifuncs"),
-        GlobalKind::Function(_) => {
-            Ok(Traits { space, size: 0, align: 1, is_writable: false, is_final: false })
-        }
+        GlobalKind::Function(_) => Ok(Traits {
+            space,
+            size: 0,
+            align: module.known_align(id).bytes(),
+            is_writable: false,
+            is_final: false,
+        }),
         GlobalKind::Variable(variable) => Ok(Traits {
             space,
             size: module.alloc_size(global.value_type).unwrap_or(0),
-            align: global.align.or(module.abi_align(global.value_type)).map_or(1, |it| it.bytes()),
+            align: module.known_align(id).bytes(),
             is_writable: !variable.constant,
             is_final: variable.initializer.is_some()
                 && !variable.externally_initialized

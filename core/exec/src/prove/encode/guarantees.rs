@@ -79,6 +79,9 @@ impl<'t> Encoder<'_, 't> {
                 lane.poison |= self.is_excluded(guarantee, cell.kind, *lane)?;
             }
             for guarantee in guarantees {
+                if matches!(guarantee, Guarantee::NoUndef | Guarantee::Dereferenceable { .. }) {
+                    self.demand(*lane)?;
+                }
                 let is_broken = self.is_broken(guarantee, cell.kind, *lane);
                 self.undefined_if(is_broken);
             }
@@ -92,7 +95,8 @@ impl<'t> Encoder<'_, 't> {
         bundles: &[Bundle],
         mut inputs: &[Typed<'t>],
     ) -> Result<()> {
-        self.undefined_if(condition.is_ill_defined() | !condition.bits);
+        self.demand(condition)?;
+        self.undefined_if(!condition.bits);
         for bundle in bundles {
             let tag = self.module.names.lossy(bundle.tag);
             let own = inputs.split_off(..bundle.input_count as usize).expect("its inputs");
@@ -136,11 +140,10 @@ impl<'t> Encoder<'_, 't> {
     /// Whether the guarantee makes a value undefined behaviour.
     fn is_broken(&mut self, guarantee: &Guarantee, kind: Kind, lane: Scalar<'t>) -> Term<'t> {
         match (guarantee, kind) {
-            (Guarantee::NoUndef, _) => lane.is_ill_defined(),
             (&Guarantee::Dereferenceable { bytes, or_null }, Kind::Pointer { space }) => {
                 let (_, is_valid) = self.locate(lane, space, self.terms.int(64, bytes));
                 let is_excused = self.terms.bool(or_null) & lane.bits.is_zero();
-                lane.is_ill_defined() | !(is_valid | is_excused)
+                !(is_valid | is_excused)
             }
             _ => self.terms.bool(false),
         }
@@ -152,13 +155,12 @@ impl<'t> Encoder<'_, 't> {
             (AttrKind::NonNull, _) => Guarantee::NonNull,
             (AttrKind::NoUndef, _) => Guarantee::NoUndef,
             (AttrKind::Align, Payload::Int(bytes)) => Guarantee::Aligned(Align::new(bytes)?),
-            (
-                AttrKind::Dereferenceable | AttrKind::DereferenceableOrNull,
-                Payload::Int(bytes @ 1..),
-            ) => Guarantee::Dereferenceable { bytes, or_null: kind != AttrKind::Dereferenceable },
-            (AttrKind::ByVal, Payload::Type(ty)) => {
-                let bytes = module.alloc_size(ty).filter(|&bytes| bytes > 0)?;
-                Guarantee::Dereferenceable { bytes, or_null: false }
+            _ if module.dereferenceable_by(kind, payload, true).is_some() => {
+                let bytes = module.dereferenceable_by(kind, payload, true)?;
+                Guarantee::Dereferenceable {
+                    bytes,
+                    or_null: kind == AttrKind::DereferenceableOrNull,
+                }
             }
             (AttrKind::Range, Payload::Range(low, high)) => {
                 Guarantee::Within(vec![(module.as_int(low)?.clone(), module.as_int(high)?.clone())])

@@ -21,7 +21,7 @@ pub struct Locals<'t> {
     /// Alive from their allocation to the end.
     lasting: FxHashSet<Provenance<'t>>,
     /// Those that lifetime markers start and end.
-    marked: FxHashSet<Provenance<'t>>,
+    marked: Vec<Provenance<'t>>,
     /// In the order of any one path: that a place is reached, and an object is then alive or not.
     changes: Vec<(Term<'t>, Provenance<'t>, bool)>,
     pub any_is_shared: bool,
@@ -54,7 +54,7 @@ impl<'t> Encoder<'_, 't> {
         else {
             return unmodelled("`inalloca` and `swifterror`");
         };
-        self.undefined_if(count.is_ill_defined());
+        self.demand(count)?;
         let count = match count.bits.as_u64() {
             Some(count) => count,
             None if self.side == Side::Source && !body.is_used(inst.into()) => 0,
@@ -89,7 +89,8 @@ impl<'t> Encoder<'_, 't> {
         };
         self.locals.any_is_shared |= is_shared;
         if local.usage.is_started {
-            self.locals.marked.insert(provenance);
+            self.locals.marked.push(provenance);
+            self.set_alive(provenance, false);
         } else {
             self.locals.changes.push((self.state.reach, provenance, true));
         }
@@ -127,7 +128,19 @@ impl<'t> Encoder<'_, 't> {
         self.locals.changes.push((self.state.reach, object, is_alive));
         let length = self.shared.objects.find(object).expect("a local is listed").extent.size;
         let to = Place { object, offset: length.like(0) };
-        self.change(Change::Fill { to, length, byte: Bytes::undef(self.terms, 1) });
+        let mut byte = Bytes::undef(self.terms, 1);
+        byte.bits.poison = self.terms.bool(!is_alive).spread(8);
+        self.change(Change::Fill { to, length, byte });
+    }
+
+    /// Outside its lifetime, such an object may still be read, and gives poison.
+    pub(super) fn is_marked(&self, object: Provenance<'t>) -> Term<'t> {
+        let on_stack = self
+            .stack
+            .iter()
+            .flat_map(|it| &it.locals)
+            .filter(|it| self.locals.marked.contains(it));
+        self.terms.any(on_stack.map(|&local| object.equals(local)))
     }
 
     pub(super) fn is_alive(&self, object: Provenance<'t>) -> Term<'t> {

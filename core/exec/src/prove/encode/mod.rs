@@ -37,6 +37,7 @@ use super::memory::{Bytes, History, Moment, Objects, Place, Provenance, Reach};
 use super::scalar::{Lanes, Scalar};
 use super::shape::Shape;
 use super::term::{Term, Terms};
+use super::undef::UndefReads;
 
 /// The bits of a count of calls.
 const COUNT_WIDTH: u32 = 32;
@@ -49,6 +50,9 @@ pub struct Shared<'t> {
     pub objects: Objects<'t>,
     pub history: History<'t>,
     pub choices: Choices<'t>,
+    pub undef: UndefReads<'t>,
+    /// See [`Query::copies_no_poison`](super::Query::copies_no_poison).
+    pub copies_no_poison: bool,
     /// Any byte of memory. Two memories differ if they can differ here.
     pub probe: Place<'t>,
     /// The variables that `probe` is made of.
@@ -141,6 +145,8 @@ impl<'t> Shared<'t> {
             objects: Objects::new(terms, null_is_valid),
             history: History::new(terms),
             choices: Choices::default(),
+            undef: UndefReads::default(),
+            copies_no_poison: false,
             probe: Place { object, offset },
             probe_variables: [number, offset],
             whole_pointers: Vec::new(),
@@ -180,6 +186,11 @@ impl<'t> Shared<'t> {
         Ok(encoder.behaviour)
     }
 
+    /// The two are read by the same LLVM, even if only one shows which that is.
+    fn shuffles_undef(&self) -> bool {
+        self.source.dialect().shuffles_undef() || self.target.dialect().shuffles_undef()
+    }
+
     pub fn no_calls(&self) -> Term<'t> {
         self.terms.int(COUNT_WIDTH, 0)
     }
@@ -193,6 +204,19 @@ impl<'t> Shared<'t> {
 impl<'t> Encoder<'_, 't> {
     fn undefined_if(&mut self, condition: Term<'t>) {
         self.behaviour.undefined |= self.state.reach & condition;
+    }
+
+    /// Whether a value is poison, or may be another at each use.
+    fn is_ill_defined(&mut self, value: Scalar<'t>) -> Result<Term<'t>> {
+        let again = self.shared.undef.read(&mut self.shared.choices, self.side, vec![value])?[0];
+        Ok(value.is_ill_defined() | !value.bits.equals(again.bits))
+    }
+
+    /// Makes it undefined behaviour if the value is poison or undef.
+    fn demand(&mut self, value: Scalar<'t>) -> Result<()> {
+        let is_ill_defined = self.is_ill_defined(value)?;
+        self.undefined_if(is_ill_defined);
+        Ok(())
     }
 
     /// Passes over something that can only take behaviours away from defined ones. That is sound

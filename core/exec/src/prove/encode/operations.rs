@@ -58,13 +58,19 @@ impl<'t> Encoder<'_, 't> {
                     self.each_lane(operands, |this, x| Ok(this.select(x[0], x[1], x[2])))?;
                 self.with_fast_math(data, chosen)
             }
-            (Op::Freeze, _) => self.each_lane(operands, |this, x| Ok(this.freeze(x[0]))),
+            (Op::Freeze, _) => {
+                let lanes = self.each_lane(operands, |this, x| Ok(this.freeze(x[0])))?;
+                self.shared.undef.freeze(&lanes)?;
+                Ok(lanes)
+            }
             (Op::Gep { source }, _) => self.gep(source, flags, operands),
             (Op::ExtractElement, [vector, index]) => Ok(vec![self.element(vector, index.lanes[0])]),
             (Op::InsertElement, [vector, element, index]) => {
                 Ok(self.with_element(vector, element.lanes[0], index.lanes[0]))
             }
-            (Op::ShuffleVector, [first, second, mask]) => Ok(shuffle(first, second, mask)),
+            (Op::ShuffleVector, [first, second, mask]) => {
+                Ok(shuffle(first, second, mask, self.shared.shuffles_undef()))
+            }
             (Op::ExtractValue(path), [aggregate]) => {
                 let (start, count) =
                     (self.first_lane(aggregate.ty, path)?, self.shape(ty)?.lane_count());
@@ -163,12 +169,19 @@ impl<'t> Encoder<'_, 't> {
     }
 }
 
-/// A mask element that is undef or poison gives poison.
-fn shuffle<'t>(first: &Typed<'t>, second: &Typed<'t>, mask: &Typed<'t>) -> Lanes<'t> {
+/// A mask element that is undef or poison gives poison, unless it `gives_undef`.
+fn shuffle<'t>(
+    first: &Typed<'t>,
+    second: &Typed<'t>,
+    mask: &Typed<'t>,
+    gives_undef: bool,
+) -> Lanes<'t> {
     let (both, like) = ([&first.lanes[..], &second.lanes].concat(), first.lanes[0].bits);
+    let undef = Scalar { undef: !like.like(0), ..Scalar::defined(like.like(0)) };
+    let missing = if gives_undef { undef } else { Scalar::poison(like.terms, like.width()) };
     let lane = |index: &Scalar<'t>| {
         let index = index.bits.as_u64().filter(|_| index.is_ill_defined().is_never());
-        index.map_or_else(|| Scalar::poison(like.terms, like.width()), |index| both[index as usize])
+        index.map_or(missing, |index| both[index as usize])
     };
     mask.lanes.iter().map(lane).collect()
 }

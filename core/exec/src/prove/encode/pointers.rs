@@ -165,9 +165,11 @@ impl<'t> Encoder<'_, 't> {
         for index in operands.iter().skip(2) {
             let field = index.lanes[0].bits.as_u64().unwrap_or(0);
             let member = module.types.member(ty, field).expect("a verified index");
-            let stride = module.alloc_size(member).expect("a part of a sized type");
+            let stride = module.element_stride(ty).expect("a part of a sized type");
             if module.types.is_vector(ty) && module.bit_size(member) != Some(8 * stride) {
-                return unmodelled("`getelementptr` into a vector of padded elements");
+                return unmodelled(
+                    "`getelementptr` into a vector of elements that are not whole bytes",
+                );
             }
             let layout = module.struct_layout(ty);
             moves.push(

@@ -8,7 +8,7 @@ use super::Encoder;
 use super::attributes::{Access, Attributed, Effects, Position, Role, role};
 use super::external::BROKEN_BY_CALLS;
 use super::usage::{Root, Usage, intrinsic_access, roots};
-use crate::prove::budget::{Reason, Result};
+use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::Side;
 
 impl Encoder<'_, '_> {
@@ -27,10 +27,7 @@ impl Encoder<'_, '_> {
                 _ => BROKEN_BY_CALLS.contains(&kind),
             };
             if !is_kept && self.side == Side::Target {
-                let promise = kind.keyword();
-                return Err(Reason(format!(
-                    "the prover cannot show that `{promise}` holds in the target"
-                )));
+                return unmodelled(format!("`{}` in the target", kind.keyword()));
             }
         }
         Ok(())

@@ -115,7 +115,9 @@ fn the_budget_ends_a_hard_proof_but_not_an_unchanged_function() {
     let after = with(
         "%m = urem i64 %a, %b\n%n = sub i64 %a, %m\n%k = udiv i64 %m, %b\n%q = udiv i64 %n, %b\n%r = add i64 %q, %k",
     );
-    let reason = "the prover's budget of 1000000 steps ran out";
-    assert_eq!(across(&before, &after, 1_000_000), Proof::Unknown(reason.into()));
+    assert_eq!(
+        across(&before, &after, 1_000_000),
+        Proof::Unknown(crate::Obstacle::Budget(1_000_000))
+    );
     assert_eq!(across(&after, &after, 4_000), Proof::Proved);
 }

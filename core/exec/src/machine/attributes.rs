@@ -1,4 +1,4 @@
-//! What attributes and metadata promise of a value. A broken promise gives poison or is undefined.
+//! What attributes and metadata say of a value. One that breaks it is poison, or undefined behaviour.
 
 use irpad_ir::attributes::{AttrKind, AttrSet, Attribute, Key, Payload};
 use irpad_ir::metadata::{Attachments, Metadata};
@@ -10,7 +10,7 @@ use crate::Val;
 use crate::stop::{Outcome, undefined};
 use crate::world::Choice;
 
-enum Promise {
+enum Constraint {
     /// Half-open ranges, which may wrap.
     InRanges(Vec<[ApInt; 2]>),
     NonNull,
@@ -47,19 +47,22 @@ impl Machine<'_> {
         let all = sets.iter().flat_map(|&set| &module.attributes[set]).filter_map(|attribute| {
             let Key::Known(kind) = attribute.key else { return None };
             Some(match (kind, attribute.payload) {
-                (AttrKind::NonNull, _) => Promise::NonNull,
-                (AttrKind::NoUndef, _) => Promise::Defined,
+                (AttrKind::NonNull, _) => Constraint::NonNull,
+                (AttrKind::NoUndef, _) => Constraint::Defined,
                 // With `byval` it is the alignment of the copy.
-                (AttrKind::Align, Payload::Int(bytes)) if !by_value => Promise::Aligned(bytes),
-                (
-                    AttrKind::Dereferenceable | AttrKind::DereferenceableOrNull,
-                    Payload::Int(bytes),
-                ) => Promise::Dereferenceable { bytes, or_null: kind != AttrKind::Dereferenceable },
-                (_, Payload::Range(low, high)) => Promise::InRanges(vec![[
+                (AttrKind::Align, Payload::Int(bytes)) if !by_value => Constraint::Aligned(bytes),
+                (_, payload) if module.dereferenceable_by(kind, payload, true).is_some() => {
+                    let bytes = module.dereferenceable_by(kind, payload, true)?;
+                    Constraint::Dereferenceable {
+                        bytes,
+                        or_null: kind == AttrKind::DereferenceableOrNull,
+                    }
+                }
+                (_, Payload::Range(low, high)) => Constraint::InRanges(vec![[
                     module.as_int(low)?.clone(),
                     module.as_int(high)?.clone(),
                 ]]),
-                (_, Payload::FpClass(classes)) => Promise::NotOfClass(classes.bits().into()),
+                (_, Payload::FpClass(classes)) => Constraint::NotOfClass(classes.bits().into()),
                 _ => return None,
             })
         });
@@ -79,15 +82,15 @@ impl Machine<'_> {
                     _ => None,
                 });
             Some(match &module.names[attachment.kind] {
-                b"nonnull" => Promise::NonNull,
-                b"noundef" => Promise::Defined,
-                b"align" => Promise::Aligned(ints.next()?.low_word()),
-                b"nofpclass" => Promise::NotOfClass(ints.next()?.low_word() as u32),
-                b"range" => Promise::InRanges(
+                b"nonnull" => Constraint::NonNull,
+                b"noundef" => Constraint::Defined,
+                b"align" => Constraint::Aligned(ints.next()?.low_word()),
+                b"nofpclass" => Constraint::NotOfClass(ints.next()?.low_word() as u32),
+                b"range" => Constraint::InRanges(
                     std::iter::from_fn(|| Some([ints.next()?, ints.next()?])).collect(),
                 ),
                 kind @ (b"dereferenceable" | b"dereferenceable_or_null") => {
-                    Promise::Dereferenceable {
+                    Constraint::Dereferenceable {
                         bytes: ints.next()?.low_word(),
                         or_null: kind.ends_with(b"null"),
                     }
@@ -107,21 +110,21 @@ impl Machine<'_> {
         }
     }
 
-    /// The promises that give poison come first, since the others make that undefined.
-    fn keep(&mut self, promises: Vec<Promise>, ty: Type, mut value: Val) -> Outcome<Val> {
-        for promise in &promises {
-            value = self.poison_if_broken(promise, ty, value);
+    /// The constraints that give poison come first, since the others make that undefined.
+    fn keep(&mut self, constraints: Vec<Constraint>, ty: Type, mut value: Val) -> Outcome<Val> {
+        for constraint in &constraints {
+            value = self.poison_if_broken(constraint, ty, value);
         }
-        for promise in promises {
-            match (promise, &value) {
-                (Promise::Defined, _) if !value.is_defined() => {
+        for constraint in constraints {
+            match (constraint, &value) {
+                (Constraint::Defined, _) if !value.is_defined() => {
                     return undefined("a noundef value is poison or undef");
                 }
-                (Promise::Dereferenceable { or_null: true, .. }, Val::Pointer(pointer))
+                (Constraint::Dereferenceable { or_null: true, .. }, Val::Pointer(pointer))
                     if pointer.address == 0 => {}
-                (Promise::Dereferenceable { bytes, .. }, Val::Pointer(pointer))
-                    if self.memory.is_dereferenceable(*pointer, bytes) => {}
-                (Promise::Dereferenceable { bytes, .. }, _) => {
+                (Constraint::Dereferenceable { bytes, .. }, Val::Pointer(pointer))
+                    if self.memory.require(*pointer, bytes) => {}
+                (Constraint::Dereferenceable { bytes, .. }, _) => {
                     return undefined(format!(
                         "a pointer is not dereferenceable for {bytes} bytes, as it is said to be"
                     ));
@@ -132,31 +135,31 @@ impl Machine<'_> {
         Ok(value)
     }
 
-    fn poison_if_broken(&mut self, promise: &Promise, ty: Type, value: Val) -> Val {
+    fn poison_if_broken(&mut self, constraint: &Constraint, ty: Type, value: Val) -> Val {
         let types = &self.module.types;
-        let holds = match (promise, &value) {
-            (Promise::Defined | Promise::Dereferenceable { .. }, _) => true,
+        let holds = match (constraint, &value) {
+            (Constraint::Defined | Constraint::Dereferenceable { .. }, _) => true,
             (_, Val::List(members)) => {
                 let member = |(value, index): (&Val, u64)| {
                     self.poison_if_broken(
-                        promise,
+                        constraint,
                         types.member(ty, index).unwrap_or(ty),
                         value.clone(),
                     )
                 };
                 return members.iter().zip(0..).map(member).collect();
             }
-            (Promise::NonNull, Val::Pointer(pointer)) => pointer.address != 0,
-            (Promise::Aligned(bytes), Val::Pointer(pointer)) => {
+            (Constraint::NonNull, Val::Pointer(pointer)) => pointer.address != 0,
+            (Constraint::Aligned(bytes), Val::Pointer(pointer)) => {
                 self.passes_as_aligned(*pointer, *bytes)
             }
-            (Promise::InRanges(ranges), Val::Bits(bits)) => {
+            (Constraint::InRanges(ranges), Val::Bits(bits)) => {
                 ranges.iter().any(|[low, high]| bits.sub(low).cmp_unsigned(&high.sub(low)).is_lt())
             }
-            (Promise::NotOfClass(mask), Val::Bits(bits)) => {
+            (Constraint::NotOfClass(mask), Val::Bits(bits)) => {
                 types.float_kind(ty).is_none_or(|kind| float_class(kind, bits) & mask == 0)
             }
-            // Some value of the undef bits may break the promise.
+            // Some value of the undef bits may break the constraint.
             (_, Val::Undef(_)) => {
                 self.choices.note(Choice::Undef);
                 true

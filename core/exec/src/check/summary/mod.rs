@@ -2,15 +2,11 @@
 
 mod calls;
 
-use irpad_ir::attributes::{AttrKind, Key, Payload};
-use irpad_ir::metadata::NodeId;
-use irpad_ir::{
-    ApInt, Body, CastOp, Const, ConstKind, GlobalId, GlobalKind, Inst, Module, Op, Type,
-};
+use irpad_ir::attributes::{AttrKind, AttrView, Position};
+use irpad_ir::{ApInt, Body, CastOp, Const, ConstKind, GlobalId, Inst, Module, Op, Type};
 use rustc_hash::FxHashSet;
 
 use self::calls::could_break;
-use super::effects::{Claims, Effects, Rights};
 use super::version::Version;
 
 /// Of constants and of types. More would only thin out the inputs that are drawn from them.
@@ -21,22 +17,21 @@ bitflags::bitflags! {
     pub struct Traits: u16 {
         const HAS_UNDEF = 1;
         const ALLOCATES = 1 << 1;
-        const READS_ADDRESSES = 1 << 2;
         const MAKES_POINTERS = 1 << 3;
         const READS_FLOAT_BITS = 1 << 4;
         const STORES_FLOATS = 1 << 5;
         const LOADS_INTEGERS = 1 << 6;
-        /// Metadata says that some accesses do not overlap.
-        const SEPARATES_ACCESSES = 1 << 7;
-        /// Metadata says that some memory does not change.
-        const FIXES_MEMORY = 1 << 8;
-        /// Some endless loop may be undefined.
-        const MUST_PROGRESS = 1 << 9;
-        const SYNCHRONISES = 1 << 10;
+        /// `!tbaa`, scopes or `!invariant.load`.
+        const ALIAS_TAGS = 1 << 7;
+        const DECLARES_SCOPES = 1 << 8;
+        /// Metadata that is not modelled says that some accesses do not overlap.
+        const SEPARATES_ACCESSES = 1 << 9;
+        /// The target or other threads have a say: volatile, atomics, or null as an address.
+        const DEPENDS_ON_TARGET = 1 << 10;
     }
 }
 
-pub struct Survey {
+pub struct Summary {
     /// The function itself, and then every global that it can reach.
     pub reached: Vec<GlobalId>,
     /// Those of them that are used in another way than by being called.
@@ -44,18 +39,17 @@ pub struct Survey {
     /// The bits of integers and floats.
     pub constants: Vec<ApInt>,
     pub loaded_types: Vec<Type>,
-    /// Those of the pointers that unknown functions return.
-    pub returned_spaces: Vec<u32>,
+    /// The sizes of what `getelementptr` steps over.
+    pub strides: Vec<u64>,
     pub narrowest_pointer: u32,
     pub largest_alignment: u64,
-    /// What none of the reached definitions rules out.
-    pub effects: Effects,
     pub traits: Traits,
-    /// A promise whose breach no run would show, as in "has `inalloca`".
-    pub unmodelled: Option<String>,
+    /// How many calls of `llvm.memcpy` and `llvm.memmove` there are.
+    pub copy_count: usize,
+    /// The claims whose breach no run would show, as in "has `inalloca`".
+    pub unmodelled: Vec<String>,
     /// Whether it calls an unknown function for a result.
     pub asks_the_world: bool,
-    type_tag: Option<NodeId>,
     stored_types: Vec<Type>,
 }
 
@@ -77,52 +71,43 @@ pub fn constants_of(module: &Module, id: GlobalId) -> Vec<Const> {
     found
 }
 
-impl Survey {
-    pub fn of(version: &Version, function: GlobalId) -> Self {
+impl Summary {
+    pub fn of(version: &Version, function: GlobalId, is_source: bool) -> Self {
         let module = version.module;
-        let mut survey = Self {
+        let mut summary = Self {
             reached: vec![function],
             addressed: FxHashSet::default(),
             constants: Vec::new(),
             loaded_types: Vec::new(),
-            returned_spaces: Vec::new(),
+            strides: Vec::new(),
             narrowest_pointer: 64,
             largest_alignment: 1,
-            effects: Effects::all(),
+            copy_count: 0,
             traits: Traits::empty(),
-            unmodelled: None,
+            unmodelled: Vec::new(),
             asks_the_world: false,
-            type_tag: None,
             stored_types: Vec::new(),
         };
-        module.signature(function).params.iter().for_each(|&ty| survey.note_type(module, ty));
+        module.signature(function).params.iter().for_each(|&ty| summary.note_type(module, ty));
         let (mut seen, mut next) = (FxHashSet::from_iter([function]), 0);
-        while let Some(&id) = survey.reached.get(next) {
+        while let Some(&id) = summary.reached.get(next) {
             next += 1;
-            survey.note_global(version, id);
+            summary.note_global(version, id, is_source);
             for constant in constants_of(module, id) {
-                survey.note_constant(module, constant);
-                survey.reached.extend(module.as_global(constant).filter(|&id| seen.insert(id)));
+                summary.note_constant(module, constant);
+                summary.reached.extend(module.as_global(constant).filter(|&id| seen.insert(id)));
             }
-        }
-        let claims = Claims::of_function(module, function);
-        let limits_capture = |index| {
-            !claims.rights(index).contains(Rights::CAPTURE)
-                && !claims.param_has(index, AttrKind::ByVal)
-        };
-        if survey.traits.contains(Traits::READS_ADDRESSES) && claims.params().any(limits_capture) {
-            survey.leave_out("reads addresses, and promises not to capture one");
         }
         // LangRef leaves such a load undefined, unless it reads what a store of its type wrote.
         let is_ragged = |ty: Type| {
             !module.types.is_aggregate(ty) && module.bit_size(ty).is_some_and(|bits| bits % 8 != 0)
         };
         let is_punned =
-            |&ty: &Type| is_ragged(ty) && survey.stored_types.iter().any(|&it| it != ty);
-        if survey.loaded_types.iter().any(is_punned) {
-            survey.leave_out("may load a part of a byte that was stored as another type");
+            |&ty: &Type| is_ragged(ty) && summary.stored_types.iter().any(|&it| it != ty);
+        if summary.loaded_types.iter().any(is_punned) {
+            summary.leave_out("may load a part of a byte that was stored as another type");
         }
-        survey
+        summary
     }
 
     /// Whether anything but a NaN can come of a NaN's sign or payload.
@@ -131,68 +116,53 @@ impl Survey {
             || self.traits.contains(Traits::STORES_FLOATS | Traits::LOADS_INTEGERS)
     }
 
-    fn leave_out(&mut self, promise: impl Into<String>) {
-        self.unmodelled.get_or_insert_with(|| promise.into());
+    fn leave_out(&mut self, claim: impl Into<String>) {
+        sample(&mut self.unmodelled, &claim.into());
     }
 
-    fn note_global(&mut self, version: &Version, id: GlobalId) {
+    fn note_global(&mut self, version: &Version, id: GlobalId, is_source: bool) {
         let module = version.module;
         module
             .global(id)
             .constants()
             .for_each(|held| self.addressed.extend(module.as_global(held)));
-        let (GlobalKind::Function(function), Some(body)) =
-            (&module.global(id).kind, module.body(id))
-        else {
-            return;
-        };
-        let claims = Claims::of_function(module, id);
-        self.effects &= claims.effects();
-        if claims.has(AttrKind::MustProgress) || claims.has(AttrKind::WillReturn) {
-            self.traits |= Traits::MUST_PROGRESS;
+        let Some(body) = module.body(id) else { return };
+        let attributes = module.attributes_of(id);
+        if attributes.null_is_valid() {
+            self.traits |= Traits::DEPENDS_ON_TARGET;
         }
-        if id != self.reached[0] && could_break(module, body, claims) {
-            self.leave_out(format!("calls {}, whose attributes make promises", version.name(id)));
+        // In the target, the callee's own check holds it to them.
+        if id != self.reached[0] && could_break(module, body, attributes) && is_source {
+            self.leave_out(format!(
+                "calls {}, whose attributes limit what it may do",
+                version.name(id)
+            ));
         }
-        self.note_rare_attributes(claims);
-        for attribute in &module.attributes[module.attributes[function.attributes].function] {
-            if let (Key::Text(key), Payload::Text(value)) = (attribute.key, attribute.payload) {
-                let (key, value) = (module.names.lossy(key), module.names.lossy(value));
-                let is_lax = key.starts_with("denormal-fp-math")
-                    && !matches!(&*value, "ieee" | "ieee,ieee")
-                    || key.ends_with("-fp-math") && value == "true";
-                if is_lax {
-                    self.leave_out(format!("has the attribute \"{key}\""));
-                }
+        self.note_rare_attributes(attributes);
+        for (key, value) in attributes.texts() {
+            let is_lax = key.starts_with(b"denormal-fp-math")
+                && !matches!(value, b"ieee" | b"ieee,ieee")
+                || key.ends_with(b"-fp-math") && value == b"true";
+            if is_lax {
+                self.leave_out(format!("has the attribute \"{}\"", key.escape_ascii()));
             }
         }
         body.all_insts().for_each(|inst| self.note_inst(module, body, inst));
     }
 
-    fn note_rare_attributes(&mut self, claims: Claims) {
-        use AttrKind::{
-            ByVal, InAlloca, Initializes, Naked, NoAlias, NoCreateUndefOrPoison,
-            NullPointerIsValid, Preallocated, ReadNone, ReadOnly, StrictFp, SwiftError, WriteOnly,
+    fn note_rare_attributes(&mut self, attributes: AttrView) {
+        use AttrKind::*;
+        let is_copy = |at| attributes.param_has(at, ByVal);
+        let is_rare = |&(position, kind, _): &_| match position {
+            Position::Function => matches!(kind, StrictFp | Naked | NoCreateUndefOrPoison),
+            Position::Result => kind == NoAlias,
+            Position::Param(at) if is_copy(at) => {
+                matches!(kind, ReadNone | ReadOnly | WriteOnly | Initializes)
+            }
+            Position::Param(_) => matches!(kind, InAlloca | Preallocated),
         };
-        let on_copy = |kind| {
-            claims.params().any(|at| claims.param_has(at, ByVal) && claims.param_has(at, kind))
-        };
-        let found = [NullPointerIsValid, StrictFp, Naked, NoCreateUndefOrPoison]
-            .into_iter()
-            .find(|&kind| claims.has(kind))
-            .or([InAlloca, Preallocated, SwiftError, Initializes]
-                .into_iter()
-                .find(|&kind| claims.first_param_with(kind).is_some()))
-            .or([ReadNone, ReadOnly, WriteOnly].into_iter().find(|&kind| on_copy(kind)))
-            .or(claims.result(NoAlias).map(|_| NoAlias));
-        if let Some(kind) = found {
+        for (_, kind, _) in attributes.all().filter(is_rare) {
             self.leave_out(format!("has the attribute '{}'", kind.keyword()));
-        }
-        if claims
-            .params()
-            .any(|index| claims.captures(index).is_some_and(|info| !info.anywhere().is_empty()))
-        {
-            self.leave_out("allows only some captures of a pointer");
         }
     }
 
@@ -225,8 +195,14 @@ impl Survey {
         self.addressed.extend(others.filter_map(|it| module.as_global(it.as_const()?)));
         if let Some(access) = op.access() {
             self.largest_alignment = self.largest_alignment.max(access.align.bytes());
+            if access.volatile || access.ordering.is_some() {
+                self.traits |= Traits::DEPENDS_ON_TARGET;
+            }
         }
         match op {
+            Op::Gep { source } => {
+                sample(&mut self.strides, &module.alloc_size(source).unwrap_or(1))
+            }
             Op::Load(_) => self.note_load(module, body.ty(inst)),
             Op::Store(_) => sample(&mut self.stored_types, &module.type_of(body, operands[0])),
             Op::AtomicRmw(..) | Op::CmpXchg { .. } => {
@@ -236,14 +212,12 @@ impl Survey {
         }
         for attachment in &module.metadata[body.attachments(inst)] {
             match &module.names[attachment.kind] {
-                b"tbaa" if *self.type_tag.get_or_insert(attachment.node) == attachment.node => {}
-                b"tbaa" | b"tbaa.struct" | b"noalias" | b"llvm.access.group" => {
-                    self.traits |= Traits::SEPARATES_ACCESSES;
+                b"tbaa" | b"tbaa.struct" | b"noalias" | b"invariant.load" => {
+                    self.traits |= Traits::ALIAS_TAGS
                 }
-                b"invariant.load" | b"invariant.group" => {
-                    self.traits |= Traits::SEPARATES_ACCESSES | Traits::FIXES_MEMORY;
+                b"llvm.access.group" | b"invariant.group" => {
+                    self.traits |= Traits::SEPARATES_ACCESSES
                 }
-                b"llvm.loop" => self.traits |= Traits::MUST_PROGRESS,
                 kind @ (b"callees" | b"captures" | b"nofree" | b"noalias.addrspace") => {
                     self.leave_out(format!("has !{}", String::from_utf8_lossy(kind)));
                 }
@@ -259,12 +233,10 @@ impl Survey {
             module.types.float_kind(scalar).is_some() || module.types.is_aggregate(first);
         self.traits |= match op {
             Op::Alloca { .. } => Traits::ALLOCATES,
-            Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => Traits::READS_ADDRESSES,
-            Op::ICmp(_) if module.types.address_space(scalar).is_some() => Traits::READS_ADDRESSES,
             Op::Cast(CastOp::IntToPtr) => Traits::MAKES_POINTERS,
             Op::Cast(CastOp::Bitcast) if may_be_float => Traits::READS_FLOAT_BITS,
             Op::Store(_) if may_be_float => Traits::STORES_FLOATS,
-            Op::Fence { .. } => Traits::SYNCHRONISES,
+            Op::Fence { .. } => Traits::DEPENDS_ON_TARGET,
             _ => Traits::empty(),
         };
     }
@@ -278,6 +250,9 @@ impl Survey {
 
     fn note_type(&mut self, module: &Module, ty: Type) {
         if let Some(space) = module.types.address_space(module.types.scalar(ty)) {
+            if space != 0 {
+                self.traits |= Traits::DEPENDS_ON_TARGET;
+            }
             let bits = module.data_layout().pointer_bits(space);
             self.narrowest_pointer = self.narrowest_pointer.min(bits);
         }
