@@ -81,7 +81,8 @@ pub enum Choice {
     Address,
     /// Fast-math flags, `!fpmath` or an inexact function allowed another result.
     Rounding,
-    /// `llvm.objectsize`, `strcmp` or their like answered, and an optimiser may answer otherwise.
+    /// `llvm.objectsize`, `strcmp` or their like answered, or an exception passed a pad by. An
+    /// optimiser may decide otherwise.
     Knowledge,
 }
 

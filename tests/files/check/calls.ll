@@ -1,4 +1,5 @@
 ; RUN: irpad check --budget=6000000
+; DIFFERS: most of these targets are wrong on purpose.
 ; Unknown functions, and those that an optimiser knows.
 
 @g = global i8 0

@@ -1,4 +1,5 @@
 ; RUN: irpad check --budget=4000000
+; DIFFERS: most of these targets are wrong on purpose.
 ; What attributes and metadata make undefined, on either side.
 
 declare void @use(ptr)

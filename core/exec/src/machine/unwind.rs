@@ -7,7 +7,7 @@ use irpad_ir::{Inst, Op, Value};
 use super::{Frame, Machine, Thread};
 use crate::bytes::{filled, width};
 use crate::stop::{Outcome, Reason, undefined, unsupported};
-use crate::world::{Exception, World};
+use crate::world::{Choice, Exception, World};
 use crate::{Pointer, Val};
 
 /// The selector of a pad that is entered only to clean up, and of one whose filter is broken.
@@ -45,6 +45,8 @@ impl<'m> Machine<'m> {
                     thread.exceptions.push(exception);
                     return self.jump(frame, pad, &mut thread.operands, world);
                 }
+                // Inlining lets a pad get exceptions that it does not name.
+                self.choices.note(Choice::Knowledge);
             }
             if module.attributes_of(frame.function).has(AttrKind::NoUnwind) {
                 return undefined("a nounwind function unwinds");
