@@ -61,25 +61,31 @@ pub fn check(log: &Log, arguments: &Check) -> Result<(), Failure> {
         return Err(misuse(&format!("there is no step {step}: the log has {steps}")));
     }
     let budget = arguments.budget.unwrap_or(log::STEP_BUDGET);
+    let mut request = arguments.input.request();
+    request.disable_undef_input = arguments.disable_undef_input;
     let is_wanted = |(number, step): &(usize, &Step)| match arguments.step {
         Some(wanted) => *number == wanted,
         None => step.changed,
     };
     let mut examined: Vec<Examined> = Vec::new();
     for (number, step) in (1..).zip(&summary.steps).filter(is_wanted) {
-        let found = (number, step, log.examine(number - 1, budget).expect("a step of the log"));
+        let found = (
+            number,
+            step,
+            log.examine_with(number - 1, &request, budget).expect("a step of the log"),
+        );
         if !arguments.json {
             print(lines_of(&found, arguments.step.is_some()))?;
         }
         examined.push(found);
     }
 
-    let outcomes: Vec<_> = examined.iter().map(|it| (it.0 - 1, it.2.outcome)).collect();
+    let outcomes: Vec<_> = examined.iter().map(|it| it.2.checked(it.0 - 1)).collect();
     let conclusion = match (arguments.step, &outcomes[..]) {
-        (Some(_), &[(index, outcome)]) => summary.conclude_step(index, outcome),
+        (Some(_), &[checked]) => summary.conclude_step(checked),
         _ => summary.conclude(&outcomes),
     };
-    let has_example = outcomes.iter().any(|it| it.1 <= Outcome::InDoubt);
+    let has_example = outcomes.iter().any(|it| it.outcome <= Outcome::InDoubt);
     let guilty = conclusion.headline.index.filter(|_| has_example).map(|index| index + 1);
     if let Some((folder, number)) = arguments.extract.as_ref().zip(arguments.step.or(guilty)) {
         extract(log, number, folder)?;
@@ -114,12 +120,14 @@ fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
     files::write(None, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
 }
 
-/// Of hundreds of steps, only the functions that did not pass are worth a line of their own.
+/// Of hundreds of steps, only the functions that did not pass, or took a liberty, are worth a line of their own.
 fn lines_of((number, step, found): &Examined, in_full: bool) -> Vec<String> {
     let mut check = found.check.clone();
     check.pass = Some(format!("{number}. {}", step.title()));
     if !in_full {
-        check.functions.retain(|it| it.verdict.is_some_and(|it| it < Verdict::Tested));
+        check.functions.retain(|it| {
+            it.counterexample.is_some() || it.verdict.is_some_and(|it| it < Verdict::Tested)
+        });
         check.unchanged = 0;
     }
     step_lines(&check)

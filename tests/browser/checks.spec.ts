@@ -33,3 +33,28 @@ test("a verdict goes with the text that it was about", async ({ irpad }) => {
   await irpad.run(emptyFunction("f"), "verify");
   await expect(irpad.checks).toHaveCount(0);
 });
+
+test("undef inputs can be switched off, in links and commands too", async ({
+  irpad,
+  colleague,
+  page,
+}) => {
+  const double = (code: string) => `define i8 @f(i8 %x) {\n  %y = ${code}\n  ret i8 %y\n}\n`;
+  await irpad.open();
+  await irpad.openFiles({
+    "before.ll": double("shl i8 %x, 1"),
+    "after.ll": double("add i8 %x, %x"),
+  });
+  await expect(irpad.checks.first()).toHaveText(/^differs@f.*i8 undef/s);
+  await page.getByLabel("Undef inputs").uncheck();
+  await expect(irpad.checks.first()).toHaveText(/^proved@f/);
+
+  await colleague.open(await irpad.copyLink());
+  await expect(colleague.page.getByLabel("Undef inputs")).not.toBeChecked();
+  await expect(colleague.checks.first()).toHaveText(/^proved@f/);
+  await irpad.button(/^Share/).click();
+  await irpad.button(/^Command/).click();
+  await expect(page.getByLabel("Exported text")).toHaveValue(
+    /^irpad check .*--disable-undef-input/,
+  );
+});

@@ -120,3 +120,15 @@ test("a series of files is a timeline, with the Gen findings that a step adds", 
   await irpad.step("+1 Gen").click();
   await expect(irpad.messages).toHaveText([/^finding.*fmuladd.*new/]);
 });
+
+test("a liberty of LLVM is labelled, and is no fault", async ({ irpad, page }) => {
+  const start = dump("At Start", `; ModuleID = 'm'\n${half("shl i8 %x, 1")}`);
+  await irpad.openFiles({ "opt.log": start + dump("After A on f", half("add i8 %x, %x")) });
+  await expect(summary(irpad)).toContainText("LLVM takes a known liberty at step 1");
+  await expect(selected(irpad)).toContainText("liberty");
+  await expect(irpad.checks.first()).toHaveText(/^(proved|tested)@f.*liberty.*i8 undef/s);
+
+  await page.getByLabel("Undef inputs").uncheck();
+  await expect(summary(irpad)).not.toContainText("liberty");
+  await expect(headline(irpad)).toHaveText("Verdict: proved");
+});

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use irpad_engine::log::{Log, Outcome, Reader, is_log};
+use irpad_engine::log::{Checked, Log, Outcome, Reader, is_log};
 use irpad_engine::{INPUT_LIMIT, Request, Verdict, check_against};
 use irpad_tests::irpad;
 use irpad_tests::logs::{BUDGET, examined, read};
@@ -40,7 +40,7 @@ fn conclusion(text: &str) -> Vec<String> {
     let log = read(text);
     let summary = log.summary();
     let changed = (0..summary.steps.len()).filter(|&index| summary.steps[index].changed);
-    let examine = |at| (at, log.examine(at, BUDGET).unwrap().outcome);
+    let examine = |at| log.examine(at, BUDGET).unwrap().checked(at);
     let outcomes: Vec<_> = changed.map(examine).collect();
     let conclusion = summary.conclude(&outcomes);
     conclusion.notes.iter().chain([&conclusion.headline]).map(|it| summary.spell(it)).collect()
@@ -249,9 +249,31 @@ fn the_conclusion_points_at_whatever_keeps_a_log_from_passing() {
     let guilty = ending(&doubted);
     assert_eq!(guilty, ["differs, first at step 4, D on @f"]);
 
-    let outcomes = [(0, Outcome::Tested), (2, Outcome::Unknown), (3, Outcome::Unknown)];
+    let outcomes = [(0, Outcome::Tested), (2, Outcome::Unknown), (3, Outcome::Unknown)]
+        .map(|(index, outcome)| Checked { index, outcome, takes_liberty: false });
     let headline = read(planted()).summary().conclude(&outcomes).headline;
     assert_eq!((headline.text.as_str(), headline.index), ("unknown, first at", Some(2)));
+}
+
+#[test]
+fn a_liberty_is_labelled_and_takes_nothing_from_a_fault() {
+    let function = |code: &str| HALF.replace("sdiv i8 %x, 2", code);
+    let start = dump("At Start", &module(&function("shl i8 %x, 1")));
+    let liberty = start + &dump("After A on f", &function("add i8 %x, %x"));
+    let check = |log: &str, flags: &[&str]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, log).unwrap();
+        let output = irpad().arg("check").arg(file.path()).args(flags).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    let note = "note: LLVM takes a known liberty at step 1, A on @f\n";
+    let (status, text) = check(&liberty, &[]);
+    assert!(status == 0 && text.contains(note) && text.contains("%x = i8 undef"), "{text}");
+    let (status, text) = check(&liberty, &["--disable-undef-input"]);
+    assert!(status == 0 && !text.contains("liberty"), "{text}");
+    let (status, text) = check(&(liberty + &dump("After B on f", &function("add i8 %x, 1"))), &[]);
+    assert!(status == 1 && text.contains(note), "{text}");
+    assert!(text.ends_with("verdict: differs, first at step 2, B on @f\n"), "{text}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ pub struct Draft {
     pub source: Rc<str>,
     pub pipeline: String,
     pub llvm_version: Option<u32>,
+    pub disable_undef_input: bool,
     /// A second version to compare the source with, in place of running the pipeline.
     pub later: Option<Rc<str>>,
     /// What made the later version, such as a step of a log.
@@ -33,6 +34,7 @@ impl Draft {
         request.pipeline.clone_from(&self.pipeline);
         request.fragment = true;
         request.llvm_version = self.llvm_version;
+        request.disable_undef_input = self.disable_undef_input;
         request
     }
 

@@ -49,6 +49,7 @@ impl From<State> for Shared {
             // A text field would drop the line breaks and run two names together.
             pipeline: state.pipeline.replace(['\r', '\n'], " "),
             llvm_version: state.llvm_version,
+            disable_undef_input: state.disable_undef_input,
             later: state.later_source.map(|later| escape_invalid_bytes(&later).into()),
             title: state.title,
             view,
@@ -59,11 +60,13 @@ impl From<State> for Shared {
 
 impl Shared {
     pub fn into_state(self) -> State {
-        let Draft { source, pipeline, llvm_version, later, title, view } = self.draft;
+        let Draft { source, pipeline, llvm_version, disable_undef_input, later, title, view } =
+            self.draft;
         let mut state = State::default();
         state.source = source.as_bytes().into();
         state.fragment = true;
         state.llvm_version = llvm_version;
+        state.disable_undef_input = disable_undef_input;
         state.stamp = self.stamp;
         state.view.place = match view.place {
             Place::Input => link::Place::Input,
@@ -117,6 +120,7 @@ mod tests {
             source: "; 😀\n".into(),
             pipeline,
             llvm_version: Some(15),
+            disable_undef_input: true,
             view,
             ..Draft::default()
         };

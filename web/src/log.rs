@@ -1,8 +1,8 @@
 //! An imported log, as its worker keeps it. The page asks for a little at a time, so that a click
 //! on a step never waits for all the others to be checked.
 
-use irpad_engine::PAGE_INPUT_LIMIT;
 use irpad_engine::log::{Log, Outcome, Pair, Reader, STEP_BUDGET, Summary};
+use irpad_engine::{PAGE_INPUT_LIMIT, Request};
 use serde::{Deserialize, Serialize};
 
 /// How long the worker examines steps before it answers.
@@ -34,13 +34,18 @@ pub enum Insight {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Examined {
     pub outcome: Outcome,
+    pub takes_liberty: bool,
     pub instructions: Option<[usize; 2]>,
     pub new_findings: usize,
 }
 
 impl Examined {
-    pub const FAILED: Self =
-        Self { outcome: Outcome::Unknown, instructions: None, new_findings: 0 };
+    pub const FAILED: Self = Self {
+        outcome: Outcome::Unknown,
+        takes_liberty: false,
+        instructions: None,
+        new_findings: 0,
+    };
 }
 
 /// `report` is told how much has been read, in per cent.
@@ -68,7 +73,12 @@ pub fn read(files: &dyn Files, report: &mut dyn FnMut(u32)) -> Result<Log, Strin
     Ok(reader.finish())
 }
 
-pub fn answer(log: &Log, question: Question, clock: &dyn Fn() -> f64) -> Result<Insight, String> {
+pub fn answer(
+    log: &Log,
+    question: Question,
+    request: &Request,
+    clock: &dyn Fn() -> f64,
+) -> Result<Insight, String> {
     Ok(match question {
         Question::Summary => Insight::Summary(log.summary().clone()),
         Question::Pair(step) => Insight::Pair(step, log.pair(step).ok_or("the log has changed")?),
@@ -76,11 +86,13 @@ pub fn answer(log: &Log, question: Question, clock: &dyn Fn() -> f64) -> Result<
             let (start, mut examined) = (clock(), Vec::new());
             let steps = log.summary().steps.iter().enumerate().skip(first);
             for (step, _) in steps.filter(|(_, step)| step.changed) {
-                let found = log.examine(step, STEP_BUDGET).expect("a step of the log");
+                let found =
+                    log.examine_with(step, request, STEP_BUDGET).expect("a step of the log");
                 examined.push((
                     step,
                     Examined {
                         outcome: found.outcome,
+                        takes_liberty: found.checked(step).takes_liberty,
                         instructions: found.instructions,
                         new_findings: found.new_findings,
                     },

@@ -68,7 +68,9 @@ impl Workbench {
             }
             Task::Log(question) => {
                 let log = self.log(files, &mut |percent| report(Progress::Read(percent)));
-                Answer::Looked(log.and_then(|log| log::answer(log, question, clock)))
+                Answer::Looked(
+                    log.and_then(|log| log::answer(log, question, &draft.request(), clock)),
+                )
             }
         };
         send(Reply::Done(answer));

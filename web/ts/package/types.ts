@@ -28,11 +28,14 @@ export interface CheckOptions extends Options {
   laterSource?: string;
   /** The most steps that the whole check may take. */
   budget?: number;
+  /** Take no argument to be undef. */
+  disableUndefInput?: boolean;
 }
 
 export interface Link extends Options {
   source: string;
   laterSource?: string;
+  disableUndefInput?: boolean;
 }
 
 export interface Report {

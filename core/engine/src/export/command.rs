@@ -41,6 +41,8 @@ pub(super) fn invocation(subcommand: &str, state: &State) -> String {
         (!pipeline.is_empty()).then(|| quoted(&format!("-passes={pipeline}"))),
         request.fragment.then(|| "--fragment".to_owned()),
         request.llvm_version.map(|version| format!("--llvm-version={version}")),
+        (subcommand == "check" && request.disable_undef_input)
+            .then(|| "--disable-undef-input".to_owned()),
     ];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

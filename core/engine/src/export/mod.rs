@@ -52,9 +52,16 @@ fn inputs(state: &State) -> Result<Vec<Module>, String> {
     versions(state, &Request { pipeline: String::new(), ..state.request() })
 }
 
-/// The comment with which a log marks a pair whose difference may be no fault. Printing drops it.
+/// The comments with which a log marks a pair whose difference may be no fault. Printing drops them.
 fn doubt(state: &State) -> Option<String> {
-    state.sources().find_map(doubt::find).map(|why| doubt::comment(&why))
+    reworded_doubt(state, |why| why)
+}
+
+fn reworded_doubt(state: &State, reword: fn(String) -> String) -> Option<String> {
+    let why = state.sources().find_map(doubt::find).map(|why| doubt::comment(&reword(why)));
+    let liberties =
+        state.sources().any(doubt::allows_liberties).then(|| doubt::LIBERTIES.to_owned());
+    why.into_iter().chain(liberties).reduce(|first, second| first + &second)
 }
 
 /// The state with `modules` for its sources, each under `comment`.

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use irpad_ir::{Module, Printer};
 use irpad_passes::{Care, parse_pipeline};
 
-use super::{doubt, inputs, is_error, reprinted};
+use super::{doubt, inputs, is_error, reprinted, reworded_doubt};
 use crate::link::State;
-use crate::{CHECK_BUDGET, check, check_against, log};
+use crate::{CHECK_BUDGET, check, check_against};
 
 const NAMELESS_DOUBT: &str = "they come from dumps that may not show all that the step relied on";
 
@@ -70,7 +70,7 @@ fn rewritten(state: &State, anonymize: impl FnOnce(&mut [Module])) -> Result<Sta
     let mut new = old.clone();
     anonymize(&mut new);
     // The log's own words may name a function or a type.
-    let doubt = doubt(state).map(|_| log::doubt::comment(NAMELESS_DOUBT));
+    let doubt = reworded_doubt(state, |_| NAMELESS_DOUBT.to_owned());
     let mut state = reprinted(state, &new, doubt);
     state.title = pass_of_banner(&state.title, &old).unwrap_or_default().to_owned();
     let view = &mut state.view;

@@ -19,6 +19,7 @@ const ARGUMENT: u64 = 13;
 const GLOBAL_SIZE: u64 = 14;
 const LOCAL_SIZE: u64 = 15;
 const SELECTION: u64 = 16;
+const DISABLE_UNDEF_INPUT: u64 = 17;
 
 // A link holds an index into these, so they too grow only at the end.
 const TABS: [Tab; 4] = [Tab::Code, Tab::Diff, Tab::Graph, Tab::Run];
@@ -41,14 +42,24 @@ fn switches(view: &mut View) -> [&mut bool; 6] {
 }
 
 pub fn write(state: &State) -> Vec<u8> {
-    let State { source, pipeline, fragment, llvm_version, later_source, title, stamp, view } =
-        state;
+    let State {
+        source,
+        pipeline,
+        fragment,
+        llvm_version,
+        disable_undef_input,
+        later_source,
+        title,
+        stamp,
+        view,
+    } = state;
     let mut fields = Writer(Vec::new());
     fields.unless_empty(SOURCE, source);
     fields.optional(LATER_SOURCE, later_source.as_ref());
     fields.unless_empty(PIPELINE, pipeline.as_bytes());
     fields.optional(FRAGMENT, fragment.then_some(""));
     fields.optional(LLVM_VERSION, llvm_version.map(|version| version.to_string()));
+    fields.optional(DISABLE_UNDEF_INPUT, disable_undef_input.then_some(""));
     fields.unless_empty(TITLE, title.as_bytes());
     let stamp = stamp.as_ref().map(|it| [&it.hash.to_le_bytes(), it.version.as_bytes()].concat());
     fields.optional(STAMP, stamp);
@@ -102,6 +113,7 @@ fn read_field(state: &mut State, tag: u64, value: &[u8]) -> Option<()> {
         PIPELINE => state.pipeline = text(value)?,
         FRAGMENT => state.fragment = true,
         LLVM_VERSION => state.llvm_version = Some(text(value)?.parse().ok()?),
+        DISABLE_UNDEF_INPUT => state.disable_undef_input = true,
         LATER_SOURCE => state.later_source = Some(value.to_vec()),
         TITLE => state.title = text(value)?,
         STAMP => {

@@ -55,6 +55,8 @@ pub struct State {
     pub fragment: bool,
     /// See [`Request::llvm_version`](crate::Request::llvm_version).
     pub llvm_version: Option<u32>,
+    /// See [`Request::disable_undef_input`](crate::Request::disable_undef_input).
+    pub disable_undef_input: bool,
     /// A second version to compare the source with, in place of running the pipeline.
     pub later_source: Option<Vec<u8>>,
     /// What made the later source, such as a step of another compiler's log.
@@ -73,6 +75,7 @@ impl State {
             pipeline: pipeline.replace(['\r', '\n'], " "),
             fragment: self.fragment,
             llvm_version: self.llvm_version,
+            disable_undef_input: self.disable_undef_input,
             ..Request::default()
         }
     }

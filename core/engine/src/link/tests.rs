@@ -12,6 +12,14 @@ fn sample() -> State {
     }
 }
 
+#[test]
+fn undef_inputs_stay_on_or_off() {
+    for disable_undef_input in [false, true] {
+        let state = State { disable_undef_input, ..sample() };
+        assert_eq!(decode(&encode(&state), LIMIT), Ok(state));
+    }
+}
+
 fn comparison() -> State {
     let mut view = View {
         place: Place::Step(200),

@@ -24,6 +24,17 @@ pub enum Outcome {
     Proved,
 }
 
+/// As much of an [`Examination`](super::Examination) as a conclusion needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checked {
+    /// An index into the summary's steps.
+    pub index: usize,
+    /// A liberty does not count against it.
+    pub outcome: Outcome,
+    /// The step takes a liberty that LLVM knowingly takes.
+    pub takes_liberty: bool,
+}
+
 /// The verdict on a log, and the lines that sum it up.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -83,16 +94,16 @@ impl Outcome {
 }
 
 impl Summary {
-    /// `outcomes` are those of the steps that changed something, each with its index.
-    pub fn conclude(&self, outcomes: &[(usize, Outcome)]) -> Conclusion {
+    /// `checked` are the steps that changed something.
+    pub fn conclude(&self, checked: &[Checked]) -> Conclusion {
         let has_gaps =
             self.steps.is_empty() || self.first_unread.is_some() || self.cut_off.is_some();
-        self.conclude_at_best(if has_gaps { Verdict::Unknown } else { Verdict::Proved }, outcomes)
+        self.conclude_at_best(if has_gaps { Verdict::Unknown } else { Verdict::Proved }, checked)
     }
 
     /// For the check of one step, whose verdict owes nothing to the rest of the log.
-    pub fn conclude_step(&self, index: usize, outcome: Outcome) -> Conclusion {
-        self.conclude_at_best(Verdict::Proved, &[(index, outcome)])
+    pub fn conclude_step(&self, checked: Checked) -> Conclusion {
+        self.conclude_at_best(Verdict::Proved, &[checked])
     }
 
     /// The remark, with the number and the title of its step.
@@ -103,8 +114,8 @@ impl Summary {
         }
     }
 
-    fn conclude_at_best(&self, best: Verdict, outcomes: &[(usize, Outcome)]) -> Conclusion {
-        let weakest = outcomes.iter().map(|&(index, outcome)| (outcome, index)).min();
+    fn conclude_at_best(&self, best: Verdict, checked: &[Checked]) -> Conclusion {
+        let weakest = checked.iter().map(|it| (it.outcome, it.index)).min();
         let verdict = weakest.map_or(best, |(outcome, _)| outcome.verdict().min(best));
         let headline = match weakest.and_then(|(outcome, index)| Some((outcome.pointer()?, index)))
         {
@@ -113,22 +124,22 @@ impl Summary {
             }
             None => Remark { text: verdict.to_string(), index: None },
         };
-        let counts = [self.tally(outcomes)].into_iter().chain(self.skipped.line()).collect();
-        Conclusion { verdict, headline, counts, notes: self.notes() }
+        let counts = [self.tally(checked)].into_iter().chain(self.skipped.line()).collect();
+        Conclusion { verdict, headline, counts, notes: self.notes(checked) }
     }
 
-    fn tally(&self, outcomes: &[(usize, Outcome)]) -> String {
+    fn tally(&self, checked: &[Checked]) -> String {
         let (total, unchanged) = (self.steps.len(), self.steps.iter().filter(|it| !it.changed));
         let plural = if total == 1 { "" } else { "s" };
         let mut line = format!("{total} step{plural}: {} unchanged", unchanged.count());
         for verdict in [Verdict::Proved, Verdict::Tested, Verdict::Unknown, Verdict::Differs] {
-            let count = outcomes.iter().filter(|it| it.1.verdict() == verdict).count();
+            let count = checked.iter().filter(|it| it.outcome.verdict() == verdict).count();
             line += &format!(", {count} {verdict}");
         }
         line
     }
 
-    fn notes(&self) -> Vec<Remark> {
+    fn notes(&self, checked: &[Checked]) -> Vec<Remark> {
         let after = |what: &str, steps: usize| {
             let index = steps.checked_sub(1);
             Remark {
@@ -137,6 +148,14 @@ impl Summary {
             }
         };
         let mut notes = Vec::new();
+        let mut liberties = checked.iter().filter(|it| it.takes_liberty);
+        if let Some(first) = liberties.next() {
+            let text = match liberties.count() {
+                0 => "LLVM takes a known liberty at".to_owned(),
+                more => format!("LLVM takes a known liberty in {} steps, first at", more + 1),
+            };
+            notes.push(Remark { text, index: Some(first.index) });
+        }
         if let Some(unread) = &self.first_unread {
             notes.push(after(&format!("{} was not read", unread.name), unread.steps_before));
         }

@@ -1,9 +1,12 @@
 //! Why a difference between two dumps may be no fault of the pass. A doubt travels with the pair,
 //! as a comment at its top.
 
+use crate::check::Setup;
 use crate::{StepCheck, Verdict};
 
 const MARK: &str = "; irpad-doubt: ";
+/// Heads each pair that is cut from a log.
+pub const LIBERTIES: &str = "; irpad-allow: the liberties that LLVM knowingly takes\n";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
@@ -61,10 +64,22 @@ pub fn heed(mut check: StepCheck, sources: [&[u8]; 2]) -> StepCheck {
     check
 }
 
+/// Allows LLVM's liberties if the comments at the top of either source do.
+pub fn adapt<'a>(setup: Setup<'a>, sources: [&[u8]; 2]) -> Setup<'a> {
+    if sources.into_iter().any(allows_liberties) { setup.allowing_liberties() } else { setup }
+}
+
+pub fn allows_liberties(source: &[u8]) -> bool {
+    comments(source).any(|line| line == LIBERTIES.trim_end().as_bytes())
+}
+
 /// What the [`comment`] at the top of a source says.
 pub fn find(source: &[u8]) -> Option<String> {
-    let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(b";"));
-    let doubt = comments.find_map(|line| line.strip_prefix(MARK.as_bytes()))?;
+    let doubt = comments(source).find_map(|line| line.strip_prefix(MARK.as_bytes()))?;
     Some(String::from_utf8_lossy(doubt).into_owned())
+}
+
+fn comments(source: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    lines.take_while(|line| line.is_empty() || line.starts_with(b";"))
 }

@@ -4,7 +4,7 @@ use irpad_ir::{Module, Printer};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Pair, Step, doubt};
+use super::{Checked, Outcome, Pair, Step, doubt};
 use crate::check::Setup;
 use crate::run::{read_pair, said_by};
 use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
@@ -28,10 +28,32 @@ pub struct Examination {
     pub new_findings: usize,
 }
 
+impl Examination {
+    /// `index` is that of the step.
+    pub fn checked(&self, index: usize) -> Checked {
+        let mut examples = self.check.functions.iter().filter_map(|it| it.counterexample.as_ref());
+        Checked {
+            index,
+            outcome: self.outcome,
+            takes_liberty: examples.any(|it| it.liberty.is_some()),
+        }
+    }
+}
+
 /// `knows_callers` if the pass may have relied on all the calls of an internal function.
-pub fn examine(pair: &Pair, step: &Step, knows_callers: bool, budget: u64) -> Examination {
+pub fn examine(
+    pair: &Pair,
+    step: &Step,
+    knows_callers: bool,
+    request: &Request,
+    budget: u64,
+) -> Examination {
     let sources = [pair.before.as_bytes(), pair.after.as_bytes()];
-    let request = Request { fragment: true, ..Request::default() };
+    let request = Request {
+        fragment: true,
+        disable_undef_input: request.disable_undef_input,
+        ..Request::default()
+    };
     let (modules, diagnostics) = read_pair(sources[0], sources[1], &request);
     let pass = Some(step.pass.clone());
     let Some(modules) = modules else {
@@ -59,8 +81,10 @@ pub fn examine(pair: &Pair, step: &Step, knows_callers: bool, budget: u64) -> Ex
     );
     let excused =
         if knows_callers { internal_functions(&modules[0]) } else { FxHashSet::default() };
-    let has_example =
-        check.functions.iter().any(|it| it.counterexample.is_some() && !excused.contains(&it.name));
+    let has_example = check.functions.iter().any(|it| {
+        it.counterexample.as_ref().is_some_and(|it| it.liberty.is_none())
+            && !excused.contains(&it.name)
+    });
     let instructions = modules.each_ref().map(|it| instructions(it, step.function.as_deref()));
     let [old, new] = modules.each_ref().map(findings);
     let gain = |(rule, count): (_, &usize)| count.saturating_sub(*old.get(rule).unwrap_or(&0));

@@ -34,11 +34,13 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 
-pub use conclusion::{Conclusion, Outcome, Remark};
+pub use conclusion::{Checked, Conclusion, Outcome, Remark};
 use coverage::Coverage;
 pub use examine::Examination;
 pub use reader::{Reader, SNIFF_LENGTH, is_log};
 use store::{Store, Version};
+
+use crate::Request;
 
 /// A budget for [`Log::examine`] that suits a log of hundreds of steps.
 pub const STEP_BUDGET: u64 = 2_000_000;
@@ -120,7 +122,7 @@ pub struct Skipped {
 
 /// The code before and after a step, as two modules that need nothing else. If a difference between
 /// them would not show a fault of the pass, a comment at the top of each says why, and the check of
-/// a pair heeds it.
+/// a pair heeds it. Another lets through the liberties that LLVM knowingly takes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pair {
@@ -166,15 +168,21 @@ impl Log {
                 (texts, doubt.or((hidden > 0).then_some(doubt::Doubt::Hidden(hidden))), false)
             }
         };
-        let comment = doubt.map(|doubt| doubt.comment(lacks_scope)).unwrap_or_default();
+        let comment =
+            doubt.map(|doubt| doubt.comment(lacks_scope)).unwrap_or_default() + doubt::LIBERTIES;
         let [before, after] = texts.map(|text| comment.clone() + &text);
         Some(Pair { before, after })
     }
 
     /// Checks the step's pair as [`check_against`](crate::check_against) does, and measures it.
     pub fn examine(&self, step: usize, budget: u64) -> Option<Examination> {
+        self.examine_with(step, &Request::default(), budget)
+    }
+
+    /// The same, with the request's [`disable_undef_input`](Request::disable_undef_input).
+    pub fn examine_with(&self, step: usize, request: &Request, budget: u64) -> Option<Examination> {
         let (pair, change) = (self.pair(step)?, &self.changes[step]);
         let is_local = matches!(change, Change::Dumps(dumps) if !dumps.is_interprocedural);
-        Some(examine::examine(&pair, &self.summary.steps[step], !is_local, budget))
+        Some(examine::examine(&pair, &self.summary.steps[step], !is_local, request, budget))
     }
 }

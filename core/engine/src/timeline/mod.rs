@@ -160,9 +160,9 @@ impl Timeline {
         let sources = [0, 1].map(|version| &self.sources[self.source_of(version)][..]);
         let setup = Setup::new(&self.request, budget).replaying(sources);
         match self.versions.as_slice() {
-            [before, after] if !self.is_related() => {
-                (index == 0).then(|| doubt::heed(check::unrelated(before, after, setup), sources))
-            }
+            [before, after] if !self.is_related() => (index == 0).then(|| {
+                doubt::heed(check::unrelated(before, after, doubt::adapt(setup, sources)), sources)
+            }),
             versions => check::one_step(&self.steps, versions, index, setup),
         }
     }

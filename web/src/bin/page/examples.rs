@@ -96,10 +96,9 @@ impl Example<'_> {
         Draft {
             source: self.source.into(),
             pipeline: self.pipeline.into(),
-            llvm_version: None,
             later: self.later.map(Into::into),
-            title: String::new(),
             view: View { tab: self.tab, shows_points_to, ..View::default() },
+            ..Draft::default()
         }
     }
 }

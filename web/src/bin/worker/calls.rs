@@ -19,6 +19,8 @@ struct Work {
     fragment: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     llvm_version: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    disable_undef_input: bool,
     #[serde(skip_serializing)]
     print_changes: bool,
     #[serde(skip_serializing)]
@@ -45,6 +47,7 @@ fn perform(name: &str, work: Work) -> Result<JsValue, String> {
     let mut request = Request::default();
     request.pipeline.clone_from(&work.pipeline);
     (request.fragment, request.llvm_version) = (work.fragment, work.llvm_version);
+    request.disable_undef_input = work.disable_undef_input;
     request.print.changes = work.print_changes;
     let budget = work.budget.unwrap_or(CHECK_BUDGET);
     match (name, later) {
@@ -65,6 +68,7 @@ fn encode(work: Work) -> String {
     (state.source, state.later_source) = (work.source.into(), work.later_source.map(Into::into));
     (state.pipeline, state.fragment) = (work.pipeline, work.fragment);
     state.llvm_version = work.llvm_version;
+    state.disable_undef_input = work.disable_undef_input;
     state.stamp = Some(Stamp::of(&state));
     link::encode(&state)
 }
@@ -77,6 +81,7 @@ fn decode(url: &str) -> Result<Work, link::Error> {
         pipeline: state.pipeline,
         fragment: state.fragment,
         llvm_version: state.llvm_version,
+        disable_undef_input: state.disable_undef_input,
         ..Work::default()
     })
 }

@@ -1,7 +1,7 @@
 //! An imported log. Its steps fill the timeline, and the selected one is opened as a comparison.
 
 use irpad_engine::Verdict;
-use irpad_engine::log::{Conclusion, Pair, Summary};
+use irpad_engine::log::{Checked, Conclusion, Pair, Summary};
 use irpad_web::draft::Draft;
 use irpad_web::log::{Examined, Insight, Question};
 use irpad_web::protocol::{Answer, Job, Progress, Task};
@@ -37,6 +37,8 @@ pub struct OpenLog {
     /// The user has chosen a step, so the selection no longer moves by itself.
     is_chosen: bool,
     asked: Option<Question>,
+    /// The settings of the checker have changed since that was asked.
+    is_answer_stale: bool,
 }
 
 impl OpenLog {
@@ -52,8 +54,15 @@ impl OpenLog {
     /// What the steps that have been examined come to, and whether its headline is final.
     pub fn conclusion(&self) -> (Conclusion, bool) {
         let found = self.examined.iter().enumerate();
-        let outcomes: Vec<_> =
-            found.filter_map(|(step, it)| Some((step, (*it)?.outcome))).collect();
+        let outcomes: Vec<_> = found
+            .filter_map(|(index, it)| {
+                it.map(|Examined { outcome, takes_liberty, .. }| Checked {
+                    index,
+                    outcome,
+                    takes_liberty,
+                })
+            })
+            .collect();
         let conclusion = self.summary.conclude(&outcomes);
         let is_settled = conclusion.verdict == Verdict::Differs || self.next_to_examine().is_none();
         (conclusion, is_settled)
@@ -86,6 +95,14 @@ impl App {
         }
     }
 
+    /// The verdicts so far were made under other settings.
+    pub(super) fn examine_log_again(&mut self) {
+        let Some(log) = &mut self.log else { return };
+        log.examined.fill(None);
+        log.is_answer_stale = matches!(log.asked, Some(Question::Examine(_)));
+        self.go_on_with_log();
+    }
+
     pub(super) fn browse_log(&mut self, message: LogMessage) {
         let Some(log) = &mut self.log else { return };
         match message {
@@ -114,7 +131,9 @@ impl App {
             _ => Err("the engine gave no answer".to_owned()),
         };
         (log.asked, log.percent_read) = (None, None);
+        let is_stale = std::mem::take(&mut log.is_answer_stale);
         match insight {
+            Ok(Insight::Examined(_)) if is_stale => {}
             Ok(Insight::Summary(summary)) if summary.steps.is_empty() => {
                 let lack = "there are no two dumps of the same code to compare".to_owned();
                 self.refuse_log(
@@ -152,6 +171,7 @@ impl App {
         draft.view.filter.function.clone_from(&log.summary.steps[step].function);
         draft.view.trial.function.clone_from(&draft.view.filter.function);
         draft.pipeline.clone_from(&self.draft.pipeline);
+        draft.disable_undef_input = self.draft.disable_undef_input;
         if is_first || self.typed_in {
             self.push(draft.into());
         } else {
@@ -172,7 +192,9 @@ impl App {
 
     fn ask_log(&mut self, question: Question) {
         self.log.iter_mut().for_each(|log| log.asked = Some(question));
-        let job = Job { task: Task::Log(question), draft: Draft::default() };
+        let draft =
+            Draft { disable_undef_input: self.draft.disable_undef_input, ..Draft::default() };
+        let job = Job { task: Task::Log(question), draft };
         self.workers[Role::Log as usize].submit(job);
     }
 }

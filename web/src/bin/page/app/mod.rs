@@ -41,6 +41,7 @@ pub enum Message {
     /// The pipeline was edited as a list. This row is to be selected.
     ItemsEdited(Vec<PipelineItem>, Place),
     ForgetLlvmVersion,
+    ToggleUndefInput,
     /// Starts or ends a comparison of two versions.
     Compare(bool),
     AddPass(String),
@@ -222,6 +223,11 @@ impl Component for App {
             Message::ForgetLlvmVersion => {
                 self.draft.llvm_version = None;
                 self.edited();
+            }
+            Message::ToggleUndefInput => {
+                self.draft.disable_undef_input ^= true;
+                self.edited();
+                self.examine_log_again();
             }
             Message::Compare(compares) => self.compare(compares),
             Message::AddPass(step) => {

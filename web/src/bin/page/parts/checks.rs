@@ -28,6 +28,16 @@ pub fn alarm(app: &App) -> Option<Html> {
     app.differs().then(|| html! { <span class="error">{ "The meaning differs" }</span> })
 }
 
+pub fn undef_switch(app: &App) -> Html {
+    let (checked, onchange) =
+        (!app.draft.disable_undef_input, app.on(|| Message::ToggleUndefInput));
+    html! {
+        <label title="An argument without noundef may be undef. Off, this is --disable-undef-input.">
+            <input type="checkbox" {checked} {onchange} />{ "Undef inputs" }
+        </label>
+    }
+}
+
 fn word(app: &App, verdict: Option<Verdict>) -> Html {
     match verdict {
         Some(verdict) => {
@@ -140,6 +150,7 @@ fn account(verdict: Verdict, function: &FunctionCheck) -> String {
 
 fn counterexample(example: &Counterexample) -> Html {
     let parts = [
+        ("liberty", example.liberty.as_slice()),
         ("arguments", example.arguments.as_slice()),
         ("memory", &example.memory),
         ("calls", &example.calls),

@@ -93,6 +93,7 @@ fn row(app: &App, log: &OpenLog, index: usize) -> Html {
                 if found.new_findings > 0 {
                     <span class="finding">{ format!("+{} Gen", found.new_findings) }</span>{ " " }
                 }
+                if found.takes_liberty { <span class="badge">{ "liberty" }</span>{ " " } }
                 <span {class}>{ found.outcome.label() }</span>
             </>
         }

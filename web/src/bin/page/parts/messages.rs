@@ -31,6 +31,7 @@ pub fn pane(app: &App) -> Html {
                     { summary }{ checks::alarm(app) }
                 </span>
                 { progress(app) }
+                { checks::undef_switch(app) }
             </header>
             <div class="rows" tabindex="0" role="group" aria-label="Details">
                 <ul>{ rows }</ul>
