@@ -75,6 +75,8 @@ pub enum Choice {
     /// An operation fixed some undef bits. Later uses of its result might have seen others, so
     /// trying every value does not try every behaviour.
     Undef,
+    /// `nsz` let a zero have either sign. Trying both tries every behaviour.
+    ZeroSign,
     /// A NaN was made, whose sign and payload are partly free.
     NanPayload,
     /// The address of an alloca or a heap block had an effect, or that of null in another space.
@@ -89,7 +91,7 @@ pub enum Choice {
 /// The choices of one run.
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
-    /// What to choose for [`Choice::Freeze`] and [`Choice::Undef`], in order. After these, zero.
+    /// What to choose for `freeze`, undef and the sign of a zero, in order. After these, zero.
     pub script: Vec<ApInt>,
     /// The bits that were open at each of those choices so far.
     pub open_bits: Vec<ApInt>,

@@ -321,8 +321,12 @@ fn with_any_sign_if<W: Word>(d: &mut impl Domain<Word = W>, when: W::Condition, 
     if when.is_never() {
         return a;
     }
-    let flips = !d.choose(Freedom::ZeroSign, when, std::slice::from_ref(&a), 1).is_zero();
-    a.with_sign(a.is_negative() ^ when & flips)
+    flipped_if(when, &d.choose(Freedom::ZeroSign, when, std::slice::from_ref(&a), 1), &a)
+}
+
+/// What a choice of [`Freedom::ZeroSign`] makes of a float.
+pub fn flipped_if<W: Word>(when: W::Condition, choice: &W, a: &W) -> W {
+    a.with_sign(a.is_negative() ^ (when & !choice.is_zero()))
 }
 
 fn quieted<W: Word>(kind: FloatKind, nan: &W) -> W {

@@ -7,7 +7,7 @@ use crate::world::Choices;
 
 /// Whether trying every value at each choice tries every behaviour.
 pub fn is_enumerable(choices: &Choices) -> bool {
-    choices.kinds.iter().all(|&kind| kind == Choice::Freeze)
+    choices.kinds.iter().all(|&kind| matches!(kind, Choice::Freeze | Choice::ZeroSign))
 }
 
 pub fn open_bit_count(choices: &Choices) -> u64 {

@@ -140,7 +140,10 @@ impl<'a> Judge<'a> {
     }
 
     fn weigh(&mut self, trial: &Trial, source: &Record, target: &Replay) -> Finding {
-        let Some(mismatch) = &target.mismatch else { return self.agreement(source, target) };
+        let Some(mismatch) = &target.mismatch else {
+            let changed = self.changed_nan(trial, source, target);
+            return changed.unwrap_or_else(|| self.agreement(source, target));
+        };
         let spares_nans = !self.pair.source.summary.can_tell_nans_apart();
         let choices = &source.run.machine.choices;
         let choice =
@@ -170,6 +173,18 @@ impl<'a> Judge<'a> {
                 choice_text(choice)
             ))),
         }
+    }
+
+    /// That the source made a NaN is no excuse for changing one that it only passed on.
+    fn changed_nan(&mut self, trial: &Trial, source: &Record, target: &Replay) -> Option<Finding> {
+        let blind = target
+            .has_excused_nan
+            .then(|| self.record(trial, Choosing::Poison { spares_nans: false }))?;
+        if self.discount(trial, &blind).is_some() {
+            return None;
+        }
+        let mismatch = self.replay(trial, &blind, &target.run.machine.choices.script).mismatch?;
+        Some(self.confirm(trial, source, mismatch)).filter(|it| matches!(it, Finding::Differs(_)))
     }
 
     /// Tries one script for the source. Fails with its run and the mismatch that remains.
@@ -357,6 +372,7 @@ fn choice_text(choice: Choice) -> &'static str {
     match choice {
         Choice::Freeze => "what the source's freeze chooses",
         Choice::Undef => "what the source's undef is taken for",
+        Choice::ZeroSign => "the sign of a zero",
         Choice::NanPayload => "the payload of a NaN",
         Choice::Address => "where an allocation is placed",
         Choice::Rounding => "a result that need not be exact",

@@ -15,6 +15,7 @@ mod integers;
 mod intrinsics;
 mod plain;
 mod pointers;
+mod rewriting;
 mod semantics;
 mod unwind;
 mod varargs;
@@ -71,6 +72,8 @@ pub struct Machine<'m> {
     frame_sizes: IdMap<GlobalId, Option<u64>>,
     weights: IdMap<Type, Option<u64>>,
     alias_depth: u32,
+    /// Of the results of reassociable operations, by the bits of their magnitudes as doubles.
+    spans: FxHashMap<u64, rewriting::Span>,
 }
 
 /// A call stack.
@@ -125,6 +128,7 @@ impl<'m> Machine<'m> {
             frame_sizes: IdMap::default(),
             weights: IdMap::default(),
             alias_depth: 0,
+            spans: FxHashMap::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The machine as a domain of `irpad_semantics`: what it does where LangRef leaves a choice.
 
-use irpad_ir::{ApInt, Flags, FloatKind, Intrinsic, Type};
+use irpad_ir::BinaryOp::{FAdd, FMul, FSub};
+use irpad_ir::{ApInt, Flags, FloatKind, Intrinsic, Op, Type};
 use irpad_semantics::{Denormals, Domain, Freedom, Opcode, Operation};
 use smallvec::SmallVec;
 
@@ -8,6 +9,9 @@ use super::Machine;
 use crate::Val;
 use crate::stop::{Outcome, undefined, unsupported};
 use crate::world::Choice;
+
+/// A target that flipped more zeros would be more than the search of a source could match.
+const MAX_SCRIPTED_SIGNS: usize = 4;
 
 pub(super) struct Values<'a, 'm> {
     machine: &'a mut Machine<'m>,
@@ -55,6 +59,21 @@ impl<'m> Machine<'m> {
         })
     }
 
+    /// Whether only the result of the running instruction can be a zero of either sign, and every
+    /// use of that is as free itself.
+    fn hides_zero_sign(&self) -> bool {
+        let Some((function, inst)) = self.running else { return false };
+        let body = self.module.body(function).expect("a function that is running");
+        let is_free = |user| match body.op(user) {
+            Op::Binary(_) | Op::FNeg | Op::Select | Op::Phi => {
+                body.flags(user).contains(Flags::NSZ)
+            }
+            op => matches!(op, Op::FCmp(_)),
+        };
+        matches!(body.op(inst), Op::Binary(FAdd | FSub | FMul) | Op::FNeg | Op::Select)
+            && body.uses(inst.into()).all(|it| is_free(it.user))
+    }
+
     /// For a definition that has no undefined behaviour.
     #[inline]
     pub(super) fn total(&mut self, definition: impl FnOnce(&mut Values<'_, 'm>) -> ApInt) -> Val {
@@ -90,10 +109,16 @@ impl Domain for Values<'_, '_> {
     }
 
     fn choose(&mut self, freedom: Freedom, when: bool, _: &[ApInt], width: u32) -> ApInt {
+        if !when || self.is_poison || freedom == Freedom::ZeroSign && self.machine.hides_zero_sign()
+        {
+            return ApInt::zero(width);
+        }
         let choices = &mut self.machine.choices;
         match freedom {
-            _ if !when || self.is_poison => {}
             Freedom::Value => return choices.choose(Choice::Freeze, &ApInt::all_ones(width)),
+            Freedom::ZeroSign if choices.open_bits.len() < MAX_SCRIPTED_SIGNS => {
+                return choices.choose(Choice::ZeroSign, &ApInt::all_ones(width));
+            }
             _ => choices.note(Choice::Rounding),
         }
         ApInt::zero(width)
@@ -104,8 +129,14 @@ impl Domain for Values<'_, '_> {
         if self.is_poison { result } else { self.machine.noting_nan(kind, result) }
     }
 
-    fn rewritten(&mut self, _: &Operation, _: &[ApInt], exact: ApInt) -> ApInt {
-        self.machine.choices.note(Choice::Rounding);
+    fn rewritten(&mut self, operation: &Operation, operands: &[ApInt], exact: ApInt) -> ApInt {
+        let is_noted = self.machine.choices.kinds.contains(&Choice::Rounding);
+        if !is_noted
+            && !self.is_poison
+            && !self.machine.no_rewrite_changes(operation, operands, &exact)
+        {
+            self.machine.choices.note(Choice::Rounding);
+        }
         exact
     }
 

@@ -90,20 +90,4 @@ impl<'t> Choices<'t> {
         self.open.push(Open { variable, guess });
         variable
     }
-
-    /// A result from a set that the prover cannot describe. The target may give anything;
-    /// the source can follow it only on the very same operands, and otherwise gets `None`.
-    pub fn unspecified(
-        &mut self,
-        side: Side,
-        purpose: &str,
-        operands: &[Term<'t>],
-        width: u32,
-    ) -> Option<Term<'t>> {
-        if side == Side::Target {
-            return Some(self.any(side, purpose, operands, width));
-        }
-        let made = self.by_operands.get_mut(&(purpose.into(), width, operands.into()))?;
-        made.next().or(made.target.last().copied())
-    }
 }

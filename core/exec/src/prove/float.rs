@@ -93,6 +93,9 @@ impl<'t> Float<'t> {
         let is_ordered = !x.is_nan() & !y.is_nan();
         let is_equal = x.bits.equals(y.bits) | (x.is_zero() & y.is_zero());
         let is_less = |x, y| is_ordered & !is_equal & rank(x).below(rank(y));
+        if let FloatPredicate::Ord | FloatPredicate::Uno = predicate {
+            return if predicate == FloatPredicate::Ord { is_ordered } else { !is_ordered };
+        }
         // A predicate's number has a bit for each outcome.
         let outcomes = [is_ordered & is_equal, is_less(y, x), is_less(x, y), !is_ordered];
         let listed =

@@ -11,6 +11,7 @@ mod encode;
 mod float;
 mod memory;
 mod refinement;
+mod rewrites;
 mod sat;
 mod scalar;
 mod search;

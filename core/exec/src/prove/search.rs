@@ -12,7 +12,8 @@ use super::sat::Solver;
 use super::term::{Model, Substitution, Term};
 use crate::Obstacle;
 
-const MAX_INSTANCES: usize = 8;
+/// One NaN that has two operands to come from can be any of ten.
+const MAX_INSTANCES: usize = 24;
 
 pub struct Finding<'t> {
     pub model: Model<'t>,

@@ -9,7 +9,7 @@ use crate::prove::budget::{Result, unmodelled};
 use crate::prove::float::Float;
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::{Cell, Kind};
-use crate::prove::term::Term;
+use crate::prove::term::{Node, Term};
 
 /// Function attributes that give every instruction these flags.
 const BLANKET_FLAGS: [(&str, Flags); 6] = [
@@ -66,17 +66,23 @@ impl<'t> Encoder<'_, 't> {
         Ok(())
     }
 
-    /// A NaN of any sign, with the preferred payload or that of a NaN operand, quieted or not. A
-    /// choice of zero passes the first such operand on as it is.
-    pub(super) fn any_nan(&mut self, kind: FloatKind, operands: &[Float<'t>]) -> Term<'t> {
-        let terms = self.terms;
+    /// A NaN of any sign, with the preferred payload or that of a NaN operand, quieted or not.
+    ///
+    /// The source's first guess is the target's choice, or else zero. So zero passes an operand on
+    /// as it is, and a choice means the same if the operands are swapped or negated.
+    pub(super) fn any_nan(&mut self, result: Float<'t>, operands: &[Float<'t>]) -> Term<'t> {
+        let (terms, kind) = (self.terms, result.kind);
         let mut sources: Vec<Float> = Vec::new();
-        for &operand in operands {
-            if !operand.is_nan().is_never() && sources.iter().all(|it| it.bits != operand.bits) {
-                sources.push(operand);
+        for operand in operands.iter().filter(|it| !it.is_nan().is_never()) {
+            let sign = operand.bits.sign();
+            let sign = if let Node::Not(inner) = sign.node() { inner } else { sign };
+            let own = operand.magnitude();
+            if sources.iter().all(|it| it.magnitude() != own) {
+                let place = sources.partition_point(|it| it.magnitude().ordered(own).1 == own);
+                sources.insert(place, Float { bits: operand.with_sign(sign), ..*operand });
             }
         }
-        let key: Vec<Term> = sources.iter().map(|it| it.bits).chain([terms.bool(false)]).collect();
+        let key: Vec<Term> = sources.iter().chain([&result]).map(|it| it.bits).collect();
         let choice = self.shared.choices.any(self.side, "nan", &key, 5);
         let width = kind.fraction_bits();
         let (mut payload, mut sign) = (terms.int(width, 0), terms.bool(false));

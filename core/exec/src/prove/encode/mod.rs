@@ -34,6 +34,7 @@ pub use external::{Call, RETURNS};
 use super::budget::{Result, unmodelled};
 use super::choices::{Choices, Side};
 use super::memory::{Bytes, History, Moment, Objects, Place, Provenance, Reach};
+use super::rewrites::Rewrites;
 use super::scalar::{Lanes, Scalar};
 use super::shape::Shape;
 use super::term::{Term, Terms};
@@ -53,6 +54,7 @@ pub struct Shared<'t> {
     pub undef: UndefReads<'t>,
     /// See [`Query::copies_no_poison`](super::Query::copies_no_poison).
     pub copies_no_poison: bool,
+    rewrites: Rewrites<'t>,
     /// Any byte of memory. Two memories differ if they can differ here.
     pub probe: Place<'t>,
     /// The variables that `probe` is made of.
@@ -147,6 +149,7 @@ impl<'t> Shared<'t> {
             choices: Choices::default(),
             undef: UndefReads::default(),
             copies_no_poison: false,
+            rewrites: Rewrites::default(),
             probe: Place { object, offset },
             probe_variables: [number, offset],
             whole_pointers: Vec::new(),

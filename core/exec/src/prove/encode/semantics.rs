@@ -1,12 +1,14 @@
 //! The prover as a domain of `irpad_semantics`.
 
-use irpad_ir::{FloatKind, InstData, Intrinsic, Type};
-use irpad_semantics::floats::REWRITING;
+use irpad_ir::{Flags, FloatKind, InstData, Intrinsic, Op, Type};
+use irpad_semantics::floats::{REWRITING, fast_math, flipped_if};
 use irpad_semantics::{Denormals, Domain, Freedom, Opcode, Operation};
 
 use super::{Encoder, Typed};
 use crate::prove::budget::{Result, unmodelled};
+use crate::prove::choices::Side;
 use crate::prove::float::Float;
+use crate::prove::rewrites::{OpenResult, Rewrite};
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::term::Term;
 
@@ -65,16 +67,48 @@ impl<'s, 't> Encoder<'s, 't> {
             self.undefined_if(operands[1].poison);
         }
         let mut second = None;
+        let takes_int =
+            matches!(operation.opcode, Opcode::Intrinsic(Intrinsic::Ldexp | Intrinsic::Powi));
+        let ignores_zero_signs = operation.flags.contains(Flags::NSZ) && !takes_int
+            || matches!(operation.opcode, Opcode::Instruction(Op::FCmp(_)));
         let first = self.compute(operands, |this, x| {
+            let unflipped = |&bits| {
+                if ignores_zero_signs { this.shared.rewrites.unflipped(bits) } else { bits }
+            };
+            let x = &x.iter().map(unflipped).collect::<Vec<_>>();
+            let is_plain = operation
+                .operand
+                .float_kind()
+                .is_some_and(|it| this.denormals(it) == Some(Denormals::IEEE));
+            if is_plain
+                && this.side == Side::Source
+                && let Some(rewrite) = this.shared.rewrites.rewritten(operation, x)?
+            {
+                return match rewrite {
+                    Rewrite::Computed(result) => Ok(result),
+                    Rewrite::Cancelled(bits) => {
+                        this.scalar(|it| fast_math(it, Flags::NSZ, operation.kind(), bits))
+                    }
+                };
+            }
             let (results, poison) = this.in_domain(|formulas| operation.evaluate(formulas, x))?;
             let Some((first, other)) = results else { return lacks(operation.opcode) };
             second = other;
-            Ok(Scalar::defined(first).poisoned_if(poison))
+            let result = Scalar::defined(first).poisoned_if(poison);
+            if is_plain {
+                this.shared.rewrites.record(this.side, operation, x, result);
+            }
+            Ok(result)
         })?;
         let second = second.map(|bits| {
             self.unsettled_if(first.has_undef(), Scalar::defined(bits).poisoned_if(first.poison))
         });
         Ok((first, second))
+    }
+
+    fn denormals(&self, kind: FloatKind) -> Option<Denormals> {
+        let Some(activation) = self.stack.last() else { return Some(Denormals::IEEE) };
+        Denormals::of(self.module, activation.function, kind)
     }
 
     fn in_domain<T>(
@@ -96,14 +130,32 @@ fn lacks<T>(opcode: Opcode) -> Result<T> {
 }
 
 impl<'t> Formulas<'_, '_, 't> {
-    /// Anything in the target. The source has it only for the same operands.
-    fn unspecified(
+    /// Anything in the target. The source can give the same for equal operands, and else `own`.
+    fn left_open(
         &mut self,
-        purpose: &str,
+        operation: &Operation,
         operands: &[Term<'t>],
-        width: u32,
-    ) -> Option<Term<'t>> {
-        self.encoder.shared.choices.unspecified(self.encoder.side, purpose, operands, width)
+        own: Term<'t>,
+    ) -> Term<'t> {
+        let Operation { opcode, operand, result, .. } = *operation;
+        let modes = [operand, result].map(|it| it.float_kind().map(|kind| self.denormals(kind)));
+        let purpose = format!("{operand:?} {result:?} {modes:?}");
+        let usual =
+            Float { bits: own, kind: result.float_kind().unwrap_or(operation.kind()) }.number();
+        let open = OpenResult {
+            opcode,
+            flags: operation.flags & REWRITING,
+            operands: operands.to_vec(),
+            usual,
+            value: own,
+        };
+        let (shared, side) = (&mut *self.encoder.shared, self.encoder.side);
+        if side == Side::Source {
+            return shared.rewrites.follow(&purpose, operation, open);
+        }
+        let value = shared.choices.any(side, &purpose, operands, own.width());
+        shared.rewrites.leave_open(purpose, OpenResult { value, ..open });
+        value
     }
 }
 
@@ -128,7 +180,12 @@ impl<'t> Domain for Formulas<'_, '_, 't> {
         if when.is_never() {
             return when.terms.int(width, 0);
         }
-        self.encoder.shared.choices.any(self.encoder.side, &format!("{freedom:?}"), operands, width)
+        let Encoder { shared, side, .. } = self.encoder;
+        let choice = shared.choices.any(*side, &format!("{freedom:?}"), operands, width);
+        if freedom == Freedom::ZeroSign {
+            shared.rewrites.note_flip(operands[0], flipped_if(when, &choice, &operands[0]));
+        }
+        choice
     }
 
     fn any_nan(
@@ -144,7 +201,7 @@ impl<'t> Domain for Formulas<'_, '_, 't> {
         }
         let operands: Vec<Float> =
             operands.iter().map(|&bits| Float { bits, kind: from }).collect();
-        let chosen = number.is_nan().select(self.encoder.any_nan(kind, &operands), number.bits);
+        let chosen = number.is_nan().select(self.encoder.any_nan(number, &operands), number.bits);
         result.terms.note_nan_choice(chosen, number.bits);
         chosen
     }
@@ -155,11 +212,7 @@ impl<'t> Domain for Formulas<'_, '_, 't> {
         operands: &[Term<'t>],
         exact: Term<'t>,
     ) -> Term<'t> {
-        let purpose = format!(
-            "{:?}",
-            Operation { flags: operation.flags & REWRITING, release: 0, ..*operation }
-        );
-        self.unspecified(&purpose, operands, exact.width()).unwrap_or(exact)
+        self.left_open(operation, operands, exact)
     }
 
     fn approximate(
@@ -168,15 +221,18 @@ impl<'t> Domain for Formulas<'_, '_, 't> {
         operation: &Operation,
         operands: &[Term<'t>],
     ) -> Term<'t> {
-        let (terms, kind) = (self.encoder.terms, operation.kind());
-        let purpose = format!("{function:?} {kind:?} {:?}", operation.flags & REWRITING);
-        self.unspecified(&purpose, operands, kind.bits())
-            .unwrap_or_else(|| terms.apply(&purpose, operands, kind.bits()))
+        let kind = operation.kind();
+        let own =
+            self.encoder.terms.apply(&format!("{function:?} {kind:?}"), operands, kind.bits());
+        self.left_open(
+            &Operation { opcode: Opcode::Intrinsic(function), ..*operation },
+            operands,
+            own,
+        )
     }
 
     fn denormals(&mut self, kind: FloatKind) -> Denormals {
-        let Some(activation) = self.encoder.stack.last() else { return Denormals::IEEE };
-        Denormals::of(self.encoder.module, activation.function, kind).unwrap_or_else(|| {
+        self.encoder.denormals(kind).unwrap_or_else(|| {
             self.outcome = unmodelled("a dynamic denormal mode");
             Denormals::IEEE
         })

@@ -56,8 +56,7 @@ impl<'t> Solver<'t> {
         if matches!(node, Node::Binary(Operator::Mul, ..)) && operands[0] > operands[1] {
             operands.swap(0, 1);
         }
-        let stage = if matches!(node, Node::Ieee(..)) { Stage::Lemmas } else { Stage::Free };
-        self.deferred.push(Deferred { term, stage, is_auxiliary: self.is_in_lemma });
+        self.deferred.push(Deferred { term, stage: Stage::Free, is_auxiliary: self.is_in_lemma });
         let fresh = || (0..term.width()).map(|_| self.circuit.input()).collect();
         self.deferred_words.entry((node.map(|_| ()), operands)).or_insert_with(fresh).clone()
     }

@@ -28,16 +28,36 @@ impl<'t> Terms {
         if let Some(narrow) = narrowed(operation, x[0]) {
             return narrow;
         }
-        match (function, &x[..]) {
+        let result = match (function, &x[..]) {
             (Function::Binary(FSub), [a, b]) => binary(FAdd, a.bits, b.negated()),
             (Function::Binary(FAdd), [a, b]) => {
-                let (a, b) = a.bits.ordered(b.bits);
-                node(function, &[a, b])
+                let (first, second) = a.bits.ordered(b.bits);
+                if second == a.constant(-0.0) {
+                    first
+                } else if second == a.constant(0.0) {
+                    Float { bits: first, kind }.is_zero().select(second, first)
+                } else if first == second {
+                    binary(FMul, first, a.constant(2.0))
+                } else if a.bits == b.negated() {
+                    zero_if_finite(*a)
+                } else {
+                    let (a, b) = if a.magnitude().ordered(b.magnitude()).0 == a.magnitude() {
+                        (a, b)
+                    } else {
+                        (b, a)
+                    };
+                    let signs = [a, b].map(|it| it.bits.sign());
+                    let sum = node(function, &[a.absolute(), b.with_sign(signs[0] ^ signs[1])]);
+                    let is_tie = a.magnitude().equals(b.magnitude());
+                    with_sign(sum, is_tie.select(signs[0] & signs[1], sum.sign() ^ signs[0]))
+                }
             }
             (Function::Binary(FMul), [a, b]) => {
                 let (first, second) = a.absolute().ordered(b.absolute());
                 let product = if second == a.constant(1.0) {
                     first
+                } else if second == a.constant(0.0) {
+                    zero_if_finite(Float { bits: first, kind })
                 } else {
                     node(function, &[first, second])
                 };
@@ -70,7 +90,12 @@ impl<'t> Terms {
             ) => with_sign(node(function, &[a.absolute()]), a.bits.sign()),
             (Function::Scale, [a]) => node(function, &[a.bits, operands[1]]),
             _ => node(function, &[x[0].bits]),
+        };
+        if matches!(function, Function::Binary(_) | Function::Sqrt) {
+            let operands = x.iter().map(|it| it.bits.id).collect();
+            self.store.borrow_mut().arithmetic.insert(result.id, (operation, operands));
         }
+        result
     }
 
     /// `argument` has the operands side by side.
@@ -133,6 +158,10 @@ pub fn split(operation: Ieee, argument: Term<'_>) -> Vec<Term<'_>> {
     }
 }
 
+fn zero_if_finite(x: Float<'_>) -> Term<'_> {
+    (x.is_nan() | x.is_infinite()).select(x.constant(f64::NAN), x.constant(0.0))
+}
+
 /// Dividing by a power of two is multiplying by one, if the format has that.
 fn exact_reciprocal(divisor: Float<'_>) -> Option<Term<'_>> {
     let (kind, bits) = (divisor.kind, divisor.bits.as_constant()?);
@@ -153,11 +182,11 @@ fn narrowed<'t>(operation: Ieee, operand: Float<'t>) -> Option<Term<'t>> {
     else {
         return None;
     };
-    let (terms, (inner, argument)) = (operand.bits.terms, magnitude_node(operand)?);
-    if !matches!(inner.function, Function::Binary(_) | Function::Sqrt) {
-        return None;
-    }
-    let narrow = |bits: Term<'t>| {
+    let terms = operand.bits.terms;
+    let found = terms.store.borrow().arithmetic.get(&operand.bits.id).cloned();
+    let (inner, operands) = found.filter(|it| it.0.kind == operand.kind)?;
+    let narrow = |id| {
+        let bits = terms.term(id);
         if let Some(wide) = bits.as_constant() {
             let narrow = softfloat::convert(operand.kind, to, &wide);
             return (softfloat::convert(to, operand.kind, &narrow) == wide)
@@ -167,15 +196,8 @@ fn narrowed<'t>(operation: Ieee, operand: Float<'t>) -> Option<Term<'t>> {
         (extension == Ieee { function: Function::Convert(operand.kind), kind: to })
             .then(|| Float { bits: source, kind: to }.with_sign(bits.sign()))
     };
-    let operands: Vec<Term> =
-        split(inner, argument).into_iter().map(narrow).collect::<Option<_>>()?;
-    let result = terms.ieee(Ieee { kind: to, ..inner }, &operands);
-    let has_own_sign = operand.bits == terms.ieee_node(inner, argument);
-    Some(if has_own_sign {
-        result
-    } else {
-        Float { bits: result, kind: to }.with_sign(operand.bits.sign())
-    })
+    let operands: Vec<Term> = operands.into_iter().map(narrow).collect::<Option<_>>()?;
+    Some(terms.ieee(Ieee { kind: to, ..inner }, &operands))
 }
 
 /// The operation that gives a float, apart from its sign.

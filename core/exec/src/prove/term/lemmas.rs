@@ -1,9 +1,11 @@
-//! What holds of products and quotients of any width, and is hard to see in their circuits.
+//! What can be said of a costly operation without its circuit, or is hard to see in that.
 
 use irpad_ir::ApInt;
 use irpad_semantics::Word;
 
+use super::softfloat::gives_nan;
 use super::{Node, Operator, Term};
+use crate::prove::float::Float;
 
 /// Two factors of a term, which give it without wrapping if `is_exact`.
 struct Factors<'t> {
@@ -12,9 +14,15 @@ struct Factors<'t> {
     is_exact: Term<'t>,
 }
 
-/// Facts about a `Mul`, a `UDiv` or a `URem`.
+/// Facts about a floating-point operation, a `Mul`, a `UDiv` or a `URem`.
 pub fn lemmas(term: Term<'_>) -> Term<'_> {
     match term.node() {
+        Node::Ieee(operation, argument) => match operation.result_kind() {
+            Some(kind) => {
+                Float { bits: term, kind }.is_nan().equals(gives_nan(operation, argument))
+            }
+            None => term.terms.bool(true),
+        },
         Node::Binary(Operator::Mul, x, y) => {
             let is_odd = term.bit(0).equals(x.bit(0) & y.bit(0));
             is_odd & simple_factor(term, x, y) & simple_factor(term, y, x)
@@ -23,7 +31,7 @@ pub fn lemmas(term: Term<'_>) -> Term<'_> {
             let cancels = cancelled_factors(x, y).into_iter().chain(repeated_division(x, y));
             division(x, y) & x.terms.all(cancels)
         }
-        _ => unreachable!("not a product or a quotient"),
+        _ => unreachable!("not a costly operation"),
     }
 }
 

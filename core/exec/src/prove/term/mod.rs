@@ -41,6 +41,8 @@ struct Store {
     functions: FxHashMap<(String, u32, u32), Function>,
     /// What each float would be without the choice of a NaN.
     numbers: FxHashMap<Id, Id>,
+    /// An operation and operands that gave each float, before signs were taken out.
+    arithmetic: FxHashMap<Id, (Ieee, Vec<Id>)>,
 }
 
 #[derive(Clone, Copy)]

@@ -39,61 +39,41 @@ pub fn circuit<'t>(operation: Ieee, argument: Term<'t>) -> Term<'t> {
     let signed = |value, sign| {
         Float { bits: Float { kind: to, ..x }.constant(value), kind: to }.with_sign(sign)
     };
-    let special = |is_nan: Term<'t>, is_infinite, sign, finite| {
+    let is_nan = gives_nan(operation, argument);
+    let special = |is_infinite, sign, finite| {
         let number = Term::select(is_infinite, signed(f64::INFINITY, sign), finite);
         is_nan.select(signed(f64::NAN, no), number)
     };
-    let unary = |finite| special(x.is_nan(), x.is_infinite(), a.sign, finite);
+    let unary = |finite| special(x.is_infinite(), a.sign, finite);
     match operation.function {
         Function::Binary(BinaryOp::FAdd) => {
             let (y, b) = (float(1), unpack(float(1)));
-            let cancels = x.is_infinite() & y.is_infinite() & (a.sign ^ b.sign);
             let sign = x.is_infinite().select(a.sign, b.sign);
-            special(
-                x.is_nan() | y.is_nan() | cancels,
-                x.is_infinite() | y.is_infinite(),
-                sign,
-                a.plus(b).round(kind),
-            )
+            special(x.is_infinite() | y.is_infinite(), sign, a.plus(b).round(kind))
         }
         Function::Binary(BinaryOp::FMul) | Function::Fma => {
             let (y, product) = (float(1), a.times(unpack(float(1))));
             let is_infinite = x.is_infinite() | y.is_infinite();
-            let is_nan = x.is_nan() | y.is_nan() | (is_infinite & (x.is_zero() | y.is_zero()));
             if operation.function != Function::Fma {
-                return special(is_nan, is_infinite, product.sign, product.round(kind));
+                return special(is_infinite, product.sign, product.round(kind));
             }
             let (z, c) = (float(2), unpack(float(2)));
             let sum = product.normalised().plus(c.normalised().padded(c.digits.width()));
-            let cancels = is_infinite & z.is_infinite() & (product.sign ^ c.sign);
             let sign = is_infinite.select(product.sign, c.sign);
-            special(
-                is_nan | z.is_nan() | cancels,
-                is_infinite | z.is_infinite(),
-                sign,
-                sum.round(kind),
-            )
+            special(is_infinite | z.is_infinite(), sign, sum.round(kind))
         }
         Function::Binary(BinaryOp::FDiv) => {
             let (y, quotient) = (float(1), a.over(unpack(float(1))));
-            let is_open = (x.is_zero() & y.is_zero()) | (x.is_infinite() & y.is_infinite());
             let finite = y.is_infinite().select(signed(0.0, quotient.sign), quotient.round(kind));
-            special(
-                x.is_nan() | y.is_nan() | is_open,
-                x.is_infinite() | y.is_zero(),
-                quotient.sign,
-                finite,
-            )
+            special(x.is_infinite() | y.is_zero(), quotient.sign, finite)
         }
         Function::Binary(BinaryOp::FRem) => {
             let y = float(1);
             let rest =
                 x.magnitude().below(y.magnitude()).select(x.bits, a.modulo(unpack(y)).round(kind));
-            special(x.is_nan() | y.is_nan() | x.is_infinite() | y.is_zero(), no, no, rest)
+            special(no, no, rest)
         }
-        Function::Sqrt => {
-            special(x.is_nan() | (a.sign & !x.is_zero()), x.is_infinite(), no, a.root().round(kind))
-        }
+        Function::Sqrt => special(x.is_infinite(), no, a.root().round(kind)),
         Function::Convert(to) => unary(a.round(to)),
         Function::Scale => unary(
             Unpacked { exponent: a.exponent + operands[1].resize(exponent_width), ..a }.round(kind),
@@ -124,6 +104,36 @@ pub fn circuit<'t>(operation: Ieee, argument: Term<'t>) -> Term<'t> {
         }
         Function::Binary(_) | Function::FromInt { .. } => unreachable!("no term has `fsub`"),
     }
+}
+
+/// Whether an operation gives a NaN, if it gives a float.
+pub fn gives_nan(operation: Ieee, argument: Term<'_>) -> Term<'_> {
+    let (terms, kind) = (argument.terms, operation.kind);
+    let floats = match operation.function {
+        Function::FromInt { .. } => 0,
+        Function::Scale => 1,
+        _ => 3,
+    };
+    let operands = split(operation, argument).into_iter().take(floats);
+    let x: Vec<Float> = operands.map(|bits| Float { bits, kind }).collect();
+    let is_invalid = match (operation.function, &x[..]) {
+        (Function::Binary(BinaryOp::FAdd), [a, b]) => {
+            a.is_infinite() & b.is_infinite() & (a.bits.sign() ^ b.bits.sign())
+        }
+        (Function::Binary(BinaryOp::FMul) | Function::Fma, [a, b, addend @ ..]) => {
+            let (is_infinite, sign) =
+                (a.is_infinite() | b.is_infinite(), a.bits.sign() ^ b.bits.sign());
+            let cancels = addend.iter().map(|c| c.is_infinite() & (c.bits.sign() ^ sign));
+            is_infinite & (a.is_zero() | b.is_zero() | terms.any(cancels))
+        }
+        (Function::Binary(BinaryOp::FDiv), [a, b]) => {
+            (a.is_zero() & b.is_zero()) | (a.is_infinite() & b.is_infinite())
+        }
+        (Function::Binary(BinaryOp::FRem), [a, b]) => a.is_infinite() | b.is_zero(),
+        (Function::Sqrt, [a]) => a.bits.sign() & !a.is_zero(),
+        _ => terms.bool(false),
+    };
+    is_invalid | terms.any(x.iter().map(|it| it.is_nan()))
 }
 
 impl<'t> Unpacked<'t> {

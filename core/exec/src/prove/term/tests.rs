@@ -278,7 +278,10 @@ fn simplifying_floats_keeps_values() {
                 }
             }
         };
-        let operands: Vec<Term> = values.iter_mut().map(operand).collect();
+        let mut operands: Vec<Term> = values.iter_mut().map(operand).collect();
+        if takes_floats && operands.len() > 1 && seed % 4 == 0 {
+            (operands[1], values[1]) = (operands[0], values[0].clone());
+        }
         let result = terms.ieee(operation, &operands);
         assert_same(operation, &values, &model.value(result).unwrap());
         if let Some(wide) = operation.result_kind() {

@@ -51,7 +51,10 @@ macro_rules! files {
     )*};
 }
 
-files!(big_endian, calls, choices, control, floats, integers, memory, promises);
+files!(
+    big_endian, calls, choices, control, floats, ieee, integers, memory, products, promises,
+    rewrites
+);
 
 #[test]
 fn a_global_must_be_the_same_in_both_modules() {
