@@ -13,8 +13,9 @@ use crate::{Condition, Domain, Flush, Freedom, Function, Ieee, Number, Operation
 pub const REWRITING: Flags =
     Flags::REASSOC.union(Flags::ARCP).union(Flags::CONTRACT).union(Flags::AFN);
 
-/// Before this release, `llvm.minnum` and `llvm.maxnum` could give either of two zeros.
-const ORDERS_ZEROS: u32 = 21;
+/// Before this release, `llvm.minnum` and `llvm.maxnum` took every NaN for a quiet one, and could
+/// give either of two zeros.
+const FOLLOWS_IEEE_MINNUM: u32 = 21;
 
 type Operands<W> = SmallVec<[W; 3]>;
 
@@ -156,12 +157,11 @@ pub(crate) fn min_max<W: Word>(
         a.compare_floats(kind, if is_max { Ogt } else { Olt }, b) | is_tie & has_better_sign;
     let mut number = W::select(a_wins | b_is_nan, a, b);
     let mut gives_nan = if nan == Nan::Wins { a_is_nan | b_is_nan } else { a_is_nan & b_is_nan };
-    if nan == Nan::LosesIfQuiet {
+    if nan == Nan::LosesIfQuiet && it.release < FOLLOWS_IEEE_MINNUM {
+        number = with_any_sign_if(d, is_tie & !a.equals(b), number);
+    } else if nan == Nan::LosesIfQuiet {
         let signals = a.is_in(kind, SIGNALLING) | b.is_in(kind, SIGNALLING);
         gives_nan = gives_nan | signals & !d.choose(Freedom::Signalling, signals, &x, 1).is_zero();
-        if it.release < ORDERS_ZEROS {
-            number = with_any_sign_if(d, is_tie & !a.equals(b), number);
-        }
     }
     let chosen = W::select(gives_nan, &quieted(kind, &W::select(a_is_nan, a, b)), &number);
     let chosen = d.any_nan(chosen, kind, &x, kind);

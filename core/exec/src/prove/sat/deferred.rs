@@ -50,15 +50,13 @@ pub fn is_deferred(term: Term) -> bool {
 impl<'t> Solver<'t> {
     /// Operands that are the same wires give the same result, however the terms cut them up.
     pub(super) fn defer(&mut self, term: Term<'t>) -> Vec<Wire> {
-        let node = term.node();
-        let mut operands: Vec<Vec<Wire>> =
-            node.operands().map(|it| self.words[&it].clone()).collect();
-        if matches!(node, Node::Binary(Operator::Mul, ..)) && operands[0] > operands[1] {
-            operands.swap(0, 1);
-        }
+        let key = match term.node().map(|it| self.words[&it].clone()) {
+            Node::Binary(Operator::Mul, x, y) if x > y => Node::Binary(Operator::Mul, y, x),
+            key => key,
+        };
         self.deferred.push(Deferred { term, stage: Stage::Free, is_auxiliary: self.is_in_lemma });
         let fresh = || (0..term.width()).map(|_| self.circuit.input()).collect();
-        self.deferred_words.entry((node.map(|_| ()), operands)).or_insert_with(fresh).clone()
+        self.deferred_words.entry(key).or_insert_with(fresh).clone()
     }
 
     /// The places of those whose results are wrong.

@@ -27,7 +27,7 @@ pub struct Solver<'t> {
     /// Of uninterpreted functions and of floating-point operations.
     applications: Vec<Term<'t>>,
     deferred: Vec<Deferred<'t>>,
-    deferred_words: FxHashMap<(Node<()>, Vec<Vec<Wire>>), Vec<Wire>>,
+    deferred_words: FxHashMap<Node<Vec<Wire>>, Vec<Wire>>,
     is_in_lemma: bool,
     required: Vec<Term<'t>>,
 }
