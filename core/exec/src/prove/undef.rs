@@ -76,6 +76,10 @@ impl<'t> UndefReads<'t> {
         Ok(())
     }
 
+    pub fn are_in(&mut self, terms: &[Term<'t>]) -> Result<bool> {
+        Ok(!self.held_by(terms.iter().copied())?.is_empty())
+    }
+
     fn renew(
         &mut self,
         choices: &mut Choices<'t>,

@@ -137,6 +137,10 @@ impl<'t> Formulas<'_, '_, 't> {
         operands: &[Term<'t>],
         own: Term<'t>,
     ) -> Term<'t> {
+        // One open value cannot stand for the results of all the reads of an undef argument.
+        if self.encoder.shared.undef.are_in(operands) != Ok(false) {
+            self.outcome = unmodelled("inexact floating point on undef");
+        }
         let Operation { opcode, operand, result, .. } = *operation;
         let modes = [operand, result].map(|it| it.float_kind().map(|kind| self.denormals(kind)));
         let purpose = format!("{operand:?} {result:?} {modes:?}");
