@@ -1,10 +1,10 @@
 //! `irpad completions`
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::arguments::Command;
-use crate::{Failure, files};
+use crate::failure::Failure;
+use crate::files;
 
 #[derive(Args)]
 pub struct Completions {
@@ -12,9 +12,9 @@ pub struct Completions {
     shell: Shell,
 }
 
-pub fn run(Completions { shell }: Completions) -> Result<(), Failure> {
+pub fn run(Completions { shell }: Completions, mut command: Command) -> Result<(), Failure> {
     // The generator panics if it cannot write, as to a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "irpad", &mut script);
+    clap_complete::generate(shell, &mut command, "irpad", &mut script);
     files::write(None, &script)
 }

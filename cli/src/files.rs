@@ -4,13 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8};
-use irpad_engine::INPUT_LIMIT;
+use irpad_engine::{INPUT_LIMIT, text};
 use tempfile::TempPath;
 
-use crate::Failure;
+use crate::failure::Failure;
 
-const CHUNK_LENGTH: u64 = 1 << 20;
+const CHUNK_LENGTH: usize = 1 << 20;
 
 /// As in Linux.
 const MAX_SYMLINKS: usize = 40;
@@ -49,54 +48,36 @@ impl Stream {
             }
             None => (0, Box::new(io::stdin())),
         };
-        Ok(Self { name, expected, start: Vec::new(), rest })
+        Ok(Self { name, expected, start: Vec::new(), rest: Box::new(text::decode(rest)) })
     }
 
     /// The first `length` bytes of the text, or all of a shorter one.
-    pub fn peek(&mut self, length: usize) -> Result<Vec<u8>, Failure> {
-        // In UTF-16 it takes twice as many.
-        let mut start = self.rest.by_ref().take(2 * length as u64 + 2);
+    pub fn peek(&mut self, length: usize) -> Result<&[u8], Failure> {
+        let mut start = self.rest.by_ref().take(length as u64);
         start.read_to_end(&mut self.start).map_err(|error| unreadable(&self.name, error))?;
-        Ok(from_utf16(&self.start).unwrap_or_else(|| self.start.clone()))
+        Ok(&self.start)
     }
 
     pub fn read_all(self) -> Result<Source, Failure> {
         let Self { name, expected, start, rest } = self;
         let bytes = read_within_limit(expected, start.as_slice().chain(rest));
-        let bytes = bytes.map_err(|error| unreadable(&name, error))?;
-        Ok(Source { name, bytes: from_utf16(&bytes).unwrap_or(bytes) })
+        Ok(Source { bytes: bytes.map_err(|error| unreadable(&name, error))?, name })
     }
 
-    /// Hands over a text of any length, piece by piece. It has been [peeked](Self::peek) at.
+    /// Hands over a text of any length, piece by piece.
     pub fn for_each_chunk(mut self, mut take: impl FnMut(&[u8])) -> Result<(), Failure> {
-        let mut decoder = utf16(&self.start).map(Encoding::new_decoder);
-        let mut chunk = self.start;
-        while !chunk.is_empty() {
-            if let Some(decoder) = &mut decoder {
-                let mut text = String::with_capacity(2 * chunk.len() + 16);
-                let _all_read = decoder.decode_to_string(&chunk, &mut text, false);
-                chunk = text.into_bytes();
+        loop {
+            take(&self.start);
+            self.start.clear();
+            if self.peek(CHUNK_LENGTH)?.is_empty() {
+                return Ok(());
             }
-            take(&chunk);
-            chunk.clear();
-            let read = self.rest.by_ref().take(CHUNK_LENGTH).read_to_end(&mut chunk);
-            read.map_err(|error| unreadable(&self.name, error))?;
         }
-        Ok(())
     }
 }
 
 pub fn unreadable(name: &str, error: io::Error) -> Failure {
     Failure::Message(format!("cannot read {name}: {error}"))
-}
-
-/// PowerShell's `>` writes UTF-16. Anything else stays bytes, since IR need not be UTF-8.
-fn from_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
-    Some(utf16(bytes)?.decode(bytes).0.into_owned().into_bytes())
-}
-
-fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    Encoding::for_bom(bytes).map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8)
 }
 
 fn read_within_limit(expected: u64, reader: impl Read) -> io::Result<Vec<u8>> {
@@ -149,7 +130,7 @@ impl Batch {
             None => fill(&mut File::options().append(true).open(path)?),
         });
         match written {
-            // The reader has had enough. The work goes on, for the other files and the exit status.
+            // The reader closed the pipe. The command goes on, for the other files and the exit status.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             written => written.map_err(|error| unwritable(path, error)),
         }

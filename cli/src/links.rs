@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use irpad_engine::export::{self, Tool};
 use irpad_engine::link::{self, Stamp, State};
+use irpad_engine::text::without_bom;
 use irpad_engine::{CHECK_BUDGET, PAGE_INPUT_LIMIT, Subject};
 
-use crate::arguments::Input;
-use crate::{Failure, files, opt, render};
+use crate::failure::{Failure, misuse};
+use crate::input::{Input, check_pipeline};
+use crate::{files, render};
 
 #[derive(Args)]
 pub struct Link {
     #[command(flatten)]
     input: Input,
-    /// The later code, to compare with FILE
+    /// The target, to compare with FILE
     after: Option<PathBuf>,
     /// Replace names, paths, strings and assembly, alike in both files, and drop comments
     #[arg(long)]
@@ -38,9 +40,9 @@ pub struct Open {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Form {
-    /// The source, or the earlier of two
+    /// The source
     Source,
-    /// The later of two sources
+    /// The target of a comparison
     After,
     /// A bug report in Markdown
     Report,
@@ -55,10 +57,9 @@ enum Form {
 /// The source need not be valid: a link to IR that is rejected is a fine bug report.
 pub fn make(Link { input, after, anonymize, keep_strings, base }: Link) -> Result<(), Failure> {
     if after.is_some() && !input.passes.is_empty() {
-        render::error("give either passes or a second file, not both");
-        return Err(Failure::Status(2));
+        return Err(misuse("give either passes or a second file, not both"));
     }
-    opt::check_pipeline(&input.request())?;
+    check_pipeline(&input.request())?;
     let mut state = State::default();
     state.source = files::read(input.file.as_deref())?.bytes;
     state.later_source = after.map(|path| Ok(files::read(Some(&path))?.bytes)).transpose()?;
@@ -86,10 +87,10 @@ pub fn open(Open { link, form }: Open) -> Result<(), Failure> {
     let is_file =
         link == "-" || path.exists() || path.extension() == Some(link::FILE_EXTENSION.as_ref());
     let link = match is_file {
-        true => String::from_utf8_lossy(&files::read(Some(path))?.bytes).into_owned(),
+        true => String::from_utf8_lossy(without_bom(&files::read(Some(path))?.bytes)).into_owned(),
         false => link,
     };
-    let link = link.trim_start_matches('\u{feff}').trim();
+    let link = link.trim();
     let state = link::decode(link, PAGE_INPUT_LIMIT);
     let state = state.map_err(|error| Failure::Message(error.to_string()))?;
     if let Some(warning) = state.stamp.as_ref().and_then(|seen| seen.warning(&Stamp::of(&state))) {
@@ -108,7 +109,7 @@ pub fn open(Open { link, form }: Open) -> Result<(), Failure> {
 
 fn source(state: State) -> Vec<u8> {
     if state.later_source.is_some() {
-        render::note("the link compares two sources; --as after prints the later one");
+        render::note("the link holds a source and a target; --as after prints the target");
     } else if let Some(error) = irpad_engine::run(b"", &state.request(), &|| 0.0)
         .diagnostics
         .iter()
@@ -124,7 +125,7 @@ fn source(state: State) -> Vec<u8> {
 fn report(state: &State, link: &str) -> String {
     let request = state.request();
     let mut report = match &state.later_source {
-        Some(later) => irpad_engine::check_against(&state.source, later, &request, CHECK_BUDGET),
+        Some(target) => irpad_engine::check_against(&state.source, target, &request, CHECK_BUDGET),
         None => irpad_engine::check(&state.source, &request, CHECK_BUDGET),
     };
     // With no passes and no @src, nothing was checked.

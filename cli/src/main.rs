@@ -4,9 +4,10 @@ mod arguments;
 mod check;
 mod completions;
 mod doctest;
+mod failure;
 mod files;
+mod input;
 mod links;
-mod log;
 mod opt;
 mod passes;
 mod reduce;
@@ -16,21 +17,12 @@ mod run;
 use std::process::ExitCode;
 
 use arguments::Command;
+use clap::CommandFactory;
+use failure::Failure;
 
 /// The system's allocator takes a tenth longer over a large module, mostly in page faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// Why a command did not succeed.
-enum Failure {
-    /// The input was rejected, or a verifier failed. The diagnostics have been shown.
-    Rejected,
-    /// The pipeline is wrong. The diagnostics have been shown.
-    BadPipeline,
-    Message(String),
-    /// All has been said, and this is the exit status.
-    Status(u8),
-}
 
 fn main() -> ExitCode {
     let outcome = match arguments::parse() {
@@ -42,7 +34,7 @@ fn main() -> ExitCode {
         Command::Link(arguments) => links::make(arguments),
         Command::Open(arguments) => links::open(arguments),
         Command::Doctest(arguments) => doctest::run(arguments),
-        Command::Completions(arguments) => completions::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments, Command::command()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

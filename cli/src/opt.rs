@@ -2,13 +2,45 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use irpad_engine::{Pointers, Report, Request, Severity, Subject};
+use clap::Args;
+use irpad_engine::{Pointers, Report, Severity};
 
-use crate::arguments::Opt;
-use crate::{Failure, files, render};
+use crate::failure::Failure;
+use crate::input::{Input, check_pipeline};
+use crate::{files, render};
+
+#[derive(Args)]
+pub struct Opt {
+    #[command(flatten)]
+    input: Input,
+    /// Write the result here, not to standard output
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Accepted as opt accepts it; the output is always text
+    #[arg(short = 'S', overrides_with = "text")]
+    text: bool,
+    /// Verify after every pass, not only the last
+    #[arg(long)]
+    verify_each: bool,
+    /// Print the module to standard error after each pass that changes it
+    #[arg(long)]
+    print_changed: bool,
+    /// Print how long each pass took to standard error
+    #[arg(long)]
+    time_passes: bool,
+    /// Print no result
+    #[arg(long)]
+    disable_output: bool,
+    /// Write typed pointers, unless the input has 'ptr'
+    #[arg(long, conflicts_with = "opaque_pointers")]
+    typed_pointers: bool,
+    /// Read typed pointers as 'ptr'
+    #[arg(long)]
+    opaque_pointers: bool,
+}
 
 pub fn run(arguments: Opt) -> Result<(), Failure> {
     let mut request = arguments.input.request();
@@ -23,7 +55,7 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     let start = Instant::now();
     let clock = || start.elapsed().as_secs_f64() * 1000.0;
     let (report, output) = irpad_engine::run_for_writing(&source.bytes, &request, &clock);
-    // Standard error may be closed too, and there is then nobody to tell.
+    // A failure to write to standard error cannot be reported.
     let _ = print_changes(&report).and_then(|()| print_listings(&report));
     render::diagnostics(&report.diagnostics, &source.name, &source.bytes);
     if arguments.time_passes {
@@ -66,16 +98,6 @@ fn write(
         None => {}
     }
     batch.commit()
-}
-
-/// A slip in the pipeline is told at once, not after waiting for standard input.
-pub fn check_pipeline(request: &Request) -> Result<(), Failure> {
-    let rehearsal = irpad_engine::run(b"", request, &|| 0.0);
-    if rehearsal.diagnostics.iter().all(|diagnostic| diagnostic.subject != Subject::Pipeline) {
-        return Ok(());
-    }
-    render::diagnostics(&rehearsal.diagnostics, "-passes", request.pipeline.as_bytes());
-    Err(Failure::BadPipeline)
 }
 
 /// With opt's banners, which other tools know how to read.

@@ -1,9 +1,17 @@
 //! `irpad passes`
 
+use clap::Args;
 use irpad_engine::{Example, PassInfo, Request, passes, presets};
 
-use crate::arguments::Passes;
-use crate::{Failure, files, opt};
+use crate::failure::Failure;
+use crate::files;
+use crate::input::check_pipeline;
+
+#[derive(Args)]
+pub struct Passes {
+    /// Show only this pass or preset, with an example before and after it
+    name: Option<String>,
+}
 
 pub fn run(Passes { name }: Passes) -> Result<(), Failure> {
     let all = [passes(), presets()].concat();
@@ -13,7 +21,7 @@ pub fn run(Passes { name }: Passes) -> Result<(), Failure> {
     };
     let Some(pass) = all.iter().find(|pass| pass.name == name || pass.aliases.contains(&name))
     else {
-        opt::check_pipeline(&request_for(&name))?;
+        check_pipeline(&request_for(&name))?;
         return Err(Failure::Message(format!("'{name}' is not the name of one pass")));
     };
     let examples: String = pass.examples.iter().map(demonstration).collect();

@@ -12,10 +12,10 @@ use clap::{ArgGroup, Args};
 use irpad_engine::reduce::{Condition, Reduction, Refusal, Task, Watcher, reduce, reduce_with};
 use irpad_engine::{INPUT_LIMIT, Subject, Verdict, log};
 
-use crate::arguments::Input;
-use crate::check::misuse;
+use crate::failure::{Failure, misuse};
 use crate::files::{self, Source, Stream};
-use crate::{Failure, opt, render};
+use crate::input::{Input, check_pipeline};
+use crate::render;
 use program::Program;
 use terminal::{Interrupt, Progress};
 
@@ -24,7 +24,7 @@ use terminal::{Interrupt, Progress};
 pub struct Reduce {
     #[command(flatten)]
     input: Input,
-    /// The later code, to reduce along with FILE
+    /// The target, to reduce along with FILE
     #[arg(conflicts_with_all = ["error", "test"])]
     after: Option<PathBuf>,
     /// Keep a diagnostic whose message or rule has this text
@@ -42,7 +42,7 @@ pub struct Reduce {
     /// Do not trim the pipeline
     #[arg(long)]
     keep_passes: bool,
-    /// The most steps that the check of one candidate may take [default: as for check]
+    /// The steps that each function of a candidate may take [default: as for check]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
     /// Write the result here, not to standard output; give it twice for two versions
@@ -57,9 +57,9 @@ pub fn run(arguments: Reduce) -> Result<(), Failure> {
     task.condition = arguments.error.clone().map_or(Condition::Differs, Condition::Diagnostic);
     task.budget = arguments.budget.unwrap_or(task.budget);
     task.keep_pipeline = arguments.keep_passes;
-    opt::check_pipeline(&task.request)?;
-    let (source, later) = read(&arguments, &mut task)?;
-    if ![0, 1 + later.iter().count()].contains(&arguments.output.len()) {
+    check_pipeline(&task.request)?;
+    let (source, target) = read(&arguments, &mut task)?;
+    if ![0, 1 + target.iter().count()].contains(&arguments.output.len()) {
         return Err(misuse("give -o once for one module, and twice for two versions"));
     }
 
@@ -80,8 +80,8 @@ pub fn run(arguments: Reduce) -> Result<(), Failure> {
             (outcome, program.last)
         }
         None => {
-            let later = later.as_ref().map(|later| &later.bytes[..]);
-            (reduce(&source.bytes, later, &task, watcher), None)
+            let target = target.as_ref().map(|target| &target.bytes[..]);
+            (reduce(&source.bytes, target, &task, watcher), None)
         }
     };
     progress.clear();
@@ -89,7 +89,7 @@ pub fn run(arguments: Reduce) -> Result<(), Failure> {
     let best = match outcome {
         Ok(best) => best,
         Err(refusal) => {
-            return Err(stopped.unwrap_or_else(|| explain(refusal, remark, &source, later)));
+            return Err(stopped.unwrap_or_else(|| explain(refusal, remark, &source, target)));
         }
     };
     write(&best, &arguments)?;
@@ -122,9 +122,9 @@ impl Reduce {
 /// The one or two modules to reduce. A log gives those of its guilty step.
 fn read(arguments: &Reduce, task: &mut Task) -> Result<(Source, Option<Source>), Failure> {
     let mut stream = Stream::open(arguments.input.file.as_deref())?;
-    if arguments.after.is_some() || !log::is_log(&stream.peek(log::SNIFF_LENGTH)?) {
-        let later = arguments.after.as_deref().map(|path| files::read(Some(path)));
-        return Ok((stream.read_all()?, later.transpose()?));
+    if arguments.after.is_some() || !log::is_log(stream.peek(log::SNIFF_LENGTH)?) {
+        let target = arguments.after.as_deref().map(|path| files::read(Some(path)));
+        return Ok((stream.read_all()?, target.transpose()?));
     }
     if !arguments.differs || !arguments.input.passes.is_empty() {
         return Err(misuse("a log of dumps takes --differs, and no passes"));
@@ -161,11 +161,11 @@ fn explain(
     refusal: Refusal,
     last: Option<Result<ExitStatus, String>>,
     source: &Source,
-    later: Option<Source>,
+    target: Option<Source>,
 ) -> Failure {
     if let Refusal::Invalid(errors) = &refusal {
-        let later = later.iter().map(|later| (later, Subject::LaterSource));
-        for (source, subject) in [(source, Subject::Source)].into_iter().chain(later) {
+        let target = target.iter().map(|target| (target, Subject::LaterSource));
+        for (source, subject) in [(source, Subject::Source)].into_iter().chain(target) {
             let own: Vec<_> = errors.iter().filter(|it| it.subject == subject).cloned().collect();
             render::diagnostics(&own, &source.name, &source.bytes);
         }
@@ -184,7 +184,7 @@ fn write(best: &Reduction, arguments: &Reduce) -> Result<(), Failure> {
         source.insert_str(0, &format!("; RUN: irpad opt -passes='{}' %s\n", best.pipeline));
     }
     let whole = match &best.later_source {
-        Some(later) => format!("{source}\n; ---------- the later version ----------\n\n{later}"),
+        Some(target) => format!("{source}\n; ---------- the target ----------\n\n{target}"),
         None => source.clone(),
     };
     if arguments.output.is_empty() {
@@ -192,7 +192,7 @@ fn write(best: &Reduction, arguments: &Reduce) -> Result<(), Failure> {
     }
     let outputs = arguments.output.iter().zip([&source].into_iter().chain(&best.later_source));
     let written = files::write_together(outputs.map(|(path, text)| (&**path, text.as_bytes())));
-    // The result may have taken hours.
+    // The result may have taken hours, so it goes to standard output rather than being lost.
     if let Err(Failure::Message(_)) = written {
         let _ = files::write(None, whole.as_bytes());
     }

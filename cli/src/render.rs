@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
+use irpad_engine::text::without_bom;
 use irpad_engine::{Diagnostic, Location, Severity};
 
 /// A longer line is no help to anyone, and slow to lay out.
-const LONGEST_LINE: usize = 4000;
+const MAX_LINE_LENGTH: usize = 4000;
 /// Of one step. A pass may have a remark for every instruction.
-const MOST_REMARKS: usize = 20;
+const MAX_REMARKS: usize = 20;
 
 pub fn error(message: &str) {
     title_only(Level::ERROR, message);
@@ -47,11 +48,11 @@ pub fn diagnostics(diagnostics: &[Diagnostic], name: &str, text: &[u8]) {
         let shown = of_step.iter().filter(|diagnostic| {
             let is_remark = diagnostic.step.is_some() && diagnostic.severity == Severity::Remark;
             remarks += usize::from(is_remark);
-            !is_remark || remarks <= MOST_REMARKS
+            !is_remark || remarks <= MAX_REMARKS
         });
         show(shown.map(|diagnostic| render(&renderer, diagnostic, name, text) + "\n"));
-        if remarks > MOST_REMARKS {
-            note(&format!("{MOST_REMARKS} of this step's {remarks} remarks are shown"));
+        if remarks > MAX_REMARKS {
+            note(&format!("{MAX_REMARKS} of this step's {remarks} remarks are shown"));
         }
     }
 }
@@ -61,7 +62,7 @@ fn renderer() -> Renderer {
     if is_plain { Renderer::plain() } else { Renderer::styled() }
 }
 
-/// If standard error is closed, there is nobody to tell.
+/// A failure to write to standard error cannot be reported.
 fn show(mut messages: impl Iterator<Item = String>) {
     let mut log = BufWriter::new(anstream::stderr());
     let _ = messages.try_for_each(|message| writeln!(log, "{message}"));
@@ -114,13 +115,13 @@ fn place<'a>(
 fn line_of(location: Location, text: &[u8]) -> Option<(String, Range<usize>)> {
     let is_in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
     let (before, after) = text.split_at(location.start);
-    let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
-    let offset = before.iter().rev().take(LONGEST_LINE).take_while(is_in_line).count();
-    let length = offset + after.iter().take(LONGEST_LINE).take_while(is_in_line).count();
+    let before = without_bom(before);
+    let offset = before.iter().rev().take(MAX_LINE_LENGTH).take_while(is_in_line).count();
+    let length = offset + after.iter().take(MAX_LINE_LENGTH).take_while(is_in_line).count();
     let chunks = text[location.start - offset..][..length].utf8_chunks();
     let line: String =
         chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect();
     let range = offset..length.min(offset + location.end - location.start);
-    let is_showable = length < LONGEST_LINE && line.get(range.clone()).is_some();
+    let is_showable = length < MAX_LINE_LENGTH && line.get(range.clone()).is_some();
     is_showable.then_some((line, range))
 }

@@ -2,17 +2,44 @@
 
 use std::io::{self, BufWriter, Write};
 
+use clap::Args;
 use irpad_engine::{Ending, Execution, Launch, Severity, Traced};
 
-use crate::arguments::Run;
-use crate::{Failure, files, opt, render};
+use crate::failure::Failure;
+use crate::input::{Input, check_pipeline};
+use crate::{files, render};
 
 /// What a shell reports of a process that `abort` has ended.
 const ABORTED: u8 = 134;
 
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    input: Input,
+    /// The function to run [default: main, else the only kernel, else the only function]
+    #[arg(long = "fn", value_name = "NAME")]
+    function: Option<String>,
+    /// How many work-items run a kernel, as N or X,Y,Z [default: one group]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    global_size: Vec<u32>,
+    /// How many of them make a group [default: all]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    local_size: Vec<u32>,
+    /// Print each instruction's value to standard error
+    #[arg(long)]
+    trace: bool,
+    /// Stop after this many steps
+    #[arg(long, value_name = "N", default_value_t = Launch::default().budget)]
+    budget: u64,
+    /// An IR constant for each parameter, such as 42 or '<i32 1, i32 2>'; for a pointer, the
+    /// buffer's contents, such as '[4 x i64] zeroinitializer'; for main, the words of argv
+    #[arg(last = true, value_name = "ARG")]
+    arguments: Vec<String>,
+}
+
 pub fn run(arguments: Run) -> Result<(), Failure> {
     let request = arguments.input.request();
-    opt::check_pipeline(&request)?;
+    check_pipeline(&request)?;
     let mut launch = Launch::default();
     launch.function = arguments.function;
     launch.arguments = arguments.arguments;
@@ -23,7 +50,7 @@ pub fn run(arguments: Run) -> Result<(), Failure> {
 
     let source = files::read(arguments.input.file.as_deref())?;
     let execution = irpad_engine::interpret(&source.bytes, &request, &launch);
-    // Standard error may be closed, and there is then nobody to tell.
+    // A failure to write to standard error cannot be reported.
     let _ = print_trace(&execution.trace, &source.name);
     let written = files::write(None, &output(&execution));
     let _ = io::stderr().write_all(&execution.stderr);

@@ -1,12 +1,12 @@
 import { expect, test } from "./fixtures";
 import { emptyFunction, lineOf } from "./playground";
 
-const pair = (later: string) => `define i8 @src(i8 %x) {
+const pair = (target: string) => `define i8 @src(i8 %x) {
   %r = mul i8 %x, 2
   ret i8 %r
 }
 define i8 @tgt(i8 %x) {
-  %r = ${later}
+  %r = ${target}
   ret i8 %r
 }`;
 
@@ -26,6 +26,13 @@ test("without a pipeline, @src is checked against @tgt", async ({ irpad }) => {
   await irpad.button("Run the counterexample").click();
   await expect(irpad.results.last()).toHaveText(/returns i8 -2.*poison/);
   await expect(lineOf(irpad.input, "shl nuw")).toContainText("poison");
+});
+
+test("a verdict says what it leaves out", async ({ irpad }) => {
+  const sum = (name: string, operands: string) =>
+    `define float @${name}(float %x, float %y) {\n  %r = fadd float ${operands}\n  ret float %r\n}\n`;
+  await irpad.run(sum("src", "%x, %y") + sum("tgt", "%y, %x"), "");
+  await expect(irpad.checks).toHaveText(/^proved.*leaves out undef arguments/);
 });
 
 test("a verdict goes with the text that it was about", async ({ irpad }) => {

@@ -59,13 +59,13 @@ test("two versions get a diff and a verdict, and share a link", async ({ irpad, 
   await irpad.run(CLAMP, "");
   await irpad.button(/^Compare$/).click();
   await expect(irpad.outputPane).toContainText("Nothing changes");
-  await irpad.paste(CLAMP.replace("%kept, 2", "%kept, %missing"), irpad.later);
+  await irpad.paste(CLAMP.replace("%kept, 2", "%kept, %missing"), irpad.target);
   await expect(irpad.messages).toHaveText([/^errorafter 12:\d+.*%missing/]);
 
-  await irpad.paste(CLAMP.replace("mul i8 %kept, 2", "add i8 %kept, %kept"), irpad.later);
+  await irpad.paste(CLAMP.replace("mul i8 %kept, 2", "add i8 %kept, %kept"), irpad.target);
   await expect(irpad.output.locator(".added")).toHaveText([/add i8/]);
   await expect(irpad.checks).toHaveText([/^(proved|tested)@clamp/]);
-  await irpad.paste(CLAMP.replace("slt", "ult"), irpad.later);
+  await irpad.paste(CLAMP.replace("slt", "ult"), irpad.target);
   await expect(irpad.checks).toHaveText([/^differs@clamp/]);
   await expect(irpad.verdict).toContainText("The meaning differs");
 

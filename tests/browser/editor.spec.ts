@@ -65,8 +65,8 @@ test("a file is opened, and two that are dropped are compared", async ({ irpad, 
     for (const text of texts) dataTransfer.items.add(new File([text], "dropped.ll"));
     input.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, composed: true }));
   }, texts);
-  await expect(irpad.later).toBeVisible();
-  expect([await textOf(irpad.input), await textOf(irpad.later)]).toEqual(texts);
+  await expect(irpad.target).toBeVisible();
+  expect([await textOf(irpad.input), await textOf(irpad.target)]).toEqual(texts);
 });
 
 test("each kind of token has its colour, on whichever lines are in view", async ({ irpad }) => {

@@ -53,7 +53,7 @@ test("a pasted log can be walked through, and Back returns to the draft", async 
   await selected(irpad).press("Home");
   await expect(selected(irpad)).toHaveText(/SROAPass @average −\d+/);
   await expect(irpad.input).toContainText("alloca");
-  await expect(irpad.later).not.toContainText("alloca");
+  await expect(irpad.target).not.toContainText("alloca");
   await irpad.view("Graph");
   await expect(irpad.graph).toContainText("ret");
 

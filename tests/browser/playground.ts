@@ -14,7 +14,7 @@ export class Playground {
   readonly checks: Locator;
   readonly steps: Locator;
   readonly notice: Locator;
-  readonly later: Locator;
+  readonly target: Locator;
   readonly graph: Locator;
   readonly results: Locator;
 
@@ -31,7 +31,7 @@ export class Playground {
     this.checks = page.getByRole("table", { name: "Checks" }).getByRole("row");
     this.steps = page.getByRole("list", { name: "Steps" }).getByRole("listitem");
     this.notice = page.getByRole("status", { name: "Notice" });
-    this.later = page.getByRole("textbox", { name: "Later IR" });
+    this.target = page.getByRole("textbox", { name: "Target IR" });
     this.graph = page.locator(".graph svg");
     this.results = page.getByRole("table", { name: "Results" }).getByRole("row");
   }

@@ -30,9 +30,9 @@ test("a step is run against the version before it", async ({ irpad, page }) => {
   await irpad.run(CLAMP, "mem2reg,instcombine");
   await irpad.step("instcombine").click();
   await page.keyboard.press("ControlOrMeta+Enter");
-  const earlier = page.getByRole("textbox", { name: "Earlier IR" });
-  await expect(lineOf(earlier, "phi")).toContainText("⇒ 1");
-  await expect(lineOf(earlier, "mul")).toContainText("⇒ 2");
+  const before = page.getByRole("textbox", { name: "Source IR" });
+  await expect(lineOf(before, "phi")).toContainText("⇒ 1");
+  await expect(lineOf(before, "mul")).toContainText("⇒ 2");
   await expect(lineOf(irpad.output, "shl")).toContainText("⇒ 2");
   await expect(irpad.input.locator(".remark")).toHaveCount(0);
 });
@@ -43,10 +43,10 @@ test("one click runs a counterexample, and points at the wrong line", async ({ i
   const outcomes = (await irpad.checks.locator("dd").allTextContents()).slice(-2);
   await expect(irpad.results.last().getByRole("cell")).toHaveText(outcomes);
   await expect(lineOf(irpad.input, "%quarter =")).toContainText("⇒");
-  await expect(lineOf(irpad.later, "≠").first()).toContainText("%quarter = ashr");
+  await expect(lineOf(irpad.target, "≠").first()).toContainText("%quarter = ashr");
 
   // The form has its arguments, so a mended version can be tried on them.
-  await irpad.later.getByText("ashr").dblclick();
+  await irpad.target.getByText("ashr").dblclick();
   await page.keyboard.type("lshr");
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(irpad.results.last().getByRole("cell")).toHaveText([

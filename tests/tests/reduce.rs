@@ -58,8 +58,8 @@ exit:
 
 /// The division becomes a shift, which is wrong. The load becomes the stored value, which is right,
 /// but would look wrong if the store were cut from both.
-fn version(name: &str, is_later: bool) -> String {
-    let (load, half) = match is_later {
+fn version(name: &str, is_target: bool) -> String {
+    let (load, half) = match is_target {
         false => ("%y = load i8, ptr %p", "sdiv i8 %y, 2"),
         true => ("%y = or i8 %x, 0", "ashr i8 %y, 1"),
     };
@@ -84,8 +84,13 @@ fn diagnostic(pipeline: &str, text: &str) -> Task {
     task(pipeline, Condition::Diagnostic(text.to_owned()))
 }
 
-fn reduced(source: &str, later: Option<&str>, task: &Task) -> Result<Reduction, Refusal> {
-    reduce(source.as_bytes(), later.map(str::as_bytes), task, &mut |_, _| ControlFlow::Continue(()))
+fn reduced(source: &str, target: Option<&str>, task: &Task) -> Result<Reduction, Refusal> {
+    reduce(
+        source.as_bytes(),
+        target.map(str::as_bytes),
+        task,
+        &mut |_, _| ControlFlow::Continue(()),
+    )
 }
 
 #[test]
@@ -116,7 +121,7 @@ fn a_pipeline_that_differs_is_cut_to_its_guilty_step() {
 fn two_versions_keep_the_fault_that_they_had() {
     let task = task("", Condition::Differs);
     let [before, after] =
-        [false, true].map(|is_later| PROGRAM.to_owned() + &version("f", is_later));
+        [false, true].map(|is_target| PROGRAM.to_owned() + &version("f", is_target));
     let apart = reduced(&before, Some(&after), &task).unwrap();
     let one = [PROGRAM, &version("src", false), &version("tgt", true)].concat();
     let together = reduced(&one, None, &task).unwrap().source;
@@ -128,8 +133,26 @@ fn two_versions_keep_the_fault_that_they_had() {
 }
 
 #[test]
+fn a_liberty_that_a_pair_allows_is_no_difference() {
+    const ALLOW: &str = "; irpad-allow: the liberties that LLVM knowingly takes\n";
+    let outcome = |heading: &str, task: &Task| {
+        let [source, target] = ["shl i8 %x, 1", "add i8 %x, %x"]
+            .map(|it| format!("{heading}define i8 @f(i8 %x) {{\n  %y = {it}\n  ret i8 %y\n}}"));
+        let report =
+            check_against(source.as_bytes(), target.as_bytes(), &task.request, task.budget);
+        (report.verdict == Some(Verdict::Differs), reduced(&source, Some(&target), task).is_ok())
+    };
+    let mut task = Task::default();
+    assert_eq!(outcome("", &task), (true, true));
+    assert_eq!(outcome(ALLOW, &task), (false, false));
+    assert_eq!(outcome(&format!("\u{feff}{ALLOW}"), &task), (false, false));
+    task.request.disable_undef_input = true;
+    assert_eq!(outcome("", &task), (false, false));
+}
+
+#[test]
 fn a_doubt_about_a_pair_stays_with_it() {
-    let doubted = |is_later| "; irpad-doubt: guessed\n".to_owned() + &version("f", is_later);
+    let doubted = |is_target| "; irpad-doubt: guessed\n".to_owned() + &version("f", is_target);
     let best = reduced(&doubted(false), Some(&doubted(true)), &Task::default()).unwrap();
     let (before, after) = (best.source.as_bytes(), best.later_source.as_ref().unwrap().as_bytes());
     let report = check_against(before, after, &Request::default(), CHECK_BUDGET);
@@ -255,7 +278,7 @@ mod command_line {
 
     #[test]
     fn two_files_or_a_log_give_two_files() {
-        let [before, after] = [false, true].map(|is_later| version("f", is_later));
+        let [before, after] = [false, true].map(|is_target| version("f", is_target));
         let printed = [&before, &after].map(|text| irpad_tests::output(text, ""));
         let log = format!(
             "*** IR Dump Before GVNPass on f ***\n{}*** IR Dump After GVNPass on f ***\n{}",

@@ -142,7 +142,7 @@ fn a_global_holds_what_the_counterexample_says() {
 }
 
 #[test]
-fn the_later_run_ends_at_a_call_that_differs() {
+fn the_targets_run_ends_at_a_call_that_differs() {
     let bodies =
         ["call void @g(i8 1)\nret void", "%two = add i8 1, 1\ncall void @g(i8 %two)\nret void"];
     let replay = refuted_bodies("void @f()", bodies, "declare void @g(i8)").1;

@@ -73,6 +73,7 @@ pub fn reduce(
         }
         ControlFlow::Continue(())
     };
-    let later = draft.later.as_deref().map(str::as_bytes);
-    reduce::reduce(draft.source.as_bytes(), later, &task, &mut watcher).map_err(|it| it.to_string())
+    let target = draft.target.as_deref().map(str::as_bytes);
+    reduce::reduce(draft.source.as_bytes(), target, &task, &mut watcher)
+        .map_err(|it| it.to_string())
 }

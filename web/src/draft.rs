@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use irpad_engine::Request;
+use irpad_engine::link::{Tab, View};
 use serde::{Deserialize, Serialize};
-
-use crate::view::View;
 
 /// History entries hold these, so a field keeps its name and meaning, and a new one has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,8 +15,9 @@ pub struct Draft {
     pub llvm_version: Option<u32>,
     pub disable_undef_input: bool,
     /// A second version to compare the source with, in place of running the pipeline.
-    pub later: Option<Rc<str>>,
-    /// What made the later version, such as a step of a log.
+    #[serde(rename = "later")]
+    pub target: Option<Rc<str>>,
+    /// What made the target, such as a step of a log.
     pub title: String,
     pub view: View,
 }
@@ -25,8 +25,11 @@ pub struct Draft {
 impl Draft {
     /// A comparison of two versions.
     pub fn of_pair(before: &str, after: &str, title: String) -> Self {
-        let (later, view) = (Some(after.into()), View::first(true));
-        Self { source: before.into(), later, title, view, ..Self::default() }
+        Self { source: before.into(), target: Some(after.into()), title, ..Self::default() }
+    }
+
+    pub fn tab(&self) -> Tab {
+        self.view.shown_tab(self.target.is_some())
     }
 
     pub fn request(&self) -> Request {
@@ -41,25 +44,5 @@ impl Draft {
     /// Whether the two differ at most in how they are looked at.
     pub fn has_the_code_of(&self, other: &Self) -> bool {
         *self == Self { view: self.view.clone(), ..other.clone() }
-    }
-}
-
-/// Such bytes are valid only in comments and between quotes, where `\XX` means the same.
-pub fn escape_invalid_bytes(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_invalid_bytes_are_escaped() {
-        assert_eq!(escape_invalid_bytes(b"c\"\xe9 \xc3\xa9 \xf0\x9f\""), r#"c"\E9 é \F0\9F""#);
     }
 }

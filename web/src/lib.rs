@@ -1,17 +1,19 @@
-//! What the page and its workers share. All but `serve` needs no browser, and is tested natively.
+//! What the page and its workers share. What needs no browser is tested natively.
 
+pub mod account;
 pub mod chore;
 mod constants;
 pub mod draft;
 pub mod link;
 pub mod log;
+#[cfg(feature = "browser")]
+mod long_text;
 pub mod outcome;
+pub mod package;
 pub mod pipeline;
 mod positions;
 pub mod protocol;
 #[cfg(feature = "browser")]
 pub mod serve;
 pub mod snippets;
-pub mod trial;
-pub mod view;
 pub mod workbench;

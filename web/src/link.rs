@@ -1,17 +1,9 @@
 //! A draft as a link's state, and back.
 
-use irpad_engine::link::{self, Selection, Stamp, State};
+use irpad_engine::link::{Selection, Stamp, State, View};
+use irpad_engine::text::escape_invalid_bytes;
 
-use crate::draft::{Draft, escape_invalid_bytes};
-use crate::trial::Trial;
-use crate::view::{Place, Tab, View};
-
-const TABS: [(Tab, link::Tab); 4] = [
-    (Tab::Code, link::Tab::Code),
-    (Tab::Diff, link::Tab::Diff),
-    (Tab::Graph, link::Tab::Graph),
-    (Tab::Run, link::Tab::Run),
-];
+use crate::draft::Draft;
 
 /// A draft, with what only a link holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,38 +21,24 @@ impl From<Draft> for Shared {
 
 impl From<State> for Shared {
     fn from(state: State) -> Self {
-        let link::Trial { function, arguments, global_size, local_size, .. } = state.view.trial;
-        let tab = TABS.iter().find(|tab| Some(tab.1) == state.view.tab).map(|tab| tab.0);
-        let view = View {
-            place: match state.view.place {
-                link::Place::Input => Place::Input,
-                link::Place::Step(index) => Place::Step(index),
-                link::Place::Result => Place::Result,
-            },
-            tab: tab.unwrap_or(View::first(state.later_source.is_some()).tab),
-            filter: state.view.filter,
-            is_side_by_side: state.view.is_side_by_side,
-            shows_points_to: state.view.shows_points_to,
-            shows_findings: state.view.shows_findings,
-            trial: Trial { function, arguments, global_size, local_size },
-        };
+        let selection = state.view.selection;
         let draft = Draft {
             source: escape_invalid_bytes(&state.source).into(),
             // A text field would drop the line breaks and run two names together.
             pipeline: state.pipeline.replace(['\r', '\n'], " "),
             llvm_version: state.llvm_version,
             disable_undef_input: state.disable_undef_input,
-            later: state.later_source.map(|later| escape_invalid_bytes(&later).into()),
+            target: state.later_source.map(|target| escape_invalid_bytes(&target).into()),
             title: state.title,
-            view,
+            view: View { selection: None, ..state.view },
         };
-        Self { draft, selection: state.view.selection, stamp: state.stamp }
+        Self { draft, selection, stamp: state.stamp }
     }
 }
 
 impl Shared {
     pub fn into_state(self) -> State {
-        let Draft { source, pipeline, llvm_version, disable_undef_input, later, title, view } =
+        let Draft { source, pipeline, llvm_version, disable_undef_input, target, title, view } =
             self.draft;
         let mut state = State::default();
         state.source = source.as_bytes().into();
@@ -68,25 +46,13 @@ impl Shared {
         state.llvm_version = llvm_version;
         state.disable_undef_input = disable_undef_input;
         state.stamp = self.stamp;
-        state.view.place = match view.place {
-            Place::Input => link::Place::Input,
-            Place::Step(index) => link::Place::Step(index),
-            Place::Result => link::Place::Result,
-        };
-        let is_usual = view.tab == View::first(later.is_some()).tab;
-        state.view.tab = TABS.iter().find(|tab| tab.0 == view.tab && !is_usual).map(|tab| tab.1);
-        state.view.filter = view.filter;
-        state.view.is_side_by_side = view.is_side_by_side;
-        state.view.shows_points_to = view.shows_points_to;
-        state.view.shows_findings = view.shows_findings;
-        state.view.selection = self.selection;
-        let trial = &mut state.view.trial;
-        (trial.function, trial.arguments) = (view.trial.function, view.trial.arguments);
-        (trial.global_size, trial.local_size) = (view.trial.global_size, view.trial.local_size);
+        let usual = View::default().shown_tab(target.is_some());
+        let tab = view.tab.filter(|&tab| tab != usual);
+        state.view = View { tab, selection: self.selection, ..view };
         // A link holds nothing that is not on the screen.
-        match later {
-            Some(later) => {
-                (state.later_source, state.title) = (Some(later.as_bytes().into()), title)
+        match target {
+            Some(target) => {
+                (state.later_source, state.title) = (Some(target.as_bytes().into()), title)
             }
             None => state.pipeline = pipeline,
         }
@@ -96,7 +62,7 @@ impl Shared {
 
 #[cfg(test)]
 mod tests {
-    use irpad_engine::link::{Editor, decode, encode};
+    use irpad_engine::link::{Editor, Place, Tab, Trial, decode, encode};
 
     use super::*;
 
@@ -110,7 +76,7 @@ mod tests {
         };
         let view = View {
             place: Place::Step(3),
-            tab: Tab::Run,
+            tab: Some(Tab::Run),
             is_side_by_side: true,
             trial,
             ..View::default()

@@ -1,5 +1,6 @@
 //! A report made ready for the screen, by the worker, so that the main thread has little to do.
 
+use irpad_engine::link::Place;
 use irpad_engine::timeline::FunctionInfo;
 use irpad_engine::{Diagnostic, Listing, PipelineItem, Report, Severity};
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,6 @@ use tiny_sort::stable::sort_by_key;
 
 use crate::draft::Draft;
 use crate::positions;
-use crate::view::Place;
 
 /// Nobody reads further, and drawing more would hold up typing.
 const LISTED_OF_EACH_KIND: usize = 200;

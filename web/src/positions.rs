@@ -9,7 +9,7 @@ use crate::draft::Draft;
 pub fn convert_to_utf16(report: &mut Report, draft: &Draft) {
     let texts = [
         (Subject::Source, &*draft.source),
-        (Subject::LaterSource, draft.later.as_deref().unwrap_or_default()),
+        (Subject::LaterSource, draft.target.as_deref().unwrap_or_default()),
         (Subject::Pipeline, &draft.pipeline),
     ];
     for (subject, text) in texts {

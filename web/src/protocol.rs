@@ -8,11 +8,11 @@ use irpad_engine::timeline::{Sheet, Types};
 use irpad_engine::{Graph, PassInfo, StepCheck};
 use serde::{Deserialize, Serialize};
 
+use crate::account::Account;
 use crate::chore::{Chore, Product};
 use crate::draft::Draft;
 use crate::log::{Insight, Question};
 use crate::outcome::Outcome;
-use crate::trial::Account;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {

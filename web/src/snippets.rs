@@ -1,17 +1,18 @@
 //! The HTML that puts a draft into somebody's documentation.
 
+use irpad_engine::link::Tab;
+
 use crate::draft::Draft;
-use crate::view::Tab;
 
 /// The query that makes the page leave out its toolbar.
 pub const EMBED_QUERY: &str = "?embed";
 
 /// `site` is the folder that the page is in, with its last slash.
 pub fn element(draft: &Draft, site: &str) -> Result<String, String> {
-    if draft.later.is_some() {
+    if draft.target.is_some() {
         return Err("a demo runs a pipeline; use the iframe for a comparison".to_owned());
     }
-    let view = if draft.view.tab == Tab::Diff { r#" view="diff""# } else { "" };
+    let view = if draft.tab() == Tab::Diff { r#" view="diff""# } else { "" };
     // Markdown would end the HTML at an empty line.
     let source = escape(draft.source.trim_end()).replace('\r', "");
     let source = source.lines().map(|line| if line.trim().is_empty() { "&#32;" } else { line });

@@ -1,22 +1,24 @@
 //! What a worker does. It keeps the last timeline and the last log, so that another look at
 //! either repeats no work.
 
+use irpad_engine::link::{Place, Tab, View};
 use irpad_engine::log::Log;
 use irpad_engine::reduce::Reduction;
 use irpad_engine::timeline::{Filter, FunctionInfo, Timeline};
 use irpad_engine::{Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets};
 
+use crate::account::Account;
 use crate::chore;
 use crate::draft::Draft;
 use crate::log::{self, Files};
 use crate::outcome::Outcome;
 use crate::protocol::{Answer, Catalogue, Display, Job, Picture, Progress, Reply, Task};
-use crate::trial::Account;
-use crate::view::{Place, Tab, View};
 
-/// Laying out more takes minutes, and nobody could read the result.
-const MOST_NODES: usize = 400;
-const MOST_EDGES: usize = 800;
+/// A larger graph takes minutes to lay out, and is unreadable.
+const MAX_NODES: usize = 400;
+const MAX_EDGES: usize = 800;
+/// Some seconds of work in a browser.
+const RUN_BUDGET: u64 = 300_000_000;
 /// A job of checking ends with the first step that passes this.
 const TURN_MILLISECONDS: f64 = 50.0;
 
@@ -95,9 +97,9 @@ impl Workbench {
 impl Work {
     fn new(draft: Draft, clock: &dyn Fn() -> f64) -> Self {
         let (source, request) = (draft.source.as_bytes(), draft.request());
-        let ((report, timeline), items) = match &draft.later {
-            Some(later) => {
-                (Timeline::of_pair(source, later.as_bytes(), &request), Some(Vec::new()))
+        let ((report, timeline), items) = match &draft.target {
+            Some(target) => {
+                (Timeline::of_pair(source, target.as_bytes(), &request), Some(Vec::new()))
             }
             None => {
                 (Timeline::of_pipeline(source, &request, clock), pipeline_items(&draft.pipeline))
@@ -116,18 +118,18 @@ impl Work {
             let outcome = Outcome::new(report, self.items.clone(), &self.draft, view.place);
             return Answer::Shown(outcome.into(), None);
         };
-        if view.shows_findings && self.draft.later.is_some() {
+        if view.shows_findings && self.draft.target.is_some() {
             report.diagnostics.extend(timeline.gen_findings());
         }
         let [before, after] = self.versions(view.place, timeline);
         let functions = timeline.functions(before, after);
         let mut filter = view.filter.clone();
         filter.function.take_if(|name| functions.iter().all(|function| function.name != *name));
-        let source = usize::from(self.draft.later.is_some() && after > 0);
-        let picture = match view.tab {
+        let source = usize::from(self.draft.target.is_some() && after > 0);
+        let picture = match view.shown_tab(self.draft.target.is_some()) {
             Tab::Run if 0 < before && before < after => {
-                let earlier = timeline.sheet(before, &filter, &mut Report::default());
-                let sheets = [earlier, timeline.sheet(after, &filter, &mut report)].into();
+                let left = timeline.sheet(before, &filter, &mut Report::default());
+                let sheets = [left, timeline.sheet(after, &filter, &mut report)].into();
                 Picture::Pair { sheets }
             }
             Tab::Code | Tab::Run => {
@@ -142,7 +144,7 @@ impl Work {
                 graph(timeline.control_flow(after, &filter), source)
             }
         };
-        let inputs = 0..=usize::from(self.draft.later.is_some());
+        let inputs = 0..=usize::from(self.draft.target.is_some());
         let types = inputs.map(|input| timeline.source_types(input)).collect();
         let mut outcome = Outcome::new(report, self.items.clone(), &self.draft, view.place);
         outcome.describe(timeline.instruction_counts(), functions, filter.function);
@@ -155,6 +157,7 @@ impl Work {
         let functions = timeline.functions(before, after);
         let function = view.trial.function(&functions).ok_or("the module defines no function")?;
         let mut launch = view.trial.launch(function)?;
+        (launch.trace, launch.budget) = (true, RUN_BUDGET);
         let mut runs = vec![timeline.interpret(before, &launch)];
         let target = function.name.strip_prefix("@src").map(|suffix| format!("@tgt{suffix}"));
         let target = target.filter(|name| functions.iter().any(|function| function.name == *name));
@@ -184,10 +187,10 @@ fn graph(found: Option<(Graph, Vec<u32>)>, source: usize) -> Picture {
         return note("There is nothing to draw in this version.");
     };
     let (nodes, edges) = (graph.nodes.len(), graph.edges.len());
-    if nodes > MOST_NODES || edges > MOST_EDGES {
+    if nodes > MAX_NODES || edges > MAX_EDGES {
         return note(&format!(
             "This graph is too large to draw: it has {nodes} nodes and {edges} edges, and the \
-             limits are {MOST_NODES} and {MOST_EDGES}."
+             limits are {MAX_NODES} and {MAX_EDGES}."
         ));
     }
     Picture::Graph { graph, lines, source }

@@ -23,7 +23,7 @@ export class Desk {
   readonly stage = element("div", "stage");
   readonly output = CodeEditor.output("Output IR", "output");
   /** The version before the output, where that is not the input. */
-  readonly earlier = CodeEditor.output("Earlier IR", "output");
+  readonly before = CodeEditor.output("Source IR", "output");
   readonly #inputs: [CodeEditor, CodeEditor];
   readonly #columns = [
     CodeEditor.output("IR before", "column"),
@@ -35,12 +35,12 @@ export class Desk {
   #lastFocused?: Element;
 
   constructor(onEdit: () => void, onBlock: (line: number) => void) {
-    this.#inputs = [CodeEditor.input("Input IR", onEdit), CodeEditor.input("Later IR", onEdit)];
+    this.#inputs = [CodeEditor.input("Input IR", onEdit), CodeEditor.input("Target IR", onEdit)];
     this.#onBlock = onBlock;
     addEventListener("focusin", ({ target }) => {
       if (target instanceof Element && target.matches(".editor")) this.#lastFocused = target;
     });
-    linkOrigins(this.#inputs, [this.output, this.earlier, ...this.#columns]);
+    linkOrigins(this.#inputs, [this.output, this.before, ...this.#columns]);
     this.#put(this.output.element);
     void shown.then(() => {
       for (const input of this.#inputs) input.measure();
@@ -64,8 +64,8 @@ export class Desk {
         scrollTogether(this.#columns[0].scroller, this.#columns[1].scroller);
         break;
       case "pair":
-        this.#put(this.earlier.element, this.output.element);
-        this.earlier.setSheet(picture.sheets[0]);
+        this.#put(this.before.element, this.output.element);
+        this.before.setSheet(picture.sheets[0]);
         this.output.setSheet(picture.sheets[1]);
         break;
       case "graph":
@@ -116,7 +116,7 @@ export class Desk {
     const [left, right] = this.#columns;
     return [
       ...this.#inputs,
-      ...(left.element.parentNode === this.stage ? [right, left] : [this.output, this.earlier]),
+      ...(left.element.parentNode === this.stage ? [right, left] : [this.output, this.before]),
     ];
   }
 

@@ -47,10 +47,10 @@ function eachOrigin(
 }
 
 /** A switch may have thousands of lines, each standing for all of its source. */
-const MOST_LIT = 5000;
+const MAX_LIT = 5000;
 
 function add(lit: Map<CodeEditor, number[]>, editor: CodeEditor, first: number, last: number) {
   const lines = lit.get(editor) ?? [];
-  for (let line = first; line <= last && lines.length < MOST_LIT; line++) lines.push(line);
+  for (let line = first; line <= last && lines.length < MAX_LIT; line++) lines.push(line);
   lit.set(editor, lines);
 }

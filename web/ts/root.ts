@@ -1,7 +1,7 @@
 // The page is drawn out of sight at first. The first result is as a rule only a frame behind, and the
 // browser then lays everything out once instead of twice.
 
-const LONGEST_WAIT_MS = 100;
+const MAX_WAIT_MS = 100;
 
 const root = Object.assign(document.createElement("div"), { id: "page" });
 
@@ -16,6 +16,6 @@ export const shown = new Promise<void>((resolve) => {
 });
 
 export function pageRoot(): HTMLElement {
-  setTimeout(showPage, LONGEST_WAIT_MS);
+  setTimeout(showPage, MAX_WAIT_MS);
   return root;
 }

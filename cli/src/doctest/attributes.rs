@@ -1,7 +1,7 @@
 //! The attributes of a demo, on the first line of its block or in its element's tag.
 
-use super::Mistake;
-use super::excerpt::Excerpt;
+use super::excerpt::{Excerpt, unescape};
+use super::mistake::Mistake;
 
 /// They mean something on any HTML element, and nothing to a demo.
 const HTML_ATTRIBUTES: [&str; 3] = ["id", "class", "style"];
@@ -37,7 +37,7 @@ pub fn parse(list: &Excerpt, syntax: Syntax) -> Result<Attributes, Mistake> {
             end = range.end + 1;
             value = Some(match syntax {
                 Syntax::Fence => list.slice(range),
-                Syntax::Element => super::element::unescape(&list.slice(range)),
+                Syntax::Element => unescape(&list.slice(range)),
             });
         }
         if seen.contains(&name) {

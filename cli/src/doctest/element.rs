@@ -3,12 +3,10 @@
 
 use std::ops::Range;
 
-use html_escape::decode_html_entities;
-
-use super::Mistake;
 use super::attributes::{self, Syntax};
 use super::demo::Demo;
-use super::excerpt::Excerpt;
+use super::excerpt::{Excerpt, unescape};
+use super::mistake::Mistake;
 
 const OPENING: &str = "<irpad-demo";
 const CLOSING: &str = "</irpad-demo>";
@@ -118,21 +116,4 @@ fn text_content(html: &Excerpt) -> Result<Excerpt, Mistake> {
             position = end;
         }
     }
-}
-
-/// With each character reference, such as `&lt;`, replaced by its character.
-pub fn unescape(html: &Excerpt) -> Excerpt {
-    let (mut plain, mut position) = (Excerpt::default(), 0);
-    for (start, _) in html.text.match_indices('&') {
-        let name = html.text[start + 1..].bytes();
-        let length = name.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'#').count();
-        let range = start..start + length + 2;
-        if let Some(reference) = html.text.get(range.clone()).filter(|it| it.ends_with(';')) {
-            plain.copy(html, position..start);
-            position = range.end;
-            plain.push(&decode_html_entities(reference), html.origin(range));
-        }
-    }
-    plain.copy(html, position..html.text.len());
-    plain
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use html_escape::decode_html_entities;
+
 #[derive(Default)]
 pub struct Excerpt {
     pub text: String,
@@ -50,4 +52,21 @@ impl Excerpt {
         let line = self.text.split_inclusive('\n').next().unwrap_or_default();
         (0..line.trim_end().len(), line.len())
     }
+}
+
+/// With each character reference, such as `&lt;`, replaced by its character.
+pub fn unescape(html: &Excerpt) -> Excerpt {
+    let (mut plain, mut position) = (Excerpt::default(), 0);
+    for (start, _) in html.text.match_indices('&') {
+        let name = html.text[start + 1..].bytes();
+        let length = name.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'#').count();
+        let range = start..start + length + 2;
+        if let Some(reference) = html.text.get(range.clone()).filter(|it| it.ends_with(';')) {
+            plain.copy(html, position..start);
+            position = range.end;
+            plain.push(&decode_html_entities(reference), html.origin(range));
+        }
+    }
+    plain.copy(html, position..html.text.len());
+    plain
 }

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use irpad_engine::text::without_bom;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::Mistake;
 use super::attributes::{self, Syntax};
 use super::demo::Demo;
 use super::element::Scanner;
 use super::excerpt::Excerpt;
+use super::mistake::Mistake;
 use super::record::Record;
 
 const DEMO_MARKER: &str = "; irpad-demo";
@@ -23,8 +24,8 @@ pub enum Item {
 
 /// In the order of the file.
 pub fn items(file: &str) -> Vec<Item> {
-    let body = file.strip_prefix('\u{feff}').unwrap_or(file);
-    let mark = file.len() - body.len();
+    let mark = file.len() - without_bom(file.as_bytes()).len();
+    let body = &file[mark..];
     let (mut items, mut scanner) = (Vec::new(), Scanner::new(file));
     let (mut block, mut quote_depth) = (None, 0);
     let (mut contents_end, mut unsettled) = (0, 0);

@@ -5,6 +5,7 @@ mod demo;
 mod element;
 mod excerpt;
 mod markdown;
+mod mistake;
 mod record;
 
 use std::fs;
@@ -14,9 +15,11 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::Level;
 use clap::Args;
 
-use crate::{Failure, files, render};
+use crate::failure::Failure;
+use crate::{files, render};
 use demo::Demo;
 use markdown::Item;
+use mistake::Mistake;
 use record::{Edit, Record};
 
 #[derive(Args)]
@@ -27,18 +30,6 @@ pub struct Doctest {
     /// Rewrite each stale record; an empty '; irpad-output' block asks for one
     #[arg(long)]
     bless: bool,
-}
-
-/// What is wrong with a range of the Markdown file.
-struct Mistake {
-    message: String,
-    range: Range<usize>,
-}
-
-impl Mistake {
-    fn new(message: impl Into<String>, range: Range<usize>) -> Self {
-        Self { message: message.into(), range }
-    }
 }
 
 #[derive(Default)]

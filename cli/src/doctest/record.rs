@@ -65,7 +65,7 @@ impl Record {
 
         // What stands before the marker keeps a line within the same lists and quotes.
         let prefix = &file[file[..marker.start].rfind('\n')? + 1..marker.start];
-        // A quote's mark swallows one space.
+        // Markdown drops one space after the `>` of a block quote.
         let gap = if prefix.ends_with('>') { " " } else { "" };
         let ending = if file[..start].ends_with("\r\n") { "\r\n" } else { "\n" };
         let line = |line| format!("{prefix}{gap}{line}").trim_end().to_owned() + ending;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use super::terminal::Interrupt;
-use crate::Failure;
+use crate::failure::Failure;
 
 pub struct Program<'a> {
     command: Command,
@@ -59,7 +59,7 @@ impl<'a> Program<'a> {
             if let Some(status) = child.try_wait()? {
                 return Ok(status);
             }
-            // Notices the end at most a twentieth late.
+            // Polling adds at most 5% to the program's running time.
             let pause = start.elapsed() / 20;
             thread::sleep(pause.clamp(Duration::from_micros(200), Duration::from_millis(50)));
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use irpad_engine::reduce::Reduction;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::Failure;
+use crate::failure::Failure;
 
 /// One line on a terminal, rewritten as the search goes on.
 pub struct Progress {

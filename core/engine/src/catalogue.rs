@@ -8,6 +8,7 @@ use crate::run_line::offered_pipeline;
 
 /// A pass or a preset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct PassInfo {
     /// What a pipeline calls it.
@@ -37,6 +38,7 @@ pub struct PassInfo {
 
 /// A word that may stand between a pass's angle brackets. In `name=N`, `N` is any number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct PassOption {
     /// As a pipeline spells it.
@@ -47,6 +49,7 @@ pub struct PassOption {
 
 /// A small module that shows what a pass does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Example {
     /// The passes to run on it.

@@ -6,8 +6,9 @@ use irpad_passes::{Departure, PASSES};
 use serde::{Deserialize, Serialize};
 
 use crate::interpret::replay::replay;
+use crate::load::load_pair;
 use crate::log::doubt;
-use crate::run::{Run, read_pair};
+use crate::run::Run;
 use crate::{Diagnostic, Replay, Request, Step};
 
 /// The steps that the check of one function may take unless more are asked for: a second or two.
@@ -21,7 +22,7 @@ type Sources<'a> = Option<[&'a [u8]; 2]>;
 /// How one comparison is made.
 #[derive(Clone, Copy)]
 pub(crate) struct Setup<'a> {
-    options: Options,
+    pub options: Options,
     sources: Sources<'a>,
 }
 
@@ -47,6 +48,7 @@ impl<'a> Setup<'a> {
 
 /// How much is known of a refinement, from the weakest up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
     /// There is an input on which the target does what the source cannot.
@@ -61,6 +63,7 @@ pub enum Verdict {
 
 /// The outcome of one check.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CheckReport {
@@ -74,6 +77,7 @@ pub struct CheckReport {
 
 /// A comparison of two versions of the code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StepCheck {
@@ -91,6 +95,7 @@ pub struct StepCheck {
 
 /// What is known of one function.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FunctionCheck {
@@ -113,6 +118,7 @@ pub struct FunctionCheck {
 
 /// An input on which the target does what the source cannot. The texts are for people.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Counterexample {
@@ -132,6 +138,7 @@ pub struct Counterexample {
     /// The two runs. Only [`Timeline::checks`](crate::timeline::Timeline::checks) gives them, for
     /// the first 32 counterexamples of each step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     pub replay: Option<Box<Replay>>,
 }
 
@@ -201,9 +208,9 @@ pub(crate) fn descent(departure: Option<Departure>) -> Descent<'static> {
 /// Checks each function of `before` against its namesake in `after`, in about `budget` steps for
 /// each. The request says how to read them; its pipeline is not run.
 pub fn check_against(before: &[u8], after: &[u8], request: &Request, budget: u64) -> CheckReport {
-    let (modules, diagnostics) = read_pair(before, after, request);
-    let check =
-        modules.map(|[before, after]| unrelated(&before, &after, Setup::new(request, budget)));
+    let (modules, diagnostics) = load_pair(before, after, request);
+    let setup = doubt::adapt(Setup::new(request, budget), [before, after]);
+    let check = modules.map(|[source, target]| unrelated(&source, &target, setup));
     let check = check.map(|check| doubt::heed(check, [before, after]));
     report(Vec::from_iter(check), diagnostics)
 }

@@ -10,6 +10,7 @@ use crate::locate::Locator;
 
 /// The answers of one analysis, usually for one function.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Listing {
     /// The heading.
@@ -20,6 +21,7 @@ pub struct Listing {
 
 /// One answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Line {
     /// How far it is indented.
@@ -32,6 +34,7 @@ pub struct Line {
 
 /// A directed graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Graph {
@@ -47,6 +50,7 @@ pub struct Graph {
 
 /// A box in a graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Node {
     /// Plain text, perhaps of several lines.
@@ -57,6 +61,7 @@ pub struct Node {
 
 /// An arrow between two of [`Graph::nodes`], by their indices.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Edge {
     /// The node at its tail.
@@ -68,7 +73,7 @@ pub struct Edge {
 }
 
 /// Lines any deeper are indented alike, or the text of a long chain would be quadratic.
-const DEEPEST_INDENT: u32 = 60;
+const MAX_INDENT: u32 = 60;
 
 impl Listing {
     pub(crate) fn locate(listing: irpad_passes::Listing, source: &mut Locator) -> Self {
@@ -85,7 +90,7 @@ impl fmt::Display for Listing {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{}", self.title)?;
         self.lines.iter().try_for_each(|line| {
-            let indent = 2 * (line.depth.min(DEEPEST_INDENT) as usize + 1);
+            let indent = 2 * (line.depth.min(MAX_INDENT) as usize + 1);
             writeln!(formatter, "{:indent$}{}", "", line.text)
         })
     }

@@ -20,9 +20,10 @@
 //! | to | use |
 //! |---|---|
 //! | read, verify, run passes and print | [`run()`], or for a large result [`run_for_writing`] |
+//! | take a file that may be UTF-16 | [`text::decode`] |
 //! | list the passes | [`passes`], [`presets`] |
 //! | run a function or a kernel | [`interpret()`] |
-//! | check that later code refines earlier | [`check()`], [`check_against`] |
+//! | check that a target refines its source | [`check()`], [`check_against`] |
 //! | look at each step's result, diff or graph | [`timeline`] |
 //! | read another compiler's dumps | [`log`] |
 //! | shrink an input | [`mod@reduce`] |
@@ -45,6 +46,7 @@ pub mod export;
 mod flags;
 mod interpret;
 pub mod link;
+mod load;
 mod locate;
 pub mod log;
 pub mod reduce;
@@ -52,7 +54,7 @@ mod report;
 mod request;
 mod run;
 mod run_line;
-mod text;
+pub mod text;
 pub mod timeline;
 
 pub use catalogue::{

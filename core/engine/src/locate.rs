@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use irpad_ir::Span;
+use irpad_ir::{self as ir, Span};
+use irpad_syntax::without_bom;
 
-use crate::Location;
+use crate::{Diagnostic, Finding, Location, Note, Severity, Subject};
 
 impl Location {
     /// The location of a range of `text`'s bytes, such as that of IR within a larger document.
@@ -54,10 +55,37 @@ impl<'t> Locator<'t> {
         if self.line_starts.is_empty() {
             let breaks = memchr::memchr2_iter(b'\n', b'\r', text);
             let ends = breaks.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1);
-            let mark = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            let mark = text.len() - without_bom(text).len();
             self.line_starts = std::iter::once(mark).chain(ends).collect();
         }
         self.line_starts.partition_point(|&line_start| line_start <= offset).max(1)
+    }
+}
+
+/// The facade's form of a diagnostic about `locator`'s text.
+pub fn convert(diagnostic: ir::Diagnostic, subject: Subject, locator: &mut Locator) -> Diagnostic {
+    let location = Some(locator.locate(diagnostic.span.range()));
+    let note =
+        |(span, message): (Span, _)| Note { message, location: locator.locate(span.range()) };
+    Diagnostic {
+        severity: match diagnostic.severity {
+            ir::Severity::Error => Severity::Error,
+            ir::Severity::Warning => Severity::Warning,
+            ir::Severity::Remark => Severity::Remark,
+        },
+        message: diagnostic.message,
+        subject,
+        location,
+        output_location: None,
+        notes: diagnostic.notes.into_iter().map(note).collect(),
+        help: diagnostic.help,
+        step: None,
+        finding: diagnostic.finding.map(|finding| Finding {
+            rule: finding.rule.to_owned(),
+            ours: finding.ours,
+            removed_by: finding.removed_by.map(str::to_owned),
+            introduced_by: None,
+        }),
     }
 }
 

@@ -2,17 +2,14 @@
 
 use std::fmt::Display;
 
-use irpad_ir::{self as ir, Entity, Module, Span};
+use irpad_ir::{self as ir, Entity, Module};
 use irpad_passes::{Care, Invocation, parse_pipeline};
 use rustc_hash::FxHashMap;
-use tiny_sort::stable::sort_by_key;
 
-use crate::locate::Locator;
+use crate::load::load;
+use crate::locate::{Locator, convert};
 use crate::run_line::offered_pipeline;
-use crate::{
-    Diagnostic, Finding, Graph, INPUT_LIMIT, LLVM_VERSIONS, Listing, Note, Pointers, Report,
-    Request, Severity, Step, Subject,
-};
+use crate::{Diagnostic, Graph, Listing, Report, Request, Step, Subject};
 
 /// Runs `request` on `source`. `clock` gives milliseconds since any fixed moment.
 pub fn run(source: &[u8], request: &Request, clock: &dyn Fn() -> f64) -> Report {
@@ -45,57 +42,6 @@ pub(crate) struct Modules {
 
 /// Is shown the module as it was read, and then each step with the module that it left.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Option<&mut Step>, &Module);
-
-/// The module, if it is valid, and all that the parser and the verifier say of it.
-pub(crate) fn read(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
-    if source.len() > INPUT_LIMIT {
-        let message =
-            format!("the input is larger than {} MB, which is irpad's limit", INPUT_LIMIT >> 20);
-        return (None, vec![ir::Diagnostic::error(Span::default(), message)]);
-    }
-    let mut options = irpad_syntax::Options::default();
-    options.fragment = request.fragment;
-    options.llvm_version =
-        request.llvm_version.map(|v| v.clamp(*LLVM_VERSIONS.start(), *LLVM_VERSIONS.end()));
-    options.pointers = request.pointers.map(|pointers| match pointers {
-        Pointers::Typed => ir::Pointers::Typed,
-        Pointers::Opaque => ir::Pointers::Opaque,
-    });
-    let irpad_syntax::Parsed { module, mut diagnostics, .. } = irpad_syntax::parse(source, options);
-    if let Some(module) = &module {
-        diagnostics.extend(ir::verify(module));
-        sort_by_key(&mut diagnostics, |diagnostic| diagnostic.span.start);
-    }
-    (module.filter(|_| !diagnostics.iter().any(ir::Diagnostic::is_error)), diagnostics)
-}
-
-/// Two modules, if both are valid, and all that is said of them. No pipeline is run.
-pub(crate) fn read_pair(
-    before: &[u8],
-    after: &[u8],
-    request: &Request,
-) -> (Option<[Module; 2]>, Vec<Diagnostic>) {
-    let mut all = Vec::new();
-    let [before, after] =
-        [(before, Subject::Source), (after, Subject::LaterSource)].map(|(source, subject)| {
-            let ((module, diagnostics), mut locator) =
-                (read(source, request), Locator::new(source));
-            all.extend(diagnostics.into_iter().map(|it| convert(it, subject, &mut locator)));
-            module
-        });
-    (before.zip(after).map(|(before, after)| with_one_layout([before, after])), all)
-}
-
-/// A paste that lacks a data layout is for the same target as the one that it is compared with.
-fn with_one_layout(mut modules: [Module; 2]) -> [Module; 2] {
-    if let Some(bare) = modules.iter().position(|it| it.data_layout().text().is_empty())
-        && !modules[1 - bare].data_layout().text().is_empty()
-    {
-        let layout = modules[1 - bare].data_layout().clone();
-        modules[bare].set_data_layout(layout);
-    }
-    modules
-}
 
 /// What a verifying pass says of a module.
 pub(crate) fn said_by(
@@ -158,7 +104,7 @@ impl<'a> Run<'a> {
                 errors.iter().map(|error| convert(error.clone(), Subject::Pipeline, &mut locator));
             self.report.diagnostics.extend(located);
         }
-        let (module, diagnostics) = read(self.text, request);
+        let (module, diagnostics) = load(self.text, request);
         self.add(diagnostics, None);
         let (mut module, pipeline) = (module?, pipeline.ok()?);
 
@@ -168,7 +114,7 @@ impl<'a> Run<'a> {
                 steps.into_iter().for_each(|step| self.add_step(&pipeline, step));
                 return Some(module);
             }
-            module = read(self.text, request).0?;
+            module = load(self.text, request).0?;
         }
         let mut observe = |step: Option<&mut Step>, module: &Module| {
             if let Some(observer) = &mut observer {
@@ -178,7 +124,7 @@ impl<'a> Run<'a> {
         observe(None, &module);
         irpad_passes::run_each(&mut module, &pipeline, clock, &mut |step, module| {
             if step.failed
-                && let (Some(fresh), _) = read(self.text, request)
+                && let (Some(fresh), _) = load(self.text, request)
             {
                 *module = fresh;
                 let earlier = &pipeline[..self.report.steps.len()];
@@ -205,7 +151,7 @@ impl<'a> Run<'a> {
     fn add_step(&mut self, pipeline: &[Invocation], mut step: irpad_passes::Step) {
         let index = self.report.steps.len();
         let invocation = &pipeline[index];
-        // A pass is no remedy for what it has left behind already.
+        // A pass that has already run is not offered as the remedy for a finding.
         let has_run = |name| {
             pipeline[..index]
                 .iter()
@@ -243,35 +189,5 @@ impl<'a> Run<'a> {
                 range.map(|range| locator.locate(range));
         }
         self.report.output = Some(output);
-    }
-}
-
-pub(crate) fn convert(
-    diagnostic: ir::Diagnostic,
-    subject: Subject,
-    locator: &mut Locator,
-) -> Diagnostic {
-    let location = Some(locator.locate(diagnostic.span.range()));
-    let note =
-        |(span, message): (Span, _)| Note { message, location: locator.locate(span.range()) };
-    Diagnostic {
-        severity: match diagnostic.severity {
-            ir::Severity::Error => Severity::Error,
-            ir::Severity::Warning => Severity::Warning,
-            ir::Severity::Remark => Severity::Remark,
-        },
-        message: diagnostic.message,
-        subject,
-        location,
-        output_location: None,
-        notes: diagnostic.notes.into_iter().map(note).collect(),
-        help: diagnostic.help,
-        step: None,
-        finding: diagnostic.finding.map(|finding| Finding {
-            rule: finding.rule.to_owned(),
-            ours: finding.ours,
-            removed_by: finding.removed_by.map(str::to_owned),
-            introduced_by: None,
-        }),
     }
 }

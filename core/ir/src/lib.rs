@@ -50,6 +50,7 @@ pub mod scalar;
 pub mod target;
 mod types;
 mod typing;
+pub mod upgrade;
 mod verify;
 mod view;
 
@@ -79,7 +80,7 @@ pub use op::{
     Access, BinaryOp, CastOp, FloatPredicate, IndexPath, IntPredicate, Op, Ordering, RecordKind,
     RmwOp,
 };
-pub use print::{Entity, MOST_SPELLED_LANES, Printer};
+pub use print::{Entity, MAX_SPELLED_LANES, Printer};
 pub use remap::Remap;
 pub use types::{MAX_INT_WIDTH, MAX_NESTING, Signature, StructId, Type, TypeKind, Types};
 pub use verify::verify;

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use tiny_sort::stable::sort_by_key;
 
+use crate::lexer::without_bom;
+
 /// The bytes inside each fenced code block, with those marked as IR first.
 pub fn blocks(source: &[u8]) -> Vec<Range<usize>> {
     let (mut blocks, mut open, mut start) = (Vec::new(), None::<(&[u8], &[u8], usize)>, 0);
     for whole_line in source.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
-        let line =
-            whole_line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(whole_line).trim_ascii();
+        let line = without_bom(whole_line).trim_ascii();
         let marks = line.iter().take_while(|&&byte| matches!(byte, b'`' | b'~')).count();
         let (fence, info) = line.split_at(marks);
         let end = start + whole_line.len();

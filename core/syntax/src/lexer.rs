@@ -1,8 +1,12 @@
 //! Bytes to tokens. A token holds its kind, where it is, and no value but a small number.
 
+use std::ops::Range;
+
 use irpad_ir::Span;
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     /// A keyword or the like, `#dbg_value` included.
     Word,
@@ -113,6 +117,20 @@ const STARTS: [Start; 256] = {
 /// Few enough tokens to stay in the cache.
 const BATCH: usize = 1024;
 
+/// The kind and the bytes of each token of any text, valid or not. Comments are left out.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = (Kind, Range<usize>)> {
+    let mut lexer = Lexer::new(text, 0);
+    std::iter::from_fn(move || {
+        let token = lexer.single_token();
+        (token.kind != Kind::End).then(|| (token.kind, token.span.range()))
+    })
+}
+
+/// The text after its UTF-8 byte-order mark, if it has one.
+pub fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
 #[derive(Clone, Copy)]
 pub struct Lexer<'s> {
     source: &'s [u8],
@@ -150,7 +168,13 @@ impl<'s> Lexer<'s> {
     /// Whether `first`, which has just been read, starts a top-level item.
     #[inline(never)]
     fn is_in_item_start(mut self, first: Token) -> bool {
-        starts_item(self.source, first, || self.token())
+        starts_item(self.source, first, || self.single_token())
+    }
+
+    /// For all but the hot loop, so that the lexer's code is there only twice.
+    #[inline(never)]
+    fn single_token(&mut self) -> Token {
+        self.token()
     }
 
     #[inline(always)]

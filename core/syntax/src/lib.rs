@@ -30,6 +30,7 @@ use irpad_ir::{Diagnostic, Module, Pointers, Span};
 pub use constant::parse_constant;
 use cursor::{Batch, Cursor};
 use lexer::Lexer;
+pub use lexer::{Kind as TokenKind, tokens, without_bom};
 use state::{Evidence, State};
 
 #[derive(Clone, Copy, Debug, Default)]

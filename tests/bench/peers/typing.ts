@@ -15,7 +15,7 @@ import { median, ms, percentile, type Row, times } from "./tools";
 const KEYSTROKES = 100;
 /** Slow typing, quick typing, and pauses in which the checker gets going. */
 const PAUSES_MS = [150, 80, 150, 300, 80, 700];
-const MOST_RATIO = 1.5;
+const MAX_RATIO = 1.5;
 
 /** A frame has been painted by the time that a message sent from its start arrives. */
 const STOPWATCH = `{
@@ -66,8 +66,8 @@ export async function typingRows(job: Job): Promise<Row[]> {
       work: "an edit to painted output",
       ours: `${ms(ours)} (${times(ours / peer)} as long); 95th percentile ${ms(percentile(delays, 0.95))}`,
       peer: `native opt: ${ms(peer)}`,
-      target: `median within ${times(MOST_RATIO)}`,
-      holds: ours <= MOST_RATIO * peer,
+      target: `median within ${times(MAX_RATIO)}`,
+      holds: ours <= MAX_RATIO * peer,
     },
     {
       work: "main-thread tasks over 50 ms, meanwhile",

@@ -17,7 +17,7 @@ use shapes::SHAPES;
 static HEAP: PeakMemAlloc<MiMalloc> = PeakMemAlloc::new(MiMalloc);
 
 /// Ten times the input may take so many times the time and the memory.
-const MOST_GROWTH: f64 = 13.0;
+const MAX_GROWTH: f64 = 13.0;
 /// Shorter times say more of the machine than of the pass.
 const LEAST_MILLISECONDS: f64 = 2.0;
 const RUNS: usize = 5;
@@ -33,7 +33,7 @@ fn main() -> ExitCode {
             let (milliseconds, time) = growth_of_time(small, large, &pipeline);
             let memory = peak_bytes(large, &pipeline) / peak_bytes(small, &pipeline);
             let time = Some(time).filter(|_| milliseconds >= LEAST_MILLISECONDS);
-            if time.unwrap_or(0.0).max(memory) > MOST_GROWTH {
+            if time.unwrap_or(0.0).max(memory) > MAX_GROWTH {
                 status = ExitCode::FAILURE;
             }
             format!("{milliseconds:.0} ({}, {})", growth_text(time), growth_text(Some(memory)))
@@ -45,7 +45,7 @@ fn main() -> ExitCode {
 
 fn growth_text(growth: Option<f64>) -> String {
     match growth {
-        Some(growth @ ..=MOST_GROWTH) => format!("{growth:.0}x"),
+        Some(growth @ ..=MAX_GROWTH) => format!("{growth:.0}x"),
         Some(growth) => format!("**{growth:.1}x**"),
         None => "-".to_owned(),
     }

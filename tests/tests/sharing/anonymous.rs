@@ -65,8 +65,8 @@ fn two_versions_pair_up_whatever_their_order() {
     let sources: Vec<_> = state.sources().map(String::from_utf8_lossy).collect();
     assert!(!format!("{sources:?} {state:?}").contains("secret"));
     assert_eq!((&*state.title, state.view.filter.function.as_deref()), ("GVNPass", Some("@f2")));
-    let later = state.later_source.as_ref().unwrap();
-    let step = check_against(&state.source, later, &state.request(), CHECK_BUDGET).steps.remove(0);
+    let target = state.later_source.as_ref().unwrap();
+    let step = check_against(&state.source, target, &state.request(), CHECK_BUDGET).steps.remove(0);
     let verdicts: Vec<_> = step.functions.iter().map(|it| (&*it.name, it.verdict)).collect();
     assert_eq!(verdicts, [("@f2", Some(Verdict::Differs)), ("@f3", None)]);
 }
@@ -81,8 +81,8 @@ fn a_logs_doubt_outlives_the_comments_and_loses_its_names() {
     let anonymous = export::anonymized(&state).unwrap().state;
     assert!(anonymous.sources().all(|source| !String::from_utf8_lossy(source).contains("secret")));
     for state in [stripped, anonymous] {
-        let later = state.later_source.as_ref().unwrap();
-        let report = check_against(&state.source, later, &state.request(), CHECK_BUDGET);
+        let target = state.later_source.as_ref().unwrap();
+        let report = check_against(&state.source, target, &state.request(), CHECK_BUDGET);
         assert_eq!(report.verdict, Some(Verdict::Unknown));
         let markdown = export::markdown_report(&state, "", &[], &report.steps);
         assert!(markdown.contains("the two disagree, but"), "{markdown}");

@@ -25,7 +25,7 @@ export async function buildPackage(
   const options = { outdir: folder, entryNames: "[name]", plugins: [gluePlugin] };
   await bundle("web/ts/package/index.ts", { WASM_FILE: `./site/${wasm}` }, options);
   await bundle("web/ts/embed/element.ts", demoFiles, options);
-  for (const source of ["package/index", "package/types", "embed/element"]) {
+  for (const source of ["package/index", "package/types", "package/generated", "embed/element"]) {
     const text = await readFile(`web/ts/${source}.ts`, "utf8");
     const { outputText } = typescript.transpileDeclaration(text, {});
     await writeFile(join(folder, source.replace(/.*\/(.*)/, "$1.d.ts")), outputText);

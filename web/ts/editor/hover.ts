@@ -7,7 +7,7 @@ import { definitionOf, isName, type Word, wordAt } from "./names";
 import { opcodes } from "./opcodes";
 import type { Types } from "./sheet";
 
-const LONGEST_QUOTE = 300;
+const MAX_QUOTE_LENGTH = 300;
 
 /** By name, without `llvm.` and mangling. The engine supplies it. */
 export const intrinsics = new Map<string, string>();
@@ -38,7 +38,7 @@ function explain(state: EditorState, word: Word): string | undefined {
   if (word.text.startsWith("%") && !isFirst) return parameter(state.doc, definition);
   if (state.doc.sliceString(definition.to, definition.to + 1) === ":") return `label ${word.text}`;
   const type = typeAt(typesIn.get(state.doc), line.number);
-  return type === undefined ? line.text.trim().slice(0, LONGEST_QUOTE) : `${type} ${word.text}`;
+  return type === undefined ? line.text.trim().slice(0, MAX_QUOTE_LENGTH) : `${type} ${word.text}`;
 }
 
 function typeAt(known: Types | undefined, line: number): string | undefined {

@@ -11,10 +11,10 @@ export interface Word {
 
 const WORD = /;.*|[%@!#$]?"[^"]*":?|[%@!#$]?[-\w$.\\]+:?/g;
 /** Longer lines are data, and not worth a search on each move of the cursor. */
-const LONGEST_LINE = 20_000;
+const MAX_LINE_LENGTH = 20_000;
 
 export function wordsOf(line: Pick<Line, "from" | "text">): Word[] {
-  if (line.text.length > LONGEST_LINE) return [];
+  if (line.text.length > MAX_LINE_LENGTH) return [];
   const matches = [...line.text.matchAll(WORD)].filter(([text]) => !text.startsWith(";"));
   return matches.map(({ 0: whole, index }, nth) => {
     const bare = whole.replace(/:$/, "");
@@ -50,7 +50,7 @@ export function* definitions(text: Text, first: number, last: number, areLocal: 
       );
       isInHeader = !/{\s*(;.*)?$/.test(line);
     } else if (areLocal ? LOCAL.test(line) : TOP_LEVEL.test(line)) {
-      const words = wordsOf({ from, text: line.slice(0, LONGEST_LINE) }).filter(isName);
+      const words = wordsOf({ from, text: line.slice(0, MAX_LINE_LENGTH) }).filter(isName);
       const isFunction = /^\s*de\w+ /.test(line);
       yield* words.filter((word) => !isFunction || word.text.startsWith("@")).slice(0, 1);
     }

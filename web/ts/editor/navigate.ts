@@ -15,7 +15,7 @@ import {
 } from "./names";
 
 /** The gutter asks about every line on screen, so it looks no further for the end of a fold. */
-const LONGEST_FOLD = 20_000;
+const MAX_FOLD_LENGTH = 20_000;
 
 function goToDefinition(view: EditorView, offset: number | null): boolean {
   const word = offset === null ? undefined : wordAt(view.state.doc, offset);
@@ -65,7 +65,7 @@ function foldAt({ doc }: EditorState, from: number, to: number) {
   const head = doc.lineAt(from);
   if (!startsFunction(head.text) && !isLabel(head.text)) return null;
   const ends = (line: string) => endsFunction(line) || (isLabel(head.text) && isLabel(line));
-  const stop = Math.min(doc.lines, head.number + LONGEST_FOLD);
+  const stop = Math.min(doc.lines, head.number + MAX_FOLD_LENGTH);
   let [end, offset] = [to, to];
   for (const line of doc.iterLines(head.number + 1, stop + 1)) {
     if (ends(line) || startsFunction(line)) return end > to ? { from: to, to: end } : null;

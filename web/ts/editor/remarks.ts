@@ -3,12 +3,12 @@
 import type { Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, WidgetType } from "@codemirror/view";
 
-/** `Remark` of web/src/trial.rs. */
+/** `Remark` of web/src/account.rs. */
 export interface Remark {
   line: number;
   name?: string;
   text: string;
-  earlier?: string;
+  before?: string;
 }
 
 class RemarkWidget extends WidgetType {
@@ -17,10 +17,10 @@ class RemarkWidget extends WidgetType {
   }
 
   toDOM(): HTMLElement {
-    const { name, text, earlier } = this.remark;
-    const contrast = earlier === undefined ? "" : ` ≠ ${earlier} before`;
+    const { name, text, before } = this.remark;
+    const contrast = before === undefined ? "" : ` ≠ ${before} before`;
     return Object.assign(document.createElement("span"), {
-      className: name === undefined || earlier !== undefined ? "remark fault" : "remark",
+      className: name === undefined || before !== undefined ? "remark fault" : "remark",
       textContent: `${name === undefined ? "✗" : "⇒"} ${text}${contrast}`,
     });
   }

@@ -5,7 +5,7 @@ import { linkOrigins } from "../origins";
 import { type Answer, ask, type Diagnostic, type Job } from "./engine";
 import { codeOf } from "./fences";
 
-const MOST_MESSAGES = 20;
+const MAX_MESSAGES = 20;
 
 export class LiveDemo {
   readonly element = make("div", "demo");
@@ -113,10 +113,10 @@ export class LiveDemo {
     );
     const troubles = [failure, markupFault(this.#host)].filter((it) => it !== undefined);
     const unlisted =
-      said.length > MOST_MESSAGES ? [make("p", "", "The playground lists more.")] : [];
+      said.length > MAX_MESSAGES ? [make("p", "", "The playground lists more.")] : [];
     this.#messages.replaceChildren(
       ...troubles.map((text) => make("p", "error", text)),
-      ...said.slice(0, MOST_MESSAGES).map(row),
+      ...said.slice(0, MAX_MESSAGES).map(row),
       ...unlisted,
       ...answers,
     );

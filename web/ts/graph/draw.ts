@@ -6,8 +6,8 @@ import type { Graph, Layout, Point, Problem } from "./layout";
 const CHARACTER = 7.3;
 const LINE = 16;
 const PADDING = 7;
-const MOST_LINES = 40;
-const LONGEST_LINE = 72;
+const MAX_LINES = 40;
+const MAX_LINE_LENGTH = 72;
 
 export function measure(graph: Graph): Problem {
   const size = (lines: string[], padding: number) => ({
@@ -69,9 +69,11 @@ export function draw(graph: Graph, layout: Layout, onNode: (index: number) => vo
 
 function linesOf(label: string): string[] {
   const lines = label.split("\n").filter((line) => line !== "");
-  const hidden = lines.length - MOST_LINES;
-  if (hidden > 1) lines.splice(MOST_LINES - 2, hidden, `  … ${String(hidden)} more lines`);
-  return lines.map((it) => (it.length > LONGEST_LINE ? `${it.slice(0, LONGEST_LINE - 1)}…` : it));
+  const hidden = lines.length - MAX_LINES;
+  if (hidden > 1) lines.splice(MAX_LINES - 2, hidden, `  … ${String(hidden)} more lines`);
+  return lines.map((it) =>
+    it.length > MAX_LINE_LENGTH ? `${it.slice(0, MAX_LINE_LENGTH - 1)}…` : it,
+  );
 }
 
 /** Rounds each corner, from the middle of one stretch to the middle of the next. */

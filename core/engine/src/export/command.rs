@@ -9,9 +9,9 @@ use crate::link::State;
 pub enum Tool<'a> {
     /// For two sources, this is `Check`.
     Opt,
-    /// The check of each step, or of the later source against the earlier.
+    /// The check of each step, or of the target against the source.
     Check,
-    /// Of two sources, the later one is run.
+    /// Of a pair, the target is run.
     Run(&'a Launch),
 }
 

@@ -16,7 +16,7 @@ pub fn lit_test(state: &State) -> Result<String, String> {
         Err(_) => State { source: as_text(&state.source).into(), ..state.clone() },
     };
     let test = match &state.later_source {
-        Some(later) => of_pair(&state, later),
+        Some(target) => of_pair(&state, target),
         None => of_pipeline(&state)?,
     };
     Ok(test.text())
@@ -37,10 +37,10 @@ enum Expected {
     Pieces(Vec<String>),
 }
 
-fn of_pair(state: &State, later: &[u8]) -> Test {
-    let report = check_against(&state.source, later, &state.request(), CHECK_BUDGET);
+fn of_pair(state: &State, target: &[u8]) -> Test {
+    let report = check_against(&state.source, target, &state.request(), CHECK_BUDGET);
     let body =
-        format!(";--- before.ll\n{};--- after.ll\n{}", as_text(&state.source), as_text(later));
+        format!(";--- before.ll\n{};--- after.ll\n{}", as_text(&state.source), as_text(target));
     let test = of_verdict(state, "%t/before.ll %t/after.ll", &report, body);
     Test { preparation: Some("split-file %s %t"), ..test }
 }

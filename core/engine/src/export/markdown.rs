@@ -5,7 +5,7 @@ use crate::link::{State, VERSION};
 use crate::{Diagnostic, FunctionCheck, StepCheck, Subject, Verdict};
 
 /// Of diagnostics, and of functions that differ.
-const MOST_ITEMS: usize = 20;
+const MAX_ITEMS: usize = 20;
 
 /// `diagnostics` and `checks` are those that are known of `state`, and `url` is a link to it.
 pub fn markdown_report(
@@ -43,7 +43,7 @@ fn verdict(checks: &[StepCheck]) -> Vec<String> {
     let guilty = weakest.pass.as_ref().filter(|_| weakest.verdict == Verdict::Differs);
     let blame = guilty.map(|pass| format!(", first at step {number}, {}", code(pass)));
     let mut parts = vec![format!("**Verdict:** {}{}", weakest.verdict, blame.unwrap_or_default())];
-    let examples = weakest.functions.iter().filter_map(counterexample).take(MOST_ITEMS);
+    let examples = weakest.functions.iter().filter_map(counterexample).take(MAX_ITEMS);
     parts.extend(examples.flatten());
     parts
 }
@@ -69,7 +69,7 @@ fn findings(diagnostics: &[Diagnostic]) -> Option<String> {
         };
         format!("- {place}{}", code(&headline(diagnostic)))
     };
-    let mut items: Vec<_> = shown.clone().take(MOST_ITEMS).map(item).collect();
+    let mut items: Vec<_> = shown.clone().take(MAX_ITEMS).map(item).collect();
     let more = shown.count() - items.len();
     items.extend((more > 0).then(|| format!("- and {more} more")));
     (!items.is_empty()).then(|| items.join("\n"))

@@ -19,9 +19,10 @@ mod rewrite;
 use irpad_ir::Module;
 
 use crate::link::State;
+use crate::load::load_pair;
 use crate::log::doubt;
-use crate::run::{Run, read_pair};
-use crate::text::escape_invalid_bytes;
+use crate::run::Run;
+use crate::text::{escape_invalid_bytes, without_bom};
 use crate::{Diagnostic, Request, Severity};
 pub use alive2::alive2_pair;
 pub use command::{Tool, command_line};
@@ -32,8 +33,8 @@ pub use rewrite::{Anonymized, anonymized, anonymized_keeping_strings, without_me
 /// The input and the result of each step, or the two sources; else the first error.
 fn versions(state: &State, request: &Request) -> Result<Vec<Module>, String> {
     let (modules, diagnostics) = match &state.later_source {
-        Some(later) => {
-            let (modules, diagnostics) = read_pair(&state.source, later, request);
+        Some(target) => {
+            let (modules, diagnostics) = load_pair(&state.source, target, request);
             (modules.map(Vec::from), diagnostics)
         }
         None => {
@@ -91,5 +92,5 @@ fn headline(diagnostic: &Diagnostic) -> String {
 
 /// For use inside another text, where a byte order mark is not valid.
 fn as_text(source: &[u8]) -> String {
-    escape_invalid_bytes(source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source))
+    escape_invalid_bytes(without_bom(source))
 }

@@ -111,7 +111,7 @@ fn change_of_faults(old: &State, new: &State) -> Option<String> {
 /// Each in words that have no name from the source.
 fn faults(state: &State) -> BTreeSet<String> {
     let report = match &state.later_source {
-        Some(later) => check_against(&state.source, later, &state.request(), CHECK_BUDGET),
+        Some(target) => check_against(&state.source, target, &state.request(), CHECK_BUDGET),
         None => check(&state.source, &state.request(), CHECK_BUDGET),
     };
     let differing = report

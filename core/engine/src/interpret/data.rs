@@ -93,7 +93,7 @@ pub enum Ending {
     Unwound,
     /// In a [`Replay`], an unknown function did not return.
     Halted,
-    /// In a [`Replay`], the later code got to a call that the earlier does not make.
+    /// In a [`Replay`], the target got to a call that the source does not make.
     Diverged,
     /// In a [`Replay`], the run came back to a state that it had been in.
     Endless,
@@ -108,13 +108,13 @@ pub enum Ending {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Replay {
-    /// The run of the earlier code.
+    /// The source's run.
     pub before: Execution,
-    /// Of two sources, its locations are in the later.
+    /// The target's run. Of two texts, its locations are in the second.
     pub after: Execution,
     /// With its `@`.
     pub before_function: String,
-    /// The later code's function, with its `@`.
+    /// The target's function, with its `@`.
     pub after_function: String,
     /// For [`Launch::arguments`], if a launch of each function with them shows the difference too.
     pub arguments: Option<Vec<String>>,

@@ -14,7 +14,7 @@ use crate::{Diagnostic, Location, Note, Request, Severity, Subject};
 pub use data::{Buffer, Ending, Execution, Launch, Replay, Traced};
 
 /// How many of the calls that led to a stop are shown.
-const MOST_CALLS: usize = 8;
+const MAX_CALLS: usize = 8;
 
 /// Reads `source`, runs the pipeline of `request` on it, and interprets the result.
 pub fn interpret(source: &[u8], request: &Request, launch: &Launch) -> Execution {
@@ -115,7 +115,7 @@ fn with_stack(
         Note { message, location: locate(module, place, source) }
     };
     let mut runs = calls.chunk_by(PartialEq::eq);
-    let mut notes: Vec<_> = runs.by_ref().take(MOST_CALLS).map(note).collect();
+    let mut notes: Vec<_> = runs.by_ref().take(MAX_CALLS).map(note).collect();
     if let (Some(last), hidden @ 1..) = (notes.last_mut(), runs.flatten().count()) {
         last.message += &format!("; the calls that led here are left out ({hidden})");
     }

@@ -7,7 +7,7 @@ const SOURCE: u64 = 1;
 const PIPELINE: u64 = 2;
 const FRAGMENT: u64 = 3;
 const LLVM_VERSION: u64 = 4;
-const LATER_SOURCE: u64 = 5;
+const TARGET: u64 = 5;
 const TITLE: u64 = 6;
 const STAMP: u64 = 7;
 const PLACE: u64 = 8;
@@ -22,12 +22,11 @@ const SELECTION: u64 = 16;
 const DISABLE_UNDEF_INPUT: u64 = 17;
 
 // A link holds an index into these, so they too grow only at the end.
-const TABS: [Tab; 4] = [Tab::Code, Tab::Diff, Tab::Graph, Tab::Run];
 const EDITORS: [Editor; 4] =
     [Editor::Source, Editor::LaterSource, Editor::Output, Editor::EarlierOutput];
 
 /// An empty argument takes 2 bytes in a link, and many times that in memory.
-const MOST_ARGUMENTS: usize = 1 << 16;
+const MAX_ARGUMENTS: usize = 1 << 16;
 
 /// From the lowest bit up.
 fn switches(view: &mut View) -> [&mut bool; 6] {
@@ -55,7 +54,7 @@ pub fn write(state: &State) -> Vec<u8> {
     } = state;
     let mut fields = Writer(Vec::new());
     fields.unless_empty(SOURCE, source);
-    fields.optional(LATER_SOURCE, later_source.as_ref());
+    fields.optional(TARGET, later_source.as_ref());
     fields.unless_empty(PIPELINE, pipeline.as_bytes());
     fields.optional(FRAGMENT, fragment.then_some(""));
     fields.optional(LLVM_VERSION, llvm_version.map(|version| version.to_string()));
@@ -73,7 +72,7 @@ fn write_view(fields: &mut Writer, mut view: View) {
         Place::Step(index) => fields.numbers(PLACE, &[u64::from(index as u32) + 1]),
         Place::Result => {}
     }
-    if let Some(index) = TABS.iter().position(|&tab| Some(tab) == view.tab) {
+    if let Some(index) = Tab::ALL.iter().position(|&tab| Some(tab) == view.tab) {
         fields.numbers(TAB, &[index as u64]);
     }
     let bits = switches(&mut view).iter().rfold(0, |bits, is_on| bits << 1 | u64::from(**is_on));
@@ -114,21 +113,21 @@ fn read_field(state: &mut State, tag: u64, value: &[u8]) -> Option<()> {
         FRAGMENT => state.fragment = true,
         LLVM_VERSION => state.llvm_version = Some(text(value)?.parse().ok()?),
         DISABLE_UNDEF_INPUT => state.disable_undef_input = true,
-        LATER_SOURCE => state.later_source = Some(value.to_vec()),
+        TARGET => state.later_source = Some(value.to_vec()),
         TITLE => state.title = text(value)?,
         STAMP => {
             let (hash, version) = value.split_first_chunk()?;
             state.stamp = Some(Stamp { version: text(version)?, hash: u32::from_le_bytes(*hash) });
         }
         PLACE => view.place = (number()? as usize).checked_sub(1).map_or(Place::Input, Place::Step),
-        TAB => view.tab = TABS.get(number()? as usize).copied(),
+        TAB => view.tab = Tab::ALL.get(number()? as usize).copied(),
         SWITCHES => {
             let bits = number()?;
             (0..).zip(switches(view)).for_each(|(bit, is_on)| *is_on = bits >> bit & 1 != 0);
         }
         SHOWN_FUNCTION => view.filter.function = Some(text(value)?),
         RUN_FUNCTION => view.trial.function = Some(text(value)?),
-        ARGUMENT if view.trial.arguments.len() == MOST_ARGUMENTS => return None,
+        ARGUMENT if view.trial.arguments.len() == MAX_ARGUMENTS => return None,
         ARGUMENT => view.trial.arguments.push(text(value)?),
         GLOBAL_SIZE => view.trial.global_size = text(value)?,
         LOCAL_SIZE => view.trial.local_size = text(value)?,

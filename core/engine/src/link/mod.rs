@@ -24,6 +24,7 @@ use std::fmt;
 use miniz_oxide::inflate::TINFLStatus;
 
 use crate::Request;
+use crate::text::without_bom;
 use deflate::DICTIONARY;
 pub use stamp::Stamp;
 pub use view::{Editor, Place, Selection, Tab, Trial, View};
@@ -34,8 +35,7 @@ pub const LOCAL_URL: &str = "http://localhost:8642/";
 /// What the name of a saved file ends in. The file holds a link and a line break.
 pub const FILE_EXTENSION: &str = "irpad";
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
-const LONGEST_PAGE_URL: usize = 2048;
+const MAX_PAGE_URL_LENGTH: usize = 2048;
 
 /// What the other fields may add, so that a source of exactly the limit still opens.
 const ROOM_BESIDE_SOURCE: usize = 64 * 1024;
@@ -57,9 +57,9 @@ pub struct State {
     pub llvm_version: Option<u32>,
     /// See [`Request::disable_undef_input`](crate::Request::disable_undef_input).
     pub disable_undef_input: bool,
-    /// A second version to compare the source with, in place of running the pipeline.
+    /// A target to compare the source with, in place of running the pipeline.
     pub later_source: Option<Vec<u8>>,
-    /// What made the later source, such as a step of another compiler's log.
+    /// What made the target, such as a step of another compiler's log.
     pub title: String,
     /// What the author saw. [`Stamp::of`] makes one.
     pub stamp: Option<Stamp>,
@@ -80,7 +80,7 @@ impl State {
         }
     }
 
-    /// The source, then the later one if there is one.
+    /// The source, then the target if there is one.
     pub fn sources(&self) -> impl Iterator<Item = &[u8]> {
         [&self.source].into_iter().chain(&self.later_source).map(Vec::as_slice)
     }
@@ -97,8 +97,9 @@ pub fn encode(state: &State) -> String {
 /// that many.
 pub fn decode(link: &str, source_limit: usize) -> Result<State, Error> {
     let too_large = Error::TooLarge { limit: source_limit };
+    let link = &link[link.len() - without_bom(link.as_bytes()).len()..];
     let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
-    let (version, deflated) = envelope::open(fragment.trim_start_matches(BYTE_ORDER_MARK))?;
+    let (version, deflated) = envelope::open(fragment)?;
     let dictionary = if version == 1 { &[] } else { DICTIONARY };
     let inflation_limit = source_limit.saturating_add(ROOM_BESIDE_SOURCE);
     let inflated = match deflate::expand(dictionary, &deflated, inflation_limit) {
@@ -114,9 +115,9 @@ pub fn decode(link: &str, source_limit: usize) -> Result<State, Error> {
 /// Whether a file starts with a link, as a saved one does and no IR can. Only its start is read,
 /// so [`decode`] may still refuse it.
 pub fn is_saved(bytes: &[u8]) -> bool {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_PAGE_URL)]);
-    let word = start.trim_start_matches(BYTE_ORDER_MARK).split_whitespace().next();
-    let word = word.unwrap_or_default();
+    let start =
+        String::from_utf8_lossy(without_bom(&bytes[..bytes.len().min(MAX_PAGE_URL_LENGTH)]));
+    let word = start.split_whitespace().next().unwrap_or_default();
     let (page, fragment) = word.split_once('#').unwrap_or(("", word));
     let is_url = |(scheme, _): (&str, _)| scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
     (page.is_empty() || page.split_once("://").is_some_and(is_url))

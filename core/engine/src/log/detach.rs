@@ -9,7 +9,8 @@
 //!   %v = load i8, ptr %p, !noundef !6, !range !7     %v = load i8, ptr %p, !noundef !{}
 //! ```
 
-use super::words::{contains, find, has_word, head, lines, name_ranges, split_at_slots};
+use super::words::{contains, find, has_word, head, lines, split_at_slots};
+use crate::text::name_ranges;
 
 /// Attachments that say all by being there. The checker takes any loop's to ask for progress.
 const EMPTY: [&str; 5] = ["noundef", "nonnull", "invariant.load", "llvm.loop", "nosanitize"];

@@ -2,6 +2,7 @@
 //! as a comment at its top.
 
 use crate::check::Setup;
+use crate::text::without_bom;
 use crate::{StepCheck, Verdict};
 
 const MARK: &str = "; irpad-doubt: ";
@@ -80,6 +81,6 @@ pub fn find(source: &[u8]) -> Option<String> {
 }
 
 fn comments(source: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let lines = without_bom(source).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     lines.take_while(|line| line.is_empty() || line.starts_with(b";"))
 }

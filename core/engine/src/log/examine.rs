@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Checked, Outcome, Pair, Step, doubt};
 use crate::check::Setup;
-use crate::run::{read_pair, said_by};
+use crate::load::load_pair;
+use crate::run::said_by;
 use crate::{Request, Severity, StepCheck, Subject, Verdict, check};
 
 /// The verdict on a step, and its measures.
@@ -54,7 +55,7 @@ pub fn examine(
         disable_undef_input: request.disable_undef_input,
         ..Request::default()
     };
-    let (modules, diagnostics) = read_pair(sources[0], sources[1], &request);
+    let (modules, diagnostics) = load_pair(sources[0], sources[1], &request);
     let pass = Some(step.pass.clone());
     let Some(modules) = modules else {
         let note = diagnostics.iter().find(|it| it.severity == Severity::Error).map(|error| {

@@ -6,7 +6,7 @@ use super::doubt::Doubt;
 use super::store::Text;
 use super::{Change, Log, Step, Unread};
 use crate::Request;
-use crate::run::read_pair;
+use crate::load::load_pair;
 use crate::text::escape_invalid_bytes;
 
 /// The dumps that IGC names after a stage and gives no number, in the order of the stages.
@@ -113,7 +113,7 @@ fn sort_key(name: &str) -> String {
 
 pub fn pair(files: [&[u8]; 2]) -> ([String; 2], Option<Doubt>) {
     let request = Request { fragment: true, ..Request::default() };
-    let modules = read_pair(files[0], files[1], &request).0;
+    let modules = load_pair(files[0], files[1], &request).0;
     (files.map(escape_invalid_bytes), modules.and_then(|modules| doubt(&modules)).map(Doubt::Files))
 }
 

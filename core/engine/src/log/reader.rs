@@ -8,6 +8,7 @@ use super::dump::{Dump, Gatherer};
 use super::files::Files;
 use super::history::History;
 use super::words::{contains, find, lines};
+use crate::text::without_bom;
 
 /// How much of a text's start [`is_log`] should be given: a build may say much before the first dump.
 pub const SNIFF_LENGTH: usize = 1 << 20;
@@ -210,7 +211,7 @@ fn is_crash(line: &[u8]) -> bool {
 /// The line without a byte-order mark, a terminal's colours and the blanks at its end.
 fn plain(line: &[u8]) -> Cow<'_, [u8]> {
     const ESCAPE: u8 = 0x1b;
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
+    let line = without_bom(line).trim_ascii_end();
     if memchr::memchr(ESCAPE, line).is_none() {
         return line.into();
     }

@@ -12,6 +12,7 @@ use super::store::{Store, Version};
 use super::words::{
     self, contains, defined_name, find, head, is_definition, names, split_at_slots,
 };
+use crate::{Request, load};
 
 type Name<'a> = &'a [u8];
 
@@ -84,10 +85,8 @@ fn is_open_to_unnamed_passes(dumps: &Dumps, before: &str) -> bool {
 /// The module if the text can be read, and whether something had to be made up for that.
 fn read(text: &[u8]) -> (Option<Module>, bool) {
     let parse = |fragment| {
-        let mut options = irpad_syntax::Options::default();
-        options.fragment = fragment;
-        let parsed = irpad_syntax::parse(text, options);
-        parsed.module.filter(|_| !parsed.diagnostics.iter().any(irpad_ir::Diagnostic::is_error))
+        let (module, diagnostics) = load::parse(text, &Request { fragment, ..Request::default() });
+        module.filter(|_| !diagnostics.iter().any(irpad_ir::Diagnostic::is_error))
     };
     parse(false).map_or_else(|| (parse(true), true), |module| (Some(module), false))
 }
@@ -241,7 +240,7 @@ impl<'a> Slicer<'a> {
         let keeps_body = is_pinned || self.needs_body(name);
         if self.is_loose(name) {
             let detached = detach(item.text, &side.float_modes(item));
-            // What the later code promises only adds to its duties.
+            // Attributes that the target loses can hide a difference, but not make one.
             let lost = detached.lost.filter(|_| index == 0);
             if keeps_body && self.guess.is_none() {
                 self.guess = lost.or_else(|| outdated(side, &detached.text));

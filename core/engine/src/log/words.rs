@@ -1,6 +1,6 @@
-//! Just enough of IR's spelling to find the names in a text that LLVM printed.
+//! Searches the text of dumps, which is not parsed until a step is checked.
 
-use std::ops::Range;
+use crate::text::name_ranges;
 
 pub fn find(text: &[u8], part: &str) -> Option<usize> {
     memchr::memmem::find(text, part.as_bytes())
@@ -12,35 +12,6 @@ pub fn contains(text: &[u8], part: &str) -> bool {
 
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty())
-}
-
-/// Where each name is, with its sigil, outside of strings and comments.
-pub fn name_ranges(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let past = |from: usize, byte| {
-        memchr::memchr(byte, &text[from..]).map_or(text.len(), |it| from + it + 1)
-    };
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let (start, byte) = (at, *text.get(at)?);
-            at += 1;
-            match byte {
-                b'"' => at = past(at, b'"'),
-                b';' => at = past(at, b'\n'),
-                b'@' | b'%' | b'$' if text.get(at) == Some(&b'"') => {
-                    at = past(at + 1, b'"');
-                    return Some(start..at);
-                }
-                b'@' | b'%' | b'$' | b'#' | b'!' => {
-                    at += text[at..].iter().take_while(|&&byte| is_name_byte(byte)).count();
-                    if at > start + 1 {
-                        return Some(start..at);
-                    }
-                }
-                _ => {}
-            }
-        }
-    })
 }
 
 pub fn names(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -8,21 +8,22 @@ use irpad_passes::{Care, Invocation};
 
 use super::matching::isolate;
 use super::{Case, Refusal, Size, Task, Test};
-use crate::check::descent;
+use crate::check::{Setup, descent};
+use crate::log::doubt;
 
 pub enum Judge<'a> {
     Diagnostic(&'a str),
     /// A step of this pass differs.
     Step {
         pass: &'static str,
-        budget: u64,
+        options: Options,
     },
     /// The two versions of a function differ as they did. Any two versions can be reduced until
     /// they differ in some way, so nothing less says that the fault is still there.
     Versions {
         function: String,
         example: Counterexample,
-        budget: u64,
+        options: Options,
         whole: Size,
     },
     Test(Test<'a>),
@@ -32,28 +33,39 @@ pub enum Judge<'a> {
 /// input needed.
 const MARGIN: u64 = 4;
 
-/// What `check` finds on the least budget that does, and the budget to give to candidates.
-fn cheapest<T>(most: u64, check: impl Fn(u64) -> Result<T, Refusal>) -> Result<(T, u64), Refusal> {
-    let lesser = [4, 3, 2, 1].map(|power| most / MARGIN.pow(power));
-    let early = lesser.into_iter().find_map(|budget| Some((check(budget).ok()?, budget * MARGIN)));
-    early.map_or_else(|| Ok((check(most)?, most)), Ok)
+/// What `check` finds on the least budget that does, and the options to check candidates with.
+fn cheapest<T>(
+    full: Options,
+    check: impl Fn(Options) -> Result<T, Refusal>,
+) -> Result<(T, Options), Refusal> {
+    let reduced = |power| {
+        let mut options = full;
+        options.budget /= MARGIN.pow(power);
+        options
+    };
+    let early =
+        (1..=4).rev().find_map(|power| Some((check(reduced(power)).ok()?, reduced(power - 1))));
+    early.map_or_else(|| Ok((check(full)?, full)), Ok)
 }
 
 impl Judge<'_> {
-    pub fn of_steps(case: &Case, budget: u64) -> Result<Self, Refusal> {
-        let (pass, budget) = cheapest(budget, |budget| {
-            let guilty = guilty_step(case, budget, |_| true);
+    pub fn of_steps(case: &Case, task: &Task) -> Result<Self, Refusal> {
+        let full = Setup::new(&task.request, task.budget).allowing_liberties().options;
+        let (pass, options) = cheapest(full, |options| {
+            let guilty = guilty_step(case, options, |_| true);
             let (index, _) = guilty.ok_or(not_shown("no step of the pipeline differs"))?;
             Ok(case.pipeline[index].pass.name)
         })?;
-        Ok(Self::Step { pass, budget })
+        Ok(Self::Step { pass, options })
     }
 
     /// Reduces the case to the smallest function that differs, and what that needs.
-    pub fn of_versions(case: &mut Case, task: &Task) -> Result<Self, Refusal> {
+    pub fn of_versions(case: &mut Case, sources: &[&[u8]], task: &Task) -> Result<Self, Refusal> {
+        let setup = Setup::new(&task.request, task.budget);
+        let full = sources.try_into().map_or(setup, |pair| doubt::adapt(setup, pair)).options;
         let whole = case.size(&case.texts());
-        let (names, _) = cheapest(task.budget, |budget| {
-            let checks = compare(case, budget);
+        let (names, _) = cheapest(full, |options| {
+            let checks = compare(case, options);
             let why = match (checks.is_empty(), case.modules.len()) {
                 (true, 1) => "there are no passes to check, and no @src and @tgt",
                 _ => "no function differs",
@@ -69,13 +81,14 @@ impl Judge<'_> {
             let Some((part, _)) = super::search::read_back(&part.texts(), &task.request) else {
                 continue;
             };
-            let find = |budget| example_of(&part, &function, budget).ok_or(Refusal::OnlyAsWritten);
+            let find =
+                |options| example_of(&part, &function, options).ok_or(Refusal::OnlyAsWritten);
             // How far a counterexample is shrunk depends on the budget.
-            if let Ok((_, budget)) = cheapest(task.budget, find)
-                && let Ok(example) = find(budget)
+            if let Ok((_, options)) = cheapest(full, find)
+                && let Ok(example) = find(options)
             {
                 *case = part;
-                return Ok(Self::Versions { function, example, budget, whole });
+                return Ok(Self::Versions { function, example, options, whole });
             }
         }
         Err(Refusal::OnlyAsWritten)
@@ -98,8 +111,8 @@ impl Judge<'_> {
                 }
             }
             Self::Step { .. } => self.failing_step_input(case).is_some(),
-            Self::Versions { function, example, budget, .. } => {
-                example_of(case, function, *budget).is_some_and(|new| is_part_of(&new, example))
+            Self::Versions { function, example, options, .. } => {
+                example_of(case, function, *options).is_some_and(|new| is_part_of(&new, example))
             }
             Self::Test(test) => test(text),
         }
@@ -107,8 +120,8 @@ impl Judge<'_> {
 
     /// The index of the step that differs, and the module that it was given.
     pub fn failing_step_input(&self, case: &Case) -> Option<(usize, Module)> {
-        let &Self::Step { pass, budget } = self else { return None };
-        guilty_step(case, budget, |step| step.pass.name == pass)
+        let &Self::Step { pass, options } = self else { return None };
+        guilty_step(case, options, |step| step.pass.name == pass)
     }
 
     /// What to say of an input of which the judge does not hold.
@@ -136,13 +149,11 @@ fn run(module: &mut Module, pipeline: &[Invocation]) -> Vec<irpad_passes::Step> 
 /// The first suspect step that differs, and its input.
 fn guilty_step(
     case: &Case,
-    budget: u64,
+    options: Options,
     is_suspect: impl Fn(&Invocation) -> bool,
 ) -> Option<(usize, Module)> {
     let mut before = case.modules[0].clone();
     let steps = run(&mut before.clone(), &case.pipeline);
-    let mut options = Options::from(budget);
-    options.allows_liberties = true;
     for (index, (step, invocation)) in steps.into_iter().zip(&case.pipeline).enumerate() {
         let after = step.snapshot?;
         let descent = descent(invocation.pass.departure);
@@ -157,15 +168,15 @@ fn guilty_step(
     None
 }
 
-fn compare(case: &Case, budget: u64) -> Vec<FunctionCheck> {
+fn compare(case: &Case, options: Options) -> Vec<FunctionCheck> {
     match &case.modules[..] {
-        [before, after] => check_modules(before, after, Descent::Unrelated, budget),
-        modules => check_pairs(&modules[0], budget),
+        [before, after] => check_modules(before, after, Descent::Unrelated, options),
+        modules => check_pairs(&modules[0], options),
     }
 }
 
-fn example_of(case: &Case, name: &str, budget: u64) -> Option<Counterexample> {
-    match compare(case, budget).into_iter().find(|check| check.name == name)?.verdict {
+fn example_of(case: &Case, name: &str, options: Options) -> Option<Counterexample> {
+    match compare(case, options).into_iter().find(|check| check.name == name)?.verdict {
         Verdict::Differs(example) => Some(example),
         _ => None,
     }

@@ -14,6 +14,8 @@ use irpad_ir::Module;
 use irpad_passes::{Invocation, parse_pipeline};
 use serde::{Deserialize, Serialize};
 
+use crate::load::load;
+use crate::locate::{Locator, convert};
 use crate::{CHECK_BUDGET, Diagnostic, Request, Severity, Subject};
 use judge::Judge;
 use search::Search;
@@ -27,7 +29,7 @@ pub struct Task {
     pub request: Request,
     /// What every candidate must still show.
     pub condition: Condition,
-    /// The most steps that the check of one candidate may take.
+    /// The steps that the check of each function of a candidate may take.
     pub budget: u64,
     /// Leave the pipeline as it is.
     pub keep_pipeline: bool,
@@ -141,8 +143,10 @@ pub fn reduce(
     let (mut case, diagnostics) = Case::read(&sources, pipeline, &task.request)?;
     let judge = match &task.condition {
         Condition::Diagnostic(text) => Judge::Diagnostic(text),
-        Condition::Differs if case.pipeline.is_empty() => Judge::of_versions(&mut case, task)?,
-        Condition::Differs => Judge::of_steps(&case, task.budget)?,
+        Condition::Differs if case.pipeline.is_empty() => {
+            Judge::of_versions(&mut case, &sources, task)?
+        }
+        Condition::Differs => Judge::of_steps(&case, task)?,
     };
     let mut search = Search::new(judge, task, watcher);
     search.start(&sources, case, &diagnostics)?;
@@ -179,9 +183,8 @@ impl Case {
     ) -> Result<(Self, Vec<irpad_ir::Diagnostic>), Refusal> {
         let (mut case, mut diagnostics, mut errors) = (Self::default(), Vec::new(), Vec::new());
         let mut reject = |diagnostics: Vec<irpad_ir::Diagnostic>, subject, text| {
-            let mut locator = crate::locate::Locator::new(text);
-            let all =
-                diagnostics.into_iter().map(|it| crate::run::convert(it, subject, &mut locator));
+            let mut locator = Locator::new(text);
+            let all = diagnostics.into_iter().map(|it| convert(it, subject, &mut locator));
             errors.extend(all.filter(|it| it.severity == Severity::Error));
         };
         match parse_pipeline(pipeline) {
@@ -189,7 +192,7 @@ impl Case {
             Err(diagnostics) => reject(diagnostics, Subject::Pipeline, pipeline.as_bytes()),
         }
         for (source, subject) in sources.iter().zip([Subject::Source, Subject::LaterSource]) {
-            match crate::run::read(source, request) {
+            match load(source, request) {
                 (Some(module), found) => {
                     case.modules.push(module);
                     diagnostics.extend(found);

@@ -13,6 +13,7 @@ use super::matching::{Matching, Place};
 use super::{Case, Event, Reduction, Refusal, Task, Watcher};
 use crate::Request;
 use crate::checksum::CRC32;
+use crate::text::without_bom;
 
 /// Passes that shrink what no delta pass can, such as a value that goes through memory.
 const CLEANUP_PASSES: [&str; 4] = ["sroa", "inline", "simplifycfg", "instcombine"];
@@ -234,7 +235,7 @@ impl<'a, 'j> Search<'a, 'j> {
 
 /// irpad's own comments at the top of a source, such as a log's doubt about a pair.
 fn directives(source: &[u8]) -> Option<String> {
-    let lines = source.split_inclusive(|&byte| byte == b'\n');
+    let lines = without_bom(source).split_inclusive(|&byte| byte == b'\n');
     let ours: Vec<u8> =
         lines.take_while(|line| line.starts_with(b"; irpad-")).flatten().copied().collect();
     ours.ends_with(b"\n").then(|| String::from_utf8_lossy(&ours).into_owned())

@@ -3,8 +3,8 @@
 use irpad_ir::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::locate::Locator;
-use crate::run::{convert, said_by};
+use crate::locate::{Locator, convert};
+use crate::run::said_by;
 use crate::{Diagnostic, Report, Subject};
 
 pub fn trace_back(report: &mut Report, versions: &[Module]) {
@@ -27,9 +27,9 @@ pub fn trace_back(report: &mut Report, versions: &[Module]) {
     }
 }
 
-/// What `igc-verify` finds in the later of two modules. Nothing ties their instructions together,
-/// so a finding is new once the earlier module has no more with its words.
-pub fn of_later(before: &Module, after: &Module, source: &mut Locator) -> Vec<Diagnostic> {
+/// What `igc-verify` finds in the target of a pair. Nothing ties their instructions together,
+/// so a finding is new once the source has no more with the same message.
+pub fn of_target(before: &Module, after: &Module, source: &mut Locator) -> Vec<Diagnostic> {
     let mut older = FxHashMap::<String, usize>::default();
     said_by("igc-verify", before).for_each(|it| *older.entry(it.message).or_default() += 1);
     let trace = |found: irpad_ir::Diagnostic| {

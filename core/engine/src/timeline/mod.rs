@@ -25,9 +25,10 @@ use irpad_passes::{Care, control_flow_graph, parse_pipeline};
 use rustc_hash::FxHashMap;
 
 use crate::check::Setup;
+use crate::load::load_pair;
 use crate::locate::Locator;
 use crate::log::doubt;
-use crate::run::{Run, read_pair};
+use crate::run::Run;
 use crate::{
     Diagnostic, Execution, Graph, Launch, Report, Request, Step, StepCheck, check, interpret,
 };
@@ -70,7 +71,7 @@ impl Timeline {
 
     /// Two versions from any compiler. The request says how to read them; its pipeline is not run.
     pub fn of_pair(before: &[u8], after: &[u8], request: &Request) -> (Report, Option<Self>) {
-        let (modules, diagnostics) = read_pair(before, after, request);
+        let (modules, diagnostics) = load_pair(before, after, request);
         let timeline = modules.map(|modules| Self {
             versions: modules.into(),
             sources: vec![before.to_vec(), after.to_vec()],
@@ -103,7 +104,7 @@ impl Timeline {
         functions::of(self.module(before), self.module(after), self.is_related())
     }
 
-    /// The type of each value that a source defines, by its line. 1 is the later of a pair.
+    /// The type of each value that a source defines, by its line. 1 is the target of a pair.
     pub fn source_types(&self, source: usize) -> Types {
         Types::in_source(self.module(source), &mut self.locator(source))
     }
@@ -167,9 +168,9 @@ impl Timeline {
         }
     }
 
-    /// What `igc-verify` finds in the later of a pair. What the earlier lacks is introduced by 0.
+    /// What `igc-verify` finds in the target of a pair. What the source lacks is blamed on step 0.
     pub fn gen_findings(&self) -> Vec<Diagnostic> {
-        findings::of_later(self.module(0), self.module(1), &mut self.locator(1))
+        findings::of_target(self.module(0), self.module(1), &mut self.locator(1))
     }
 
     /// Runs a function of one version.

@@ -22,7 +22,7 @@ pub struct Sheet {
     pub numbers: Vec<u32>,
     /// The start and end in `text` of each changed part of a line.
     pub marks: Vec<u32>,
-    /// Fours: a line, a source (1 for the later of a pair), and the first and last line of a piece
+    /// Fours: a line, a source (1 for the target of a pair), and the first and last line of a piece
     /// of that source which the line stands for.
     pub origins: Vec<u32>,
     /// The type of the value that each line defines.

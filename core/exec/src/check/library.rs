@@ -41,8 +41,7 @@ pub fn run(machine: &mut Machine, call: &Call) -> Outcome<Option<Val>> {
     let module = machine.module;
     let is_no_builtin = |body| module.is_no_builtin(body, call.inst);
     let function = call.callee.function().and_then(|callee| module.lib_func(callee));
-    let is_lookalike =
-        function.is_none() && LibFunc::from_name(call.name(module)).is_some();
+    let is_lookalike = function.is_none() && LibFunc::from_name(call.name(module)).is_some();
     if is_lookalike || function.is_some() && module.body(call.caller).is_some_and(is_no_builtin) {
         return Ok(None);
     }

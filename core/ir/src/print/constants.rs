@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// LLVM spells out some splats lane by lane. We do not where the source cannot have done so.
-pub const MOST_SPELLED_LANES: u32 = 1 << 16;
+pub const MAX_SPELLED_LANES: u32 = 1 << 16;
 
 impl Printer<'_> {
     pub(super) fn typed_constant(&mut self, constant: Const) {
@@ -117,7 +117,7 @@ impl Printer<'_> {
         let is_number = matches!(kind, ConstKind::Int(_) | ConstKind::Float(_));
         let has_splat = self.module.dialect().has(Feature::Splat);
         match self.module.types.lanes(ty) {
-            Some(lanes) if !(has_splat && (is_number || lanes > MOST_SPELLED_LANES)) => {
+            Some(lanes) if !(has_splat && (is_number || lanes > MAX_SPELLED_LANES)) => {
                 self.each_lane(lanes, element)
             }
             _ => self.enclosed("splat (", &[element], ")"),
@@ -130,7 +130,7 @@ impl Printer<'_> {
         self.ty(*ty);
         self.push(" ");
         match (kind, self.module.types.lanes(*ty)) {
-            (&ConstKind::Splat(lane), Some(lanes @ ..=MOST_SPELLED_LANES)) => {
+            (&ConstKind::Splat(lane), Some(lanes @ ..=MAX_SPELLED_LANES)) => {
                 self.each_lane(lanes, lane)
             }
             _ => self.constant(mask),

@@ -20,7 +20,7 @@ use std::ops::Range;
 use crate::attributes::AttrSet;
 use crate::metadata::NodeId;
 use crate::{ApInt, Block, Body, GlobalId, GlobalKind, Id, IdMap, Inst, Module, Type, Value};
-pub use constants::MOST_SPELLED_LANES;
+pub use constants::MAX_SPELLED_LANES;
 use locals::Locals;
 use memory::Memory;
 use metadata::NodeNumbers;

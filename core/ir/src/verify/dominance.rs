@@ -1,7 +1,7 @@
 //! Each use must come after its definition on every path from the entry.
 
 use super::checker::{BodyChecker, Verdict, WithNote};
-use super::structure::Survey;
+use super::structure::BodyFacts;
 use crate::{Block, DomTree, IdMap, Inst, Op, Value};
 
 struct Dominance<'a, 'm> {
@@ -14,7 +14,7 @@ struct Dominance<'a, 'm> {
 }
 
 impl BodyChecker<'_, '_> {
-    pub fn check_dominance(&self, Survey { positions, distant_users, .. }: &Survey) {
+    pub fn check_dominance(&self, BodyFacts { positions, distant_users, .. }: &BodyFacts) {
         let body = self.body;
         let mut users = distant_users.iter().filter(|&&user| !body.op(user).is_debug()).peekable();
         let tree = users.peek().and(body.blocks().nth(1)).map(|_| DomTree::afresh(body));

@@ -69,7 +69,7 @@ use crate::metadata::Attachments;
 use crate::{Block, Diagnostic, IdMap, Inst, Module, Op};
 use checker::{BodyChecker, Checker, Verdict};
 use control::Edges;
-use structure::Survey;
+use structure::BodyFacts;
 
 /// Every error and warning, in source order.
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
@@ -78,11 +78,11 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
         checker.check_global(id);
     }
     checker.check_alias_cycles();
-    let mut survey = Survey::default();
+    let mut facts = BodyFacts::default();
     let (mut edges, mut has_debug_info) = (IdMap::default(), IdMap::default());
     for (function, body) in module.bodies() {
-        BodyChecker::new(&checker, function, body).check_body(&mut survey, &mut edges);
-        has_debug_info[function] = survey.has_debug_info;
+        BodyChecker::new(&checker, function, body).check_body(&mut facts, &mut edges);
+        has_debug_info[function] = facts.has_debug_info;
     }
     checker.check_metadata();
     checker.check_debug_scopes(&has_debug_info);
@@ -96,18 +96,18 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
 impl BodyChecker<'_, '_> {
     /// A browser swaps in its optimised code only at a call.
     #[inline(never)]
-    fn check_body(&self, survey: &mut Survey, edges: &mut IdMap<Block, Edges>) {
-        if !self.check_structure(survey) {
+    fn check_body(&self, facts: &mut BodyFacts, edges: &mut IdMap<Block, Edges>) {
+        if !self.check_structure(facts) {
             return;
         }
         self.body.all_insts_with_debug().for_each(|inst| self.check_inst(inst));
         self.check_swifterror_params();
         self.check_entry();
-        if survey.has_phis {
+        if facts.has_phis {
             self.check_phis(edges);
         }
-        self.check_dominance(survey);
-        if survey.has_unwinding {
+        self.check_dominance(facts);
+        if facts.has_unwinding {
             self.check_unwinding();
         }
     }

@@ -7,7 +7,7 @@ use crate::{Block, CallSiteId, IdMap, Inst, Op, Type, Value};
 
 /// What the walk over a body's structure leaves for the other rules. One serves all bodies.
 #[derive(Default)]
-pub struct Survey {
+pub struct BodyFacts {
     /// Instructions count from 1, on from one body to the next.
     pub positions: IdMap<Inst, u32>,
     last_position: u32,
@@ -21,27 +21,27 @@ pub struct Survey {
 
 impl BodyChecker<'_, '_> {
     /// Says whether the other rules are safe to apply.
-    pub fn check_structure(&self, survey: &mut Survey) -> bool {
+    pub fn check_structure(&self, facts: &mut BodyFacts) -> bool {
         let header = self.header();
         let mut sound = header.is_ok();
         self.report_at(self.module.global(self.function).span, header);
-        survey.distant_users.clear();
-        (survey.has_phis, survey.has_unwinding, survey.has_debug_info) = (false, false, false);
+        facts.distant_users.clear();
+        (facts.has_phis, facts.has_unwinding, facts.has_debug_info) = (false, false, false);
         let mut entry = None;
         for block in self.body.blocks() {
-            let first = survey.last_position + 1;
+            let first = facts.last_position + 1;
             for inst in self.body.insts_with_debug(block) {
-                let is_near = self.survey(inst, first, entry.as_ref(), survey);
+                let is_near = self.note_inst(inst, first, entry.as_ref(), facts);
                 let mut verdict = self.shape(inst, block);
                 if !is_near {
                     verdict = verdict.and_then(|()| self.operands_exist(inst));
-                    survey.distant_users.push(inst);
+                    facts.distant_users.push(inst);
                 }
                 sound &= verdict.is_ok();
                 self.report(inst, verdict);
             }
             // Without the terminator, whose result may exist on only one edge.
-            entry.get_or_insert(first..survey.last_position);
+            entry.get_or_insert(first..facts.last_position);
             let ending = self.ending(block);
             sound &= ending.is_ok();
             self.report_at(self.body.block_span(block), ending);
@@ -50,16 +50,16 @@ impl BodyChecker<'_, '_> {
     }
 
     /// Numbers `inst`. True if its operands plainly exist, and dominate it: as most do.
-    fn survey(
+    fn note_inst(
         &self,
         inst: Inst,
         first: u32,
         entry: Option<&Range<u32>>,
-        survey: &mut Survey,
+        facts: &mut BodyFacts,
     ) -> bool {
         let is_near = |&operand: &Value| match operand {
             Value::Inst(definition) => {
-                let position = survey.positions[definition];
+                let position = facts.positions[definition];
                 (position >= first || entry.is_some_and(|entry| entry.contains(&position)))
                     && self.body.ty(definition) != Type::VOID
             }
@@ -68,11 +68,11 @@ impl BodyChecker<'_, '_> {
             Value::Wrapper(_) => false,
         };
         let (op, are_near) = (self.body.op(inst), self.body.operands(inst).iter().all(is_near));
-        survey.last_position += 1;
-        survey.positions[inst] = survey.last_position;
-        survey.has_phis |= matches!(op, Op::Phi);
-        survey.has_debug_info |= op.is_debug() || self.body.origin(inst).debug_location.is_some();
-        survey.has_unwinding |=
+        facts.last_position += 1;
+        facts.positions[inst] = facts.last_position;
+        facts.has_phis |= matches!(op, Op::Phi);
+        facts.has_debug_info |= op.is_debug() || self.body.origin(inst).debug_location.is_some();
+        facts.has_unwinding |=
             op.is_exception_pad() || matches!(op, Op::Invoke(_) | Op::CatchRet | Op::CleanupRet);
         are_near && !matches!(op, Op::Phi)
     }

@@ -2,7 +2,7 @@
 
 use irpad_ir::{
     Builder, Const, ConstExpr, ConstKind, Constant, Editor, IdMap, Inst, InstData,
-    MOST_SPELLED_LANES, Module, Op, Position, Type, Value,
+    MAX_SPELLED_LANES, Module, Op, Position, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -81,7 +81,7 @@ pub fn expand(
             b.insert(InstData { op: expr.op, flags: expr.flags, ty }, &parts).into()
         }
         (ConstKind::Aggregate(_), _) => assemble(b, ty, &parts),
-        (_, Some(lanes)) if lanes <= MOST_SPELLED_LANES => {
+        (_, Some(lanes)) if lanes <= MAX_SPELLED_LANES => {
             assemble(b, ty, &parts.repeat(lanes as usize))
         }
         _ => broadcast(b, ty, parts[0]),

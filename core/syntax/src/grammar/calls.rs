@@ -1,6 +1,7 @@
 //! `call`, `invoke` and `callbr`.
 
 use irpad_ir::attributes::{AttrSet, AttrSets};
+use irpad_ir::upgrade::name_asm_pointees;
 use irpad_ir::{
     Bundle, CallSite, CallSiteId, Const, ConstKind, Diagnostic, Id, InlineAsm, Op, Span, TailKind,
     Type, Value,
@@ -17,7 +18,6 @@ use super::types::{function_type, parameter_type, parameters, result_type};
 use super::values::{operand, target, value};
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
-use crate::state::name_asm_pointees;
 
 /// A callee comes before the arguments that give it its type.
 enum Callee<'a> {

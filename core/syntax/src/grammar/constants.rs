@@ -1,6 +1,6 @@
 //! Constants other than expressions. Each is read for a type that is already known.
 
-use irpad_ir::{ApInt, Const, ConstKind, Feature, MOST_SPELLED_LANES, Type, TypeKind};
+use irpad_ir::{ApInt, Const, ConstKind, Feature, MAX_SPELLED_LANES, Type, TypeKind};
 use nom::Parser;
 use nom::combinator::cut;
 
@@ -174,7 +174,7 @@ fn splat(start: Cursor, ty: Type) -> Step<Const> {
     }
     let is_spelled_out = i.state().options.llvm_version.is_some_and(|v| v < Feature::Splat.since());
     if is_spelled_out
-        && i.state().module.types.lanes(ty).is_none_or(|lanes| lanes > MOST_SPELLED_LANES)
+        && i.state().module.types.lanes(ty).is_none_or(|lanes| lanes > MAX_SPELLED_LANES)
     {
         return Err(
             start.error("that LLVM release has no splat, and this one cannot be spelled out")

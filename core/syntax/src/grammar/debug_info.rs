@@ -2,6 +2,7 @@
 
 use irpad_ir::metadata::schema::{FieldSpec, FieldType};
 use irpad_ir::metadata::{Field, Metadata, Node, NodeKind};
+use irpad_ir::upgrade::{FIRST_OLD_KEY, OLD_FIELDS};
 use irpad_ir::{Diagnostic, closest_match};
 use nom::Parser;
 use nom::combinator::cut;
@@ -11,7 +12,6 @@ use super::debug_names::is_constant_name;
 use super::metadata::{metadata, tuple};
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
-use crate::state::{FIRST_OLD_KEY, OLD_FIELDS};
 
 pub fn node(start: Cursor) -> Step<Node> {
     let kind = kind(start)?;

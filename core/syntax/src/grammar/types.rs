@@ -35,9 +35,9 @@ pub fn definition(start: Cursor) -> Step<()> {
 
 /// The output spells out an alias, and aliases of aliases could double its size at each step.
 fn has_many_parts(types: &Types, ty: Type) -> bool {
-    const MOST_PARTS: usize = 4096;
+    const MAX_PARTS: usize = 4096;
     let mut pending = vec![ty];
-    (0..MOST_PARTS).all(|_| pending.pop().map(|part| pending.extend(types.parts(part))).is_some())
+    (0..MAX_PARTS).all(|_| pending.pop().map(|part| pending.extend(types.parts(part))).is_some())
 }
 
 /// Any type but void.

@@ -8,7 +8,7 @@ use irpad_ir::{
 use rustc_hash::FxHashMap;
 use tiny_sort::stable::sort_by_key;
 
-use super::{GroupUse, MOST_ERRORS, State, upgrade};
+use super::{GroupUse, MAX_ERRORS, State};
 use crate::Parsed;
 
 impl State {
@@ -21,13 +21,13 @@ impl State {
         if !self.incomplete && !self.has_given_up() {
             self.apply_attribute_groups();
             self.fill_in_alignments();
-            upgrade::module(&mut self.module, self.evidence);
+            irpad_ir::upgrade::module(&mut self.module, self.evidence.before_3_7);
             self.settle_dialect();
         }
         let gave_up = self.has_given_up();
         sort_by_key(&mut self.diagnostics, |diagnostic| diagnostic.span.start);
         if let Some(last) = self.diagnostics.last().filter(|_| gave_up) {
-            let message = format!("reading stopped after {MOST_ERRORS} errors");
+            let message = format!("reading stopped after {MAX_ERRORS} errors");
             self.diagnostics.push(Diagnostic::remark(last.span, message));
         }
         let module = (!self.incomplete && !gave_up).then_some(self.module);

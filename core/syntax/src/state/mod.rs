@@ -7,7 +7,6 @@ mod locals;
 mod scope;
 mod spellings;
 mod symbols;
-mod upgrade;
 mod use_counts;
 mod within;
 
@@ -22,14 +21,12 @@ use scope::Scope;
 pub use spellings::Spelling;
 use spellings::Spellings;
 use symbols::{AddressedLabels, Symbols};
-pub use upgrade::debug_info::{FIRST_OLD_KEY, OLD_FIELDS};
-pub use upgrade::name_asm_pointees;
 use use_counts::UseCounts;
 
 use crate::Options;
 
 /// Past this many, the text is most likely not IR at all.
-const MOST_ERRORS: usize = 100;
+const MAX_ERRORS: usize = 100;
 
 pub struct State {
     pub options: Options,
@@ -123,7 +120,7 @@ impl State {
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.errors >= MOST_ERRORS
+        self.errors >= MAX_ERRORS
     }
 
     /// A name as a message shows it, such as `%x`.

@@ -2,8 +2,8 @@
 
 use irpad_engine::link::{Editor, Selection};
 use irpad_engine::{Diagnostic, Location, Report, Subject};
+use irpad_web::account::{Account, Remark};
 use irpad_web::outcome::Kind;
-use irpad_web::trial::{Account, Remark};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -50,7 +50,7 @@ impl Desk {
         for (index, remarks) in inputs.iter().enumerate() {
             self.input(index).set_remarks(to_js(remarks));
         }
-        for (editor, run) in [(self.earlier(), runs.first()), (self.output(), runs.last())] {
+        for (editor, run) in [(self.before(), runs.first()), (self.output(), runs.last())] {
             editor.set_remarks(to_js(&run.map_or(&[][..], |run| &run.remarks)));
         }
     }

@@ -1,8 +1,8 @@
 //! The examples: a few of the page's own, in `www/examples`, and those of the pass table.
 
 use irpad_engine::PassInfo;
+use irpad_engine::link::{Tab, View};
 use irpad_web::draft::Draft;
-use irpad_web::view::{Tab, View};
 
 pub struct Example<'a> {
     pub group: &'a str,
@@ -11,7 +11,7 @@ pub struct Example<'a> {
     pipeline: &'a str,
     source: &'a str,
     /// A version to compare the source with.
-    later: Option<&'a str>,
+    target: Option<&'a str>,
     tab: Tab,
 }
 
@@ -28,7 +28,7 @@ pub const WELCOME: Example = Example {
     summary: "An i128 kernel in 64-bit chunks. Point at a line to see what became of it.",
     pipeline: "expand-large-integers,igc-verify<strict>",
     source: file!("wide-integers"),
-    later: None,
+    target: None,
     tab: Tab::Code,
 };
 
@@ -39,7 +39,7 @@ const OWN: [Example; 6] = [
         summary: "An optimised function with one wrong line. Run the counterexample to find it.",
         pipeline: "",
         source: file!("compare/before"),
-        later: Some(file!("compare/after")),
+        target: Some(file!("compare/after")),
         tab: Tab::Diff,
         ..WELCOME
     },
@@ -77,7 +77,7 @@ pub fn all(passes: &[PassInfo]) -> impl Iterator<Item = Example<'_>> {
             summary: &example.summary,
             pipeline: &example.pipeline,
             source: &example.source,
-            later: None,
+            target: None,
             tab: match pass.group.as_str() {
                 "Verify" => Tab::Code,
                 "Analyse" if example.pipeline.contains("basic-aa") => Tab::Code,
@@ -96,8 +96,8 @@ impl Example<'_> {
         Draft {
             source: self.source.into(),
             pipeline: self.pipeline.into(),
-            later: self.later.map(Into::into),
-            view: View { tab: self.tab, shows_points_to, ..View::default() },
+            target: self.target.map(Into::into),
+            view: View { tab: Some(self.tab), shows_points_to, ..View::default() },
             ..Draft::default()
         }
     }

@@ -64,7 +64,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(on_edit: &JsValue, on_block: &JsValue) -> Desk;
 
-    /// 0 is the source, and 1 the later version of a comparison.
+    /// 0 is the source, and 1 the target of a comparison.
     #[wasm_bindgen(method)]
     pub fn input(this: &Desk, index: usize) -> CodeEditor;
 
@@ -72,7 +72,7 @@ extern "C" {
     pub fn output(this: &Desk) -> CodeEditor;
 
     #[wasm_bindgen(method, getter)]
-    pub fn earlier(this: &Desk) -> CodeEditor;
+    pub fn before(this: &Desk) -> CodeEditor;
 
     /// Where the picture is shown.
     #[wasm_bindgen(method, getter)]

@@ -24,6 +24,7 @@ const SHOW_SECONDS: u32 = 10;
 const SECONDS_PER_MEGABYTE: u32 = 5;
 /// The budgets of checks and runs are in steps, which a slow machine must have time for.
 const BUDGETED_SECONDS: u32 = 120;
+const SECONDS_PER_FUNCTION: u32 = 20;
 /// For work that shows its progress, so that the user can say when it has taken too long.
 const WATCHED_SECONDS: u32 = 24 * 60 * 60;
 
@@ -55,7 +56,7 @@ pub enum Failure {
 enum Phase {
     Idle,
     Running,
-    /// Running something that nobody wants any more.
+    /// Running a job whose result is no longer wanted.
     Superseded,
 }
 
@@ -225,15 +226,24 @@ impl Runner {
 fn seconds_for(Job { task, draft }: &Job) -> u32 {
     let base = match task {
         Task::Show | Task::Chore(Chore::Stamp) => SHOW_SECONDS,
-        Task::Check { budget, .. } => BUDGETED_SECONDS * (budget / CHECK_BUDGET) as u32,
-        Task::Run | Task::Chore(_) => BUDGETED_SECONDS,
+        Task::Check { budget, .. } => {
+            seconds_to_check(&draft.source) * (budget / CHECK_BUDGET) as u32
+        }
+        Task::Chore(_) => seconds_to_check(&draft.source),
+        Task::Run => BUDGETED_SECONDS,
         Task::Reduce(_) | Task::Log { .. } => WATCHED_SECONDS,
     };
     base + SECONDS_PER_MEGABYTE * (draft.source.len() >> 20) as u32
 }
 
+/// The checker's budget is for each function, and all of them may have changed.
+fn seconds_to_check(source: &str) -> u32 {
+    let functions = source.lines().filter(|line| line.trim_start().starts_with("define")).count();
+    (SECONDS_PER_FUNCTION * functions as u32).clamp(BUDGETED_SECONDS, WATCHED_SECONDS)
+}
+
 fn suits_viewer(Job { task, draft }: &Job) -> bool {
-    let bytes = draft.source.len() + draft.later.as_ref().map_or(0, |later| later.len());
+    let bytes = draft.source.len() + draft.target.as_ref().map_or(0, |target| target.len());
     matches!(task, Task::Show) && bytes < VIEWER_BYTES
 }
 

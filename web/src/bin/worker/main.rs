@@ -2,7 +2,6 @@
 //! of it.
 
 mod calls;
-mod long_text;
 
 use irpad_web::serve::{self, send};
 use irpad_web::workbench::Workbench;

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::text::name_ranges;
+
 /// A type, a global, an attribute group or a metadata node.
 pub struct Item {
     /// As the text has it, such as `@f` or `!3`.
@@ -14,7 +16,7 @@ pub struct Item {
 impl Item {
     /// The names in its text, its own among them. A local value may pass for a type.
     pub fn mentions(&self) -> impl Iterator<Item = &str> {
-        names(&self.text).map(|range| &self.text[range])
+        name_ranges(self.text.as_bytes()).map(|range| &self.text[range])
     }
 }
 
@@ -30,7 +32,9 @@ pub fn split(printed: &str, side: u64) -> Vec<Item> {
         }
         is_in_body = line.starts_with("define ");
         let is_function = is_in_body || line.starts_with("declare ");
-        let name = names(&text).map(|at| &text[at]).find(|it| !is_function || it.starts_with('@'));
+        let name = name_ranges(text.as_bytes())
+            .map(|at| &text[at])
+            .find(|it| !is_function || it.starts_with('@'));
         if let Some(name) = name.map(str::to_owned) {
             items.push(Item { name, text });
         }
@@ -58,33 +62,13 @@ pub fn needed_by(roots: &[&str], items: &[Item]) -> String {
 
 fn renumbered(line: &str, side: u64) -> String {
     let (mut text, mut done) = (String::new(), 0);
-    for Range { start, end } in names(line).filter(|at| line[at.start..].starts_with(['#', '!'])) {
+    for Range { start, end } in
+        name_ranges(line.as_bytes()).filter(|at| line[at.start..].starts_with(['#', '!']))
+    {
         if let Ok(number) = line[start + 1..end].parse::<u64>() {
             text += &format!("{}{}", &line[done..=start], 2 * number + side);
             done = end;
         }
     }
     text + &line[done..]
-}
-
-/// Each name with its sigil. The printer's strings have no quotes inside them.
-fn names(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    let end_of = move |start: usize| match &bytes[start..] {
-        [b'"', rest @ ..] => start + 2 + rest.iter().take_while(|&&byte| byte != b'"').count(),
-        rest => {
-            let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
-            start + rest.iter().take_while(is_in_name).count()
-        }
-    };
-    std::iter::from_fn(move || {
-        loop {
-            let start = at + bytes.get(at..)?.iter().position(|byte| b"@%#!\"".contains(byte))?;
-            let is_string = bytes[start] == b'"';
-            at = end_of(start + usize::from(!is_string));
-            if !is_string {
-                return Some(start..at);
-            }
-        }
-    })
 }

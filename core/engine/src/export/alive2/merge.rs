@@ -8,23 +8,23 @@ use super::items::{self, Item};
 /// What `@tgt` calls in place of a function that both versions define.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Callees {
-    /// The earlier version, as `@src` does. Alive2 matches calls by name.
+    /// The source's version, as `@src` does. Alive2 matches calls by name.
     Shared,
     Own,
 }
 
 /// The text is not verified: two globals that have to be one may have different types.
 pub fn merged(versions: [(&Module, GlobalId); 2], callees: Callees) -> String {
-    let mut earlier = prepared(versions[0], "src");
-    let mut later = prepared(versions[1], "tgt");
-    agree_on_addresses(&mut earlier, &mut later);
-    let mut all = items::split(&earlier.print(), 0);
-    separate(&mut later, &earlier, &all, callees);
-    all.extend(items::split(&later.print(), 1));
+    let mut source = prepared(versions[0], "src");
+    let mut target = prepared(versions[1], "tgt");
+    agree_on_addresses(&mut source, &mut target);
+    let mut all = items::split(&source.print(), 0);
+    separate(&mut target, &source, &all, callees);
+    all.extend(items::split(&target.print(), 1));
 
-    let mut header = Module::new(earlier.dialect());
-    header.set_data_layout(earlier.data_layout().clone());
-    let triple = earlier.header().triple.map(|triple| header.names.intern(&earlier.names[triple]));
+    let mut header = Module::new(source.dialect());
+    header.set_data_layout(source.data_layout().clone());
+    let triple = source.header().triple.map(|triple| header.names.intern(&source.names[triple]));
     header.header_mut().triple = triple;
     header.print() + &items::needed_by(&["@src", "@tgt"], &all)
 }
@@ -64,53 +64,53 @@ fn prepared((module, function): (&Module, GlobalId), role: &str) -> Module {
 }
 
 /// A pass may raise a variable's alignment, and then rely on that.
-fn agree_on_addresses(earlier: &mut Module, later: &mut Module) {
-    for new in later.globals().collect::<Vec<_>>() {
-        let Some(old) = earlier.find_global(later.global_name(new)) else { continue };
-        let aligns = [earlier.global(old).align, later.global(new).align];
+fn agree_on_addresses(source: &mut Module, target: &mut Module) {
+    for new in target.globals().collect::<Vec<_>>() {
+        let Some(old) = source.find_global(target.global_name(new)) else { continue };
+        let aligns = [source.global(old).align, target.global(new).align];
         let align = aligns.into_iter().flatten().max_by_key(|align| align.bytes());
-        (earlier.global_mut(old).align, later.global_mut(new).align) = (align, align);
-        later.global_mut(new).unnamed_addr = earlier.global(old).unnamed_addr;
+        (source.global_mut(old).align, target.global_mut(new).align) = (align, align);
+        target.global_mut(new).unnamed_addr = source.global(old).unnamed_addr;
     }
 }
 
-/// Renames the later types and constants that differ from their namesakes, or that use any which do.
-fn separate(later: &mut Module, earlier: &Module, earlier_items: &[Item], callees: Callees) {
-    let mut printer = Printer::new(later);
-    let is_constant = |id| later.global(id).as_variable().is_some_and(|it| it.constant);
-    let is_own = |id| callees == Callees::Own && later.body(id).is_some();
-    let globals = later.globals().filter(|&id| is_constant(id) || is_own(id));
+/// Renames the target's types and constants that differ from their namesakes, or that use any which do.
+fn separate(target: &mut Module, source: &Module, source_items: &[Item], callees: Callees) {
+    let mut printer = Printer::new(target);
+    let is_constant = |id| target.global(id).as_variable().is_some_and(|it| it.constant);
+    let is_own = |id| callees == Callees::Own && target.body(id).is_some();
+    let globals = target.globals().filter(|&id| is_constant(id) || is_own(id));
     let globals: Vec<_> = globals.map(|id| (printer.global_text(id), id)).collect();
-    let structs = later.types.named_structs().map(|(ty, id)| (later.type_text(ty), id));
+    let structs = target.types.named_structs().map(|(ty, id)| (target.type_text(ty), id));
     let structs: Vec<_> = structs.collect();
 
     let names = globals.iter().map(|it| &*it.0).chain(structs.iter().map(|it| &*it.0));
     let candidates: FxHashSet<&str> = names.collect();
-    let mut later_items = items::split(&later.print(), 1);
-    later_items.retain(|item| candidates.contains(&*item.name));
-    let differing = differing(earlier_items, &later_items);
+    let mut target_items = items::split(&target.print(), 1);
+    target_items.retain(|item| candidates.contains(&*item.name));
+    let differing = differing(source_items, &target_items);
 
     for (_, id) in globals.iter().filter(|(name, _)| name != "@tgt" && differing.contains(&**name))
     {
-        let old = later.global(*id).name().expect("all are named");
-        let name = fresh(later, old, earlier);
-        later.rename_global(*id, Some(name));
+        let old = target.global(*id).name().expect("all are named");
+        let name = fresh(target, old, source);
+        target.rename_global(*id, Some(name));
     }
     for (_, id) in structs.iter().filter(|(name, _)| differing.contains(&**name)) {
-        let old = later.types.struct_label(*id).name().expect("all are named");
-        let name = fresh(later, old, earlier);
-        later.types.reinstate_struct(*id, Label::Name(name));
+        let old = target.types.struct_label(*id).name().expect("all are named");
+        let name = fresh(target, old, source);
+        target.types.reinstate_struct(*id, Label::Name(name));
     }
 }
 
-fn differing<'a>(earlier: &[Item], later: &'a [Item]) -> FxHashSet<&'a str> {
-    let texts: FxHashMap<_, _> = earlier.iter().map(|item| (&*item.name, &item.text)).collect();
+fn differing<'a>(source: &[Item], target: &'a [Item]) -> FxHashSet<&'a str> {
+    let texts: FxHashMap<_, _> = source.iter().map(|item| (&*item.name, &item.text)).collect();
     let mut users = FxHashMap::<&str, Vec<&str>>::default();
-    for item in later {
+    for item in target {
         item.mentions().for_each(|name| users.entry(name).or_default().push(&item.name));
     }
     let differs = |item: &&Item| texts.get(&*item.name).is_none_or(|&text| *text != item.text);
-    let mut pending: Vec<&str> = later.iter().filter(differs).map(|item| &*item.name).collect();
+    let mut pending: Vec<&str> = target.iter().filter(differs).map(|item| &*item.name).collect();
     let mut differing = FxHashSet::default();
     while let Some(name) = pending.pop() {
         pending.extend(users.remove(name).into_iter().flatten());

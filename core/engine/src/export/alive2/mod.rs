@@ -16,27 +16,27 @@ use merge::{Callees, merged};
 pub fn alive2_pair(state: &State) -> Result<String, String> {
     let request = state.request();
     let versions = super::versions(state, &request)?;
-    let [earlier, later] = match versions.as_slice() {
+    let [source, target] = match versions.as_slice() {
         [only] if only.definitions().iter().any(|&id| only.global_name(id).starts_with(b"src")) => {
             return Ok(only.print());
         }
         _ => chosen_versions(state, versions.len() - 1).map(|version| &versions[version]),
     };
-    if earlier.data_layout().text() != later.data_layout().text() {
+    if source.data_layout().text() != target.data_layout().text() {
         return Err("the two modules have different data layouts".to_owned());
     }
-    let checks = unrelated(earlier, later, Setup::new(&Request::default(), CHECK_BUDGET)).functions;
+    let checks = unrelated(source, target, Setup::new(&Request::default(), CHECK_BUDGET)).functions;
     let name = match &state.view.filter.function {
         Some(name) => name,
-        None => &weakest(&checks, earlier, later).ok_or("no function changes")?.name,
+        None => &weakest(&checks, source, target).ok_or("no function changes")?.name,
     };
-    let (Some(old), Some(new)) = (definition(earlier, name), definition(later, name)) else {
+    let (Some(old), Some(new)) = (definition(source, name), definition(target, name)) else {
         return Err(format!("{name} is not defined in both versions"));
     };
     let found = checks.iter().find(|check| check.name == *name);
     let expected = found.and_then(|check| check.verdict).unwrap_or(Verdict::Proved);
 
-    let merge = |callees| merged([(earlier, old), (later, new)], callees);
+    let merge = |callees| merged([(source, old), (target, new)], callees);
     let shared_text = merge(Callees::Shared);
     let shared = checked(&shared_text);
     let agrees = |pair: &Result<(String, Verdict), String>| {
@@ -56,21 +56,18 @@ pub fn alive2_pair(state: &State) -> Result<String, String> {
 
 fn chosen_versions(state: &State, last: usize) -> [usize; 2] {
     let items = pipeline_items(&state.request().pipeline).unwrap_or_default();
-    let version = |count: usize| items[..count].iter().filter(|item| item.is_on).count().min(last);
-    match state.view.place {
-        Place::Step(index) if index < items.len() => [index, index + 1].map(version),
-        _ => [0, last],
-    }
+    let place = if state.view.place == Place::Input { Place::Result } else { state.view.place };
+    place.versions(&items, last)
 }
 
 fn weakest<'a>(
     checks: &'a [FunctionCheck],
-    earlier: &Module,
-    later: &Module,
+    source: &Module,
+    target: &Module,
 ) -> Option<&'a FunctionCheck> {
     let mut checks: Vec<_> = checks.iter().filter(|check| check.verdict.is_some()).collect();
     checks.sort_by_key(|check| check.verdict);
-    let is_in_both = |name| definition(earlier, name).and(definition(later, name)).is_some();
+    let is_in_both = |name| definition(source, name).and(definition(target, name)).is_some();
     checks.into_iter().find(|check| is_in_both(&check.name))
 }
 

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 
+use irpad_syntax::tokens;
 use rustc_hash::FxHashMap;
 
 use super::align::align;
@@ -163,21 +164,11 @@ fn defined_by<'w, 'a>(words: &'w [Word<'a>]) -> impl Iterator<Item = &'w Word<'a
     words.iter().enumerate().filter(is_defined).map(|(_, word)| word)
 }
 
-/// Names, numbers, strings and single signs. A comment only repeats what other lines say.
+/// Without the comment, which only repeats what other lines say.
 fn split(line: &str) -> impl Iterator<Item = Word<'_>> {
-    let (bytes, mut end) = (line.as_bytes(), 0);
-    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || b"%@!#$._-+\\\"".contains(&byte);
-    std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(|&byte| byte != b' ')?;
-        (bytes[start] != b';').then_some(())?;
-        let mut is_quoted = false;
-        let length = bytes[start..].iter().take_while(|&&byte| {
-            is_quoted ^= byte == b'"';
-            is_quoted || is_letter(byte) || start == 0 && byte == b':'
-        });
-        end = start + length.count().max(1);
-        Some(Word { text: &line[start..end], start, definition: None })
-    })
+    let word =
+        |range: Range<usize>| Word { start: range.start, text: &line[range], definition: None };
+    tokens(line.as_bytes()).map(move |(_, range)| word(range))
 }
 
 /// Of 64 bits on any target, so that lines are as good as never paired by chance.

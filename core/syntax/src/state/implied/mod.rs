@@ -12,7 +12,7 @@ use irpad_ir::{Comdat, ComdatKind, Diagnostic, Feature, Label, Span, closest_mat
 use super::State;
 
 /// How many names of one kind the warning spells out.
-const MOST_NAMES: usize = 6;
+const MAX_NAMES: usize = 6;
 
 /// The undefined names of one kind, each with its first use.
 struct Missing {
@@ -103,8 +103,8 @@ impl State {
     fn fragment_warning(&self, missing: &[Missing]) -> Diagnostic {
         let clause = |kind: &Missing| {
             let shown =
-                kind.names.iter().take(MOST_NAMES).map(|name| self.spell(kind.sigil, name.0));
-            let rest = kind.names.len().saturating_sub(MOST_NAMES);
+                kind.names.iter().take(MAX_NAMES).map(|name| self.spell(kind.sigil, name.0));
+            let rest = kind.names.len().saturating_sub(MAX_NAMES);
             let rest = if rest > 0 { format!(" and {rest} more") } else { String::new() };
             format!("{} {}{rest}", kind.remedy, shown.collect::<Vec<_>>().join(", "))
         };

@@ -14,7 +14,7 @@ use tiny_sort::stable::sort_by_key;
 use crate::state::State;
 
 /// More than any real struct has, and few enough to make up.
-const MOST_FIELDS: u64 = 1 << 12;
+const MAX_FIELDS: u64 = 1 << 12;
 
 /// One index into an aggregate.
 #[derive(Clone, Copy)]
@@ -207,7 +207,7 @@ fn follow(module: &Module, shapes: &mut BTreeMap<Type, Shape>, clue: &Clue) -> O
             shape = match shape {
                 Shape::Known(ty) => break *ty,
                 Shape::Struct(fields) => match *path.next()? {
-                    Index::Field(index @ ..MOST_FIELDS) => fields.entry(index).or_default(),
+                    Index::Field(index @ ..MAX_FIELDS) => fields.entry(index).or_default(),
                     _ => return None,
                 },
                 Shape::Array(element, length) => {

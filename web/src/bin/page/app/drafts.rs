@@ -1,9 +1,10 @@
 //! Opening and keeping drafts, and taking away what they show.
 
+use irpad_engine::link::{Tab, View};
+use irpad_engine::text::escape_invalid_bytes;
 use irpad_engine::{PAGE_INPUT_LIMIT, link};
-use irpad_web::draft::{Draft, escape_invalid_bytes};
+use irpad_web::draft::Draft;
 use irpad_web::link::Shared;
-use irpad_web::view::{Tab, View};
 
 use super::{App, Message};
 use crate::examples::WELCOME;
@@ -22,8 +23,8 @@ impl App {
                 (text.len() <= PAGE_INPUT_LIMIT).then(|| text.into())
             };
             self.draft.source = text(0)?;
-            if let Some(later) = &mut self.draft.later {
-                *later = text(1)?;
+            if let Some(target) = &mut self.draft.target {
+                *target = text(1)?;
             }
             self.is_typed_ahead = false;
         }
@@ -94,7 +95,7 @@ impl App {
     }
 
     pub(super) fn open(&mut self, Shared { draft, selection, stamp }: Shared) {
-        for (index, text) in [&draft.source].into_iter().chain(&draft.later).enumerate() {
+        for (index, text) in [&draft.source].into_iter().chain(&draft.target).enumerate() {
             self.desk.input(index).set_text(text);
             self.desk.input(index).scroll_to_top();
         }
@@ -108,24 +109,24 @@ impl App {
         self.desk.clear();
         self.wanted_selection = selection;
         self.sharing.authors_stamp = stamp;
-        if self.draft.view.tab == Tab::Run {
+        if self.draft.tab() == Tab::Run {
             self.run();
         }
     }
 
     /// The second editor keeps its text while it is hidden. At first it has a copy of the input.
     pub(super) fn compare(&mut self, compares: bool) {
-        if compares == self.draft.later.is_some() {
+        if compares == self.draft.target.is_some() {
             return;
         }
         self.save();
         self.close_log();
-        let later = self.desk.input(1);
-        if compares && later.length() == 0 {
-            later.set_text(&self.desk.input(0).text());
+        let target = self.desk.input(1);
+        if compares && target.length() == 0 {
+            target.set_text(&self.desk.input(0).text());
         }
-        self.draft.later = compares.then(Default::default);
-        (self.draft.view, self.draft.title) = (View::first(compares), String::new());
+        self.draft.target = compares.then(Default::default);
+        (self.draft.view, self.draft.title) = (View::default(), String::new());
         self.is_typed_ahead = true;
         self.current_draft().iter().for_each(history::push);
         self.desk.clear();
@@ -158,7 +159,7 @@ impl App {
         let step = step.and_then(|(step, outcome)| Some((step, outcome.report.steps.get(step)?)));
         let name =
             step.map_or("irpad.ll".into(), |(n, step)| format!("{}-{}.ll", n + 1, step.pass));
-        match view.tab {
+        match self.draft.tab() {
             Tab::Code | Tab::Run => host::download(&name, &self.desk.output().text()),
             Tab::Graph => self.desk.save_graph(),
             Tab::Diff => {}

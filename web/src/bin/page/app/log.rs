@@ -1,11 +1,11 @@
 //! An imported log. Its steps fill the timeline, and the selected one is opened as a comparison.
 
 use irpad_engine::Verdict;
+use irpad_engine::link::View;
 use irpad_engine::log::{Checked, Conclusion, Pair, Summary};
 use irpad_web::draft::Draft;
 use irpad_web::log::{Examined, Insight, Question};
 use irpad_web::protocol::{Answer, Job, Progress, Task};
-use irpad_web::view::View;
 use web_sys::js_sys::Array;
 
 use super::{App, Role, SELECTED_STEP};

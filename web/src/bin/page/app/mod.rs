@@ -11,12 +11,12 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use irpad_engine::link::Selection;
+use irpad_engine::link::{Place, Tab, View};
 use irpad_engine::log::{SNIFF_LENGTH, is_log};
 use irpad_engine::{Diagnostic, Location, PAGE_INPUT_LIMIT, PassInfo, PipelineItem, Subject};
 use irpad_web::draft::Draft;
 use irpad_web::outcome::Outcome;
 use irpad_web::pipeline;
-use irpad_web::view::{Place, Tab, View};
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlInputElement;
@@ -29,7 +29,7 @@ use crate::parts::{self, Notice};
 use crate::runner::{self, Failure, Runner};
 pub use log::{LogMessage, OpenLog};
 pub use reducing::{ReduceMessage, Reducing};
-pub use sharing::{Export, LONGEST_LINK, ShareMessage, Sharing};
+pub use sharing::{Export, MAX_LINK_LENGTH, ShareMessage, Sharing};
 pub use shortcuts::SHORTCUTS;
 pub use work::{Checks, Progress, Runs};
 
@@ -274,7 +274,7 @@ impl Component for App {
             Message::GoToBlock(line) => {
                 let function = self.outcome().and_then(|outcome| outcome.function.clone());
                 self.wanted_line = Some(line);
-                self.look(|view| (view.tab, view.filter.function) = (Tab::Code, function));
+                self.look(|view| (view.tab, view.filter.function) = (Some(Tab::Code), function));
             }
         }
         true

@@ -1,10 +1,10 @@
 //! Shrinking the draft while it still shows a problem.
 
+use irpad_engine::link::View;
 use irpad_engine::reduce::{Condition, Reduction};
 use irpad_web::draft::Draft;
 use irpad_web::outcome::Kind;
 use irpad_web::protocol::{Answer, Job, Progress, Task};
-use irpad_web::view::View;
 
 use super::{App, Role, ShareMessage};
 use crate::parts::Notice;
@@ -69,12 +69,11 @@ impl App {
         let best = self.reducing.best.take();
         self.forget_reducing();
         let Some(best) = best else { return };
-        let later = best.later_source.map(Into::into);
-        let view =
-            View { shows_findings: self.draft.view.shows_findings, ..View::first(later.is_some()) };
-        let pipeline = if later.is_some() { self.draft.pipeline.clone() } else { best.pipeline };
+        let target = best.later_source.map(Into::into);
+        let view = View { shows_findings: self.draft.view.shows_findings, ..View::default() };
+        let pipeline = if target.is_some() { self.draft.pipeline.clone() } else { best.pipeline };
         let draft =
-            Draft { source: best.source.into(), pipeline, later, view, ..self.draft.clone() };
+            Draft { source: best.source.into(), pipeline, target, view, ..self.draft.clone() };
         self.open_as_new_entry(draft.into());
         let counts = [best.original_size, best.size].map(|size| size.instructions);
         self.notice = Some(Notice::Rewritten(Some(counts)));

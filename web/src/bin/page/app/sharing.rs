@@ -3,12 +3,12 @@
 use gloo::utils::window;
 use irpad_engine::Verdict;
 use irpad_engine::export::{self, Tool};
+use irpad_engine::link::Tab;
 use irpad_engine::link::{self, Stamp, State};
 use irpad_web::chore::{Chore, Product};
 use irpad_web::link::Shared;
 use irpad_web::protocol::{Answer, Job, Task};
 use irpad_web::snippets;
-use irpad_web::view::Tab;
 
 use super::{App, Message, Role};
 use crate::parts::Notice;
@@ -16,7 +16,7 @@ use crate::runner::Update;
 use crate::{history, host};
 
 /// Chromium opens no longer URL.
-pub const LONGEST_LINK: usize = 2 << 20;
+pub const MAX_LINK_LENGTH: usize = 2 << 20;
 
 #[derive(Clone, Copy)]
 pub enum ShareMessage {
@@ -85,7 +85,7 @@ impl App {
         let state = Shared { draft, selection, stamp }.into_state();
         let url = format!("{}#{}", history::page_url(), link::encode(&state));
         match message {
-            ShareMessage::CopyLink if url.len() > LONGEST_LINK => {
+            ShareMessage::CopyLink if url.len() > MAX_LINK_LENGTH => {
                 self.notice = Some(Notice::TooLargeToShare);
             }
             ShareMessage::CopyLink => {
@@ -128,8 +128,9 @@ impl App {
     fn command_line(&self, state: &State) -> String {
         let view = &self.draft.view;
         let function = self.outcome().and_then(|outcome| view.trial.function(&outcome.functions));
-        let launch =
-            function.filter(|_| view.tab == Tab::Run).and_then(|it| view.trial.launch(it).ok());
+        let launch = function
+            .filter(|_| self.draft.tab() == Tab::Run)
+            .and_then(|it| view.trial.launch(it).ok());
         let tool = match &launch {
             Some(launch) => Tool::Run(launch),
             None if self.differs() => Tool::Check,

@@ -2,7 +2,7 @@
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
-use irpad_web::view::Tab;
+use irpad_engine::link::Tab;
 use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 use yew::html::Scope;
@@ -70,7 +70,7 @@ fn perform(event: &KeyboardEvent, link: &Scope<App>) -> bool {
         _ if event.shift_key() => return false,
         (false, true, _, Some(0)) => host::focus(SELECTED_STEP),
         (false, true, _, Some(number @ 1..=4)) => {
-            link.send_message(Message::look(move |view| view.tab = Tab::ALL[number - 1]));
+            link.send_message(Message::look(move |view| view.tab = Some(Tab::ALL[number - 1])));
         }
         (true, false, "k", _) => host::click("[popovertarget=passes]"),
         (true, false, "e", _) => host::click("[popovertarget=examples]"),

@@ -3,11 +3,11 @@
 use std::sync::Once;
 
 use gloo::timers::callback::Timeout;
+use irpad_engine::link::{Place, Tab, Trial, View};
 use irpad_engine::{CHECK_BUDGET, Report, StepCheck};
+use irpad_web::account::Account;
 use irpad_web::outcome::Outcome;
 use irpad_web::protocol::{self, Answer, Job, Task};
-use irpad_web::trial::{Account, Trial};
-use irpad_web::view::{Place, Tab, View};
 
 use super::{App, Message, Role, SELECTED_STEP, Status};
 use crate::desk::Display;
@@ -18,7 +18,7 @@ use crate::runner::{self, Update};
 const SAVE_DELAY_MS: u32 = 400;
 /// Each keystroke in a large input would copy all of it, so work waits a millisecond for this much.
 const CHARACTERS_PER_DELAY_MS: usize = 10_000;
-const LONGEST_DELAY_MS: usize = 500;
+const MAX_DELAY_MS: usize = 500;
 /// A shorter wait is not worth a timer, which would fire only after the next frame.
 const SHORTEST_DELAY_MS: usize = 10;
 /// A check would take a processor from the next keystroke, so it waits for a pause in typing.
@@ -66,7 +66,7 @@ impl Runs {
 impl App {
     /// The code has changed.
     pub(super) fn edited(&mut self) {
-        let delay = (self.desk.input(0).length() / CHARACTERS_PER_DELAY_MS).min(LONGEST_DELAY_MS);
+        let delay = (self.desk.input(0).length() / CHARACTERS_PER_DELAY_MS).min(MAX_DELAY_MS);
         self.forget_results();
         (self.busy, self.notice, self.is_being_edited) = (true, None, true);
         if delay < SHORTEST_DELAY_MS {
@@ -122,8 +122,8 @@ impl App {
     }
 
     pub(super) fn run(&mut self) {
-        if self.draft.view.tab != Tab::Run {
-            self.look(|view| view.tab = Tab::Run);
+        if self.draft.tab() != Tab::Run {
+            self.look(|view| view.tab = Some(Tab::Run));
         }
         let Some(draft) = self.current_draft() else { return };
         self.workers[Role::Run as usize].submit(Job { task: Task::Run, draft });
@@ -139,7 +139,7 @@ impl App {
         let (replay, place) = (*replay, Place::of_step(step, &self.items));
         self.forget_runs();
         self.look(|view| {
-            (view.place, view.tab) = (place, Tab::Run);
+            (view.place, view.tab) = (place, Some(Tab::Run));
             view.filter.function = Some(replay.after_function);
             view.trial = Trial {
                 function: Some(replay.before_function),
@@ -264,8 +264,8 @@ impl App {
     pub fn inputs_of_runs(&self) -> [Option<usize>; 2] {
         let steps = self.outcome().map_or(0, |outcome| outcome.report.steps.len());
         let [before, after] = self.draft.view.place.versions(&self.items, steps);
-        let later = usize::from(self.draft.later.is_some());
-        [(before == 0).then_some(0), (after == 0).then_some(later)]
+        let target = usize::from(self.draft.target.is_some());
+        [(before == 0).then_some(0), (after == 0).then_some(target)]
     }
 
     fn after(&self, milliseconds: u32, message: Message) -> Option<Timeout> {

@@ -1,13 +1,13 @@
 //! Whether each step kept the program's meaning. A second worker finds out, so typing never waits.
 
+use irpad_engine::link::Place;
 use irpad_engine::{CHECK_BUDGET, Counterexample, FunctionCheck, StepCheck, Verdict};
-use irpad_web::view::Place;
 use tiny_sort::stable::sort_by_key;
 use yew::prelude::*;
 
 use crate::app::{App, Message, Progress};
 
-/// The weakest come first, and nobody reads further.
+/// How many functions a step lists, the weakest verdicts first.
 const LISTED_OF_EACH_STEP: usize = 50;
 /// A longer check has this many times the budget.
 const LONGER: u64 = 10;
@@ -103,8 +103,9 @@ fn offer(app: &App, is_open: bool) -> Option<Html> {
 fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Html {
     let functions = check.functions.iter().enumerate();
     let functions = functions.filter_map(|(index, it)| Some((it.verdict?, index, it)));
-    let mut functions: Vec<_> =
-        functions.filter(|it| !is_summary || it.0 < Verdict::Tested).collect();
+    let mut functions: Vec<_> = functions
+        .filter(|it| !is_summary || it.0 < Verdict::Tested || it.2.note.is_some())
+        .collect();
     sort_by_key(&mut functions, |&(verdict, ..)| verdict);
     let unlisted = functions.len().saturating_sub(LISTED_OF_EACH_STEP);
     let place = Place::of_step(step, &app.items);
@@ -123,6 +124,7 @@ fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Htm
                         { " " }<button class="small" {onclick}>{ "Run the counterexample" }</button>
                     }
                 </p>
+                if let Some(note) = &function.note { <p class="detail">{ format!("Note: {note}") }</p> }
                 { for function.counterexample.iter().map(counterexample) }
             </>
         })
@@ -142,7 +144,7 @@ fn account(verdict: Verdict, function: &FunctionCheck) -> String {
     let reason = function.reason.as_deref().unwrap_or_default();
     match (verdict, function.inputs) {
         (Verdict::Proved, _) => " keeps its meaning for all inputs".into(),
-        (Verdict::Differs, _) => ": the later code does what the earlier cannot".into(),
+        (Verdict::Differs, _) => ": the target does what the source cannot".into(),
         (_, Some(inputs)) => format!(" shows no difference on {inputs} inputs. No proof: {reason}"),
         _ => format!(": {reason}"),
     }

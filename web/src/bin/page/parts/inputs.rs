@@ -6,7 +6,7 @@ use crate::app::{App, Message};
 
 pub fn pane(app: &App) -> Html {
     let editor = |index| Html::VRef(app.desk.input(index).element().into());
-    let compares = app.draft.later.is_some();
+    let compares = app.draft.target.is_some();
     let title = if compares { "Before" } else { "Input" };
     html! {
         <div class="inputs">

@@ -1,9 +1,9 @@
 //! The panel under the editors: the verdict, and each diagnostic with a way to reach or remove it.
 
+use irpad_engine::link::Place;
 use irpad_engine::{Diagnostic, Finding, Listing, Location, PAGE_INPUT_LIMIT, Report, Subject};
 use irpad_web::outcome::{Kind, Outcome};
 use irpad_web::pipeline;
-use irpad_web::view::Place;
 use yew::prelude::*;
 
 use super::{checks, log};
@@ -11,7 +11,7 @@ use crate::app::{App, Message, Progress, Runs, Status};
 use crate::runner::Failure;
 
 const LISTED_PLACES: usize = 4;
-const DEEPEST_INDENT: u32 = 30;
+const MAX_INDENT: u32 = 30;
 
 pub fn pane(app: &App) -> Html {
     let not_run = html! { <span class="error">{ "No result" }</span> };
@@ -75,7 +75,7 @@ fn listing(app: &App, listing: &Listing) -> Html {
                 <>{ " " }<button class="position" aria-label={label} {onclick}>{ line }</button></>
             }
         });
-        let indent = "  ".repeat(answer.depth.min(DEEPEST_INDENT) as usize);
+        let indent = "  ".repeat(answer.depth.min(MAX_INDENT) as usize);
         html! { <p>{ indent }{ &answer.text }{ for places }</p> }
     });
     html! { <div class="listing"><h3>{ &listing.title }</h3>{ for lines }</div> }
@@ -172,7 +172,7 @@ fn introduction(app: &App, report: &Report, finding: &Finding) -> Html {
             html! { <button class="position" {onclick}>{ "introduced by " }{ &step.text }</button> }
         }
         None if finding.introduced_by.is_some() => html! { <span class="tag">{ "new" }</span> },
-        None if app.draft.later.is_some() => html! { <span class="tag">{ "also before" }</span> },
+        None if app.draft.target.is_some() => html! { <span class="tag">{ "also before" }</span> },
         None => html! { <span class="tag">{ "in the input" }</span> },
     }
 }

@@ -1,7 +1,7 @@
 //! The pane that shows the selected step: as code, a diff, a graph or a run.
 
+use irpad_engine::link::Tab;
 use irpad_engine::timeline::Filter;
-use irpad_web::view::Tab;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -9,11 +9,11 @@ use super::{choice, run};
 use crate::app::{App, Message};
 
 pub fn pane(app: &App) -> Html {
-    let view = &app.draft.view;
+    let (view, shown) = (&app.draft.view, app.draft.tab());
     let is_stale = app.outcome().is_none_or(|outcome| !outcome.has_run());
     let tabs =
-        Tab::ALL.map(|tab| (tab.name(), view.tab == tab, app.on_look(move |it| it.tab = tab)));
-    let is_of_module = view.tab == Tab::Graph && view.shows_points_to;
+        Tab::ALL.map(|tab| (name(tab), shown == tab, app.on_look(move |it| it.tab = Some(tab))));
+    let is_of_module = shown == Tab::Graph && view.shows_points_to;
     html! {
         <section class={classes!("output", is_stale.then_some("stale"))} aria-label="Output">
             <header>
@@ -25,7 +25,7 @@ pub fn pane(app: &App) -> Html {
                 <span class="actions">{ actions(app) }</span>
             </header>
             <div class="body">
-                if view.tab == Tab::Run { { run::panel(app) } }
+                if shown == Tab::Run { { run::panel(app) } }
                 { Html::VRef(app.desk.stage().into()) }
             </div>
         </section>
@@ -51,7 +51,7 @@ fn function_picker(app: &App) -> Html {
     });
     html! {
         <select aria-label="Function" {onchange}>
-            if app.draft.view.tab != Tab::Graph {
+            if app.draft.tab() != Tab::Graph {
                 <option value="" selected={outcome.function.is_none()}>{ "All functions" }</option>
             }
             <>{ for options }</>
@@ -87,7 +87,7 @@ fn actions(app: &App) -> Html {
     let button = |name, message: fn() -> Message| {
         html! { <button class="small" onclick={app.on(message)}>{ name }</button> }
     };
-    match view.tab {
+    match app.draft.tab() {
         Tab::Code | Tab::Run => html! {
             <>
                 { button("Copy", || Message::CopyOutput) }
@@ -113,5 +113,14 @@ fn actions(app: &App) -> Html {
                 </>
             }
         }
+    }
+}
+
+fn name(tab: Tab) -> &'static str {
+    match tab {
+        Tab::Code => "IR",
+        Tab::Diff => "Diff",
+        Tab::Graph => "Graph",
+        Tab::Run => "Run",
     }
 }

@@ -1,7 +1,8 @@
 //! The form that runs a function, and what the runs did.
 
+use irpad_engine::link::Trial;
 use irpad_engine::timeline::FunctionInfo;
-use irpad_web::trial::{Account, Trial};
+use irpad_web::account::Account;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 

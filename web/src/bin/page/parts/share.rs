@@ -6,7 +6,7 @@ use irpad_web::chore::Chore;
 use yew::prelude::*;
 
 use super::{choice, typed};
-use crate::app::{App, Export, LONGEST_LINK, Message, ReduceMessage, ShareMessage};
+use crate::app::{App, Export, MAX_LINK_LENGTH, Message, ReduceMessage, ShareMessage};
 
 /// The most characters that a message may have in each.
 const SERVICES: [(&str, usize); 3] = [("Discord", 2000), ("Slack", 4000), ("GitHub", 8000)];
@@ -55,7 +55,7 @@ fn length(app: &App) -> Html {
                 <li><b>{ link.len() }{ " characters" }</b></li>
                 { for SERVICES.map(service) }
             </ul>
-            if link.len() > LONGEST_LINK {
+            if link.len() > MAX_LINK_LENGTH {
                 <p class="error">{ "Browsers open no link this long. Save it as a file." }</p>
             }
             if is_local() {

@@ -2,15 +2,15 @@
 
 use std::cmp::Ordering;
 
+use irpad_engine::link::Place;
 use irpad_engine::{PipelineItem, Step};
-use irpad_web::view::Place;
 use yew::prelude::*;
 
 use super::checks;
 use crate::app::{App, Message};
 
 /// A shorter pipeline is shown whole.
-const MOST_UNFOLDED: usize = 6;
+const MAX_UNFOLDED: usize = 6;
 
 pub fn pane(app: &App) -> Html {
     let all = (0..app.items.len()).map(Place::Step);
@@ -60,7 +60,7 @@ fn is_foldable(app: &App, place: Place) -> bool {
         let is_observer = app.passes.iter().any(|it| it.name == step.pass && observes(&*it.group));
         !step.changed && is_silent && !is_observer
     };
-    app.items.len() > MOST_UNFOLDED
+    app.items.len() > MAX_UNFOLDED
         && place != selected(app)
         && step_at(app, place).is_some_and(is_idle)
 }
@@ -79,7 +79,7 @@ fn fold(app: &App, run: &[Place]) -> Html {
 
 fn row(app: &App, place: Place) -> Html {
     let is_selected = place == selected(app);
-    let compares = app.draft.later.is_some();
+    let compares = app.draft.target.is_some();
     let (name, facts) = match place {
         Place::Step(index) => {
             (html! { <code>{ &app.items[index].text }</code> }, step_facts(app, index))

@@ -9,7 +9,7 @@ use crate::app::{App, Message, ShareMessage};
 use crate::host;
 
 pub fn toolbar(app: &App) -> Html {
-    let compares = app.draft.later.is_some();
+    let compares = app.draft.target.is_some();
     let copy_link = app.on(|| Message::Share(ShareMessage::CopyLink));
     html! {
         <header class="toolbar">
@@ -41,7 +41,7 @@ pub fn way_out(app: &App) -> Html {
     let draft = &app.draft;
     html! {
         <header class="embedded">
-            <code class="title">{ if draft.later.is_some() { &draft.title } else { &draft.pipeline } }</code>
+            <code class="title">{ if draft.target.is_some() { &draft.title } else { &draft.pipeline } }</code>
             <button class="small" {onclick}>{ "Open in playground" }</button>
         </header>
     }

@@ -1,10 +1,11 @@
 //! The debug info of LLVM 3.7 to 3.9, whose links ran the other way: a unit listed its subprograms,
 //! and these and the global variables pointed at their functions and variables.
 
-use irpad_ir::metadata::schema::FieldType;
-use irpad_ir::metadata::{Attachment, Field, Metadata, Node, NodeId, NodeKind};
-use irpad_ir::{Const, ConstKind, Module, Name};
 use rustc_hash::FxHashMap;
+
+use crate::metadata::schema::FieldType;
+use crate::metadata::{Attachment, Field, Metadata, Node, NodeId, NodeKind};
+use crate::{Const, ConstKind, Module, Name};
 
 /// Fields that LLVM no longer has. Until the upgrade they are kept under keys from [`FIRST_OLD_KEY`].
 pub const OLD_FIELDS: [(NodeKind, &str); 10] = [

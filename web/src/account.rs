@@ -1,61 +1,16 @@
-//! Running a function from the page: what the user fills in, and what is shown of a run.
+//! What the page shows of a run.
 
 use std::collections::BTreeMap;
 
-use irpad_engine::timeline::FunctionInfo;
-use irpad_engine::{Buffer, Ending, Execution, Launch, Severity};
+use irpad_engine::{Buffer, Ending, Execution, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::constants::{ADDRESS, brief};
 
-/// Some seconds of work in a browser.
-const BUDGET: u64 = 300_000_000;
 /// Of the values that one instruction takes.
-const MOST_VALUES: usize = 4;
-const LONGEST_VALUE: usize = 120;
-const LONGEST_TEXT: usize = 20_000;
-
-/// The form. What is empty has its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Trial {
-    pub function: Option<String>,
-    pub arguments: Vec<String>,
-    pub global_size: String,
-    pub local_size: String,
-}
-
-impl Trial {
-    /// The chosen function, else `main`, else the first kernel, else the last that is no `@tgt`.
-    pub fn function<'a>(&self, all: &'a [FunctionInfo]) -> Option<&'a FunctionInfo> {
-        let named = |name: &str| all.iter().find(|function| function.name == name);
-        (self.function.as_deref().and_then(named))
-            .or_else(|| named("@main"))
-            .or_else(|| all.iter().find(|function| function.is_kernel))
-            .or_else(|| all.iter().rfind(|function| !function.name.starts_with("@tgt")))
-    }
-
-    pub fn launch(&self, function: &FunctionInfo) -> Result<Launch, String> {
-        let mut launch = Launch::default();
-        launch.function = Some(function.name.clone());
-        for (index, parameter) in function.parameters.iter().enumerate() {
-            let given = self.arguments.get(index).filter(|text| !text.trim().is_empty());
-            launch.arguments.push(given.unwrap_or(&parameter.example).clone());
-        }
-        if function.is_kernel {
-            launch.global_size = sizes(&self.global_size)?;
-            launch.local_size = sizes(&self.local_size)?;
-        }
-        (launch.trace, launch.budget) = (true, BUDGET);
-        Ok(launch)
-    }
-}
-
-fn sizes(text: &str) -> Result<Vec<u32>, String> {
-    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
-    let sizes = words.map(str::parse).collect::<Result<_, _>>();
-    sizes.map_err(|_| format!("'{text}' is not a size: give one to three numbers, such as 8,4"))
-}
+const MAX_VALUES: usize = 4;
+const MAX_VALUE_LENGTH: usize = 120;
+const MAX_TEXT_LENGTH: usize = 20_000;
 
 /// One run, made ready for the screen.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,8 +34,8 @@ pub struct Remark {
     /// The value's name. Without one, this is why the run stopped.
     pub name: Option<String>,
     pub text: String,
-    /// What the value of that name was in the earlier run, if that is something else.
-    pub earlier: Option<String>,
+    /// What the value of that name was in the source's run, if that is something else.
+    pub before: Option<String>,
 }
 
 impl Account {
@@ -106,16 +61,18 @@ impl Account {
         let ending = match (stop, run.ending, run.result) {
             (Some(stop), ..) => stop.message,
             (_, Ending::Exited(status), _) => format!("exits with status {status}"),
-            (.., Some(result)) => format!("returns {}", shortened(&result, LONGEST_TEXT)),
+            (.., Some(result)) => format!("returns {}", shortened(&result, MAX_TEXT_LENGTH)),
             _ => "returns".to_owned(),
         };
         remarks.extend(line.map(|line| Remark {
             line,
             name: None,
             text: ending.clone(),
-            earlier: None,
+            before: None,
         }));
-        run.buffers.iter_mut().for_each(|it| it.contents = shortened(&it.contents, LONGEST_TEXT));
+        run.buffers
+            .iter_mut()
+            .for_each(|it| it.contents = shortened(&it.contents, MAX_TEXT_LENGTH));
         let printed = [run.stdout, run.stderr].concat();
         Self {
             ending,
@@ -128,25 +85,25 @@ impl Account {
                     | Ending::Endless
             ),
             line,
-            printed: shortened(&String::from_utf8_lossy(&printed), LONGEST_TEXT),
+            printed: shortened(&String::from_utf8_lossy(&printed), MAX_TEXT_LENGTH),
             buffers: run.buffers,
             warnings: warnings.into_iter().map(|warning| warning.message).collect(),
             remarks,
         }
     }
 
-    /// If two runs end differently, the values that kept their names show where they part.
-    fn contrast_with(&mut self, earlier: &Self) {
+    /// If two runs end differently, marks each named value that differs between them.
+    fn contrast_with(&mut self, before: &Self) {
         if (&self.ending, &self.printed, &self.buffers)
-            == (&earlier.ending, &earlier.printed, &earlier.buffers)
+            == (&before.ending, &before.printed, &before.buffers)
         {
             return;
         }
-        let (old, new) = (earlier.named_values(), self.named_values());
+        let (old, new) = (before.named_values(), self.named_values());
         for (name, index) in new {
             let Some(&old) = old.get(&name) else { continue };
-            let (remark, text) = (&mut self.remarks[index], &earlier.remarks[old].text);
-            remark.earlier = (remark.text != *text).then(|| text.clone());
+            let (remark, text) = (&mut self.remarks[index], &before.remarks[old].text);
+            remark.before = (remark.text != *text).then(|| text.clone());
         }
     }
 
@@ -174,19 +131,19 @@ fn values(run: &Execution) -> Vec<Remark> {
         let list = |values: &[&str]| {
             values
                 .iter()
-                .map(|it| shortened(&brief(it), LONGEST_VALUE))
+                .map(|it| shortened(&brief(it), MAX_VALUE_LENGTH))
                 .collect::<Vec<_>>()
                 .join(", ")
         };
         let count = values.len();
-        let text = match count <= MOST_VALUES {
+        let text = match count <= MAX_VALUES {
             true => list(&values),
             false => {
-                let (first, last) = (list(&values[..MOST_VALUES - 1]), list(&values[count - 1..]));
+                let (first, last) = (list(&values[..MAX_VALUES - 1]), list(&values[count - 1..]));
                 format!("{first}, …, {last} ({count} times)")
             }
         };
-        Remark { line, name: Some(name.clone()), text, earlier: None }
+        Remark { line, name: Some(name.clone()), text, before: None }
     };
     taken.into_iter().map(remark).collect()
 }
@@ -195,16 +152,5 @@ fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::sizes;
-
-    #[test]
-    fn sizes_are_numbers() {
-        assert_eq!(sizes("8, 4"), Ok(vec![8, 4]));
-        assert!(sizes("8x4").unwrap_err().contains("'8x4' is not a size"));
     }
 }

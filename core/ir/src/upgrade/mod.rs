@@ -1,19 +1,18 @@
-//! What old releases left unsaid, and LLVM 14 has to be told.
+//! Brings the forms of old releases up to LLVM 14's, as LLVM's AutoUpgrade does. A reader calls it.
 
-pub mod debug_info;
+mod debug_info;
 
-use irpad_ir::attributes::{AttrKind, AttrList, Attribute, Key, Payload};
-use irpad_ir::{CastOp, Const, ConstKind, GlobalKind, IdMap, InlineAsm, Module, Op, Remap, Type};
-
-use super::Evidence;
+use crate::attributes::{AttrKind, AttrList, Attribute, Key, Payload};
+use crate::{CastOp, Const, ConstKind, GlobalKind, IdMap, InlineAsm, Module, Op, Remap, Type};
+pub use debug_info::{FIRST_OLD_KEY, OLD_FIELDS};
 
 /// What can be upgraded only once the whole module is there.
-pub fn module(module: &mut Module, evidence: Evidence) {
+pub fn module(module: &mut Module, is_before_3_7: bool) {
     for name in ["llvm.global_ctors", "llvm.global_dtors"] {
         add_structor_data(module, name);
     }
     debug_info::upgrade(module);
-    if evidence.before_3_7 {
+    if is_before_3_7 {
         SpaceCasts::default().apply(module);
         for function in module.definitions() {
             let mut editor = module.edit(function);

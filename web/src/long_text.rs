@@ -5,7 +5,7 @@ use serde::de::{Deserializer, Error};
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::JsString;
 
-const MOST_BYTES_PER_UNIT: usize = 3;
+const MAX_BYTES_PER_UNIT: usize = 3;
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,7 +34,7 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String,
     };
     let (mut bytes, mut units) = (Vec::new(), 0);
     // The first round is the only one for ASCII.
-    for bytes_per_unit in [1, MOST_BYTES_PER_UNIT] {
+    for bytes_per_unit in [1, MAX_BYTES_PER_UNIT] {
         let (start, rest) = (bytes.len(), text.slice(units, text.length()));
         bytes.resize(start + bytes_per_unit * rest.length() as usize, 0);
         let progress = TextEncoder::new().encode_into(&rest, &mut bytes[start..]);

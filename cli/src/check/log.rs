@@ -7,9 +7,9 @@ use irpad_engine::log::{self, Examination, Log, Outcome, Reader, Step};
 use irpad_engine::{INPUT_LIMIT, Verdict};
 use serde_json::json;
 
-use crate::Failure;
-use crate::arguments::Check;
-use crate::check::{counted, misuse, step_lines};
+use super::arguments::Check;
+use super::lines::{counted, print, step_lines};
+use crate::failure::{Failure, misuse};
 use crate::files::{self, Source, Stream};
 
 pub enum Opened {
@@ -28,7 +28,7 @@ pub fn open(arguments: &Check) -> Result<Opened, Failure> {
         (Some(first), rest @ [_, _, ..]) => [&[first.to_owned()], rest].concat(),
         (_, rest) => {
             let mut stream = Stream::open(first)?;
-            if !rest.is_empty() || !log::is_log(&stream.peek(log::SNIFF_LENGTH)?) {
+            if !rest.is_empty() || !log::is_log(stream.peek(log::SNIFF_LENGTH)?) {
                 return Ok(Opened::Source(stream.read_all()?));
             }
             stream.for_each_chunk(|chunk| reader.feed(chunk))?;
@@ -61,8 +61,7 @@ pub fn check(log: &Log, arguments: &Check) -> Result<(), Failure> {
         return Err(misuse(&format!("there is no step {step}: the log has {steps}")));
     }
     let budget = arguments.budget.unwrap_or(log::STEP_BUDGET);
-    let mut request = arguments.input.request();
-    request.disable_undef_input = arguments.disable_undef_input;
+    let request = arguments.request();
     let is_wanted = |(number, step): &(usize, &Step)| match arguments.step {
         Some(wanted) => *number == wanted,
         None => step.changed,
@@ -114,10 +113,6 @@ fn extract(log: &Log, number: usize, folder: &Path) -> Result<(), Failure> {
     made.map_err(|error| Failure::Message(format!("cannot make {}: {error}", folder.display())))?;
     let [before, after] = ["before.ll", "after.ll"].map(|name| folder.join(name));
     files::write_together([(&*before, pair.before.as_bytes()), (&*after, pair.after.as_bytes())])
-}
-
-fn print(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
-    files::write(None, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
 }
 
 /// Of hundreds of steps, only the functions that did not pass, or took a liberty, are worth a line of their own.

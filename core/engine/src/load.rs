@@ -1,0 +1,64 @@
+//! The one way from bytes to a module: parsed, upgraded and verified.
+
+use irpad_ir::{self as ir, Module, Span};
+use tiny_sort::stable::sort_by_key;
+
+use crate::locate::{Locator, convert};
+use crate::{Diagnostic, INPUT_LIMIT, LLVM_VERSIONS, Pointers, Request, Subject};
+
+/// The module, if it is valid, and all that the parser and the verifier say of it.
+pub fn load(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
+    let (module, mut diagnostics) = parse(source, request);
+    if let Some(module) = &module {
+        diagnostics.extend(ir::verify(module));
+        sort_by_key(&mut diagnostics, |diagnostic| diagnostic.span.start);
+    }
+    (module.filter(|_| !diagnostics.iter().any(ir::Diagnostic::is_error)), diagnostics)
+}
+
+/// [`load`] without the verifier, so the module may be invalid.
+pub fn parse(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
+    if source.len() > INPUT_LIMIT {
+        let message =
+            format!("the input is larger than {} MB, which is irpad's limit", INPUT_LIMIT >> 20);
+        return (None, vec![ir::Diagnostic::error(Span::default(), message)]);
+    }
+    let mut options = irpad_syntax::Options::default();
+    options.fragment = request.fragment;
+    options.llvm_version =
+        request.llvm_version.map(|v| v.clamp(*LLVM_VERSIONS.start(), *LLVM_VERSIONS.end()));
+    options.pointers = request.pointers.map(|pointers| match pointers {
+        Pointers::Typed => ir::Pointers::Typed,
+        Pointers::Opaque => ir::Pointers::Opaque,
+    });
+    let parsed = irpad_syntax::parse(source, options);
+    (parsed.module, parsed.diagnostics)
+}
+
+/// Two modules, if both are valid, and all that is said of them. No pipeline is run.
+pub fn load_pair(
+    before: &[u8],
+    after: &[u8],
+    request: &Request,
+) -> (Option<[Module; 2]>, Vec<Diagnostic>) {
+    let mut all = Vec::new();
+    let [before, after] =
+        [(before, Subject::Source), (after, Subject::LaterSource)].map(|(source, subject)| {
+            let ((module, diagnostics), mut locator) =
+                (load(source, request), Locator::new(source));
+            all.extend(diagnostics.into_iter().map(|it| convert(it, subject, &mut locator)));
+            module
+        });
+    (before.zip(after).map(|(before, after)| with_one_layout([before, after])), all)
+}
+
+/// A paste that lacks a data layout is for the same target as the one that it is compared with.
+fn with_one_layout(mut modules: [Module; 2]) -> [Module; 2] {
+    if let Some(bare) = modules.iter().position(|it| it.data_layout().text().is_empty())
+        && !modules[1 - bare].data_layout().text().is_empty()
+    {
+        let layout = modules[1 - bare].data_layout().clone();
+        modules[bare].set_data_layout(layout);
+    }
+    modules
+}
