@@ -158,6 +158,7 @@ pub trait Word: Clone {
     }
 
     /// A constant of the same width.
+    #[inline]
     fn like(&self, value: i64) -> Self {
         self.constant(ApInt::from_i64(self.width(), value))
     }
@@ -227,6 +228,11 @@ impl Word for ApInt {
     fn with_sign(&self, is_negative: bool) -> Self {
         let flips = is_negative != self.is_negative();
         if flips { self.xor(&Self::signed_min(self.width())) } else { self.clone() }
+    }
+
+    #[inline]
+    fn equals(&self, other: &Self) -> bool {
+        self == other
     }
 
     fn product_overflows(&self, other: &Self, signed: bool) -> bool {

@@ -1,7 +1,7 @@
 //! The floating-point instructions and intrinsics, with fast-math flags and denormal modes.
 
 use irpad_ir::BinaryOp::{self, FAdd, FDiv, FMul, FSub, Or};
-use irpad_ir::FloatPredicate::{self, Oeq, Ogt, Olt};
+use irpad_ir::FloatPredicate::{self, Ogt, Olt};
 use irpad_ir::{ApInt, CastOp, Flags, FloatKind, IntPredicate, Intrinsic};
 use smallvec::SmallVec;
 
@@ -150,21 +150,23 @@ pub(crate) fn min_max<W: Word>(
 ) -> W {
     let (kind, x) = (it.kind(), [operand(d, it, a), operand(d, it, b)]);
     let [a, b] = &x;
-    let (is_tie, a_is_nan, b_is_nan) =
-        (a.compare_floats(kind, Oeq, b), a.is_in(kind, NAN), b.is_in(kind, NAN));
+    let (are_zeros, a_is_nan, b_is_nan) =
+        (a.is_in(kind, ZERO) & b.is_in(kind, ZERO), a.is_in(kind, NAN), b.is_in(kind, NAN));
     let has_better_sign = if is_max { b.is_negative() } else { a.is_negative() };
     let a_wins =
-        a.compare_floats(kind, if is_max { Ogt } else { Olt }, b) | is_tie & has_better_sign;
-    let mut number = W::select(a_wins | b_is_nan, a, b);
+        a.compare_floats(kind, if is_max { Ogt } else { Olt }, b) | are_zeros & has_better_sign;
+    let mut chosen = W::select(a_wins | b_is_nan, a, b);
     let mut gives_nan = if nan == Nan::Wins { a_is_nan | b_is_nan } else { a_is_nan & b_is_nan };
     if nan == Nan::LosesIfQuiet && it.release < FOLLOWS_IEEE_MINNUM {
-        number = with_any_sign_if(d, is_tie & !a.equals(b), number);
+        chosen = with_any_sign_if(d, are_zeros & !a.equals(b), chosen);
     } else if nan == Nan::LosesIfQuiet {
         let signals = a.is_in(kind, SIGNALLING) | b.is_in(kind, SIGNALLING);
         gives_nan = gives_nan | signals & !d.choose(Freedom::Signalling, signals, &x, 1).is_zero();
     }
-    let chosen = W::select(gives_nan, &quieted(kind, &W::select(a_is_nan, a, b)), &number);
-    let chosen = d.any_nan(chosen, kind, &x, kind);
+    if !gives_nan.is_never() {
+        let nan = quieted(kind, &W::select(a_is_nan, a, b));
+        chosen = d.any_nan(W::select(gives_nan, &nan, &chosen), kind, &x, kind);
+    }
     let chosen = output(d, kind, chosen);
     fast_math(d, it.flags, kind, chosen)
 }
@@ -309,8 +311,13 @@ fn flushed<W: Word>(mode: Flush, when: W::Condition, a: W) -> W {
 
 /// Towards zero, and whether that fits.
 fn to_int<W: Word>(kind: FloatKind, a: &W, width: u32, signed: bool) -> (W, W::Condition) {
-    let fits = !ieee(Function::FitsInt { width, signed }, kind, a).is_zero();
-    (ieee(Function::ToInt { width, signed }, kind, a), fits)
+    let int = ieee(Function::ToInt { width, signed }, kind, a);
+    // What does not fit gives zero.
+    let is_zero = int.is_zero();
+    if is_zero.is_never() {
+        return (int, !is_zero);
+    }
+    (int, !ieee(Function::FitsInt { width, signed }, kind, a).is_zero())
 }
 
 fn ieee<W: Word>(function: Function, kind: FloatKind, a: &W) -> W {

@@ -18,7 +18,7 @@ pub fn binary<W: Word>(
     if is_division(op) {
         d.undefined_if(b.is_zero(), "it divides by zero");
     }
-    if matches!(op, SDiv | SRem) {
+    if matches!(op, SDiv | SRem) && !b.is_negative().is_never() {
         let overflows = a.equals(&limit(a, true, true)) & b.equals(&b.like(-1));
         d.undefined_if(overflows, "the signed division overflows");
     }

@@ -12,7 +12,7 @@ pub mod integers;
 mod intrinsics;
 pub mod softfloat;
 
-use irpad_ir::{CastOp, Family, Flags, FloatKind, Intrinsic, Module, Op, Step, Type};
+use irpad_ir::{CastOp, Family, Flags, FloatKind, Intrinsic, Module, Op, Step, Type, TypeKind};
 
 pub use domain::{Condition, Denormals, Domain, Flush, Freedom, Word};
 pub use ieee::{Function, Ieee};
@@ -56,13 +56,16 @@ impl Operation {
         result: Type,
     ) -> Option<Self> {
         let types = &module.types;
-        let number = |ty| match types.float_kind(types.scalar(ty)) {
-            Some(FloatKind::PpcFp128) => None,
-            Some(kind) => Some(Number::Float(kind)),
-            None => types.int_width(types.scalar(ty)).map(Number::Int),
+        let number = |ty| match types[types.scalar(ty)] {
+            TypeKind::Int(width) => Some(Number::Int(width)),
+            TypeKind::Float(kind) if kind != FloatKind::PpcFp128 => Some(Number::Float(kind)),
+            _ => None,
         };
         let operand = number(first)?;
-        let result = number(result).or_else(|| number(*types.fields(result)?.last()?))?;
+        let result = match result {
+            same if same == first => operand,
+            _ => number(result).or_else(|| number(*types.fields(result)?.last()?))?,
+        };
         Some(Self { opcode, flags, operand, result, release: module.dialect().version })
     }
 
