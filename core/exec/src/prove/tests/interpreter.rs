@@ -1,5 +1,5 @@
-//! The prover and the interpreter were written apart. On small integers, they must agree on the
-//! result of every operation for all operands.
+//! Terms and `ApInt`s are two kinds of word for one semantics. On small integers, the prover and
+//! the interpreter must agree on the result of every operation for all operands.
 
 use irpad_ir::Module;
 
@@ -101,6 +101,7 @@ fn intrinsics() {
         call(name, ", i1 false");
         call(name, ", i1 true");
     }
+    call("clmul.i3", ", i3 %b");
     call("ctpop.i3", "");
     call("bitreverse.i3", "");
     call("fshl.i3", ", i3 5, i3 %b");
