@@ -422,3 +422,56 @@ fn the_command_line_takes_a_log_a_series_or_a_folder() {
     assert_eq!(check(&["."]), guilty);
     assert_eq!(check(&["k_1_in.ll", "k_2_a.ll", "k_10_b.ll"]), guilty);
 }
+
+#[test]
+fn igc_dumps_are_read_as_they_are() {
+    let steps = |dumps: &[(&str, &str)]| {
+        let names: Vec<_> =
+            dumps.iter().map(|it| format!("OCL_asm0123456789abcdef_{}.ll", it.0)).collect();
+        let mut reader = Reader::new(irpad_engine::INPUT_LIMIT);
+        for at in Reader::order(&names.iter().map(String::as_str).collect::<Vec<_>>()) {
+            reader.add_file(&names[at], dumps[at].1.as_bytes());
+        }
+        let steps = reader.finish().summary().steps.clone();
+        steps.into_iter().map(|it| format!("{} {}", it.pass, it.changed)).collect::<Vec<_>>()
+    };
+    let [old, new] = [HALF, WRONG_HALF].map(|code| format!("target triple = \"spir64\"\n{code}"));
+    let stages =
+        ["codegen", "AfterMSAA16bitPayload", "novel", "beforeUnification", "afterUnification"];
+    assert_eq!(
+        steps(&stages.map(|name| (name, &*old))),
+        ["afterUnification false", "AfterMSAA16bitPayload false", "codegen false"]
+    );
+    let (same, blocks) =
+        (format!("{HALF}Printing <null> Function\n"), "; Loop:\nbody:\n  br label %body\n");
+    let passes = [
+        ("0000_A", &*old),
+        ("0001_Inline", &same),
+        ("0002_Rotate", blocks),
+        ("0003_B", &new),
+        ("codegen", &new),
+    ];
+    assert_eq!(steps(&passes), ["0001_Inline false", "0002_Rotate + 0003_B true"]);
+}
+
+#[test]
+fn data_layouts_matter_only_where_the_code_depends_on_them() {
+    let verdict = |layouts: [&str; 2], body: &str| {
+        let [before, after] = layouts.map(|layout| {
+            format!(
+                "target datalayout = \"{layout}\"\ndefine ptr @f(ptr %p) {{\n{body}\nret ptr %q\n}}"
+            )
+        });
+        let request = irpad_engine::Request::default();
+        irpad_engine::check_against(before.as_bytes(), after.as_bytes(), &request, 100_000)
+            .verdict
+            .unwrap()
+    };
+    let (load, field) =
+        ("%q = load ptr, ptr %p, align 8", "%q = getelementptr {i8, i64}, ptr %p, i32 0, i32 1");
+    assert_eq!(verdict(["e", "e-n8:16:32-p7:32:32"], field), Verdict::Proved);
+    assert_eq!(verdict(["i64:32", "i64:64"], load), Verdict::Proved);
+    assert_eq!(verdict(["i64:32", "i64:64"], field), Verdict::Unknown);
+    assert_eq!(verdict(["e", "E"], load), Verdict::Unknown);
+    assert_eq!(verdict(["e", "p:32:32"], load), Verdict::Unknown);
+}

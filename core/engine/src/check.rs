@@ -9,7 +9,7 @@ use crate::interpret::replay::replay;
 use crate::load::load_pair;
 use crate::log::doubt;
 use crate::run::Run;
-use crate::{Diagnostic, Replay, Request, Step};
+use crate::{Diagnostic, Launch, Replay, Request, Step};
 
 /// The steps that the check of one function may take unless more are asked for: a second or two.
 pub const CHECK_BUDGET: u64 = 20_000_000;
@@ -140,6 +140,10 @@ pub struct Counterexample {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub replay: Option<Box<Replay>>,
+    /// Of a kernel: [`interpret`](crate::interpret) repeats each side's run with this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub launch: Option<Box<Launch>>,
 }
 
 impl std::fmt::Display for Verdict {
@@ -275,7 +279,8 @@ fn function_check(
         exec::Verdict::Added => (None, Some("only the target defines it".to_owned())),
     };
     let counterexample = example.map(
-        |exec::Counterexample { arguments, memory, calls, source, target, liberty }| {
+        |exec::Counterexample { arguments, memory, calls, source, target, liberty, launch }| {
+            let launch = launch.map(|it| kernel_launch(&check.name, it).into());
             let liberty = liberty.map(|it| it.to_string());
             Counterexample {
                 arguments,
@@ -285,6 +290,7 @@ fn function_check(
                 after: target,
                 liberty,
                 replay,
+                launch,
             }
         },
     );
@@ -297,4 +303,19 @@ fn function_check(
         inputs,
         counterexample,
     })
+}
+
+fn kernel_launch(
+    name: &str,
+    exec::KernelLaunch { range, arguments }: exec::KernelLaunch,
+) -> Launch {
+    let [global_size, local_size] = [range.global_size, range.local_size]
+        .map(|size| size[..range.dimensions as usize].to_vec());
+    Launch {
+        function: Some(name.to_owned()),
+        arguments,
+        global_size,
+        local_size,
+        ..Launch::default()
+    }
 }

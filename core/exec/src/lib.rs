@@ -31,8 +31,8 @@ mod value;
 mod world;
 
 pub use check::{
-    Counterexample, Descent, FunctionCheck, Liberty, Method, Options, Rerun, RerunEnding, Reruns,
-    Verdict, check_modules, check_pairs,
+    Counterexample, Descent, FunctionCheck, KernelLaunch, Liberty, Method, Options, Rerun,
+    RerunEnding, Reruns, Verdict, check_modules, check_pairs,
 };
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::Limits;

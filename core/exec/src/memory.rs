@@ -30,6 +30,8 @@ pub enum Storage {
     Global(GlobalId),
     Stack,
     Heap,
+    /// Holds the allocas of several work-items, after a GPU's compiler has lowered them.
+    Private,
     Function(GlobalId),
     Block(GlobalId, Block),
 }

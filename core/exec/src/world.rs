@@ -38,8 +38,7 @@ pub enum Callee {
 pub enum Reply {
     Return(Val),
     Unwind(Exception),
-    /// Suspends the thread, as a barrier does. When it runs on it makes the call again, and
-    /// [`Thread::was_paused`] tells the two apart.
+    /// Suspends the thread, as a barrier does. When it runs on it makes the call again.
     Pause,
 }
 

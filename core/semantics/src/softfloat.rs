@@ -63,7 +63,11 @@ pub fn convert_rounding(from: FloatKind, to: FloatKind, bits: &ApInt, round: Rou
 
 /// `a * b + c`, rounded once.
 pub fn fused(kind: FloatKind, a: &ApInt, b: &ApInt, c: &ApInt) -> ApInt {
-    in_format!(kind, F => encode(decode::<F>(a).mul_add(decode(b), decode(c)).value))
+    fused_rounding(kind, [a, b, c], Round::NearestTiesToEven)
+}
+
+pub fn fused_rounding(kind: FloatKind, [a, b, c]: [&ApInt; 3], round: Round) -> ApInt {
+    in_format!(kind, F => encode(decode::<F>(a).mul_add_r(decode(b), decode(c), round).value))
 }
 
 pub fn to_whole(kind: FloatKind, bits: &ApInt, round: Round) -> ApInt {

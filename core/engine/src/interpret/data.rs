@@ -16,7 +16,7 @@ pub struct Launch {
     pub arguments: Vec<String>,
     /// A kernel's work-items in up to three dimensions. By default, one group.
     pub global_size: Vec<u32>,
-    /// The work-items of each group. By default, all of them.
+    /// The work-items of each group. By default, those that the kernel requires, or else all.
     pub local_size: Vec<u32>,
     /// Fill in [`Execution::trace`].
     pub trace: bool,

@@ -13,8 +13,9 @@ use super::Launch;
 pub fn prepare(module: &mut Module, launch: &Launch) -> Result<(GlobalId, Entry), String> {
     let function = choose_function(module, launch.function.as_deref())?;
     let has_range = !launch.global_size.is_empty() || !launch.local_size.is_empty();
-    let entry = if has_range || is_kernel(module, function) {
-        Entry::Kernel(arguments(module, function, &launch.arguments)?, range(launch)?)
+    let entry = if has_range || module.is_kernel(function) {
+        let range = range(launch, module.required_local_size(function))?;
+        Entry::Kernel(arguments(module, function, &launch.arguments)?, range)
     } else if is_c_main(module, function) {
         Entry::Main(
             ["main".to_owned()].into_iter().chain(launch.arguments.iter().cloned()).collect(),
@@ -43,7 +44,11 @@ fn choose_function(module: &Module, wanted: Option<&str>) -> Result<GlobalId, St
             similar.unwrap_or_default()
         ));
     }
-    let kernels: Vec<_> = defined.iter().copied().filter(|&id| is_kernel(module, id)).collect();
+    // IGC adds an empty kernel to hang its symbol table on.
+    let is_kernel = |&id: &GlobalId| {
+        module.is_kernel(id) && module.global_name(id) != b"Intel_Symbol_Table_Void_Program"
+    };
+    let kernels: Vec<_> = defined.iter().copied().filter(is_kernel).collect();
     match (&kernels[..], &defined[..]) {
         (&[only], _) | (_, &[only]) => Ok(only),
         (_, []) => Err("the module defines no function".to_owned()),
@@ -55,11 +60,6 @@ fn choose_function(module: &Module, wanted: Option<&str>) -> Result<GlobalId, St
             ))
         }
     }
-}
-
-pub fn is_kernel(module: &Module, function: GlobalId) -> bool {
-    let convention = module.global(function).as_function().and_then(|it| it.convention);
-    convention.is_some_and(|name| module.names[name].ends_with(b"_kernel"))
 }
 
 pub fn is_c_main(module: &Module, function: GlobalId) -> bool {
@@ -74,12 +74,15 @@ pub fn is_c_main(module: &Module, function: GlobalId) -> bool {
         }
 }
 
-fn range(launch: &Launch) -> Result<Range, String> {
+fn range(launch: &Launch, required: Option<[u32; 3]>) -> Result<Range, String> {
     let or = |first: &[u32], second: &[u32]| {
         if first.is_empty() { second.to_vec() } else { first.to_vec() }
     };
-    let (global, local) =
-        (or(&launch.global_size, &launch.local_size), or(&launch.local_size, &launch.global_size));
+    let required = required
+        .as_ref()
+        .map_or(&[][..], |size| &size[..=size.iter().rposition(|&length| length > 1).unwrap_or(0)]);
+    let local = or(&launch.local_size, required);
+    let (global, local) = (or(&launch.global_size, &local), or(&local, &launch.global_size));
     let dimensions = global.len().max(local.len()).max(1);
     let [global_size, local_size] =
         [global, local].map(|size| [0, 1, 2].map(|axis| size.get(axis).copied().unwrap_or(1)));
@@ -97,7 +100,8 @@ fn arguments(
     function: GlobalId,
     texts: &[String],
 ) -> Result<Vec<Argument>, String> {
-    let params = module.signature(function).params.to_vec();
+    let params =
+        module.signature(function).params[..module.explicit_param_count(function)].to_vec();
     let name = Printer::new(module).global_text(function);
     if params.len() != texts.len() {
         let types: Vec<_> = params.iter().map(|&ty| module.type_text(ty)).collect();

@@ -1,61 +1,133 @@
 //! A series of whole modules, such as the .ll files of an IGC shader dump.
 
 use irpad_ir::{GlobalId, Module};
+use rustc_hash::FxHashSet;
 
 use super::doubt::Doubt;
-use super::store::Text;
-use super::{Change, Log, Step, Unread};
+use super::store::{Store, Text};
+use super::words::{lines, same_but_for_slots};
+use super::{Change, Log, Skipped, Step, Unread};
 use crate::Request;
 use crate::load::load_pair;
 use crate::text::escape_invalid_bytes;
 
-/// The dumps that IGC names after a stage and gives no number, in the order of the stages.
-const IGC_STAGES: [&str; 5] =
-    ["beforeUnification", "afterUnification", "optimized", "push_analysis", "codegen"];
+/// The dumps that IGC gives no number, in the order in which it writes them.
+const IGC_STAGES: [&str; 6] = [
+    "beforeUnification",
+    "afterUnification",
+    "AfterMSAA16bitPayload",
+    "optimized",
+    "push_analysis",
+    "codegen",
+];
 
 #[derive(Default)]
-pub struct Files(Vec<(String, Text, usize)>);
+pub struct Files(Vec<File>);
+
+struct File {
+    name: String,
+    text: Text,
+    /// How many files before it were too large.
+    gaps: usize,
+    /// After a call-graph pass IGC dumps bare functions, and after a loop pass only some blocks.
+    is_partial: bool,
+}
 
 impl Files {
     pub fn add(&mut self, name: &str, bytes: &[u8], limit: usize, log: &mut Log) {
         if bytes.len() > limit {
             log.summary.skipped.too_large += 1;
-            let unread = Unread { name: name.to_owned(), steps_before: self.steps() };
+            let unread =
+                Unread { name: name.to_owned(), steps_before: self.steps(&log.store).0.len() };
             log.summary.first_unread.get_or_insert(unread);
             return;
         }
         let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let text = log.store.keep(without_heading(bytes));
-        let name = name.strip_suffix(".ll").unwrap_or(name).to_owned();
-        self.0.push((name, text, log.summary.skipped.too_large));
-    }
-
-    fn steps(&self) -> usize {
-        self.0.windows(2).filter(|pair| shader(&pair[0].0) == shader(&pair[1].0)).count()
+        let (name, bytes) = (name.strip_suffix(".ll").unwrap_or(name), without_heading(bytes));
+        let is_partial = is_of_pass(name) && !lines(bytes).any(|it| it.starts_with(b"target "));
+        let (text, gaps) = (log.store.keep(bytes), log.summary.skipped.too_large);
+        self.0.push(File { name: name.to_owned(), text, gaps, is_partial });
     }
 
     pub fn finish(self, log: &mut Log) {
-        let Some((first, ..)) = self.0.first() else { return };
-        let is_shared = |end: &usize| {
-            self.0.iter().all(|(name, ..)| name.len() > *end && name.starts_with(&first[..*end]))
-        };
-        let ends = first.match_indices('_').map(|(at, _)| at + 1);
-        let shared = ends.take_while(is_shared).last().unwrap_or(0);
-        for ((old_name, before, gaps), (name, after, more)) in self.0.iter().zip(&self.0[1..]) {
-            if shader(old_name) != shader(name) {
-                log.summary.skipped.first += 1;
-                continue;
-            }
-            let (pass, changed) = (name[shared..].to_owned(), before != after);
-            log.summary.steps.push(Step {
-                pass,
-                function: None,
-                changed,
-                hidden_passes: more - gaps,
-            });
-            log.changes.push(Change::Files([*before, *after]));
+        let (steps, skipped) = self.steps(&log.store);
+        for (step, texts) in steps {
+            log.summary.steps.push(step);
+            log.changes.push(Change::Files(texts));
         }
+        log.summary.skipped.first += skipped.first;
+        log.summary.skipped.unreadable += skipped.unreadable;
     }
+
+    /// A partial dump cannot be made into a module, as its attributes and metadata are only numbers.
+    /// Unless it shows that nothing changed, its pass shares a step with the next whole dump's.
+    fn steps(&self, store: &Store) -> (Vec<(Step, [Text; 2])>, Skipped) {
+        let (mut steps, mut skipped, shared) =
+            (Vec::new(), Skipped::default(), self.shared_prefix());
+        for (index, series) in self.0.chunk_by(|a, b| is_one_series(&a.name, &b.name)).enumerate() {
+            let whole: Vec<_> = (0..series.len()).filter(|&at| !series[at].is_partial).collect();
+            let span = whole.first().zip(whole.last()).map_or(0, |(first, last)| last - first + 1);
+            skipped.first += usize::from(index > 0 && span > 0);
+            skipped.unreadable += series.len() - span;
+            for ends in whole.windows(2) {
+                let (before, after) = (&series[ends[0]], &series[ends[1]]);
+                let (changed, mut passes) = (before.text != after.text, Vec::new());
+                let step = |pass, changed, hidden_passes| Step {
+                    pass,
+                    function: None,
+                    changed,
+                    hidden_passes,
+                };
+                for file in &series[ends[0] + 1..ends[1]] {
+                    let pass = &file.name[shared..];
+                    if !changed
+                        || passes.is_empty() && repeats(&store[file.text], &store[before.text])
+                    {
+                        steps.push((step(pass.to_owned(), false, 0), [before.text; 2]));
+                    } else {
+                        passes.push(pass);
+                    }
+                }
+                passes.push(&after.name[shared..]);
+                let step = step(passes.join(" + "), changed, after.gaps - before.gaps);
+                steps.push((step, [before.text, after.text]));
+            }
+        }
+        (steps, skipped)
+    }
+
+    /// The length of the words that all names start with.
+    fn shared_prefix(&self) -> usize {
+        let first = self.0.first().map_or("", |file| &file.name);
+        let is_shared = |&end: &usize| {
+            self.0.iter().all(|it| it.name.len() > end && it.name.starts_with(&first[..end]))
+        };
+        first.match_indices('_').map(|(at, _)| at + 1).take_while(is_shared).last().unwrap_or(0)
+    }
+}
+
+/// Whether a dump of bare functions shows them as a module has them.
+fn repeats(dump: &[u8], module: &[u8]) -> bool {
+    let functions = |text| {
+        let (mut all, mut open) = (Vec::new(), Vec::new());
+        for line in lines(text) {
+            if line.starts_with(b"; Function Attrs") || line.starts_with(b"declare ") {
+                open.clear();
+            }
+            let is_start = line.starts_with(b"; Function Attrs") || line.starts_with(b"define ");
+            if is_start || !open.is_empty() {
+                // The comment on a label lists its predecessors in an order that is not kept.
+                let code = line.split(|&byte| byte == b';').next().filter(|_| !is_start);
+                open.extend(code.unwrap_or(line));
+            }
+            if line.starts_with(b"}") {
+                all.push(std::mem::take(&mut open));
+            }
+        }
+        all
+    };
+    let (shown, known) = (functions(dump), functions(module));
+    !shown.is_empty() && shown.iter().all(|it| known.iter().any(|old| same_but_for_slots(it, old)))
 }
 
 /// IGC heads each file with its name between two rules.
@@ -79,23 +151,40 @@ fn shader(name: &str) -> Option<&str> {
     hash.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(hash)
 }
 
+/// Whether IGC wrote the dump after one pass: its number follows the hash.
+fn is_of_pass(name: &str) -> bool {
+    let rest = shader(name).and_then(|hash| name.split_once(hash));
+    let is_number = |word: &str| word.len() >= 4 && word.bytes().all(|it| it.is_ascii_digit());
+    rest.is_some_and(|it| it.1.split('_').rev().skip(1).any(is_number))
+}
+
+fn stage(name: &str) -> Option<usize> {
+    let name = name.strip_suffix(".ll").unwrap_or(name);
+    IGC_STAGES.iter().position(|stage| name.strip_suffix(stage).is_some_and(|it| it.ends_with('_')))
+}
+
+/// Nothing tells when IGC wrote a dump that has no number and is not a known stage.
+fn has_no_place(name: &str) -> bool {
+    shader(name).is_some() && !is_of_pass(name) && stage(name).is_none()
+}
+
+fn is_one_series(name: &str, next: &str) -> bool {
+    shader(name) == shader(next) && !has_no_place(name) && !has_no_place(next)
+}
+
 pub fn order(names: &[&str]) -> Vec<usize> {
     // A .visa.ll is a listing of IR among the vISA that was made of it.
     let is_module = |name: &str| name.ends_with(".ll") && !name.ends_with(".visa.ll");
-    let stage =
-        |name: &str| IGC_STAGES.iter().position(|stage| name.ends_with(&format!("_{stage}.ll")));
-    let has_passes = |hash| {
-        names.iter().any(|&name| is_module(name) && shader(name) == hash && stage(name).is_none())
-    };
+    let of_passes = names.iter().filter(|name| is_module(name) && is_of_pass(name));
+    let with_passes: FxHashSet<_> = of_passes.map(|name| shader(name)).collect();
     // The dumps of the stages repeat those of single passes, and have no place among them.
-    let is_repeat =
-        |name| stage(name) > Some(0) && shader(name).is_some() && has_passes(shader(name));
+    let is_repeat = |name| stage(name) > Some(0) && with_passes.contains(&shader(name));
     let mut order: Vec<usize> =
         (0..names.len()).filter(|&at| is_module(names[at]) && !is_repeat(names[at])).collect();
     order.sort_by_cached_key(|&at| {
         let name = names[at];
         let stage = stage(name).unwrap_or(IGC_STAGES.len());
-        (shader(name), stage, sort_key(name))
+        (shader(name), has_no_place(name), stage, sort_key(name))
     });
     order
 }
@@ -113,7 +202,9 @@ fn sort_key(name: &str) -> String {
 
 pub fn pair(files: [&[u8]; 2]) -> ([String; 2], Option<Doubt>) {
     let request = Request { fragment: true, ..Request::default() };
-    let modules = load_pair(files[0], files[1], &request).0;
+    // The check of IGC's kernels knows its built-ins, and takes in all that the kernels call.
+    let is_from_igc = files.iter().all(|it| super::words::contains(it, "\n!IGCMetadata = "));
+    let modules = (!is_from_igc).then(|| load_pair(files[0], files[1], &request).0).flatten();
     (files.map(escape_invalid_bytes), modules.and_then(|modules| doubt(&modules)).map(Doubt::Files))
 }
 

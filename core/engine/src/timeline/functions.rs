@@ -4,7 +4,7 @@ use irpad_ir::{GlobalId, Module, Printer, Type, TypeKind};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::interpret::entry::{is_c_main, is_kernel};
+use crate::interpret::entry::is_c_main;
 
 /// A function that has a body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ pub fn of(before: &Module, after: &Module, is_related: bool) -> Vec<FunctionInfo
                 functions.push(FunctionInfo {
                     name,
                     is_changed: is_changed(id),
-                    is_kernel: is_kernel(module, id),
+                    is_kernel: module.is_kernel(id),
                     parameters: parameters(module, id, &mut printer),
                 });
             }
@@ -61,7 +61,8 @@ fn parameters(module: &Module, function: GlobalId, printer: &mut Printer) -> Vec
         example: example(module, ty),
     };
     let params = body.into_iter().flat_map(|body| body.params());
-    params.zip(&module.signature(function).params).map(parameter).collect()
+    let explicit = &module.signature(function).params[..module.explicit_param_count(function)];
+    params.zip(explicit).map(parameter).collect()
 }
 
 fn example(module: &Module, ty: Type) -> String {

@@ -44,6 +44,7 @@ pub fn counterexample(
         ))
     };
     Counterexample {
+        launch: None,
         arguments,
         memory: trial.ids().filter_map(object).collect(),
         calls,

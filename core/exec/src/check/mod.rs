@@ -22,6 +22,8 @@ mod hidden;
 mod inputs;
 mod interface;
 mod judge;
+mod kernel;
+mod layout;
 mod library;
 mod observe;
 mod opaque;
@@ -51,7 +53,7 @@ use interface::{changed_globals, changed_linkage, is_discardable, keeps_abi};
 use pair::Pair;
 pub use rerun::{Rerun, RerunEnding, Reruns};
 pub use trial::{CallScript, Response};
-pub use verdict::{Counterexample, FunctionCheck, Liberty, Method, Verdict};
+pub use verdict::{Counterexample, FunctionCheck, KernelLaunch, Liberty, Method, Verdict};
 use version::Version;
 
 /// How the target module came from the source.
@@ -95,15 +97,20 @@ pub fn check_modules(
     options: impl Into<Options>,
 ) -> Vec<FunctionCheck> {
     let (mut options, share_ids) = (options.into(), descent != Descent::Unrelated);
+    let unified = layout::unify(before, after);
+    let [before, after] = unified.as_ref().map_or([before, after], |it| it.modules.each_ref());
+    let needs_layout = unified.as_ref().map(|it| untouched::with_users(before, it.altered.clone()));
+    let needs_layout = needs_layout.unwrap_or_default();
     let [source, target] = Version::both(before, after, share_ids);
     let (changed, touched) = untouched::changed_and_touched(&source, &target);
     let bare_modules = LazyCell::new(|| opaque::without_untouched([&source, &target], &touched));
     let bare = LazyCell::new(|| {
         bare_modules.as_ref().map(|[before, after]| Version::both(before, after, share_ids))
     });
+    let budget = options.budget;
     let added_calls = if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
 
-    let mut check = |id: GlobalId| {
+    let mut check_function = |id: GlobalId| {
         let settled = |verdict| FunctionCheck::new(source.name(id), verdict);
         let Some(partner) = source.partner(id).filter(|&id| after.body(id).is_some()) else {
             return settled(Verdict::Removed { is_needed: !is_discardable(before, id) });
@@ -131,7 +138,23 @@ pub fn check_modules(
             changed_linkage(before, id, after, partner).or(abi),
         )
     };
-    let mut checks: Vec<_> = before.definitions().into_iter().map(&mut check).collect();
+    let is_program = !share_ids && kernel::is_program([before, after]);
+    let helpers = if is_program { kernel::helpers(&source, &target) } else { Default::default() };
+    let check = |id: GlobalId| match source.partner(id).filter(|&id| after.body(id).is_some()) {
+        Some(_) if needs_layout[id] => FunctionCheck::new(
+            source.name(id),
+            Verdict::Unknown(Obstacle::Incomparable(LAYOUT.into())),
+        ),
+        Some(partner)
+            if !share_ids && touched[id] && before.is_kernel(id) && after.is_kernel(partner) =>
+        {
+            let pair = Pair::of_any_types((&source, id), (&target, partner));
+            kernel::check(&pair, budget, || check_function(id))
+        }
+        _ => check_function(id),
+    };
+    let defined = before.definitions().into_iter().filter(|id| !helpers.contains(id));
+    let mut checks: Vec<_> = defined.map(check).collect();
     let is_new = |id: &GlobalId| target.partner(*id).is_none_or(|id| before.body(id).is_none());
     checks.extend(
         after
@@ -140,7 +163,13 @@ pub fn check_modules(
             .filter(is_new)
             .map(|id| FunctionCheck::new(target.name(id), Verdict::Added)),
     );
-    for (name, what) in changed_globals(&source, &target, &changed) {
+    let variables = before.globals().filter(|&id| before.global(id).as_variable().is_some());
+    checks.extend(variables.filter(|&id| needs_layout[id]).map(|id| {
+        FunctionCheck::new(source.name(id), Verdict::Unknown(Obstacle::Incomparable(LAYOUT.into())))
+    }));
+    for (name, what) in
+        changed_globals(&source, &target, &changed).into_iter().filter(|_| !is_program)
+    {
         checks.push(FunctionCheck::new(
             &name,
             Verdict::Unknown(Obstacle::Interface(what.to_owned())),
@@ -166,6 +195,7 @@ pub fn check_pairs(module: &Module, options: impl Into<Options>) -> Vec<Function
     module.definitions().into_iter().filter_map(check).collect()
 }
 
+const LAYOUT: &str = "the two modules have different data layouts, and the code depends on that";
 const ABI: &str = "calling convention or an ABI attribute";
 
 fn check_pair(name: &str, pair: Result<Pair, String>, options: &mut Options) -> FunctionCheck {

@@ -69,12 +69,9 @@ impl<'a> Pair<'a> {
         target: (&'a Version<'a>, GlobalId),
         added_calls: Option<&'a str>,
     ) -> Result<Self, String> {
-        let (source, target) = (Side::new(source, true), Side::new(target, false));
+        let mut pair = Self { added_calls, ..Self::of_any_types(source, target) };
+        let (source, target) = (&pair.source, &pair.target);
         let (old, new) = (source.module, target.module);
-        let layouts = [old, new].map(|module| module.data_layout().text());
-        if layouts[0] != layouts[1] {
-            return Err("the two modules have different data layouts".to_owned());
-        }
         let (before, after) = (old.signature(source.function), new.signature(target.function));
         let agree = |(&a, &b): (&Type, &Type)| corresponds((old, a), (new, b));
         if before.params.len() != after.params.len()
@@ -86,12 +83,19 @@ impl<'a> Pair<'a> {
             let after = new.type_text(new.global(target.function).value_type);
             return Err(format!("the types '{before}' and '{after}' do not correspond"));
         }
-        let doubt = source.summary.unmodelled.first();
-        let doubt = doubt.map(|claim| format!("the source {claim}, which is not modelled"));
-        let mut pair =
-            Self { source, target, globals: Vec::new(), added_calls, doubt, is_traced: false };
         pair.share_globals();
         Ok(pair)
+    }
+
+    /// For a check that gives each side its own arguments and globals.
+    pub fn of_any_types(
+        source: (&'a Version<'a>, GlobalId),
+        target: (&'a Version<'a>, GlobalId),
+    ) -> Self {
+        let (source, target) = (Side::new(source, true), Side::new(target, false));
+        let doubt = source.summary.unmodelled.first();
+        let doubt = doubt.map(|claim| format!("the source {claim}, which is not modelled"));
+        Self { source, target, globals: Vec::new(), added_calls: None, doubt, is_traced: false }
     }
 
     /// Something that only the target claims, and that no run would show to be false.

@@ -1,6 +1,6 @@
 //! Finds the functions that need no check, because they and all that they use are the same.
 
-use irpad_ir::{ConstKind, GlobalId, IdMap};
+use irpad_ir::{ConstKind, GlobalId, IdMap, Module};
 
 use super::describe::{Describer, Numbers};
 use super::summary::constants_of;
@@ -11,17 +11,21 @@ type Marks = IdMap<GlobalId, bool>;
 /// Whether each global of the source module has changed, and whether it or anything that it uses has.
 pub fn changed_and_touched(source: &Version, target: &Version) -> (Marks, Marks) {
     let module = source.module;
-    let has_same_layout = module.data_layout().text() == target.module.data_layout().text();
     let mut numbers = Numbers::default();
     let mut describer = Describer::new(source, false, &mut numbers);
     let old: Vec<usize> = module.globals().map(|id| describer.global(id)).collect();
     let mut describer = Describer::new(target, true, &mut numbers);
     let is_changed = |&(id, old): &(GlobalId, usize)| {
-        !has_same_layout || source.partner(id).is_none_or(|id| describer.global(id) != old)
+        source.partner(id).is_none_or(|id| describer.global(id) != old)
     };
-    let mut pending: Vec<_> =
-        module.globals().zip(old).filter(is_changed).map(|(id, _)| id).collect();
+    let all: Vec<_> = module.globals().zip(old).filter(is_changed).map(|(id, _)| id).collect();
+    let mut changed = Marks::default();
+    all.iter().for_each(|&id| changed[id] = true);
+    (changed, with_users(module, all))
+}
 
+/// These globals, and all that use one of them, however indirectly.
+pub fn with_users(module: &Module, mut pending: Vec<GlobalId>) -> Marks {
     let mut users = IdMap::<GlobalId, Vec<GlobalId>>::default();
     for user in module.globals() {
         for constant in constants_of(module, user) {
@@ -32,12 +36,11 @@ pub fn changed_and_touched(source: &Version, target: &Version) -> (Marks, Marks)
             }
         }
     }
-    let (mut changed, mut touched) = (Marks::default(), Marks::default());
-    pending.iter().for_each(|&id| changed[id] = true);
+    let mut touched = Marks::default();
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut touched[id], true) {
             pending.extend(&users[id]);
         }
     }
-    (changed, touched)
+    touched
 }

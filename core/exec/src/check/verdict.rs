@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Reruns;
-use crate::Obstacle;
+use crate::{Obstacle, Range};
 
 #[derive(Debug)]
 #[non_exhaustive]
@@ -62,6 +62,15 @@ pub struct Counterexample {
     pub target: String,
     /// Set only if no difference was found without one.
     pub liberty: Option<Liberty>,
+    /// Set if the two were launched as kernels.
+    pub launch: Option<KernelLaunch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KernelLaunch {
+    pub range: Range,
+    /// Each explicit one as a constant with its type; for a pointer, the buffer's contents.
+    pub arguments: Vec<String>,
 }
 
 /// A way in which LLVM's own passes knowingly depart from LangRef.

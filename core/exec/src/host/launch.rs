@@ -3,7 +3,7 @@
 use irpad_ir::{Access, Align, Const, GlobalId, Inst, Module, Type, Value};
 
 use super::Host;
-use super::opencl::{LOCAL_SPACE, Range};
+use super::opencl::{BUFFER_ALIGN, LOCAL_SPACE, Range, SUB_GROUP_SIZE, Schedule};
 use super::printf_buffer::place_strings;
 use crate::bytes::width;
 use crate::machine::{Limits, Machine};
@@ -11,16 +11,13 @@ use crate::memory::Storage;
 use crate::stop::{Outcome, Reason, Stop};
 use crate::{Pointer, Val};
 
-/// That of OpenCL's widest type, so that any access may assume it.
-const BUFFER_ALIGN: u64 = 128;
-
 /// How a function is run.
 pub enum Entry {
     /// As C's `main`, with this `argv`. Its result is the exit status.
     Main(Vec<String>),
     /// Once, with an argument for each parameter.
     Function(Vec<Argument>),
-    /// Once for each work-item.
+    /// Once for each work-item, with the arguments that are not implicit.
     Kernel(Vec<Argument>, Range),
 }
 
@@ -132,7 +129,7 @@ impl<'m> Host<'m> {
         };
         let (module, mut results) = (machine.module, Results::default());
         let signature = module.signature(function);
-        let (mut values, mut buffers, mut local_buffers) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut values, mut buffers) = (Vec::new(), Vec::new());
         for ((index, &argument), &ty) in (0..).zip(arguments).zip(&signature.params) {
             values.push(match argument {
                 Argument::Value(constant) => machine.constant(constant)?,
@@ -140,9 +137,7 @@ impl<'m> Host<'m> {
                     let buffer = new_buffer(machine, ty, contents)?;
                     let name = self.printer.value_text(function, Value::Param(index));
                     self.object_names.extend(buffer.object.map(|object| (object, name.clone())));
-                    if range.is_some() && module.types.address_space(ty) == Some(LOCAL_SPACE) {
-                        local_buffers.push(buffer);
-                    } else {
+                    if range.is_none() || module.types.address_space(ty) != Some(LOCAL_SPACE) {
                         buffers.push((name, module.constants[contents].ty, buffer));
                     }
                     Val::Pointer(buffer)
@@ -151,7 +146,9 @@ impl<'m> Host<'m> {
         }
         place_strings(machine)?;
         if let Some(range) = range {
-            self.run_kernel(machine, function, &values, range, local_buffers)?;
+            let sub_group_size = module.required_sub_group_size(function).unwrap_or(SUB_GROUP_SIZE);
+            let schedule = Schedule { range, sub_group_size, is_reversed: false };
+            self.run_kernel(machine, function, values, schedule)?;
         } else {
             let value = self.run_function(machine, function, values)?;
             results.result = (signature.result != Type::VOID)

@@ -22,8 +22,11 @@ use crate::stop::{Outcome, Reason, undefined, unsupported};
 use crate::world::{Call, Callee, Reply, World};
 use crate::{ObjectId, Val, show};
 pub use launch::{Argument, Entry, Execution, Traced, execute};
-pub use opencl::Range;
-use opencl::WorkItem;
+pub use opencl::{
+    Accessor, DIVERGENT_BARRIER, Given, LOCAL_SPACE, Launched, Range, SUB_GROUP_SIZE, Schedule,
+    launch,
+};
+use opencl::{Device, WorkItem};
 use printf_buffer::PrintfBuffer;
 use streams::Streams;
 
@@ -36,6 +39,7 @@ struct Host<'m> {
     printf_buffer: Option<PrintfBuffer>,
     /// The one that is running, if the function is a kernel.
     work_item: Option<WorkItem>,
+    device: Device,
     /// What `atexit` has been given, with the arguments for each.
     at_exit: Vec<(Val, Vec<Val>)>,
     /// The program has called `_exit`, so nothing more runs.
@@ -95,6 +99,9 @@ impl World for Host<'_> {
     }
 
     fn computed(&mut self, machine: &Machine, function: GlobalId, inst: Inst, value: &Val) {
+        if let Some((watch, body)) = self.device.watch.as_mut().zip(machine.module.body(function)) {
+            return watch.note_value(machine.module, body.ty(inst), value);
+        }
         self.is_trace_cut =
             self.trace.len() >= MOST_TRACED_VALUES || self.traced_bytes >= MOST_TRACED_BYTES;
         if let Some(body) = machine.module.body(function).filter(|_| !self.is_trace_cut) {
@@ -116,6 +123,7 @@ impl<'m> Host<'m> {
             streams: Streams::default(),
             printf_buffer: None,
             work_item: None,
+            device: Device::default(),
             at_exit: Vec::new(),
             has_quit: false,
             printer: Printer::new(machine.module),

@@ -86,7 +86,7 @@ impl Machine<'_> {
                 undefined("its address is null")
             }
             Val::Pointer(pointer) if self.passes_as_aligned(*pointer, align.bytes()) => {
-                Ok(*pointer)
+                Ok(self.through_window(*pointer))
             }
             Val::Pointer(_) => {
                 undefined(format!("its address is not aligned to {} bytes", align.bytes()))
@@ -204,6 +204,15 @@ impl Machine<'_> {
         Ok(old)
     }
 
+    /// One step of a reduction, on scalars or vectors of type `ty`.
+    pub fn combine(&mut self, step: Step, ty: Type, lhs: &Val, rhs: &Val) -> Outcome<Val> {
+        let scalar = self.module.types.scalar(ty);
+        let operation = self.operation(step.into(), Flags::empty(), scalar, scalar)?;
+        self.lanewise([lhs, rhs], &|machine, lanes| {
+            Ok(machine.operate(&operation, lanes)?.expect("it has a definition"))
+        })
+    }
+
     fn modified(&mut self, op: RmwOp, ty: Type, old: &Val, value: &Val) -> Outcome<Val> {
         if op == RmwOp::Xchg {
             return Ok(value.clone());
@@ -217,8 +226,7 @@ impl Machine<'_> {
                 RmwOp::FMaximum => Step::Call(Intrinsic::Maximum),
                 _ => Step::Call(Intrinsic::Minimum),
             };
-            let operation = self.operation(step.into(), Flags::empty(), ty, ty)?;
-            return Ok(self.operate(&operation, [old, value])?.expect("it has a definition"));
+            return self.combine(step, ty, old, value);
         }
         let (Some(old), Some(value)) = (self.settle(old), self.settle(value)) else {
             return Ok(Val::Poison);

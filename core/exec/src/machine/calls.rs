@@ -47,9 +47,7 @@ impl<'m> Machine<'m> {
         let (arguments, argument_types, result_type) = (&arguments, &argument_types, body.ty(inst));
         let call =
             Call { thread, caller, inst, site, callee, arguments, argument_types, result_type };
-        let reply = world.call(self, &call)?;
-        thread.was_paused = matches!(reply, Reply::Pause);
-        match reply {
+        match world.call(self, &call)? {
             Reply::Return(value) => self.return_to(thread, callee.function(), value, world)?,
             Reply::Unwind(exception) => self.unwind(thread, exception, world)?,
             Reply::Pause => return Ok(Some(Progress::Paused)),

@@ -169,7 +169,7 @@ impl Machine<'_> {
                 if pointer.object.is_none() {
                     self.choices.note(Choice::Address);
                 }
-                value.clone()
+                Val::Pointer(self.through_window(*pointer))
             }
             (CastOp::PtrToInt | CastOp::PtrToAddr, Val::Pointer(pointer)) => {
                 pointer.object.into_iter().for_each(|object| self.expose(object));

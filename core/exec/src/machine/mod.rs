@@ -31,6 +31,7 @@ use crate::stop::{Outcome, Reason, Stop, unsupported};
 use crate::world::{Choices, Exception, Touch, World};
 use crate::{ObjectId, Pointer, Val};
 pub use intrinsics::Application;
+pub use pointers::Window;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -62,6 +63,7 @@ pub struct Machine<'m> {
     /// The address of each global that has been needed so far. One that is set before the run
     /// keeps the object, and the contents, that it was given.
     pub globals: IdMap<GlobalId, Option<Pointer>>,
+    pub windows: Vec<Window>,
     /// Globals that have an object, but not yet their initialiser in it.
     uninitialised: Vec<GlobalId>,
     constants: IdMap<Const, Option<Val>>,
@@ -81,7 +83,6 @@ pub struct Thread<'m> {
     frames: Vec<Frame<'m>>,
     /// Kept from instruction to instruction for its memory.
     operands: Vec<Val>,
-    was_paused: bool,
     /// Those that have been thrown. The one that a landing pad gets is last.
     exceptions: Vec<Exception>,
 }
@@ -121,6 +122,7 @@ impl<'m> Machine<'m> {
             running: None,
             is_whole_program: false,
             globals: IdMap::default(),
+            windows: Vec::new(),
             uninitialised: Vec::new(),
             constants: IdMap::default(),
             intrinsics: IdMap::default(),
@@ -134,12 +136,8 @@ impl<'m> Machine<'m> {
 
     /// A thread that is about to run a defined function.
     pub fn start(&mut self, function: GlobalId, arguments: Vec<Val>) -> Result<Thread<'m>, Stop> {
-        let mut thread = Thread {
-            frames: Vec::new(),
-            operands: Vec::new(),
-            was_paused: false,
-            exceptions: Vec::new(),
-        };
+        let mut thread =
+            Thread { frames: Vec::new(), operands: Vec::new(), exceptions: Vec::new() };
         match self.enter(&mut thread, function, arguments) {
             Ok(()) => Ok(thread),
             Err(reason) => Err(thread.stop(*reason)),
@@ -275,11 +273,6 @@ impl Thread<'_> {
     /// The instruction that is running or has paused, and then the calls that led to it.
     pub fn calls(&self) -> impl Iterator<Item = (GlobalId, Inst)> {
         self.frames.iter().rev().map(|frame| (frame.function, frame.inst))
-    }
-
-    /// Whether the running call is made for the second time, after a pause.
-    pub fn was_paused(&self) -> bool {
-        self.was_paused
     }
 
     /// The allocas of the function that is running, and its `byval` copies.

@@ -9,7 +9,25 @@ use crate::stop::{Outcome, unsupported};
 use crate::world::{Choice, Touch};
 use crate::{Pointer, Val};
 
+/// An address space whose addresses are offsets into one object, as those of a GPU's surface are.
+pub struct Window {
+    pub space: u32,
+    pub start: Pointer,
+    pub ignored_bits: u64,
+}
+
 impl Machine<'_> {
+    /// Where a pointer of the running instruction leads.
+    #[inline]
+    pub(super) fn through_window(&self, pointer: Pointer) -> Pointer {
+        if self.windows.is_empty() || self.memory.provenance(pointer).is_some() {
+            return pointer;
+        }
+        let space = self.running_space();
+        let window = self.windows.iter().find(|it| it.space == space);
+        window.map_or(pointer, |it| it.start.offset(pointer.address & !it.ignored_bits))
+    }
+
     /// The address space that the running instruction reaches memory through.
     pub fn running_space(&self) -> u32 {
         let Some((function, inst)) = self.running else { return 0 };
@@ -104,7 +122,8 @@ impl Machine<'_> {
     }
 
     fn stays_inside(&mut self, base: Pointer, from: &ApInt, to: &ApInt) -> bool {
-        let ends = [from, to].map(|low| with_low_bits(base, low));
+        let ends = [from, to].map(|low| self.through_window(with_low_bits(base, low)));
+        let base = self.through_window(base);
         let outside = match self.memory.provenance(base).map(|id| (id, self.memory.object(id))) {
             _ if base == Pointer::NULL && !self.null_is_valid() => return false,
             Some((id, Some(object))) => {

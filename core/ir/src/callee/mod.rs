@@ -4,10 +4,12 @@
 //! [`LibFunc::from_name`] answers as it does. An optimiser may assume something of a call only if
 //! the prototype is right too and `nobuiltin` does not forbid it: [`FunctionView::lib_func`].
 
+mod gen_isa;
 mod lib_func;
 pub mod opencl;
 mod table;
 
+pub use gen_isa::{GenIsa, Sign};
 pub use lib_func::{Allocation, Contents};
 pub use table::LibFunc;
 
@@ -19,7 +21,7 @@ pub enum Callee<'m> {
     Intrinsic(Intrinsic),
     LibFunc(LibFunc),
     OpenCL(opencl::Builtin<'m>),
-    /// An intrinsic of Intel's GPUs. Only its attributes say what it does.
+    /// An intrinsic of Intel's GPUs. Passes go by its attributes, and a run by its [`GenIsa`] row.
     GenISA,
     Unknown,
 }

@@ -1,6 +1,9 @@
 //! What a module's triple and data layout imply.
 
 pub mod intel_gen;
+mod kernel;
+
+pub use kernel::Implicit;
 
 use crate::metadata::Metadata;
 use crate::{Align, GlobalId, Module, Type};

@@ -25,7 +25,12 @@ impl Checker<'_> {
         self.attribute_list(function.attributes, global.value_type)?;
         self.no_intrinsic_attributes(list, true)?;
         let has = |kind| self.module.attributes.has(list.function, kind);
-        require!(!has(AttrKind::Builtin), "'builtin' belongs on a call, not on {}", name());
+        // IGC marks the functions of its library so.
+        require!(
+            !has(AttrKind::Builtin) || self.module.is_from_igc(),
+            "'builtin' belongs on a call, not on {}",
+            name()
+        );
         require!(
             !has(AttrKind::JumpTable) || global.unnamed_addr == Some(UnnamedAddr::Global),
             "{} is 'jumptable', so it must be 'unnamed_addr'",

@@ -13,13 +13,14 @@ use crate::machine::floats::convert_rounding;
 use crate::stop::{Outcome, undefined};
 use crate::world::Call;
 
+pub fn atomic_operation(name: &str) -> Option<&str> {
+    ["atomic_", "atom_", "__spirv_Atomic"].iter().find_map(|prefix| name.strip_prefix(prefix))
+}
+
 impl Machine<'_> {
     pub(super) fn memory_builtin(&mut self, builtin: Builtin, call: &Call) -> Outcome<Option<Val>> {
         let name = builtin.name;
-        if let Some(operation) = ["atomic_", "atom_", "__spirv_Atomic"]
-            .iter()
-            .find_map(|prefix| name.strip_prefix(prefix))
-        {
+        if let Some(operation) = atomic_operation(name) {
             let operation = operation.trim_start_matches("fetch_").trim_end_matches("_explicit");
             return self.atomic(operation, builtin.is_signed, call);
         }

@@ -121,7 +121,8 @@ impl Machine<'_> {
     pub(in crate::machine) fn mark_lifetime(&mut self, pointer: &Val, starts: bool) -> Outcome<()> {
         let Val::Pointer(pointer) = *pointer else { return Ok(()) };
         let object = self.memory.provenance(pointer).and_then(|id| self.memory.object_mut(id));
-        let Some(object) = object.filter(|object| object.writable) else { return Ok(()) };
+        let object = object.filter(|it| it.writable && it.storage != Storage::Private);
+        let Some(object) = object else { return Ok(()) };
         let is_marked = object.storage == Storage::Stack && object.address == pointer.address;
         if is_marked {
             object.alive = starts;
