@@ -22,7 +22,10 @@ const common = {
   minify: true,
 } satisfies BuildOptions;
 
-/** Bundles `entry`, and returns a way to get the name of its output with a given extension. */
+/**
+ * Bundles `entry`, and returns a way to get the name of its output with a given extension.
+ * Its `chunks` are the scripts that a split bundle imports at once.
+ */
 export async function bundle(
   entry: string,
   constants: Record<string, unknown> = {},
@@ -39,11 +42,15 @@ export async function bundle(
     define: { ...define, "Intl.Segmenter": "undefined" },
     metafile: true,
   });
-  return (extension: string) => {
-    const output = Object.keys(metafile.outputs).find((path) => path.endsWith(extension));
+  const outputs = Object.entries(metafile.outputs);
+  const [script, main] = outputs.find(([, output]) => output.entryPoint === entry) ?? [];
+  const nameOf = (extension: string) => {
+    const output = [script, ...outputs.map(([path]) => path)].find((it) => it?.endsWith(extension));
     if (output === undefined) throw new Error(`${entry} gave no ${extension} file`);
     return basename(output);
   };
+  const imports = main?.imports.filter((it) => it.kind === "import-statement") ?? [];
+  return Object.assign(nameOf, { chunks: imports.map((it) => basename(it.path)) });
 }
 
 /** The bundle of `entry` as text, with no file written. */

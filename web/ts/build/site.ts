@@ -29,15 +29,17 @@ async function buildPage() {
   const styles = await bundle("www/styles/main.css");
   const layout = await bundle("web/ts/graph/layout-worker.ts");
   const early = await bundle("web/ts/workers/early.ts", { VIEWER_FILE: viewer(".js") });
-  const page = await bundle("web/ts/page.ts", {
+  const files = {
     VIEWER_FILE: viewer(".js"),
     WORKER_FILE: worker(".js"),
     LAYOUT_FILE: layout(".js"),
-  });
+  };
+  const page = await bundle("web/ts/page.ts", files, { splitting: true });
   const tags = [
     `<link rel="icon" href="${icon}">`,
     `<link rel="stylesheet" href="${styles(".css")}">`,
     `<link rel="preload" href="${page(".wasm")}" as="fetch" crossorigin>`,
+    ...page.chunks.map((chunk) => `<link rel="modulepreload" href="${chunk}">`),
     `<script type="module" src="${early(".js")}"></script>`,
     `<script type="module" src="${page(".js")}"></script>`,
   ];

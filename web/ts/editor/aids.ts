@@ -2,28 +2,20 @@
 // delay the first result, so they wait until they are wanted.
 
 import { defaultKeymap } from "@codemirror/commands";
-import { searchKeymap } from "@codemirror/search";
 import { Compartment, type Extension } from "@codemirror/state";
 import { drawSelection, type EditorView, gutter, keymap } from "@codemirror/view";
 
 import { brackets } from "./brackets";
-import { completion } from "./complete";
 import { hover } from "./hover";
 import { folding, navigation } from "./navigate";
 
 /** A column is an output that cannot be folded, as the two of a diff must stay level. */
 export type Kind = "input" | "output" | "column";
 
-const reading = [
-  hover,
-  navigation,
-  drawSelection(),
-  brackets,
-  keymap.of([...defaultKeymap, ...searchKeymap]),
-];
+const reading = [hover, navigation, drawSelection(), brackets, keymap.of(defaultKeymap)];
 
 const aids: Record<Kind, Extension> = {
-  input: [completion, folding, reading],
+  input: [folding, reading],
   output: [folding, reading],
   column: reading,
 };
@@ -45,4 +37,9 @@ export async function equip(view: EditorView, kind: Kind): Promise<void> {
   view.dom.addEventListener("focusin", wantAids);
   await wanted;
   view.dispatch({ effects: place.reconfigure(aids[kind]) });
+  // If the network has gone, the editor works on without them.
+  const extras = await import("./extras").catch(() => undefined);
+  if (extras === undefined) return;
+  const completion = kind === "input" ? extras.completion : [];
+  view.dispatch({ effects: place.reconfigure([completion, aids[kind], extras.search]) });
 }
