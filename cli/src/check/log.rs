@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 
 use irpad_engine::log::{self, Examination, Log, Outcome, Reader, Step};
 use irpad_engine::{INPUT_LIMIT, Verdict};
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::arguments::Check;
 use super::lines::{counted, print, step_lines};
+use super::progress;
 use crate::failure::{Failure, misuse};
 use crate::files::{self, Source, Stream};
+
+/// How many steps are checked before their lines are printed.
+const STEPS_PER_CORE: usize = 16;
 
 pub enum Opened {
     Log(Box<Log>),
@@ -67,16 +72,21 @@ pub fn check(log: &Log, arguments: &Check) -> Result<(), Failure> {
         None => step.changed,
     };
     let mut examined: Vec<Examined> = Vec::new();
-    for (number, step) in (1..).zip(&summary.steps).filter(is_wanted) {
-        let found = (
-            number,
-            step,
-            log.examine_with(number - 1, &request, budget).expect("a step of the log"),
-        );
-        if !arguments.json {
-            print(lines_of(&found, arguments.step.is_some()))?;
+    let wanted: Vec<_> = (1..).zip(&summary.steps).filter(is_wanted).collect();
+    for steps in wanted.chunks(STEPS_PER_CORE * rayon::current_num_threads()) {
+        let examine = |&(number, step): &(usize, _)| {
+            (
+                number,
+                step,
+                log.examine_with(number - 1, &request, budget).expect("a step of the log"),
+            )
+        };
+        for found in progress::counting(|| steps.par_iter().map(examine).collect::<Vec<_>>()) {
+            if !arguments.json {
+                print(lines_of(&found, arguments.step.is_some()))?;
+            }
+            examined.push(found);
         }
-        examined.push(found);
     }
 
     let outcomes: Vec<_> = examined.iter().map(|it| it.2.checked(it.0 - 1)).collect();

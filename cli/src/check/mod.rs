@@ -3,6 +3,7 @@
 mod arguments;
 mod lines;
 mod log;
+mod progress;
 
 use irpad_engine::{CheckReport, Severity, Subject, Verdict};
 
@@ -20,6 +21,7 @@ pub fn run(arguments: Check) -> Result<(), Failure> {
         return Err(misuse("give either passes or a second file, not both"));
     }
     check_pipeline(&request)?;
+    progress::use_all_cores();
     let source = match log::open(&arguments)? {
         Opened::Log(log) => return log::check(&log, &arguments),
         Opened::Source(source) => source,
@@ -29,10 +31,10 @@ pub fn run(arguments: Check) -> Result<(), Failure> {
     }
     let target = arguments.after.first().map(|path| files::read(Some(path))).transpose()?;
     let budget = arguments.budget.unwrap_or(irpad_engine::CHECK_BUDGET);
-    let report = match &target {
+    let report = progress::counting(|| match &target {
         Some(target) => irpad_engine::check_against(&source.bytes, &target.bytes, &request, budget),
         None => irpad_engine::check(&source.bytes, &request, budget),
-    };
+    });
     show_diagnostics(&report, Subject::Source, &source);
     target.iter().for_each(|target| show_diagnostics(&report, Subject::LaterSource, target));
 

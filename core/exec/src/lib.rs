@@ -32,7 +32,7 @@ mod world;
 
 pub use check::{
     Counterexample, Descent, FunctionCheck, KernelLaunch, Liberty, Method, Options, Rerun,
-    RerunEnding, Reruns, Verdict, check_modules, check_pairs,
+    RerunEnding, Reruns, Verdict, check_modules, check_pairs, functions_checked,
 };
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::Limits;

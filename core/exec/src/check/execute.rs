@@ -1,5 +1,6 @@
 //! Runs one side of a pair on a trial.
 
+use irpad_ir::callee::LibFunc;
 use irpad_ir::{ApInt, Op, Printer, Type};
 
 use super::observe::Observations;
@@ -247,7 +248,12 @@ fn poison_what_was_chosen(
     let body = module.body(function).expect("a function that is running");
     let has_only_a_value = match body.op(inst) {
         Op::Call(_) => {
-            module.direct_callee(body, inst).and_then(|id| module.intrinsic(id)).is_some()
+            use LibFunc::{Bcmp, Memcmp, Strcmp, Strncmp};
+            module.intrinsic_call(body, inst).is_some()
+                || matches!(
+                    module.view(function).lib_func(inst),
+                    Some(Bcmp | Memcmp | Strcmp | Strncmp)
+                )
         }
         Op::AtomicRmw(..) | Op::CmpXchg { .. } => false,
         op => !op.is_terminator(),

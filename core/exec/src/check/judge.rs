@@ -2,17 +2,17 @@
 //! the target outcome.
 
 use irpad_ir::attributes::{AttrKind, Position};
-use irpad_ir::{ApInt, GlobalId, Inst};
+use irpad_ir::{ApInt, CastOp, GlobalId, Inst, Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::aliasing::any_overlap;
 use super::breaches::Conduct;
 use super::changes::{Change, changes};
-use super::choices::{is_enumerable, next_script, open_bit_count};
+use super::choices::{is_enumerable, is_scripted, next_script, open_bit_count, uses_values_once};
 use super::compare::Mismatch;
 use super::event::Event;
 use super::execute::{Choosing, Ending, Meter};
-use super::pair::Pair;
+use super::pair::{Pair, Side};
 use super::random::Random;
 use super::record::{Record, record};
 use super::replay::{Replay, replay};
@@ -55,6 +55,8 @@ pub struct Judge<'a> {
     pub step_limit: u64,
     /// Try every choice of the target, and not just a few.
     is_thorough: bool,
+    /// The solver has shown that no choice of the source matches the target on the next trial.
+    pub is_refuted: bool,
     /// A difference that needs one of these does not count.
     pub excused: Vec<Liberty>,
     /// The changes that no agreeing trial has run yet.
@@ -69,7 +71,16 @@ impl<'a> Judge<'a> {
     pub fn new(pair: &'a Pair<'a>, step_limit: u64) -> Self {
         let (meter, unrun, (excused, convergence)) =
             (Meter { left: 0 }, changes(pair), Default::default());
-        Self { pair, meter, step_limit, is_thorough: false, excused, unrun, convergence }
+        Self {
+            pair,
+            meter,
+            step_limit,
+            is_thorough: false,
+            is_refuted: false,
+            excused,
+            unrun,
+            convergence,
+        }
     }
 
     pub fn thoroughly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -168,6 +179,9 @@ impl<'a> Judge<'a> {
         match self.enumerate(trial, script) {
             Ok(finding) => finding,
             Err(true) => self.confirm(trial, source, mismatch.clone()),
+            Err(false) if self.is_refuted && is_scripted(choices) => {
+                self.confirm(trial, source, mismatch.clone())
+            }
             Err(false) => Finding::Doubt(Obstacle::Mismatch(format!(
                 "the outcome depends on {}",
                 choice_text(choice)
@@ -220,7 +234,8 @@ impl<'a> Judge<'a> {
                 break;
             }
             // The results of pure calls go by their order, which a choice may change.
-            is_refuted &= is_enumerable(choices)
+            is_refuted &= (is_enumerable(choices)
+                || is_scripted(choices) && uses_values_once(&self.pair.source))
                 && !source.events.iter().any(Event::is_pure)
                 && mismatch.is_some_and(|it| {
                     matches!(self.confirm(trial, &source, it), Finding::Differs(_))
@@ -240,7 +255,8 @@ impl<'a> Judge<'a> {
         let may_be_separate = pair.source.summary.traits.contains(Traits::SEPARATES_ACCESSES)
             && any_overlap(run.observed.touches());
         let has_leaked =
-            Conduct { pair, trial, side: &pair.source, run }.leaked_addresses().any(|it| !it.1);
+            Conduct { pair, trial, side: &pair.source, run }.leaked_addresses().any(|it| !it.1)
+                || converts_uncaptured_argument(&pair.source);
         let doubts = [
             mismatch.doubt.as_deref(),
             pair.doubt.as_deref(),
@@ -322,6 +338,16 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// That breaks `captures` whatever the argument is, even poison.
+fn converts_uncaptured_argument(side: &Side) -> bool {
+    let body = side.module.body(side.function).expect("a defined function");
+    let uncaptured =
+        side.attributes.params().filter(|&at| side.attributes.captures(at).anywhere().is_empty());
+    uncaptured
+        .flat_map(|at| body.uses(Value::Param(at as u32)))
+        .any(|it| body.op(it.user) == Op::Cast(CastOp::PtrToInt))
+}
+
 fn target_limit(source: &Record) -> u64 {
     source.run.steps.saturating_mul(TARGET_FACTOR).saturating_add(TARGET_ALLOWANCE)
 }
@@ -338,6 +364,17 @@ fn sampled_script(
         1 => Some(target.open_bits.clone()),
         2 if open_bit_count(&source.run.machine.choices) <= 3 => {
             Some(target.open_bits.iter().map(|open| random.bits(open.width())).collect())
+        }
+        // Two reads of undef that differ.
+        2 | 3 if target.open_bits.len() > 1 => {
+            let turn = |(at, open): (usize, &ApInt)| {
+                if (at as u64 + tries).is_multiple_of(2) {
+                    open.clone()
+                } else {
+                    ApInt::zero(open.width())
+                }
+            };
+            Some(target.open_bits.iter().enumerate().map(turn).collect())
         }
         _ => None,
     }

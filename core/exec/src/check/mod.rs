@@ -29,8 +29,9 @@ mod observe;
 mod opaque;
 mod ordered;
 mod pair;
+mod parallel;
 mod progress;
-mod random;
+pub(crate) mod random;
 mod record;
 mod replay;
 mod rerun;
@@ -43,7 +44,8 @@ mod untouched;
 mod verdict;
 mod version;
 
-use std::cell::LazyCell;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use irpad_ir::{GlobalId, Module};
 
@@ -51,8 +53,9 @@ use crate::Obstacle;
 pub use inputs::{InputObject, Inputs};
 use interface::{changed_globals, changed_linkage, is_discardable, keeps_abi};
 use pair::Pair;
+pub use parallel::functions_checked;
 pub use rerun::{Rerun, RerunEnding, Reruns};
-pub use trial::{CallScript, Response};
+pub use trial::{CallScript, Destination, Response};
 pub use verdict::{Counterexample, FunctionCheck, KernelLaunch, Liberty, Method, Verdict};
 use version::Version;
 
@@ -96,21 +99,21 @@ pub fn check_modules(
     descent: Descent,
     options: impl Into<Options>,
 ) -> Vec<FunctionCheck> {
-    let (mut options, share_ids) = (options.into(), descent != Descent::Unrelated);
+    let (options, share_ids, refuted) =
+        (options.into(), descent != Descent::Unrelated, AtomicUsize::new(0));
     let unified = layout::unify(before, after);
     let [before, after] = unified.as_ref().map_or([before, after], |it| it.modules.each_ref());
     let needs_layout = unified.as_ref().map(|it| untouched::with_users(before, it.altered.clone()));
     let needs_layout = needs_layout.unwrap_or_default();
     let [source, target] = Version::both(before, after, share_ids);
     let (changed, touched) = untouched::changed_and_touched(&source, &target);
-    let bare_modules = LazyCell::new(|| opaque::without_untouched([&source, &target], &touched));
-    let bare = LazyCell::new(|| {
+    let bare_modules = LazyLock::new(|| opaque::without_untouched([&source, &target], &touched));
+    let bare = LazyLock::new(|| {
         bare_modules.as_ref().map(|[before, after]| Version::both(before, after, share_ids))
     });
-    let budget = options.budget;
     let added_calls = if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
 
-    let mut check_function = |id: GlobalId| {
+    let check_function = |id: GlobalId| {
         let settled = |verdict| FunctionCheck::new(source.name(id), verdict);
         let Some(partner) = source.partner(id).filter(|&id| after.body(id).is_some()) else {
             return settled(Verdict::Removed { is_needed: !is_discardable(before, id) });
@@ -122,8 +125,10 @@ pub fn check_modules(
             }
             _ => check_pair(
                 source.name(id),
-                Pair::new((&source, id), (&target, partner), added_calls),
-                &mut options,
+                Pair::new((&source, id), (&target, partner), added_calls)
+                    .map(|it| it.with_unchanged(|id| !touched[id])),
+                options,
+                &refuted,
             ),
         };
         let is_too_long = check.verdict == Verdict::Unknown(Obstacle::TooLong);
@@ -149,12 +154,12 @@ pub fn check_modules(
             if !share_ids && touched[id] && before.is_kernel(id) && after.is_kernel(partner) =>
         {
             let pair = Pair::of_any_types((&source, id), (&target, partner));
-            kernel::check(&pair, budget, || check_function(id))
+            kernel::check(&pair, options.budget, || check_function(id))
         }
         _ => check_function(id),
     };
     let defined = before.definitions().into_iter().filter(|id| !helpers.contains(id));
-    let mut checks: Vec<_> = defined.map(check).collect();
+    let mut checks = parallel::map(defined.collect(), check);
     let is_new = |id: &GlobalId| target.partner(*id).is_none_or(|id| before.body(id).is_none());
     checks.extend(
         after
@@ -180,7 +185,8 @@ pub fn check_modules(
 
 /// Checks each `@srcX` of a module against its `@tgtX`.
 pub fn check_pairs(module: &Module, options: impl Into<Options>) -> Vec<FunctionCheck> {
-    let ([version, _], mut options) = (Version::both(module, module, true), options.into());
+    let ([version, _], options, refuted) =
+        (Version::both(module, module, true), options.into(), AtomicUsize::new(0));
     let check = |source: GlobalId| {
         let (name, suffix) =
             (version.name(source), module.global_name(source).strip_prefix(b"src")?);
@@ -188,25 +194,38 @@ pub fn check_pairs(module: &Module, options: impl Into<Options>) -> Vec<Function
         let Some(target) = target.filter(|&target| module.body(target).is_some()) else {
             return Some(FunctionCheck::new(name, Verdict::Removed { is_needed: false }));
         };
-        let check =
-            check_pair(name, Pair::new((&version, source), (&version, target), None), &mut options);
+        let check = check_pair(
+            name,
+            Pair::new((&version, source), (&version, target), None)
+                .map(|it| it.with_unchanged(|_| true)),
+            options,
+            &refuted,
+        );
         Some(unless_changed(check, (!keeps_abi(module, source, module, target)).then_some(ABI)))
     };
-    module.definitions().into_iter().filter_map(check).collect()
+    parallel::map(module.definitions(), check).into_iter().flatten().collect()
 }
 
 const LAYOUT: &str = "the two modules have different data layouts, and the code depends on that";
 const ABI: &str = "calling convention or an ABI attribute";
 
-fn check_pair(name: &str, pair: Result<Pair, String>, options: &mut Options) -> FunctionCheck {
+/// `refuted` counts the counterexamples so far.
+fn check_pair(
+    name: &str,
+    pair: Result<Pair, String>,
+    options: Options,
+    refuted: &AtomicUsize,
+) -> FunctionCheck {
     let pair = match pair {
         Ok(pair) => pair,
         Err(why) => return FunctionCheck::new(name, Verdict::Unknown(Obstacle::Incomparable(why))),
     };
     let search::Outcome { verdict, leaves_out_undef, liberty, refutation } =
-        search::check(&pair, *options);
-    let reruns = refutation.filter(|_| options.max_reruns > 0).map(|it| rerun::rerun(pair, &it));
-    options.max_reruns -= usize::from(reruns.is_some());
+        search::check(&pair, options);
+    parallel::count_function();
+    let reruns = refutation
+        .filter(|_| refuted.fetch_add(1, Ordering::Relaxed) < options.max_reruns)
+        .map(|it| rerun::rerun(pair, &it));
     FunctionCheck { leaves_out_undef, liberty, reruns, ..FunctionCheck::new(name, verdict) }
 }
 

@@ -13,6 +13,8 @@ pub struct Pair<'a> {
     pub globals: Vec<SharedGlobal>,
     /// The target may call this function where the source does not.
     pub added_calls: Option<&'a str>,
+    /// The source's defined callees that are the same in the target, with all that they use.
+    pub unchanged_callees: Vec<GlobalId>,
     /// Why no mismatch between these two can be trusted to be a difference.
     pub doubt: Option<String>,
     /// Each run keeps the values that it computes.
@@ -95,7 +97,25 @@ impl<'a> Pair<'a> {
         let (source, target) = (Side::new(source, true), Side::new(target, false));
         let doubt = source.summary.unmodelled.first();
         let doubt = doubt.map(|claim| format!("the source {claim}, which is not modelled"));
-        Self { source, target, globals: Vec::new(), added_calls: None, doubt, is_traced: false }
+        Self {
+            source,
+            target,
+            globals: Vec::new(),
+            added_calls: None,
+            unchanged_callees: Vec::new(),
+            doubt,
+            is_traced: false,
+        }
+    }
+
+    pub fn with_unchanged(self, is_unchanged: impl Fn(GlobalId) -> bool) -> Self {
+        let callees = self.source.summary.reached[1..].iter().copied();
+        Self {
+            unchanged_callees: callees
+                .filter(|&id| self.source.module.body(id).is_some() && is_unchanged(id))
+                .collect(),
+            ..self
+        }
     }
 
     /// Something that only the target claims, and that no run would show to be false.

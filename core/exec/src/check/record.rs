@@ -197,6 +197,15 @@ impl<'m> Recorder<'_, 'm> {
         response: &Response,
     ) -> Outcome<Answer> {
         let (module, ty, effects) = (machine.module, call.result_type, &event.effects);
+        // A callee that can read no state of its own may have to end as it did before.
+        let is_repeated = !effects.reads_elsewhere()
+            && effects.may_return
+            && self.events.iter().any(|it| it.callee == event.callee);
+        let response = if is_repeated && matches!(response, Response::Halt | Response::Unwind(_)) {
+            &Response::Plain
+        } else {
+            response
+        };
         let is_due =
             *response == Response::Halt || self.calls > LAST_CALL && effects.writes_elsewhere();
         match response {

@@ -1,9 +1,11 @@
 //! Spends one function's budget: a few tests, then the prover, then exhaustion or more tests, and
 //! last the same for undef arguments.
 
+use irpad_ir::GlobalId;
 use rustc_hash::FxHashSet;
 
 use super::Options;
+use super::changes::Change;
 use super::compare::Mismatch;
 use super::execute::{Choosing, Meter};
 use super::exhaust::{Exhaustion, exhaust};
@@ -15,7 +17,7 @@ use super::rerun::Refutation;
 use super::shrink::shrink;
 use super::trial::Trial;
 use super::verdict::{Counterexample, Liberty, Method, Verdict};
-use crate::prove::{Proof, Query};
+use crate::prove::{Proof, Query, Reached};
 use crate::{Inputs, Obstacle, Reason, Val};
 
 /// Most differences show within these, and the prover is then spared.
@@ -26,6 +28,7 @@ const STEPS_PER_TRIAL: u64 = 2_000;
 const SHORT_RUN: u64 = 5_000;
 /// One trial in so many may be this much longer, since some faults wait for a late iteration.
 const LONG_RUN_EVERY: u64 = 32;
+const MAX_REACH_QUERIES: u64 = 6;
 
 pub struct Outcome {
     pub verdict: Verdict,
@@ -45,6 +48,7 @@ struct Search<'a> {
     /// The arguments that have been counted, where they are the whole input.
     seen: FxHashSet<Vec<Val>>,
     agreed: u64,
+    hidden: Vec<GlobalId>,
     /// Why a mismatch was not taken for a difference.
     doubt: Option<Obstacle>,
     /// Why a run showed nothing.
@@ -60,6 +64,7 @@ pub fn check(pair: &Pair, options: Options) -> Outcome {
         budget: options.budget,
         seen,
         agreed: 0,
+        hidden: pair.globals.iter().filter(|it| it.is_hidden).filter_map(|it| it.source).collect(),
         doubt: None,
         hindrance: None,
     };
@@ -117,7 +122,7 @@ impl Search<'_> {
     fn run(&mut self) -> Result<Verdict, Difference> {
         self.judge.meter = Meter { left: self.budget / 16 };
         self.test(FIRST_TRIALS)?;
-        let proof = self.query(self.budget / 2).prove();
+        let (proof, is_certain) = self.query(self.budget / 2).decide();
         self.judge.meter.left += self.budget / 16 * 7;
         let obstacle = match proof {
             Proof::Proved => return Ok(Verdict::Proved(Method::Solver)),
@@ -125,12 +130,15 @@ impl Search<'_> {
                 return Ok(Verdict::Unknown(Obstacle::AlwaysUndefined));
             }
             Proof::Unknown(obstacle) => obstacle,
-            Proof::Suspect(inputs) => self.try_inputs(inputs).map(|()| Obstacle::Candidate)?,
+            Proof::Suspect(inputs) => {
+                self.try_inputs(inputs, is_certain).map(|()| Obstacle::Candidate)?
+            }
         };
         if let Some(verdict) = self.exhaust()? {
             return Ok(verdict);
         }
         self.test(self.budget / STEPS_PER_TRIAL)?;
+        self.reach_changes()?;
         let pair = self.judge.pair;
         let unrun = || Some(Obstacle::NotRun(self.judge.unrun.first()?.text(pair)));
         let fruitless =
@@ -146,15 +154,47 @@ impl Search<'_> {
         )
     }
 
+    /// Asks the solver for inputs that run the changes which no test has.
+    fn reach_changes(&mut self) -> Result<(), Difference> {
+        let pair = self.judge.pair;
+        let is_own = |it: &Change| {
+            it.milestone.0 == if it.is_source { pair.source.function } else { pair.target.function }
+        };
+        let mut wanted: Vec<Change> = self.judge.unrun.iter().copied().filter(is_own).collect();
+        for _ in 0..MAX_REACH_QUERIES {
+            let milestones: Vec<_> =
+                wanted.iter().map(|it| (it.is_source, (it.milestone.1, it.milestone.2))).collect();
+            let answer = (!wanted.is_empty())
+                .then(|| self.query(self.budget / 4 / MAX_REACH_QUERIES).reach(&milestones));
+            match answer {
+                Some(Ok(Reached::By(inputs))) => {
+                    self.judge.meter.left += self.budget / 256;
+                    self.try_inputs(inputs, false)?;
+                }
+                Some(Ok(Reached::Never)) => self.judge.unrun.retain(|it| !is_own(it)),
+                None | Some(Err(_)) => break,
+            }
+            let count = wanted.len();
+            wanted = self.judge.unrun.iter().copied().filter(is_own).collect();
+            if wanted.len() == count {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// With `has_proof`, also asks whether the proof holds for undef arguments.
     fn try_undef(&mut self, has_proof: bool) -> Result<Option<Proof>, Difference> {
-        let proof = has_proof
-            .then(|| Query { has_undef_arguments: true, ..self.query(self.budget / 8) }.prove());
+        let answer = has_proof
+            .then(|| Query { has_undef_arguments: true, ..self.query(self.budget / 8) }.decide());
+        let (proof, is_certain) = answer.unzip();
         self.judge.meter = Meter { left: self.budget / 32 };
         self.fuzzer.has_undef = true;
         match &proof {
             Some(Proof::Proved) => return Ok(proof),
-            Some(Proof::Suspect(inputs)) => self.try_inputs(inputs.clone())?,
+            Some(Proof::Suspect(inputs)) => {
+                self.try_inputs(inputs.clone(), is_certain == Some(true))?
+            }
             _ => {}
         }
         self.test(FIRST_TRIALS).map(|()| proof)
@@ -170,6 +210,8 @@ impl Search<'_> {
             added_calls: pair.added_calls,
             copies_no_poison,
             is_ever_defined,
+            unchanged: &pair.unchanged_callees,
+            hidden: &self.hidden,
             ..Query::new(source, target, budget)
         }
     }
@@ -230,9 +272,12 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn try_inputs(&mut self, inputs: Inputs) -> Result<(), Difference> {
+    /// `is_certain` if the solver has ruled out every choice of the source.
+    fn try_inputs(&mut self, inputs: Inputs, is_certain: bool) -> Result<(), Difference> {
         let Some(trial) = Trial::from_inputs(self.judge.pair, inputs) else { return Ok(()) };
+        self.judge.is_refuted = is_certain;
         let finding = self.judge.thoroughly(|judge| judge.judge(&trial));
+        self.judge.is_refuted = false;
         self.tally(trial, finding)
     }
 

@@ -1,6 +1,6 @@
 //! One of the two modules, and which of its globals are which in the other.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use irpad_ir::{GlobalId, IdMap, Module, Printer};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,7 @@ pub struct Version<'m> {
     pub module: &'m Module,
     names: IdMap<GlobalId, String>,
     partners: IdMap<GlobalId, Option<GlobalId>>,
-    hidden: OnceCell<FxHashSet<GlobalId>>,
+    hidden: OnceLock<FxHashSet<GlobalId>>,
 }
 
 impl<'m> Version<'m> {
@@ -36,7 +36,7 @@ impl<'m> Version<'m> {
     fn new(module: &'m Module) -> Self {
         let (mut printer, mut names) = (Printer::new(module), IdMap::<_, String>::default());
         module.globals().for_each(|id| names[id] = printer.global_text(id));
-        Self { module, names, partners: IdMap::default(), hidden: OnceCell::new() }
+        Self { module, names, partners: IdMap::default(), hidden: OnceLock::new() }
     }
 
     /// With its `@`.

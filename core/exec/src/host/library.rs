@@ -229,6 +229,11 @@ impl Machine<'_> {
                 Err(Reason::Exit(call.bits(0)?.low_word() as i32).into())
             }
             Abort => Err(Reason::Abort.into()),
+            Ffs | Ffsl | Ffsll => {
+                let number = call.bits(0)?;
+                let position = if number.is_zero() { 0 } else { number.trailing_zeros() + 1 };
+                Ok(Some(call.giving(self.module, position.into())))
+            }
             Abs | Labs | Llabs => match call.bits(0)? {
                 number if *number == ApInt::signed_min(number.width()) => Ok(Some(Val::Poison)),
                 number => Ok(Some(Val::Bits(if number.is_negative() {

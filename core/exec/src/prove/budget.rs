@@ -1,6 +1,7 @@
 //! How much work is left.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use crate::Obstacle;
 
@@ -11,15 +12,17 @@ pub fn unmodelled<T>(what: impl std::fmt::Display) -> Result<T> {
 }
 
 /// A step takes about as long as one propagation in the SAT solver. Whatever allocates is charged
-/// at least one step for every ten bytes or so, which is how the budget bounds memory.
+/// at least one step for every ten bytes or so, which is how the budget bounds memory. What a clone
+/// spends is gone from the original too.
+#[derive(Clone)]
 pub struct Budget {
     limit: u64,
-    spent: Cell<u64>,
+    spent: Rc<Cell<u64>>,
 }
 
 impl Budget {
     pub fn new(limit: u64) -> Self {
-        Self { limit, spent: Cell::new(0) }
+        Self { limit, spent: Rc::default() }
     }
 
     pub fn spend(&self, steps: u64) {
@@ -28,6 +31,11 @@ impl Budget {
 
     pub fn left(&self) -> u64 {
         self.limit.saturating_sub(self.spent.get())
+    }
+
+    /// Does some work on half of what is left.
+    pub fn within_half<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
+        work(&Self { limit: self.limit - self.left() / 2, ..self.clone() })
     }
 
     /// Gives up all but this share of the whole.

@@ -5,9 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::invariants::CutId;
 use super::term::{Term, Terms};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Source,
     Target,
@@ -20,11 +21,16 @@ pub struct Open<'t> {
     pub guess: Term<'t>,
 }
 
+type Purpose = (Option<CutId>, String);
+
 #[derive(Default)]
 pub struct Choices<'t> {
-    by_operands: FxHashMap<(String, u32, Vec<Term<'t>>), Made<'t>>,
-    by_purpose: FxHashMap<(String, u32), Made<'t>>,
+    by_operands: FxHashMap<(Purpose, u32, Vec<Term<'t>>), Made<'t>>,
+    by_purpose: FxHashMap<(Purpose, u32), Made<'t>>,
     pub open: Vec<Open<'t>>,
+    /// The loop whose iteration is being run. The source cannot choose before a loop what the
+    /// target will in each iteration.
+    pub region: Option<CutId>,
     /// What the target computes, from which the search draws better guesses.
     pub target_values: Vec<Term<'t>>,
 }
@@ -55,8 +61,11 @@ impl<'t> Choices<'t> {
     ) -> Term<'t> {
         let terms: &Terms = operands[0].terms;
         terms.budget.spend(40);
-        let exact = self.by_operands.entry((purpose.into(), width, operands.into())).or_default();
-        let similar = self.by_purpose.entry((purpose.into(), width)).or_default();
+        let exact = self
+            .by_operands
+            .entry(((self.region, purpose.into()), width, operands.into()))
+            .or_default();
+        let similar = self.by_purpose.entry(((self.region, purpose.into()), width)).or_default();
         if side == Side::Target {
             let variable = terms.variable(width);
             for list in [&mut exact.target, &mut similar.target, &mut self.target_values] {

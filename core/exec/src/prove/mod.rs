@@ -5,11 +5,15 @@
 
 #![expect(clippy::mutable_key_type, reason = "a term hashes only its index")]
 
+mod aliasing;
+mod attempt;
 mod budget;
 mod choices;
 mod encode;
 mod float;
+mod invariants;
 mod memory;
+mod pairing;
 mod refinement;
 mod rewrites;
 mod sat;
@@ -23,16 +27,15 @@ mod tests;
 mod undef;
 mod witness;
 
-use irpad_ir::{GlobalId, Module};
+use irpad_ir::{Block, GlobalId, Inst, Module};
 
 use crate::{Inputs, Obstacle};
+use attempt::{Encoded, Outcome, attempt};
 use budget::{Budget, Result};
-use choices::Side;
-use encode::{Shared, null_is_valid};
-use search::search;
-use signature::Signature;
+use encode::{Setting, Shared};
+use pairing::Pairing;
+use search::Inquiry;
 use term::Terms;
-use witness::Witness;
 
 /// How often a loop whose exit depends on the inputs is unrolled, in one attempt after another.
 const UNROLLINGS: [u32; 3] = [4, 16, 64];
@@ -42,8 +45,8 @@ const DEEPEST_SEARCH: u32 = 16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof {
     Proved,
-    /// Inputs on which the two may differ. Only a replay can tell, since the prover knows little
-    /// about floating point and nothing about callees.
+    /// Inputs on which the two may differ. Only a replay can tell, since the prover knows nothing
+    /// about callees.
     Suspect(Inputs),
     Unknown(Obstacle),
 }
@@ -60,6 +63,10 @@ pub struct Query<'a> {
     /// Leaves out the inputs on which the source copies poison, or a pointer, with a `memcpy` so
     /// short that LLVM makes it a load and a store of an integer.
     pub copies_no_poison: bool,
+    /// The source's callees that are the same in the target, with all that they use.
+    pub unchanged: &'a [GlobalId],
+    /// The source's variables that no pointer from outside can point to.
+    pub hidden: &'a [GlobalId],
     /// The source is known to be defined on some input.
     pub is_ever_defined: bool,
 }
@@ -86,82 +93,110 @@ impl<'a> Query<'a> {
             added_calls,
             has_undef_arguments,
             copies_no_poison,
+            unchanged: &[],
+            hidden: &[],
             is_ever_defined: true,
         }
     }
 
     pub fn prove(self) -> Proof {
+        self.decide().0
+    }
+
+    /// Also gives whether a suspect stands whatever the source chooses.
+    pub fn decide(self) -> (Proof, bool) {
+        self.by_each_means().unwrap_or_else(|obstacle| (Proof::Unknown(obstacle), false))
+    }
+
+    fn by_each_means(self) -> Result<(Proof, bool)> {
         if self.source.0.data_layout().text() != self.target.0.data_layout().text() {
-            return Proof::Unknown(Obstacle::Incomparable(
+            return Err(Obstacle::Incomparable(
                 "the two modules have different data layouts".into(),
             ));
         }
         if let Some(name) = self.added_calls {
-            return Proof::Unknown(Obstacle::IntendedChange(format!("adds calls of @{name}")));
+            return Err(Obstacle::IntendedChange(format!("adds calls of @{name}")));
         }
-        let (mut budget, mut proved_up_to) = (Budget::new(self.budget), None);
+        let budget = Budget::new(self.budget);
+        let pairing = Pairing::new([self.source, self.target], &budget)?;
+        // A value that comes from an undef argument is a set, which no invariant describes.
+        let cuts_loops = !pairing.loops.is_empty() && !self.has_undef_arguments;
+        let is_proved = |setting| {
+            budget
+                .within_half(|budget| attempt(self, &pairing, setting, budget))
+                .map(|it| matches!(it, Outcome::Proved))
+        };
+        // These can only prove, so each leaves something for the rest.
+        let plain = Setting {
+            cuts_loops,
+            has_opaque_callees: !self.unchanged.is_empty(),
+            ..Setting::unrolling(UNROLLINGS[0])
+        };
+        let inlining = Setting { has_opaque_callees: false, ..plain };
+        for setting in [plain, inlining]
+            .into_iter()
+            .take(1 + usize::from(plain.has_opaque_callees))
+            .filter(|it| !it.has_witnesses())
+        {
+            let first = is_proved(setting);
+            if first == Ok(true)
+                || first.is_ok()
+                    && cuts_loops
+                    && is_proved(Setting { has_ranges: true, ..setting }) == Ok(true)
+            {
+                return Ok((Proof::Proved, false));
+            }
+        }
+        let mut proved_up_to = None;
         for unrolling in UNROLLINGS {
-            let terms = Terms::new(budget);
-            match self.attempt(&terms, unrolling) {
-                Ok(Some(proof)) => return proof,
-                Ok(None) if unrolling <= DEEPEST_SEARCH => proved_up_to = Some(unrolling),
-                Ok(None) => {}
-                Err(obstacle) => {
-                    return Proof::Unknown(proved_up_to.map_or(obstacle, Obstacle::Loop));
+            match attempt(self, &pairing, Setting::unrolling(unrolling), &budget) {
+                Ok(Outcome::Proved) => return Ok((Proof::Proved, false)),
+                Ok(Outcome::Suspect(_))
+                    if pairing.has_lost_allocas
+                        && is_proved(Setting { lends_locals: true, ..plain }) == Ok(true) =>
+                {
+                    return Ok((Proof::Proved, false));
                 }
+                Ok(Outcome::Suspect(inputs)) => return Ok((Proof::Suspect(inputs), false)),
+                Ok(Outcome::Refuted(inputs)) => return Ok((Proof::Suspect(inputs), true)),
+                Ok(Outcome::Bounded | Outcome::Failed) => {
+                    proved_up_to = Some(unrolling.min(DEEPEST_SEARCH))
+                }
+                Err(obstacle) => return Err(proved_up_to.map_or(obstacle, Obstacle::Loop)),
             }
-            budget = terms.budget;
         }
-        Proof::Unknown(Obstacle::Loop(DEEPEST_SEARCH))
+        Err(Obstacle::Loop(DEEPEST_SEARCH))
     }
 
-    /// `None` if a loop may go round more often than `unrolling`, and no difference shows before.
-    fn attempt(self, terms: &Terms, unrolling: u32) -> Result<Option<Proof>> {
-        let (before, after) = (self.source, self.target);
-        let mut shared = Shared::new(terms, before.0, after.0, null_is_valid(before.0, before.1));
-        shared.undef.is_enabled = self.has_undef_arguments;
-        shared.copies_no_poison = self.copies_no_poison;
-        let Signature { source_arguments, target_arguments, undef_lanes, result } =
-            Signature::new(&mut shared, before.1, after.1)?;
-        shared
-            .choices
-            .target_values
-            .extend(source_arguments.iter().flatten().map(|lane| lane.bits));
-        let mut target = shared.encode(Side::Target, after.1, target_arguments, unrolling)?;
-        let source = shared.encode(Side::Source, before.1, source_arguments.clone(), unrolling)?;
-        if let (Some(carrier), Some(exit)) = (result, target.exits.last_mut()) {
-            exit.result = signature::unpack(carrier, &exit.result);
+    /// Whether any of these milestones, of the source or else the target, is reached where the source
+    /// is defined.
+    pub fn reach(self, milestones: &[(bool, (Inst, Option<Block>))]) -> Result<Reached> {
+        let terms = Terms::new(Budget::new(self.budget));
+        let pairing = Pairing::new([self.source, self.target], &terms.budget)?;
+        let encoded = Encoded::new(Shared::new(
+            &terms,
+            self,
+            Setting::unrolling(2),
+            &pairing,
+            Default::default(),
+        ))?;
+        let reach = |&(is_source, wanted)| {
+            let side = if is_source { &encoded.source } else { &encoded.target };
+            terms.any(side.milestones.iter().filter(|it| it.0 == wanted).map(|it| it.1))
+        };
+        let runs_on =
+            terms.any(encoded.source.runs_on.iter().chain(&encoded.target.runs_on).copied());
+        let search =
+            |condition| Inquiry::new(&encoded.shared, &encoded.source)?.search(&[condition]);
+        match search(terms.any(milestones.iter().map(reach)) & !runs_on)? {
+            Some(finding) => encoded.witness().tamed(finding).map(Reached::By),
+            None if search(runs_on)?.is_none() => Ok(Reached::Never),
+            None => Err(Obstacle::Loop(2)),
         }
-
-        let (facts, is_defined) = (shared.facts()?, !source.undefined);
-        if !self.is_ever_defined && search(&shared, facts, is_defined)?.is_none() {
-            return Err(Obstacle::AlwaysUndefined);
-        }
-        let runs_on = source.runs_on | target.runs_on;
-        let refines = refinement::refines(&shared, &source, &target)?;
-        let refines = refines & shared.undef.again(&mut shared.choices, refines)?;
-        // `is_defined` goes with each part, so that it cancels an equal `target.undefined` at once.
-        let differs = (is_defined & target.undefined) | (is_defined & !refines);
-        let is_bounded = search(&shared, facts, is_defined & runs_on)?.is_none();
-        if !is_bounded && unrolling > DEEPEST_SEARCH {
-            return Ok(None);
-        }
-        let failure =
-            if is_bounded { differs | (is_defined & runs_on) } else { differs & !runs_on };
-        Ok(match search(&shared, facts, failure)? {
-            None => is_bounded.then_some(Proof::Proved),
-            Some(finding) => {
-                let (function, arguments, undef_lanes) =
-                    (before.1, &source_arguments[..], &undef_lanes[..]);
-                let witness = Witness {
-                    shared: &shared,
-                    function,
-                    arguments,
-                    undef_lanes,
-                    behaviour: &source,
-                };
-                Some(Proof::Suspect(witness.inputs(finding)?))
-            }
-        })
     }
+}
+
+pub enum Reached {
+    By(Inputs),
+    Never,
 }

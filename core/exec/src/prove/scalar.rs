@@ -51,12 +51,12 @@ impl<'t> Scalar<'t> {
     }
 
     pub fn parts(self) -> [Term<'t>; 4] {
-        [self.bits, self.undef, self.poison, self.provenance.0]
+        [self.bits, self.undef, self.poison, self.provenance.object]
     }
 
     pub fn try_map(self, mut change: impl FnMut(Term<'t>) -> Result<Term<'t>>) -> Result<Self> {
         let (bits, undef, poison) = (change(self.bits)?, change(self.undef)?, change(self.poison)?);
-        Ok(Self { bits, undef, poison, provenance: Provenance(change(self.provenance.0)?) })
+        Ok(Self { bits, undef, poison, provenance: self.provenance.try_map(change)? })
     }
 
     pub fn select(condition: Term<'t>, x: Self, y: Self) -> Self {
@@ -69,7 +69,7 @@ impl<'t> Scalar<'t> {
     }
 
     pub fn is_refined_by(self, target: Self) -> Term<'t> {
-        if self == target {
+        if self.parts() == target.parts() {
             return self.bits.terms.bool(true);
         }
         let strays = ((self.bits ^ target.bits) | target.undef) & !self.undef;
@@ -80,7 +80,7 @@ impl<'t> Scalar<'t> {
     /// Terms that are equal for two scalars only if nothing can tell those apart.
     pub fn identity(self) -> [Term<'t>; 4] {
         let bits = self.poison.select(self.bits.like(0), self.bits & !self.undef);
-        [bits, self.undef, self.poison, self.provenance.0]
+        [bits, self.undef, self.poison, self.provenance.object]
     }
 }
 

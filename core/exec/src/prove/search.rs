@@ -1,4 +1,4 @@
-//! Looks for inputs on which a condition holds whatever the source chooses.
+//! Looks for inputs on which the source is defined and the target fails, whatever the source chooses.
 //!
 //! The solver cannot say "for all choices", so it is given instances: the condition with each
 //! choice replaced by a term. If the instances cannot all hold, there are no such inputs, however
@@ -6,8 +6,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::aliasing::overlaps;
 use super::budget::Result;
-use super::encode::Shared;
+use super::encode::{Behaviour, Shared};
 use super::sat::Solver;
 use super::term::{Model, Substitution, Term};
 use crate::Obstacle;
@@ -15,65 +16,129 @@ use crate::Obstacle;
 /// One NaN that has two operands to come from can be any of ten.
 const MAX_INSTANCES: usize = 24;
 
-pub struct Finding<'t> {
-    pub model: Model<'t>,
-    /// It can be asked for other models.
-    pub solver: Solver<'t>,
-    /// The first instance's choices.
+/// Questions about the inputs on which the source is defined, with the choices that were guessed.
+pub struct Inquiry<'a, 't> {
+    shared: &'a Shared<'t>,
+    source: &'a Behaviour<'t>,
+    solver: Solver<'t>,
     pub choices: Substitution<'t>,
+    /// Most proofs need few of the facts, so the solver is told of one when a model breaks it.
+    untold: Vec<Term<'t>>,
 }
 
-pub fn search<'t>(
-    shared: &Shared<'t>,
-    facts: Term<'t>,
-    condition: Term<'t>,
-) -> Result<Option<Finding<'t>>> {
-    if condition.is_never() {
-        return Ok(None);
-    }
-    let (terms, open) = (shared.terms, &shared.choices.open);
-    let guesses = || open.iter().map(|choice| (choice.variable, choice.guess));
-    let mut tried: FxHashSet<_> = guesses().collect();
-    let mut instance: Vec<_> = guesses().collect();
-    let mut solver = Solver::new(terms);
-    for _ in 0..MAX_INSTANCES {
-        let mut substitution = Substitution::new(instance);
-        for required in [condition, facts] {
-            solver.require(if open.is_empty() {
-                required
-            } else {
-                substitution.apply(required)?
-            })?;
-        }
-        let Some(mut model) = solver.solve(terms.bool(true))? else { return Ok(None) };
-        let Some(mut escape) = escape(shared, &model, facts & !condition)? else {
-            return Ok(Some(Finding { model, solver, choices: Substitution::new(guesses()) }));
-        };
-        // Each choice may go wrong at a byte of its own.
-        instance = shared.probe_variables.map(|it| (it, terms.variable(it.width()))).into();
-        for choice in open {
-            let value = escape.evaluate(choice.variable)?;
-            let term = generalise(shared, &mut model, value, |term| {
-                tried.contains(&(choice.variable, term))
-            })?;
-            tried.insert((choice.variable, term));
-            instance.push((choice.variable, term));
-        }
-    }
-    Err(Obstacle::Choices)
+pub struct Finding<'a, 't> {
+    pub model: Model<'t>,
+    pub failure: Term<'t>,
+    /// It can be asked for other models.
+    pub inquiry: Inquiry<'a, 't>,
 }
 
-/// Choices that satisfy `wanted` on the inputs of `model`.
-fn escape<'t>(
-    shared: &Shared<'t>,
-    model: &Model<'t>,
-    wanted: Term<'t>,
-) -> Result<Option<Model<'t>>> {
-    if shared.choices.open.is_empty() {
-        return Ok(None);
+impl<'a, 't> Inquiry<'a, 't> {
+    pub fn new(shared: &'a Shared<'t>, source: &'a Behaviour<'t>) -> Result<Self> {
+        let choices =
+            Substitution::new(shared.choices.open.iter().map(|it| (it.variable, it.guess)));
+        Ok(Self {
+            shared,
+            source,
+            solver: Solver::new(shared.terms),
+            choices,
+            untold: facts(shared, source)?,
+        })
     }
-    let free = shared.choices.open.iter().map(|choice| choice.variable).collect();
-    Solver::new(shared.terms).solve(model.specialise(wanted, &free)?)
+
+    pub fn solve(&mut self, condition: Term<'t>) -> Result<Option<Model<'t>>> {
+        let condition = self.chosen(condition)?;
+        while !condition.is_never()
+            && let Some(mut model) = self.solver.solve(condition)?
+        {
+            let mut evaluate = |term| {
+                model.evaluate(if self.shared.choices.open.is_empty() {
+                    term
+                } else {
+                    self.choices.apply(term)?
+                })
+            };
+            let mut broken = Vec::new();
+            for fact in std::mem::take(&mut self.untold) {
+                if evaluate(fact)?.is_never() { &mut broken } else { &mut self.untold }.push(fact);
+            }
+            if broken.is_empty() {
+                broken.extend(
+                    overlaps(&self.shared.tags, self.source, &mut evaluate)?
+                        .into_iter()
+                        .map(|it| !it),
+                );
+            }
+            if broken.is_empty() {
+                return Ok(Some(model));
+            }
+            for fact in broken {
+                let fact = self.chosen(fact)?;
+                self.solver.require(fact)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// A model of the first condition that has one. The others are then known not to hold.
+    pub fn solve_any(&mut self, conditions: &mut &[Term<'t>]) -> Result<Option<Model<'t>>> {
+        while let Some((&condition, rest)) = conditions.split_first() {
+            if let Some(model) = self.solve(condition)? {
+                return Ok(Some(model));
+            }
+            let refuted = self.chosen(!condition)?;
+            self.solver.require(refuted)?;
+            *conditions = rest;
+        }
+        Ok(None)
+    }
+
+    fn chosen(&mut self, term: Term<'t>) -> Result<Term<'t>> {
+        if self.shared.choices.open.is_empty() { Ok(term) } else { self.choices.apply(term) }
+    }
+
+    /// `None` if none of the failures can happen.
+    pub fn search(mut self, mut failures: &[Term<'t>]) -> Result<Option<Finding<'a, 't>>> {
+        let (shared, terms, all) = (self.shared, self.shared.terms, failures);
+        let Some(mut model) = self.solve_any(&mut failures)? else { return Ok(None) };
+        let (open, failure) = (&shared.choices.open, terms.any(all.iter().copied()));
+        // A choice that depends on the state of a later iteration is none that the source can make.
+        if open.is_empty() || !self.source.edges.is_empty() {
+            return Ok(Some(Finding { model, failure: failures[0], inquiry: self }));
+        }
+        let (possible, defined) =
+            (terms.all(shared.facts()?), !terms.any(self.source.undefined.iter().copied()));
+        let mut tried: FxHashSet<_> = open.iter().map(|it| (it.variable, it.guess)).collect();
+        for _ in 0..MAX_INSTANCES {
+            let free = open.iter().map(|choice| choice.variable).collect();
+            let escapes = model.specialise(possible & !(defined & failure), &free)?;
+            let Some(mut escape) = Solver::new(terms).solve(escapes)? else {
+                return Ok(Some(Finding { model, failure, inquiry: self }));
+            };
+            // Each choice may go wrong at a byte of its own.
+            let mut instance: Vec<_> =
+                shared.probe_variables.map(|it| (it, terms.variable(it.width()))).into();
+            for choice in open {
+                let value = escape.evaluate(choice.variable)?;
+                let term = generalise(shared, &mut model, value, |term| {
+                    tried.contains(&(choice.variable, term))
+                })?;
+                tried.insert((choice.variable, term));
+                instance.push((choice.variable, term));
+            }
+            self.solver
+                .require(Substitution::new(instance).apply(possible & defined & failure)?)?;
+            let Some(next) = self.solve(failure)? else { return Ok(None) };
+            model = next;
+        }
+        Err(Obstacle::Choices)
+    }
+}
+
+fn facts<'t>(shared: &Shared<'t>, source: &Behaviour<'t>) -> Result<Vec<Term<'t>>> {
+    let mut facts = shared.facts()?;
+    facts.extend(source.undefined.iter().map(|&it| !it));
+    Ok(facts)
 }
 
 /// A term with this value in the model: if possible, one that the target computes, which

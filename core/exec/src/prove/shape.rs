@@ -9,7 +9,7 @@ const MAX_BITS: u64 = 1 << 17;
 /// Counts every member at every depth.
 const MAX_MEMBERS: u32 = 1 << 14;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Int,
     Float(FloatKind),
@@ -17,7 +17,7 @@ pub enum Kind {
 }
 
 /// A scalar or a whole vector, which memory holds as one string of bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub offset: u32,
     pub kind: Kind,

@@ -3,12 +3,13 @@
 use irpad_ir::{GlobalId, Module, Type};
 
 use super::budget::Result;
-use super::encode::{Shared, abi_of};
-use super::memory::{Bits, Provenance, Reach};
+use super::encode::Shared;
+use super::memory::{Bits, Origins, Provenance};
 use super::scalar::{Lanes, Scalar};
 use super::shape::{Cell, Kind, Shape};
 use super::term::Term;
 use crate::Obstacle;
+use crate::abi::Abi;
 use crate::carrier::Carrier;
 
 pub struct Signature<'t> {
@@ -24,7 +25,7 @@ impl<'t> Signature<'t> {
         let (source, target) = (shared.source, shared.target);
         let (old, new) = (source.signature(before), target.signature(after));
         if (old.params.len(), old.varargs) != (new.params.len(), new.varargs)
-            || abi_of(source, before) != abi_of(target, after)
+            || Abi::of_function(source, before) != Abi::of_function(target, after)
         {
             return Err(mismatch());
         }
@@ -34,7 +35,7 @@ impl<'t> Signature<'t> {
             let (shape, carrier) =
                 (Shape::of(source, old)?, carrier((source, old), (target, new))?);
             shared.terms.budget.charge(10 * shape.lane_count() as u64)?;
-            let lanes: Lanes = shape.lanes().map(|cell| argument(shared, cell)).collect();
+            let lanes: Lanes = shape.lanes().map(|cell| argument(shared, index, cell)).collect();
             let (lanes, is_undef) =
                 shared.undef.argument(lanes, source.attributes_of(before).may_be_undef(index));
             target_arguments.push(carrier.map_or_else(|| lanes.clone(), |it| pack(it, &lanes)));
@@ -84,13 +85,17 @@ fn mismatch() -> Obstacle {
 }
 
 /// Any value or poison.
-fn argument<'t>(shared: &mut Shared<'t>, cell: Cell) -> Scalar<'t> {
+fn argument<'t>(shared: &mut Shared<'t>, index: usize, cell: Cell) -> Scalar<'t> {
     let terms = shared.terms;
     let (bits, poison) = (terms.variable(cell.width), terms.variable(1));
     let Kind::Pointer { space } = cell.kind else {
         return Scalar::defined(bits).poisoned_if(poison);
     };
-    let object = Provenance::any(Reach::Caller, |width| terms.variable(width));
+    let object = Provenance::any(
+        Origins::parameter(index).unwrap_or(Origins::OUTSIDE),
+        terms.variable(Provenance::WIDTH),
+    );
+    shared.foreign_pointers.push(object);
     // The variable is the offset, since that is what bounds and aliasing are about.
     let address = shared.objects.extent(object, space, cell.width).base + bits;
     Scalar::pointer(address, object).poisoned_if(poison)

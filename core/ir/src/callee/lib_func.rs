@@ -10,6 +10,7 @@ pub struct Row {
     allocation: Option<Allocation>,
     frees: bool,
     writes_destination: bool,
+    accessed: Option<Accessed>,
     intrinsic: Option<Intrinsic>,
     unchecked: Option<LibFunc>,
     prints: bool,
@@ -34,6 +35,17 @@ pub enum Contents {
     Moved,
 }
 
+/// The memory that a function cannot do without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Accessed {
+    /// The arguments that point to at least one byte.
+    pub pointers: &'static [usize],
+    /// The argument that counts bytes. If it is zero, they need not.
+    pub count: Option<usize>,
+    /// They point to as many as it says.
+    pub is_whole: bool,
+}
+
 impl Row {
     pub const fn new(function: LibFunc, name: &'static str, prototype: &'static str) -> Self {
         Self {
@@ -43,6 +55,7 @@ impl Row {
             allocation: None,
             frees: false,
             writes_destination: false,
+            accessed: None,
             intrinsic: None,
             unchecked: None,
             prints: false,
@@ -65,6 +78,14 @@ impl Row {
 
     pub const fn writes_destination(self) -> Self {
         Self { writes_destination: true, ..self }
+    }
+
+    pub const fn scans(self, pointers: &'static [usize], count: Option<usize>) -> Self {
+        Self { accessed: Some(Accessed { pointers, count, is_whole: false }), ..self }
+    }
+
+    pub const fn spans(self, pointers: &'static [usize], count: usize) -> Self {
+        Self { accessed: Some(Accessed { pointers, count: Some(count), is_whole: true }), ..self }
     }
 
     pub const fn like(self, intrinsic: Intrinsic) -> Self {
@@ -113,6 +134,10 @@ impl LibFunc {
     /// Without any variable arguments.
     pub fn param_count(self) -> usize {
         self.words().skip(1).filter(|&word| word != "...").count()
+    }
+
+    pub fn accessed(self) -> Option<Accessed> {
+        self.row().accessed
     }
 
     pub fn allocation(self) -> Option<Allocation> {

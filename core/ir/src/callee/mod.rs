@@ -10,7 +10,7 @@ pub mod opencl;
 mod table;
 
 pub use gen_isa::{GenIsa, Sign};
-pub use lib_func::{Allocation, Contents};
+pub use lib_func::{Accessed, Allocation, Contents};
 pub use table::LibFunc;
 
 use crate::attributes::AttrKind;

@@ -38,7 +38,7 @@ lib_funcs! {
     VecRealloc = "vec_realloc", "ptr (ptr, size)";
     Reallocarray = "reallocarray", "ptr (ptr, size, size)";
     VecFree = "vec_free", "void (ptr)";
-    Strdup = "strdup", "ptr (ptr)";
+    Strdup = "strdup", "ptr (ptr)" .scans(&[0], None);
     Strndup = "strndup", "ptr (ptr, size)";
 
     // C++'s `new` and `delete`.
@@ -62,31 +62,31 @@ lib_funcs! {
     DeleteArraySizedAligned = "_ZdaPvmSt11align_val_t", "void (ptr, i64, i64)" .frees();
 
     // Bytes and strings.
-    Memcpy = "memcpy", "ptr (ptr, ptr, size)" .writes_destination().like(I::Memcpy);
-    Memmove = "memmove", "ptr (ptr, ptr, size)" .writes_destination().like(I::Memmove);
-    Memset = "memset", "ptr (ptr, int, size)" .writes_destination().like(I::Memset);
-    Strcpy = "strcpy", "ptr (ptr, ptr)" .writes_destination();
-    Stpcpy = "stpcpy", "ptr (ptr, ptr)" .writes_destination();
-    Strcat = "strcat", "ptr (ptr, ptr)" .writes_destination();
-    Strncpy = "strncpy", "ptr (ptr, ptr, size)" .writes_destination();
-    Stpncpy = "stpncpy", "ptr (ptr, ptr, size)" .writes_destination();
-    Strncat = "strncat", "ptr (ptr, ptr, size)" .writes_destination();
-    Mempcpy = "mempcpy", "ptr (ptr, ptr, size)" .writes_destination();
-    Memcmp = "memcmp", "int (ptr, ptr, size)";
-    Bcmp = "bcmp", "int (ptr, ptr, size)";
-    Strncmp = "strncmp", "int (ptr, ptr, size)";
+    Memcpy = "memcpy", "ptr (ptr, ptr, size)" .spans(&[0, 1], 2).writes_destination().like(I::Memcpy);
+    Memmove = "memmove", "ptr (ptr, ptr, size)" .spans(&[0, 1], 2).writes_destination().like(I::Memmove);
+    Memset = "memset", "ptr (ptr, int, size)" .spans(&[0], 2).writes_destination().like(I::Memset);
+    Strcpy = "strcpy", "ptr (ptr, ptr)" .scans(&[0, 1], None).writes_destination();
+    Stpcpy = "stpcpy", "ptr (ptr, ptr)" .scans(&[0, 1], None).writes_destination();
+    Strcat = "strcat", "ptr (ptr, ptr)" .scans(&[0, 1], None).writes_destination();
+    Strncpy = "strncpy", "ptr (ptr, ptr, size)" .scans(&[0, 1], Some(2)).writes_destination();
+    Stpncpy = "stpncpy", "ptr (ptr, ptr, size)" .scans(&[0, 1], Some(2)).writes_destination();
+    Strncat = "strncat", "ptr (ptr, ptr, size)" .scans(&[0, 1], Some(2)).writes_destination();
+    Mempcpy = "mempcpy", "ptr (ptr, ptr, size)" .spans(&[0, 1], 2).writes_destination();
+    Memcmp = "memcmp", "int (ptr, ptr, size)" .spans(&[0, 1], 2);
+    Bcmp = "bcmp", "int (ptr, ptr, size)" .spans(&[0, 1], 2);
+    Strncmp = "strncmp", "int (ptr, ptr, size)" .scans(&[0, 1], Some(2));
     Strncasecmp = "strncasecmp", "int (ptr, ptr, size)";
-    Strcmp = "strcmp", "int (ptr, ptr)";
-    Strcasecmp = "strcasecmp", "int (ptr, ptr)";
-    Strlen = "strlen", "size (ptr)";
+    Strcmp = "strcmp", "int (ptr, ptr)" .scans(&[0, 1], None);
+    Strcasecmp = "strcasecmp", "int (ptr, ptr)" .scans(&[0, 1], None);
+    Strlen = "strlen", "size (ptr)" .scans(&[0], None);
     Wcslen = "wcslen", "size (ptr)";
-    Strnlen = "strnlen", "size (ptr, size)";
-    Memchr = "memchr", "ptr (ptr, int, size)";
-    Memrchr = "memrchr", "ptr (ptr, int, size)";
-    Strchr = "strchr", "ptr (ptr, int)";
-    Strrchr = "strrchr", "ptr (ptr, int)";
-    Strstr = "strstr", "ptr (ptr, ptr)";
-    Strpbrk = "strpbrk", "ptr (ptr, ptr)";
+    Strnlen = "strnlen", "size (ptr, size)" .scans(&[0], Some(1));
+    Memchr = "memchr", "ptr (ptr, int, size)" .scans(&[0], Some(2));
+    Memrchr = "memrchr", "ptr (ptr, int, size)" .spans(&[0], 2);
+    Strchr = "strchr", "ptr (ptr, int)" .scans(&[0], None);
+    Strrchr = "strrchr", "ptr (ptr, int)" .scans(&[0], None);
+    Strstr = "strstr", "ptr (ptr, ptr)" .scans(&[0, 1], None);
+    Strpbrk = "strpbrk", "ptr (ptr, ptr)" .scans(&[0, 1], None);
     Strspn = "strspn", "size (ptr, ptr)";
     Strcspn = "strcspn", "size (ptr, ptr)";
     Strlcpy = "strlcpy", "size (ptr, ptr, size)";
@@ -198,18 +198,18 @@ lib_funcs! {
     Strtold = "strtold", "real (ptr, ptr)";
 
     // Input and output.
-    Printf = "printf", "int (ptr, ...)" .prints();
+    Printf = "printf", "int (ptr, ...)" .scans(&[0], None).prints();
     Fprintf = "fprintf", "int (ptr, ptr, ...)" .prints();
     Iprintf = "iprintf", "int (ptr, ...)";
-    Sprintf = "sprintf", "int (ptr, ptr, ...)";
+    Sprintf = "sprintf", "int (ptr, ptr, ...)" .scans(&[0, 1], None);
     Siprintf = "siprintf", "int (ptr, ptr, ...)";
     Fiprintf = "fiprintf", "int (ptr, ptr, ...)";
-    Snprintf = "snprintf", "int (ptr, size, ptr, ...)";
+    Snprintf = "snprintf", "int (ptr, size, ptr, ...)" .scans(&[0], Some(1));
     Vprintf = "vprintf", "int (ptr, any)";
     Vfprintf = "vfprintf", "int (ptr, ptr, any)";
     Vsprintf = "vsprintf", "int (ptr, ptr, any)";
     Vsnprintf = "vsnprintf", "int (ptr, size, ptr, any)";
-    Puts = "puts", "int (ptr)";
+    Puts = "puts", "int (ptr)" .scans(&[0], None);
     Fputs = "fputs", "int (ptr, ptr)";
     Putchar = "putchar", "int (int)";
     Putc = "putc", "int (int, ptr)";

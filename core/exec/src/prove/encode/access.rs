@@ -1,47 +1,97 @@
 //! Loads, stores, and the intrinsics that copy and fill.
 
-use irpad_ir::{Align, Body, Inst, Intrinsic, Value};
+use irpad_ir::metadata::AliasTags;
+use irpad_ir::{Align, Body, Inst, Intrinsic, Module};
 
-use super::usage::{Root, roots};
 use super::{Encoder, Typed};
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::Side;
-use crate::prove::memory::{Bits, Bytes, Change, Place, Provenance};
+use crate::prove::memory::{Bits, Bytes, Change, Origins, Place, Provenance, Tag};
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::{Cell, Kind};
 use crate::prove::term::Term;
 
-/// The `noalias` parameters of the function itself, and the accesses that might break them.
-#[derive(Default)]
-pub struct Restricted<'t> {
-    pub parameters: Vec<u32>,
-    accesses: Vec<(Span<'t>, Option<u32>)>,
-}
-
 /// The bytes that an instruction accesses, if it is reached.
 #[derive(Clone, Copy)]
-struct Span<'t> {
-    reach: Term<'t>,
-    start: Place<'t>,
-    length: Term<'t>,
-    is_write: bool,
+pub struct Access<'t> {
+    pub reach: Term<'t>,
+    pub start: Place<'t>,
+    pub length: Term<'t>,
+    pub is_write: bool,
+    pub tag: Tag,
 }
 
-impl<'t> Span<'t> {
-    fn overlaps(self, other: Self) -> Term<'t> {
+impl<'t> Access<'t> {
+    pub fn overlaps(&self, other: &Self) -> Term<'t> {
         let meets = self.start.is_within(other.start, other.length)
             | other.start.is_within(self.start, self.length);
         self.reach & other.reach & meets
     }
+
+    /// In any iterations of the loops around the two.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        let [own, its] = [self, other].map(|it| it.start.object.origins);
+        own.may_alias(its)
+            && match self
+                .start
+                .constant_range(self.length)
+                .zip(other.start.constant_range(other.length))
+            {
+                Some(((own, bytes), (its, others))) => {
+                    own == its && bytes.start < others.end && others.start < bytes.end
+                }
+                None => true,
+            }
+    }
+
+    pub fn surely_contains(&self, other: &Self) -> bool {
+        let is_inside = || {
+            let end = other
+                .start
+                .offset
+                .distance_from(self.start.offset)?
+                .to_u64()?
+                .checked_add(other.length.as_u64()?)?;
+            Some(end <= self.length.as_u64()?)
+        };
+        self.start.object.object == other.start.object.object
+            && self.length.width() == other.length.width()
+            && ((self.start.offset, self.length) == (other.start.offset, other.length)
+                || is_inside() == Some(true))
+    }
 }
 
 impl<'t> Encoder<'_, 't> {
-    pub(super) fn read(&mut self, place: Place<'t>, length: u32) -> Result<Bytes<'t>> {
-        self.shared.history.read(&self.shared.objects, self.state.memory, place, length)
+    pub(super) fn read(&mut self, place: Place<'t>, length: u32, tag: Tag) -> Result<Bytes<'t>> {
+        self.shared.read(self.state.memory, place, length, tag)
     }
 
-    pub(super) fn change(&mut self, change: Change<'t>) {
-        self.state.memory = self.shared.history.after(self.state.memory, change);
+    pub(super) fn change(&mut self, change: Change<'t>, tag: Tag) {
+        let stored = match &change {
+            Change::Write(_, bytes) => bytes.origins(),
+            Change::Copy { from, .. } if from.object.origins.meets(Origins::CALLER) => {
+                self.held_by(from.object.origins) | self.foreign_origins()
+            }
+            Change::Copy { from, .. } => self.held_by(from.object.origins),
+            Change::Call { stored, .. } => *stored,
+            _ => Origins::NONE,
+        };
+        let holders = if change.span().is_some() {
+            change.origins()
+        } else {
+            change.origins() - Origins::CALLER
+        };
+        self.note_stored(holders, stored);
+        self.note_writer(&change, tag, stored);
+        self.state.memory = self.shared.history.after(self.state.memory, change, tag);
+    }
+
+    pub(super) fn tag_of(&mut self, mut tags: AliasTags, is_invariant: bool) -> Result<Tag> {
+        if self.stack.len() > 1 && (tags.scopes.take().is_some() | tags.noalias.take().is_some()) {
+            self.ignore_promise("alias scopes in a callee")?;
+        }
+        let instance = |scope| self.scope_instances.get(&scope).copied().unwrap_or(0);
+        Ok(self.shared.tags.tag((self.side, self.module), tags, is_invariant, instance))
     }
 
     /// Where a pointer points, and whether `length` bytes may be read there.
@@ -55,7 +105,7 @@ impl<'t> Encoder<'_, 't> {
         let (offset, width) = (pointer.bits - extent.base, pointer.bits.width());
         let fits = length.resize(width).resize(length.width()).equals(length);
         let is_inside = fits & extent.holds(offset, length.resize(width));
-        let is_there = self.is_alive(object) | self.is_marked(object);
+        let is_there = self.is_alive(object) | self.is_on_stack(object);
         (Place { object, offset }, !pointer.is_ill_defined() & is_inside & is_there)
     }
 
@@ -66,11 +116,14 @@ impl<'t> Encoder<'_, 't> {
         address: &Typed<'t>,
     ) -> Result<Lanes<'t>> {
         let shape = self.shape(body.ty(inst))?;
-        let place = self.access_plainly(body, inst, address, shape.size)?;
+        let Access { start: place, tag, .. } =
+            self.access_plainly(body, inst, address, shape.size)?;
         let mut lanes = Vec::new();
         for &cell in &shape.cells {
-            let bytes = self.read(place.plus(cell.offset), cell.bytes())?;
-            lanes.extend(self.decode(cell, bytes));
+            let place = place.plus(cell.offset.into());
+            self.note_cell(place, cell);
+            let bytes = self.read(place, cell.bytes(), tag)?;
+            lanes.extend(self.decode(cell, &bytes));
         }
         Ok(lanes)
     }
@@ -83,15 +136,17 @@ impl<'t> Encoder<'_, 't> {
         address: &Typed<'t>,
     ) -> Result<Lanes<'t>> {
         let shape = self.shape(value.ty)?;
-        let to = self.access_plainly(body, inst, address, shape.size)?;
+        let Access { start: to, tag, .. } = self.access_plainly(body, inst, address, shape.size)?;
         if shape.has_padding() {
             let length = to.offset.like(shape.size.into());
-            self.change(Change::Fill { to, length, byte: Bytes::undef(self.terms, 1) });
+            self.change(Change::Fill { to, length, byte: Bytes::undef(self.terms, 1) }, tag);
         }
         let mut lanes = &value.lanes[..];
         for &cell in &shape.cells {
             let own = lanes.split_off(..cell.lanes as usize).expect("the lanes of its shape");
-            self.change(Change::Write(to.plus(cell.offset), self.bytes_of(cell, own)));
+            let to = to.plus(cell.offset.into());
+            self.note_cell(to, cell);
+            self.change(Change::Write(to, bytes_of(self.module, cell, own)), tag);
         }
         Ok(Vec::new())
     }
@@ -110,48 +165,33 @@ impl<'t> Encoder<'_, 't> {
         if !is_volatile.lanes[0].bits.is_never() {
             return unmodelled("volatile accesses");
         }
-        let (length, operands) = (length.lanes[0], &body.operands(inst)[1..]);
-        self.undefined_if(length.is_ill_defined());
-        let written = self.access(body, operands[0], destination, length.bits, true)?;
+        let length = length.lanes[0];
+        self.demand(length)?;
+        let written = self.access(body, inst, destination, length.bits, true)?;
         let (to, count) = (written.start, written.length);
         if matches!(intrinsic, Intrinsic::Memset | Intrinsic::MemsetInline) {
             let byte =
                 Bytes::new(Bits::of_lanes(&origin.lanes, false), |_| Provenance::none(self.terms));
-            self.change(Change::Fill { to, length: count, byte });
+            self.change(Change::Fill { to, length: count, byte }, written.tag);
             return Ok(());
         }
-        let read = self.access(body, operands[1], origin, length.bits, false)?;
+        let read = self.access(body, inst, origin, length.bits, false)?;
         if intrinsic != Intrinsic::Memmove {
-            self.undefined_if(written.overlaps(read) & !to.distance_from(read.start).is_zero());
+            self.undefined_if(written.overlaps(&read) & !to.distance_from(read.start).is_zero());
         }
-        if self.shared.copies_no_poison
+        if self.shared.query.copies_no_poison
             && self.side == Side::Source
             && let Some(count @ 1..=16) = count.as_u64()
         {
-            let bytes = self.read(read.start, count as u32)?;
-            let is_pointer =
-                self.terms.any((0..count as u32).map(|at| bytes.provenance(at).is_pointer()));
+            let bytes = self.read(read.start, count as u32, Tag::NONE)?;
+            let is_pointer = self.terms.any(bytes.provenances.iter().map(|it| it.is_pointer));
             self.undefined_if(!bytes.bits.poison.is_zero() | is_pointer);
         }
-        self.change(Change::Copy { to, length: count, from: read.start });
+        self.change(Change::Copy { to, length: count, from: read.start }, written.tag);
         Ok(())
     }
 
-    /// The bits that pad a value to whole bytes are undef, or poison if all of it is.
-    pub(super) fn bytes_of(&self, cell: Cell, lanes: &[Scalar<'t>]) -> Bytes<'t> {
-        let big_endian = self.module.data_layout().big_endian;
-        let mut bits = Bits::of_lanes(lanes, big_endian);
-        if let padding @ 1.. = 8 * cell.bytes() - cell.bits() {
-            let poison = self.terms.all(lanes.iter().map(|lane| lane.poison)).spread(padding);
-            bits = Bits::join(&[bits, Bits { poison, ..Bits::undef(self.terms, padding) }]);
-        }
-        Bytes::new(bits.in_byte_order(big_endian), |byte| match cell.kind {
-            Kind::Pointer { .. } => lanes[(8 * byte / cell.width) as usize].provenance,
-            _ => Provenance::none(self.terms),
-        })
-    }
-
-    fn decode(&mut self, cell: Cell, bytes: Bytes<'t>) -> Lanes<'t> {
+    fn decode(&mut self, cell: Cell, bytes: &Bytes<'t>) -> Lanes<'t> {
         let big_endian = self.module.data_layout().big_endian;
         let bits = bytes.bits.in_byte_order(big_endian);
         let mut lanes = bits.extract(0, cell.bits()).to_lanes(cell.width, big_endian);
@@ -164,17 +204,21 @@ impl<'t> Encoder<'_, 't> {
             let is_proper = padding.poison.is_zero() & ((!padding.undef).is_zero() | is_known);
             lanes.iter_mut().for_each(|lane| lane.poison |= !is_proper);
         }
-        if let Kind::Pointer { space } = cell.kind {
-            for (start, lane) in (0..).step_by(cell.width as usize / 8).zip(&mut lanes) {
-                let first = bytes.provenance(start);
-                let others =
-                    (1..cell.width / 8).map(|at| bytes.provenance(start + at).equals(first));
-                let is_whole = first.is_pointer() & self.terms.all(others);
-                let stored = first.only_if(self.terms.bool(true));
-                lane.provenance =
-                    Provenance::select(is_whole, stored, self.exposed_at(lane.bits, space));
-                self.shared.whole_pointers.push(is_whole | lane.bits.is_zero());
-            }
+        let Kind::Pointer { space } = cell.kind else {
+            // A pointer that is read as an integer may become a pointer again.
+            self.escape(bytes.origins() - self.state.escapes.readable - Origins::OUTSIDE);
+            return lanes;
+        };
+        for (parts, lane) in bytes.provenances.chunks(cell.width as usize / 8).zip(&mut lanes) {
+            let is_whole = self
+                .terms
+                .all(parts.iter().map(|it| it.is_pointer & it.object.equals(parts[0].object)));
+            // What is poison or undef needs no provenance, and bytes like that have none.
+            let is_stored = is_whole | lane.poison | (!lane.undef).is_zero();
+            let stored = parts[0].only_if(self.terms.bool(true));
+            lane.provenance =
+                Provenance::select(is_stored, stored, self.exposed_at(lane.bits, space));
+            self.shared.whole_pointers.push(is_whole | lane.bits.is_zero());
         }
         lanes
     }
@@ -185,11 +229,8 @@ impl<'t> Encoder<'_, 't> {
         inst: Inst,
         address: &Typed<'t>,
         size: u32,
-    ) -> Result<Place<'t>> {
+    ) -> Result<Access<'t>> {
         let access = body.op(inst).access().expect("a load or a store");
-        if access.volatile || access.ordering.is_some() {
-            return unmodelled("volatile or atomic accesses");
-        }
         let (pointer, operands) = (address.lanes[0], body.operands(inst));
         if size == 0 {
             // It is not settled whether such an access needs a valid pointer.
@@ -197,18 +238,17 @@ impl<'t> Encoder<'_, 't> {
         } else {
             self.undefined_if(!is_aligned(pointer.bits, access.align));
         }
-        let (operand, length) = (operands[operands.len() - 1], self.terms.int(32, size.into()));
-        Ok(self.access(body, operand, address, length, operands.len() == 2)?.start)
+        self.access(body, inst, address, self.terms.int(32, size.into()), operands.len() == 2)
     }
 
-    fn access(
+    pub(super) fn access(
         &mut self,
         body: &Body,
-        operand: Value,
+        inst: Inst,
         address: &Typed<'t>,
         length: Term<'t>,
         is_write: bool,
-    ) -> Result<Span<'t>> {
+    ) -> Result<Access<'t>> {
         let (start, mut is_valid) =
             self.locate(address.lanes[0], self.space_of(address.ty), length);
         if is_write {
@@ -218,34 +258,40 @@ impl<'t> Encoder<'_, 't> {
         self.undefined_if(!length.is_zero() & !is_valid);
         let (reach, length) =
             (self.state.reach & !length.is_zero(), length.resize(start.offset.width()));
-        let span = Span { reach, start, length, is_write };
-        if !self.restricted.parameters.is_empty() && !start.object.is_local().is_always() {
-            self.check_restricted(body, operand, span)?;
+        let (module, attached, first) =
+            (self.module, body.attachments(inst), self.behaviour.accesses.len());
+        let is_invariant =
+            module.metadata.attached(&module.names, attached, "invariant.load").is_some()
+                || !is_write && module.is_constant_space(self.space_of(address.ty));
+        for (offset, size, tags) in module.tagged_parts(attached, length.as_u64().unwrap_or(0)) {
+            let (length, tag) = (
+                if size == 0 { length } else { length.like(size) },
+                self.tag_of(tags, is_invariant)?,
+            );
+            self.behaviour.accesses.push(Access {
+                reach,
+                start: start.plus(offset),
+                length,
+                is_write,
+                tag,
+            });
         }
-        Ok(span)
+        Ok(self.behaviour.accesses[first])
     }
+}
 
-    /// No byte that is written may be accessed both through a `noalias` parameter and otherwise.
-    fn check_restricted(&mut self, body: &Body, pointer: Value, span: Span<'t>) -> Result<()> {
-        let basis = |root: &Root| match *root {
-            Root::Parameter(index) if self.restricted.parameters.contains(&index) => Some(index),
-            _ => None,
-        };
-        let mut bases: Vec<_> =
-            roots(self.module, body, pointer, &self.terms.budget)?.iter().map(basis).collect();
-        bases.dedup();
-        let (&[basis], 1) = (&bases[..], self.stack.len()) else {
-            return self.ignore_promise("`noalias` where it is unclear what a pointer is based on");
-        };
-        for &(other, other_basis) in &self.restricted.accesses {
-            self.terms.budget.charge(1)?;
-            if basis != other_basis && (span.is_write || other.is_write) {
-                self.behaviour.undefined |= span.overlaps(other);
-            }
-        }
-        self.restricted.accesses.push((span, basis));
-        Ok(())
+/// The bits that pad a value to whole bytes are undef, or poison if all of it is.
+pub fn bytes_of<'t>(module: &Module, cell: Cell, lanes: &[Scalar<'t>]) -> Bytes<'t> {
+    let (terms, big_endian) = (lanes[0].bits.terms, module.data_layout().big_endian);
+    let mut bits = Bits::of_lanes(lanes, big_endian);
+    if let padding @ 1.. = 8 * cell.bytes() - cell.bits() {
+        let poison = terms.all(lanes.iter().map(|lane| lane.poison)).spread(padding);
+        bits = Bits::join(&[bits, Bits { poison, ..Bits::undef(terms, padding) }]);
     }
+    Bytes::new(bits.in_byte_order(big_endian), |byte| match cell.kind {
+        Kind::Pointer { .. } => lanes[(8 * byte / cell.width) as usize].provenance,
+        _ => Provenance::none(terms),
+    })
 }
 
 pub fn is_aligned(address: Term<'_>, align: Align) -> Term<'_> {

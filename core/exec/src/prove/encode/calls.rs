@@ -1,17 +1,19 @@
 //! Sorts calls into intrinsics, defined functions, which are inlined, and external ones.
 
-use irpad_ir::attributes::{AttrKind, AttrList, Payload};
-use irpad_ir::{Align, Body, CallSite, GlobalId, Inst, Intrinsic, TailKind, Value};
+use irpad_ir::attributes::{AttrKind, AttrList, AttrView, Payload, Position};
+use irpad_ir::metadata::Metadata;
+use irpad_ir::{Align, Body, CallSite, ConstKind, GlobalId, Inst, Intrinsic, TailKind, Value};
 
-use super::attributes::{Attributed, Position, abi_of, null_is_valid};
+use super::attributes::refuse_foreign;
 use super::globals::{is_interposable, label};
 use super::locals::Local;
-use super::usage::{Root, Usage, intrinsic_access, roots};
+use super::usage::intrinsic_access;
 use super::{Encoder, Typed};
 use crate::Obstacle;
+use crate::abi::Abi;
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::Side;
-use crate::prove::memory::{Change, Place, Provenance};
+use crate::prove::memory::{Change, Origins, Place, Provenance, Tag};
 use crate::prove::scalar::{Lanes, Scalar};
 
 /// The most functions that are run inside one another.
@@ -20,7 +22,7 @@ const MAX_DEPTH: usize = 5;
 /// A function that is being run.
 pub struct Activation<'t> {
     pub function: GlobalId,
-    pub attributes: Attributed<'t>,
+    pub attributes: AttrView<'t>,
     pub locals: Vec<Provenance<'t>>,
 }
 
@@ -36,32 +38,50 @@ impl<'t> Encoder<'_, 't> {
         let body = module
             .body(function)
             .ok_or_else(|| Obstacle::Incomparable("a declaration has no code to prove".into()))?;
-        let attributes = Attributed::new(module, Some(function), site);
+        let attributes = module.attributes_of_call(Some(function), site.unwrap_or_default());
         self.enter(function, attributes)?;
         self.check_promises(body, attributes)?;
         arguments.truncate(signature.params.len());
         for (index, (argument, &ty)) in arguments.iter_mut().zip(&signature.params).enumerate() {
             let value = Typed { ty, lanes: std::mem::take(argument) };
-            *argument = self.with_attributes(attributes, Position::Parameter(index), value)?;
+            *argument = self.with_attributes(attributes, Position::Param(index), value)?;
             if site.is_some() {
                 self.copy_if_by_value(body, attributes, index, argument)?;
             }
         }
+        let outer = self.unwinding.take();
         let lanes = self.run_body(body, arguments.clone(), signature.result)?;
-        for (position, kind, _) in attributes.all(arguments.len()) {
+        for (position, kind, _) in attributes.all() {
             match (position, kind) {
                 (_, AttrKind::NoReturn) => self.undefined_if(self.terms.bool(true)),
-                (Position::Parameter(index), AttrKind::Returned) if self.side == Side::Target => {
+                (Position::Param(index), AttrKind::Returned) if self.side == Side::Target => {
                     self.check_returned(&arguments[index], &lanes)?;
                 }
                 _ => {}
             }
         }
-        let activation = self.stack.pop().expect("it was entered");
-        for local in activation.locals {
+        let (locals, thrown) = (
+            self.stack.pop().expect("it was entered").locals,
+            std::mem::replace(&mut self.unwinding, outer),
+        );
+        if let Some(thrown) = thrown {
+            let returned = std::mem::replace(&mut self.state, thrown.state);
+            self.release(&locals);
+            match attributes.has(AttrKind::NoUnwind) {
+                true => self.undefined_if(self.terms.bool(true)),
+                false => self.throw(self.terms.bool(true), thrown.values[0][0].bits),
+            }
+            self.state = returned;
+        }
+        self.release(&locals);
+        self.with_attributes(attributes, Position::Result, Typed { ty: signature.result, lanes })
+    }
+
+    /// Nothing looks at the locals of the function itself once that has ended.
+    fn release(&mut self, locals: &[Provenance<'t>]) {
+        for &local in locals.iter().take(if self.stack.is_empty() { 0 } else { usize::MAX }) {
             self.set_alive(local, false);
         }
-        self.with_attributes(attributes, Position::Result, Typed { ty: signature.result, lanes })
     }
 
     pub(super) fn call(
@@ -85,8 +105,20 @@ impl<'t> Encoder<'_, 't> {
         {
             return unmodelled("calls that do not match their callee's type or convention");
         }
+        let is_pure =
+            module.attributes_of_call(callee, call.site.attributes).memory().anywhere().is_empty();
+        if let Some(intrinsic) =
+            self.lib_func(inst).filter(|it| is_pure && it.is_maths()).and_then(|it| it.intrinsic())
+        {
+            return self.intrinsic(intrinsic, body, inst, &operands[1..]);
+        }
         let result = match callee.filter(|&callee| self.is_known_function(callee)) {
-            Some(callee) => self.inline(callee, call.site, operands)?,
+            Some(callee) => {
+                if module.alias_tags(body.attachments(inst)) != Default::default() {
+                    self.ignore_promise("aliasing metadata on a call of a defined function")?;
+                }
+                self.inline(callee, call.site, operands)?
+            }
             None => self.external_call(body, inst, operands[0].lanes[0], &operands[1..])?,
         };
         if !body.flags(inst).is_empty() && self.is_inlined(callee) {
@@ -101,24 +133,36 @@ impl<'t> Encoder<'_, 't> {
         self.modelled_intrinsic(function).is_some() || self.is_inlined(Some(function))
     }
 
-    /// The traps are external calls. So is any `llvm.*` name that irpad does not know.
+    /// Those that the attributes describe well enough are external calls. So is any `llvm.*` name
+    /// that irpad does not know.
     pub(super) fn modelled_intrinsic(&self, function: GlobalId) -> Option<Intrinsic> {
-        use Intrinsic::{Debugtrap, Trap, Ubsantrap};
+        use Intrinsic::*;
         let found = self.module.intrinsic(function).or_else(|| self.old_reduction(function));
-        found.filter(|intrinsic| !matches!(intrinsic, Trap | Debugtrap | Ubsantrap))
-    }
-
-    /// Whether a call says that it leaves the allocas of its caller alone, and there are some.
-    pub(super) fn promises_tail(&self, site: &CallSite) -> bool {
-        let outermost = self.stack[0].attributes;
-        let count = self.module.signature(self.stack[0].function).params.len();
-        let has_copies = outermost.all(count).any(|(_, kind, _)| kind == AttrKind::ByVal);
-        is_tail(site) && (self.locals.any_is_shared || has_copies)
+        found.filter(|it| {
+            !matches!(
+                it,
+                Trap | Debugtrap
+                    | Ubsantrap
+                    | VaStart
+                    | VaCopy
+                    | VaEnd
+                    | IsConstant
+                    | Objectsize
+                    | Prefetch
+                    | Sideeffect
+                    | FakeUse
+                    | Ptrmask
+            )
+        })
     }
 
     fn is_inlined(&self, callee: Option<GlobalId>) -> bool {
         callee.is_some_and(|id| {
-            self.module.body(id).is_some() && !is_interposable(self.module.global(id).linkage)
+            // A call of the function itself is right by induction.
+            self.module.body(id).is_some()
+                && !is_interposable(self.module.global(id).linkage)
+                && id != self.shared.functions[self.side as usize]
+                && !self.shared.is_opaque(self.side, id)
         })
     }
 
@@ -132,7 +176,7 @@ impl<'t> Encoder<'_, 't> {
         (fits && module.types.int_width(signature.result).is_some()).then_some(intrinsic)
     }
 
-    fn enter(&mut self, function: GlobalId, attributes: Attributed<'t>) -> Result<()> {
+    fn enter(&mut self, function: GlobalId, attributes: AttrView<'t>) -> Result<()> {
         let module = self.module;
         if self.stack.iter().any(|activation| activation.function == function) {
             return unmodelled(format!("the recursion of {}", label(module, function)));
@@ -140,7 +184,7 @@ impl<'t> Encoder<'_, 't> {
         if self.stack.len() == MAX_DEPTH {
             return unmodelled(format!("calls nested more than {} deep", MAX_DEPTH - 1));
         }
-        if null_is_valid(module, function) != self.shared.objects.is_null_valid(0) {
+        if module.attributes_of(function).null_is_valid() != self.shared.objects.is_null_valid(0) {
             return unmodelled("functions that differ in `null_pointer_is_valid`");
         }
         let details = module.global(function).as_function().expect("a function");
@@ -148,7 +192,7 @@ impl<'t> Encoder<'_, 't> {
             return unmodelled("functions with a collector or a prologue");
         }
         self.stack.push(Activation { function, attributes, locals: Vec::new() });
-        attributes.refuse_foreign(module.signature(function).params.len())
+        refuse_foreign(attributes)
     }
 
     fn inline(
@@ -158,13 +202,18 @@ impl<'t> Encoder<'_, 't> {
         arguments: &[Typed<'t>],
     ) -> Result<Lanes<'t>> {
         let (module, signature) = (self.module, self.module.signature(callee));
-        if self.promises_tail(site) {
-            self.ignore_promise("`tail` on a call of a defined function beside allocas")?;
+        if is_tail(site) {
+            let given = origins_of(arguments);
+            self.check_tail(given | self.held_by(given) | self.state.escapes.readable)?;
         }
-        let declared = abi_of(module, callee);
-        let used = Attributed::new(module, None, Some(site.attributes))
-            .abi(signature.result, &signature.params);
-        if signature.varargs || used.iter().any(|attribute| !declared.contains(attribute)) {
+        let used = Abi::of_call(
+            module,
+            site,
+            module.attributes_of_call(Some(callee), site.attributes),
+            signature.result,
+            &signature.params,
+        );
+        if signature.varargs || used != Abi::of_function(module, callee) {
             return unmodelled(format!("the way in which {} is called", label(module, callee)));
         }
         self.run(
@@ -177,11 +226,11 @@ impl<'t> Encoder<'_, 't> {
     fn copy_if_by_value(
         &mut self,
         body: &Body,
-        attributes: Attributed,
+        attributes: AttrView,
         index: usize,
         argument: &mut [Scalar<'t>],
     ) -> Result<()> {
-        let find = |wanted| attributes.at(Position::Parameter(index)).find(|it| it.0 == wanted);
+        let find = |wanted| attributes.at(Position::Param(index)).find(|it| it.0 == wanted);
         let Some((_, Payload::Type(ty))) = find(AttrKind::ByVal) else { return Ok(()) };
         let align = match find(AttrKind::Align) {
             Some((_, Payload::Int(bytes))) => Align::new(bytes),
@@ -193,18 +242,16 @@ impl<'t> Encoder<'_, 't> {
             space: self.space_of(body.param_type(index as u32)),
             size: self.stride(ty)?,
             align: align.unwrap_or(Align::ONE),
-            usage: Usage {
-                is_started: false,
-                ..Usage::of(self.module, body, parameter, &self.terms.budget)?
-            },
+            alloca: None,
+            is_started: false,
         };
-        if !self.restricted.parameters.is_empty() {
+        if self.stack[0].attributes.param_with(AttrKind::NoAlias).is_some() {
             self.ignore_promise("`noalias` beside `byval` calls")?;
         }
-        let (copy, length) = (self.allocate(body, &local)?, argument[0].bits.like(local.size));
+        let (copy, length) = (self.allocate(&local)?, argument[0].bits.like(local.size));
         let (from, _) = self.locate(argument[0], local.space, length);
         let to = Place { object: copy.provenance, offset: length.like(0) };
-        self.change(Change::Copy { to, length, from });
+        self.change(Change::Copy { to, length, from }, Tag::NONE);
         argument[0] = copy;
         Ok(())
     }
@@ -227,10 +274,10 @@ impl<'t> Encoder<'_, 't> {
         operands: &[Typed<'t>],
     ) -> Result<Lanes<'t>> {
         let (data, call) = (body.data(inst), self.module.call(body, inst).expect("a call"));
-        let site = Attributed::new(self.module, None, Some(call.site.attributes));
+        let site = self.module.attributes_of_call(None, call.site.attributes);
         let (arguments, inputs) = operands.split_at(call.arguments.len());
-        site.refuse_foreign(arguments.len())?;
-        self.check_intrinsic_promises(intrinsic, site, arguments.len())?;
+        refuse_foreign(site)?;
+        self.check_intrinsic_promises(intrinsic, site)?;
         if call.site.convention.is_some() {
             self.ignore_promise("a calling convention on an intrinsic")?;
         }
@@ -238,17 +285,18 @@ impl<'t> Encoder<'_, 't> {
             return unmodelled("operand bundles");
         }
         let arguments = self.pass(site, arguments)?;
+        if is_tail(call.site) && intrinsic_access(intrinsic, 0).is_some() {
+            self.check_tail(origins_of(&arguments))?;
+        }
         let lanes = match intrinsic {
+            Intrinsic::EhTypeidFor => Ok(vec![self.type_id(arguments[0].lanes[0])]),
             Intrinsic::Assume => {
                 self.assume(arguments[0].lanes[0], &call.site.bundles, inputs).map(|()| Vec::new())
             }
-            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
-                self.check_tail(body, inst)?;
-                self.mark_lifetime(&arguments, intrinsic == Intrinsic::LifetimeStart)
-                    .map(|()| Vec::new())
-            }
+            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => self
+                .mark_lifetime(&arguments, intrinsic == Intrinsic::LifetimeStart)
+                .map(|()| Vec::new()),
             _ if intrinsic_access(intrinsic, 0).is_some() => {
-                self.check_tail(body, inst)?;
                 self.copy_or_fill(intrinsic, body, inst, &arguments).map(|()| Vec::new())
             }
             _ => self.pure_intrinsic(intrinsic, data, &arguments),
@@ -259,29 +307,45 @@ impl<'t> Encoder<'_, 't> {
     /// The arguments of a call, as its attributes leave them.
     pub(super) fn pass(
         &mut self,
-        attributes: Attributed,
+        attributes: AttrView,
         arguments: &[Typed<'t>],
     ) -> Result<Vec<Typed<'t>>> {
         let pass = |(index, argument): (usize, &Typed<'t>)| {
             let lanes =
-                self.with_attributes(attributes, Position::Parameter(index), argument.clone())?;
+                self.with_attributes(attributes, Position::Param(index), argument.clone())?;
             Ok(Typed { ty: argument.ty, lanes })
         };
         arguments.iter().enumerate().map(pass).collect()
     }
 
-    fn check_tail(&self, body: &Body, inst: Inst) -> Result<()> {
-        let call = self.module.call(body, inst).expect("a call");
-        for &argument in call.arguments.iter().filter(|_| is_tail(call.site)) {
-            let roots = roots(self.module, body, argument, &self.terms.budget)?;
-            if roots.contains(&Root::Local) || self.promises_tail(call.site) {
-                self.ignore_promise("`tail` on an intrinsic that may access an alloca")?;
-            }
+    /// For a `tail` call of code that is looked at, and that may access these objects.
+    pub(super) fn check_tail(&mut self, accessed: Origins) -> Result<()> {
+        match accessed.meets(self.frame()) {
+            true => self.ignore_promise("`tail` on a call that may access an alloca"),
+            false => Ok(()),
+        }
+    }
+
+    /// Outside of loops, the first declaration of a scope changes nothing.
+    pub(super) fn declare_scopes(&mut self, list: Value) -> Result<()> {
+        let graph = &self.module.metadata;
+        let Some(&ConstKind::Metadata(Metadata::Node(list))) =
+            list.as_const().map(|it| &self.module.constants[it].kind)
+        else {
+            return unmodelled("this declaration of a scope");
+        };
+        let region = self.cuts.last().map_or(0, |it| it.id.0 + 1);
+        for scope in graph[list].values().filter_map(|it| it.as_node()) {
+            self.scope_instances.entry(scope).and_modify(|it| *it += 1).or_insert(region << 16);
         }
         Ok(())
     }
 }
 
-fn is_tail(site: &CallSite) -> bool {
+pub fn origins_of(values: &[Typed]) -> Origins {
+    values.iter().flat_map(|it| &it.lanes).map(|it| it.provenance.origins).collect()
+}
+
+pub fn is_tail(site: &CallSite) -> bool {
     matches!(site.tail, Some(TailKind::Tail | TailKind::MustTail))
 }

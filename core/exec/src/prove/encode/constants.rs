@@ -42,18 +42,20 @@ impl<'t> Encoder<'_, 't> {
             }
             ConstKind::Global(id) => vec![self.global(*id)?],
             ConstKind::Expr(expr) => {
-                if expr.in_range.is_some() {
-                    return unmodelled("`inrange`");
-                }
                 let mut operands = Vec::new();
                 for &operand in &expr.operands {
                     let ty = self.module.constants[operand].ty;
                     operands.push(Typed { ty, lanes: self.evaluate(operand)? });
                 }
                 let data = InstData { op: expr.op, flags: expr.flags, ty: constant.ty };
-                self.operation(data, &operands)?
+                let lanes = self.operation(data, &operands)?;
+                if let Some(range) = &expr.in_range {
+                    self.behaviour.in_ranges.push((lanes[0].bits, format!("{range:?}")));
+                }
+                lanes
             }
-            ConstKind::InlineAsm(_) => return unmodelled("inline assembly"),
+            // The call says what it is.
+            ConstKind::InlineAsm(_) => shape.lanes().map(|cell| self.blank(cell)).collect(),
             _ => return unmodelled("block addresses, signed pointers and their like"),
         })
     }

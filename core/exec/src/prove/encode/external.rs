@@ -1,253 +1,283 @@
-//! Calls of functions whose code is not known.
+//! Calls of code that is not known.
 //!
 //! One that may write is an event, which the other function must have too. What it gives, what it
 //! writes and whether it returns are uninterpreted functions of its place among the events. That is
-//! sound because the target callee gets arguments and memory that refine the source's, and so does
-//! something that the source could have done. One that cannot write is an uninterpreted function
+//! sound because the target's callee gets arguments and memory that refine the source's, and so does
+//! something that the source's could have done. One that cannot write is an uninterpreted function
 //! of all that it can read, and may be dropped, moved or merged.
 
-use irpad_ir::attributes::AttrKind;
-use irpad_ir::{Body, GlobalId, Inst, Type};
+use irpad_ir::attributes::{AttrKind, AttrView, CaptureComponents, CaptureInfo, MemoryEffects};
+use irpad_ir::{ModRef, Type};
 
-use super::attributes::{Access, Attributed, Effects, Position};
-use super::globals::Key;
-use super::{Encoder, ProbedByte, Typed};
-use crate::carrier::Carrier;
+use super::call_sites::SPECULATABLE;
+use super::escapes::Escapes;
+use super::state::{Arrival, State};
+use super::{Encoder, Typed};
 use crate::prove::budget::Result;
-use crate::prove::choices::Side;
-use crate::prove::memory::{Change, Provenance, Reach};
+use crate::prove::memory::{Bytes, Change, Origins, Place, Provenance, Tag};
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::{Cell, Kind, Shape};
-use crate::prove::signature::{pack, unpack};
 use crate::prove::term::Term;
 
-/// How a call ends is in the two lowest bits of its exit_kind. The others tell exceptions and exit
-/// statuses apart.
-pub const EXIT_KIND_WIDTH: u32 = 4;
-pub const RETURNS: u64 = 0;
-const CONVERGENT: &str = " convergent";
-const UNWINDS: u64 = 1;
-const EXITS: u64 = 2;
-const SPINS: u64 = 3;
-
-/// The promises of a function that only its external calls can break.
+/// The attributes of a function that only its external calls can break.
 pub const BROKEN_BY_CALLS: [AttrKind; 3] =
     [AttrKind::NoFree, AttrKind::NoRecurse, AttrKind::NoSync];
+pub const EXCEPTION_WIDTH: u32 = 64;
 
-pub struct Call<'t> {
-    pub reach: Term<'t>,
-    /// How many events come before it; `None` if it is not one.
-    pub number: Option<Term<'t>>,
-    pub callee: Term<'t>,
-    /// The types, the convention and the attributes that say how values are passed.
-    pub interface: String,
-    /// The target call may promise only what the source did.
-    pub promises: Vec<String>,
-    /// In the types of the source module.
-    pub arguments: Lanes<'t>,
-    /// `None` if the callee cannot look.
-    pub memory: Option<ProbedByte<'t>>,
-    pub result: Lanes<'t>,
+/// What is known of a callee, or of an instruction that is treated as one.
+pub struct Unknown<'t> {
+    pub signature: Signature<'t>,
+    /// `None` for what is not a call.
+    pub attributes: Option<AttrView<'t>>,
+    pub memory: MemoryEffects,
+    /// Each with what may be done through it, and kept of it.
+    pub arguments: Vec<(Typed<'t>, ModRef, CaptureInfo)>,
+    pub result: Shape,
     pub result_type: Type,
+    pub is_event: bool,
+    pub may_unwind: bool,
+    /// The caller's frame, if it is a `tail` call.
+    pub spared: Origins,
+    /// The bytes that it writes before anything can read them, by argument.
+    pub initialized: Vec<(usize, Place<'t>, Term<'t>)>,
+    /// The locals that it knows only as arguments, and not by their addresses.
+    pub lent: Vec<Provenance<'t>>,
 }
 
-/// What decides how a call turns out.
+/// What must agree between two calls for one to stand for the other.
+pub struct Signature<'t> {
+    /// `None` unless it is called by name.
+    pub callee: Option<Provenance<'t>>,
+    /// The contents of its `byval` arguments.
+    pub copied: Vec<Bytes<'t>>,
+    /// Its address, and then the arguments in the types of the source module.
+    pub operands: Lanes<'t>,
+    /// The types, the convention and the attributes that say how values are passed.
+    pub interface: String,
+    /// The attributes that limit the callee. The target's must be among the source's.
+    pub limits: Vec<String>,
+    pub tag: Tag,
+}
+
+pub struct Call<'t> {
+    /// Just before it.
+    pub state: State<'t>,
+    pub signature: Signature<'t>,
+    pub is_event: bool,
+    /// All that decides how it turns out.
+    pub key: Term<'t>,
+    /// The objects that it may access through its arguments, and what else it can reach.
+    pub given: Vec<Provenance<'t>>,
+    pub reached: Origins,
+    pub initialized: Vec<(Place<'t>, Term<'t>)>,
+    pub lent: Vec<Provenance<'t>>,
+    /// `None` for what the interpreter does not take for a call.
+    pub answer: Option<Answer<'t>>,
+}
+
+pub struct Answer<'t> {
+    pub result: Lanes<'t>,
+    pub result_type: Type,
+    pub unwinds: Term<'t>,
+    pub halts: Term<'t>,
+    /// The first lane of each argument.
+    pub arguments: Vec<Option<Scalar<'t>>>,
+}
+
 struct Oracle<'t> {
     name: String,
-    key: Vec<Term<'t>>,
+    key: Term<'t>,
+}
+
+impl Call<'_> {
+    pub fn origins(&self) -> Origins {
+        self.reached | self.given.iter().map(|it| it.origins).collect()
+    }
 }
 
 impl<'t> Oracle<'t> {
     fn ask(&self, question: &str, width: u32) -> Term<'t> {
-        self.key[0].terms.apply(&format!("{question} of {}", self.name), &self.key, width)
+        self.key.terms.apply(&format!("{question} of {}", self.name), &[self.key], width)
     }
 
-    fn result(&self, index: usize, cell: Cell) -> Scalar<'t> {
+    fn result(&self, index: usize, cell: Cell, origins: Origins) -> Scalar<'t> {
         let ask = |part: &str, width| self.ask(&format!("{part} {index}"), width);
         let mut lane = Scalar::defined(ask("result", cell.width)).poisoned_if(ask("poison", 1));
         if matches!(cell.kind, Kind::Pointer { .. }) {
-            lane.provenance = Provenance::any(Reach::Callees, |width| ask("object", width));
+            lane.provenance = Provenance::any(origins, ask("object", Provenance::WIDTH));
         }
         lane
     }
 }
 
-impl<'t> Encoder<'_, 't> {
-    pub(super) fn external_call(
-        &mut self,
-        body: &Body,
-        inst: Inst,
-        callee_address: Scalar<'t>,
-        arguments: &[Typed<'t>],
-    ) -> Result<Lanes<'t>> {
-        let site = self.module.call(body, inst).expect("a call").site;
-        let callee = self.module.direct_callee(body, inst);
-        let attributes = Attributed::new(self.module, callee, Some(site.attributes));
-        let effects = attributes.effects().unwrap_or(Effects::ANY);
-        let through = (0..arguments.len()).map(|index| attributes.access_through(index));
-        let visible = through.fold(effects.accessible(), Access::or);
-        self.terms.budget.charge(100)?;
-        attributes.refuse_foreign(arguments.len())?;
-        if visible != Access::default() && !self.restricted.parameters.is_empty() {
-            self.ignore_promise("`noalias` beside calls that access memory")?;
-        }
-        self.demand(callee_address)?;
-        let arguments = self.pass(attributes, arguments)?;
-        let (mut call, result_shape, carrier) =
-            self.describe(body, inst, attributes, callee_address, &arguments)?;
-
-        let is_event = effects.anywhere().writes || attributes.has(AttrKind::Convergent);
-        let oracle = if is_event {
-            call.number = Some(self.state.calls);
-            call.memory = (visible != Access::default()).then(|| self.probed_byte()).transpose()?;
-            Oracle { name: "event".into(), key: vec![self.state.calls] }
-        } else {
-            self.pure_oracle(&call, visible.or(effects.inaccessible).reads)
-        };
-        self.state.calls = self.state.calls.plus(is_event.into());
-        self.follow_exit(attributes, &oracle)?;
-        if let Some(number) = call.number {
-            self.apply_effects(attributes, effects, number, &arguments);
-        }
-
-        call.result =
-            result_shape.lanes().enumerate().map(|(at, cell)| oracle.result(at, cell)).collect();
-        let lanes =
-            carrier.map_or_else(|| call.result.clone(), |carrier| pack(carrier, &call.result));
-        self.behaviour.calls.push(call);
-        self.with_attributes(attributes, Position::Result, Typed { ty: body.ty(inst), lanes })
+impl<'t> Unknown<'t> {
+    fn has(&self, kind: AttrKind) -> bool {
+        self.attributes.is_some_and(|it| it.has(kind))
     }
 
-    /// The call as it would be in the source module, the shape of its result there, and what
-    /// carries that here.
-    fn describe(
-        &mut self,
-        body: &Body,
-        inst: Inst,
-        attributes: Attributed,
-        callee_address: Scalar<'t>,
-        arguments: &[Typed<'t>],
-    ) -> Result<(Call<'t>, Shape, Option<Carrier>)> {
-        let (module, source) = (self.module, self.shared.source);
-        let site = module.call(body, inst).expect("a call").site;
-        let original =
-            self.original_of(module.direct_callee(body, inst)).map(|it| source.signature(it));
-        let as_before = |old: Option<Type>, new: Type| {
-            let carried =
-                old.and_then(|old| Some((old, Carrier::between((source, old), (module, new))?)));
-            match carried {
-                Some((old, carrier)) => Ok((Shape::of(source, old)?, Some(carrier))),
-                None => Ok((Shape::of(module, new)?, None)),
+    fn pointers(&self, wanted: impl Fn(ModRef, CaptureInfo) -> bool) -> Vec<Provenance<'t>> {
+        let lanes =
+            self.arguments.iter().filter(|it| wanted(it.1, it.2)).flat_map(|it| &it.0.lanes);
+        let spare = |it: &Scalar<'t>| Provenance {
+            origins: it.provenance.origins - self.spared,
+            ..it.provenance
+        };
+        lanes.map(spare).filter(|it| it.origins != Origins::NONE).collect()
+    }
+
+    fn origins(&self, wanted: impl Fn(ModRef, CaptureInfo) -> bool) -> Origins {
+        self.pointers(wanted).iter().map(|it| it.origins).collect()
+    }
+}
+
+impl<'t> Encoder<'_, 't> {
+    /// Gives the result in the shape that `unknown` has for it.
+    pub(super) fn call_unknown(&mut self, unknown: Unknown<'t>) -> Result<Lanes<'t>> {
+        self.terms.budget.charge(100)?;
+        let returned = self.note_captures(&unknown);
+        let (mut given, state) =
+            (unknown.pointers(|access, _| !access.is_empty()), self.state.clone());
+        let reaches = |access: bool, origins| {
+            if access { (Origins::OUTSIDE | origins) - unknown.spared } else { Origins::NONE }
+        };
+        let reached = reaches(!unknown.memory.other().is_empty(), state.escapes.readable);
+        let oracle = match unknown.is_event {
+            true => Oracle { name: "event".into(), key: state.events },
+            false => {
+                self.pure_oracle(&unknown, reached | given.iter().map(|it| it.origins).collect())?
             }
         };
-        let (result, result_carrier) = as_before(original.map(|it| it.result), body.ty(inst))?;
-        let (mut shapes, mut lanes) = (Vec::new(), Vec::new());
-        for (index, argument) in arguments.iter().enumerate() {
-            let old = original.and_then(|it| it.params.get(index).copied());
-            let (shape, carrier) = as_before(old, argument.ty)?;
-            shapes.push(shape);
-            lanes.extend(
-                carrier.map_or_else(|| argument.lanes.clone(), |it| unpack(it, &argument.lanes)),
-            );
+        let lane = |(at, cell)| oracle.result(at, cell, returned);
+        let mut result: Lanes = unknown.result.lanes().enumerate().map(lane).collect();
+        if unknown.is_event {
+            let mut given = unknown.pointers(|access, _| access.writes());
+            if let [pointer] = &mut result[..]
+                && unknown.attributes.is_some_and(|it| it.result_has(AttrKind::NoAlias))
+            {
+                let block = Provenance::allocated_by(state.events);
+                pointer.provenance =
+                    Provenance::select(pointer.bits.is_zero(), Provenance::null(self.terms), block);
+                given.push(block);
+            }
+            self.state.events = state.events.plus(1);
+            if unknown.attributes.map_or(unknown.memory.other().writes(), AttrView::may_free) {
+                self.state.freeing_events = self.state.events;
+            }
+            let reached = reaches(unknown.memory.other().writes(), state.escapes.writable);
+            let change = Change::Call {
+                number: state.events,
+                given,
+                reached,
+                stored: self.foreign_origins(),
+                lent: unknown.lent.clone(),
+            };
+            self.change(change, unknown.signature.tag);
         }
-        let types: Vec<Type> = arguments.iter().map(|argument| argument.ty).collect();
-        let abi = attributes.abi(body.ty(inst), &types);
-        let fixed = module.types.signature(site.signature).map(|it| (it.params.len(), it.varargs));
-        let convention = site.convention.map(|name| module.names.lossy(name));
-        let mut interface = format!("{result:?} {shapes:?} {fixed:?} {convention:?} {abi:?}");
-        self.terms.budget.charge(interface.len() as u64 / 4)?;
-
-        let mut promises = attributes.promises(arguments.len());
-        promises.extend(body.flags(inst).iter_names().map(|(name, _)| name.into()));
-        // Threads meet at a convergent call, so each must stand for just one of the other side.
-        let is_convergent = |call: &&Call| call.interface.ends_with(CONVERGENT);
-        if attributes.has(AttrKind::Convergent) {
-            let place = self.behaviour.calls.iter().filter(is_convergent).count();
-            interface += &format!(" {place}{CONVERGENT}");
-        }
-        if self.promises_tail(site) && self.stack.len() == 1 {
-            promises.push("tail".into());
-        } else if self.promises_tail(site) {
-            self.ignore_promise("`tail` in a callee beside allocas")?;
-        }
-        let call = Call {
-            reach: self.state.reach,
-            number: None,
-            callee: callee_address.bits,
-            interface,
-            promises,
-            arguments: lanes,
-            memory: None,
-            result: Vec::new(),
-            result_type: body.ty(inst),
+        let (unwinds, halts) = self.follow_endings(&unknown, &oracle);
+        let answer = unknown.attributes.map(|_| {
+            let arguments =
+                unknown.arguments.iter().map(|it| it.0.lanes.first().copied()).collect();
+            Answer {
+                result: result.clone(),
+                result_type: unknown.result_type,
+                unwinds,
+                halts,
+                arguments,
+            }
+        });
+        let is_only_way = |&&(at, start, _): &&(usize, Place<'t>, Term<'t>)| {
+            let others = unknown
+                .arguments
+                .iter()
+                .enumerate()
+                .filter(|it| it.0 != at && !it.1.1.is_empty())
+                .flat_map(|it| &it.1.0.lanes);
+            let (own, others) =
+                (start.object.origins, reached | others.map(|it| it.provenance.origins).collect());
+            !own.may_alias(others) || own.is_kept_apart(others, self.shared.history.noalias)
         };
-        Ok((call, result, result_carrier))
+        let initialized =
+            unknown.initialized.iter().filter(is_only_way).map(|it| (it.1, it.2)).collect();
+        let Unknown { signature, is_event, lent, .. } = unknown;
+        given.retain(|it| !lent.contains(it));
+        self.behaviour.calls.push(Call {
+            state,
+            signature,
+            is_event,
+            key: oracle.key,
+            given,
+            reached,
+            initialized,
+            lent,
+            answer,
+        });
+        Ok(result)
     }
 
-    /// The source module's declaration of a function that the target calls.
-    fn original_of(&self, callee: Option<GlobalId>) -> Option<GlobalId> {
-        let callee = callee.filter(|_| self.side == Side::Target)?;
-        let original = Key::of(self.module, callee).find(self.shared.source)?;
-        self.shared.source.global(original).as_function().map(|_| original)
+    /// Gives the origins of a pointer that the callee returns.
+    fn note_captures(&mut self, unknown: &Unknown<'t>) -> Origins {
+        let returns_pointers =
+            unknown.result.cells.iter().all(|it| matches!(it.kind, Kind::Pointer { .. }));
+        let writes = unknown.memory.anywhere().writes();
+        let kept = |components| {
+            unknown.origins(|_, it| {
+                writes && it.other.contains(components)
+                    || !returns_pointers && it.anywhere().contains(components)
+            })
+        };
+        let kept = Escapes {
+            readable: kept(CaptureComponents::READ_PROVENANCE),
+            writable: kept(CaptureComponents::PROVENANCE),
+        };
+        self.state.escapes = self.state.escapes.union(kept);
+        self.escape_contents(unknown.origins(|access, _| !access.is_empty()));
+        self.foreign_origins() | unknown.origins(|_, captures| captures.anywhere().has_provenance())
     }
 
-    /// Such a call may be undefined, so the target cannot add one.
-    fn pure_oracle(&mut self, call: &Call<'t>, reads: bool) -> Oracle<'t> {
-        let mut key = vec![call.callee];
-        key.extend(call.arguments.iter().flat_map(|argument| argument.identity()));
-        if reads {
-            key.extend([self.state.calls, self.shared.history.version(self.state.memory)]);
-        }
-        let oracle = Oracle { name: format!("{} {:?}", call.interface, call.promises), key };
-        self.undefined_if(oracle.ask("undefinedness", 1));
-        oracle
+    fn pure_oracle(&mut self, unknown: &Unknown<'t>, read: Origins) -> Result<Oracle<'t>> {
+        let mut key: Vec<_> =
+            unknown.signature.operands.iter().flat_map(|it| it.identity()).collect();
+        key.extend(unknown.signature.copied.iter().flat_map(Bytes::parts));
+        key.push(self.shared.history.version(self.state.memory, read)?);
+        key.extend(unknown.memory.inaccessible().reads().then_some(self.state.events));
+        Ok(Oracle { name: unknown.signature.interface.clone(), key: self.terms.join(key) })
     }
 
-    /// Leaves the function if the callee does not come back, unless that is undefined.
-    fn follow_exit(&mut self, callee: Attributed, oracle: &Oracle<'t>) -> Result<()> {
+    /// Leaves the paths on which the callee does not come back. Gives that it unwinds, and that it
+    /// ends the program or runs for ever.
+    fn follow_endings(
+        &mut self,
+        callee: &Unknown<'t>,
+        oracle: &Oracle<'t>,
+    ) -> (Term<'t>, Term<'t>) {
         for kind in BROKEN_BY_CALLS {
-            if self.has_promised(kind) && !(callee.has(kind) && kind != AttrKind::NoRecurse) {
+            if self.any_activation_has(kind) && !(callee.has(kind) && kind != AttrKind::NoRecurse) {
                 self.undefined_if(oracle.ask(kind.keyword(), 1));
             }
         }
-        let exit_kind = oracle.ask("exit_kind", EXIT_KIND_WIDTH);
-        let is = |ending| exit_kind.extract(0, 2).equals(self.terms.int(2, ending));
-        let promised = |kind| callee.has(kind) || self.has_promised(kind);
-        let must_end = promised(AttrKind::WillReturn);
-        let forbidden = [
-            (RETURNS, callee.has(AttrKind::NoReturn)),
-            (UNWINDS, promised(AttrKind::NoUnwind)),
-            (EXITS, must_end),
-            (SPINS, must_end || callee.has(AttrKind::MustProgress)),
-        ];
-        let is_forbidden = self.terms.any(forbidden.iter().filter(|it| it.1).map(|it| is(it.0)));
-        let returns = match forbidden.map(|it| it.1) {
-            [true, ..] => self.terms.bool(false),
-            [_, true, true, true] => self.terms.bool(true),
-            _ => is(RETURNS),
+        let never = self.terms.bool(false);
+        let is_total = callee.signature.interface.ends_with(SPECULATABLE);
+        let Some(attributes) = callee.attributes.filter(|_| !is_total) else {
+            return (never, never);
         };
-        self.undefined_if(is_forbidden);
-        self.exit(self.state.reach & !returns, exit_kind, Vec::new())?;
-        self.state.reach &= returns;
-        Ok(())
-    }
-
-    fn apply_effects(
-        &mut self,
-        callee: Attributed,
-        effects: Effects,
-        number: Term<'t>,
-        arguments: &[Typed<'t>],
-    ) {
-        if effects.anywhere().writes && !callee.has(AttrKind::NoFree) {
-            self.state.freeing_calls = self.state.calls;
+        let mut unwinds = oracle.ask("unwinding", 1);
+        let mut halts = oracle.ask("halting", 1);
+        if !callee.may_unwind {
+            self.undefined_if(std::mem::replace(&mut unwinds, never));
         }
-        if effects.accessible().writes {
-            let written =
-                arguments.iter().enumerate().filter(|it| callee.access_through(it.0).writes);
-            let objects = written.flat_map(|(_, argument)| &argument.lanes).map(|it| it.provenance);
-            let only = (!effects.other.writes).then(|| objects.collect());
-            self.change(Change::Call { number, only });
+        if !attributes.may_not_return() || self.any_activation_has(AttrKind::WillReturn) {
+            self.undefined_if(std::mem::replace(&mut halts, never) & !unwinds);
         }
+        halts &= !unwinds;
+        let values = vec![vec![Scalar::defined(oracle.ask("status", 4))]];
+        Arrival { state: self.state.only_if(halts), values }
+            .join(&mut self.shared.history, &mut self.behaviour.halts);
+        self.throw(unwinds, oracle.ask("exception", EXCEPTION_WIDTH));
+        self.state.reach &= !unwinds & !halts;
+        if attributes.has(AttrKind::NoReturn) {
+            self.undefined_if(!never);
+            self.state.reach = never;
+        }
+        (unwinds, halts)
     }
 }

@@ -1,14 +1,14 @@
 //! Control flow: branches, phis, and loops, which are unrolled.
 
-use irpad_ir::{Block, Body, Inst, Op, Type, Value};
+use irpad_ir::{Block, Body, Inst, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::order::{Order, Visit};
-use super::{Encoder, State, Typed};
+use super::order::Order;
+use super::state::Arrival;
+use super::{Encoder, Typed};
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::Side;
-use crate::prove::memory::Change;
-use crate::prove::scalar::{Lanes, select_lanes};
+use crate::prove::scalar::Lanes;
 use crate::prove::term::Term;
 
 /// An iteration whose exit test is a constant costs the solver little, so there may be this many
@@ -26,13 +26,9 @@ struct Frame<'t> {
     carried: Vec<Inst>,
     /// By position in the order.
     arrivals: Vec<Option<Arrival<'t>>>,
+    /// The instructions whose values the arrivals at each position bring.
+    expected: Vec<Vec<Inst>>,
     returned: Option<Arrival<'t>>,
-}
-
-/// All the paths that have come to a block and wait there.
-struct Arrival<'t> {
-    state: State<'t>,
-    values: Vec<(Inst, Lanes<'t>)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -40,6 +36,8 @@ struct Iterations<'t> {
     all: u32,
     undecided: u32,
     last_reach: Option<Term<'t>>,
+    /// How often its cut has been come to.
+    cut_visits: usize,
 }
 
 impl<'t> Encoder<'_, 't> {
@@ -52,16 +50,20 @@ impl<'t> Encoder<'_, 't> {
     ) -> Result<Lanes<'t>> {
         let order = Order::of(body, &self.terms.budget)?;
         let arrivals = order.visits.iter().map(|_| None).collect();
-        let (values, carried) = Default::default();
-        let mut frame = Frame { body, arguments, values, carried, arrivals, returned: None };
-        frame.arrivals[0] = Some(Arrival { state: self.state, values: Vec::new() });
+        let ((values, carried), expected) =
+            (Default::default(), vec![Vec::new(); order.visits.len()]);
+        let mut frame =
+            Frame { body, arguments, values, carried, arrivals, expected, returned: None };
+        frame.arrivals[0] = Some(Arrival { state: self.state.clone(), values: Vec::new() });
         let mut iterations = vec![Iterations::default(); order.visits.len()];
         let mut position = 0;
         while let Some(visit) = order.visits.get(position) {
             self.terms.budget.charge(1)?;
-            if let Some(arrival) = frame.arrivals[position].take() {
+            if let Some(mut arrival) = frame.arrivals[position].take() {
                 iterations[position].last_reach = Some(arrival.state.reach);
-                self.run_block(&mut frame, &order, visit, arrival)?;
+                if self.passes_cut(&frame, &order, position, &mut iterations, &mut arrival)? {
+                    self.run_block(&mut frame, &order, position, arrival)?;
+                }
             }
             let mut headers = visit.closes.iter().copied();
             let repeated =
@@ -73,7 +75,33 @@ impl<'t> Encoder<'_, 't> {
             return self.poison(result);
         };
         self.state = state;
-        Ok(values.pop().map(|(_, result)| result).unwrap_or_default())
+        Ok(values.pop().unwrap_or_default())
+    }
+
+    /// Whether the paths go on. They end where they have gone from a cut to the same again.
+    fn passes_cut(
+        &mut self,
+        frame: &Frame<'t>,
+        order: &Order,
+        position: usize,
+        iterations: &mut [Iterations<'t>],
+        arrival: &mut Arrival<'t>,
+    ) -> Result<bool> {
+        let (body, block) = (frame.body, order.visits[position].block);
+        let (side, is_cutting) =
+            (self.side as usize, self.shared.setting.cuts_loops && self.stack.len() == 1);
+        let pair =
+            self.shared.pairing.loops.iter().position(|it| is_cutting && it[side].block == block);
+        let Some((pair, cut)) = pair.zip(order.loops.loop_for(block)) else { return Ok(true) };
+        let is_own = |inst| body.block_of(inst).is_some_and(|home| order.loops.contains(cut, home));
+        let carried: Vec<_> =
+            frame.expected[position].iter().map(|&inst| (inst, is_own(inst))).collect();
+        let visits = &mut iterations[order.position[cut.header()]].cut_visits;
+        match std::mem::replace(visits, *visits + 1) {
+            0 => self.open_cut(pair, body, &carried, arrival).map(|()| true),
+            earlier if earlier < self.shared.pairing.loops[pair][side].stride => Ok(true),
+            _ => self.reach_cut_again(body, &carried, arrival).map(|()| false),
+        }
     }
 
     /// Whether to go round a loop again. What would go round too often is cut off.
@@ -85,12 +113,16 @@ impl<'t> Encoder<'_, 't> {
         if let Some(Arrival { state, .. }) = arrival {
             iterations.all += 1;
             iterations.undecided += u32::from(iterations.last_reach != Some(state.reach));
-            if iterations.undecided <= self.unrolling
-                && iterations.all <= DECIDED_ITERATIONS * self.unrolling
+            if iterations.cut_visits > 0 && iterations.all <= DECIDED_ITERATIONS
+                || iterations.undecided <= self.shared.setting.unrolling
+                    && iterations.all <= DECIDED_ITERATIONS * self.shared.setting.unrolling
             {
                 return true;
             }
-            self.behaviour.runs_on |= state.reach;
+            self.behaviour.runs_on.push(state.reach);
+        }
+        if iterations.cut_visits > 0 {
+            self.close_cut();
         }
         (*arrival, *iterations) = (None, Iterations::default());
         false
@@ -100,24 +132,40 @@ impl<'t> Encoder<'_, 't> {
         &mut self,
         frame: &mut Frame<'t>,
         order: &Order,
-        visit: &Visit,
+        position: usize,
         arrival: Arrival<'t>,
     ) -> Result<()> {
-        let (body, block) = (frame.body, visit.block);
+        let (body, block) = (frame.body, order.visits[position].block);
         let is_outside = |inst| body.block_of(inst) != Some(block);
         self.state = arrival.state;
-        frame.carried = arrival.values.iter().map(|it| it.0).filter(|&it| is_outside(it)).collect();
-        frame.values.extend(arrival.values);
+        frame.carried =
+            frame.expected[position].iter().copied().filter(|&it| is_outside(it)).collect();
+        frame.values.extend(frame.expected[position].iter().copied().zip(arrival.values));
         for inst in body.insts(block) {
             let (data, operands) = (body.data(inst), body.operands(inst));
             self.terms.budget.charge(4 + operands.len() as u64)?;
             if self.state.reach.is_never() {
                 break;
             }
+            if data.op.is_terminator() || data.op.call_site().is_some() {
+                self.note_milestone(inst, None, self.state.reach);
+            }
+            self.shared.has_floats |=
+                self.module.types.float_kind(self.module.types.scalar(data.ty)).is_some();
+            let outer = matches!(data.op, Op::Invoke(_)).then(|| self.unwinding.take());
             let guarantees = self.guarantees_of_metadata(body, inst)?;
             let result = match data.op {
-                op if op.is_terminator() => return self.leave_block(frame, order, block, inst),
-                Op::Phi => self.with_fast_math(data, frame.values[&inst].clone())?,
+                op if op.is_terminator() && outer.is_none() => {
+                    return self.leave_block(frame, order, inst);
+                }
+                Op::Phi | Op::LandingPad { .. } => {
+                    self.with_fast_math(data, frame.values[&inst].clone())?
+                }
+                _ if self.module.intrinsic_call(body, inst)
+                    == Some(Intrinsic::NoaliasScopeDecl) =>
+                {
+                    self.declare_scopes(body.operands(inst)[1]).map(|()| Vec::new())?
+                }
                 _ => {
                     let operands = self.operands(frame, inst)?;
                     self.instruction(body, inst, &operands)?
@@ -130,18 +178,52 @@ impl<'t> Encoder<'_, 't> {
             frame.values.insert(inst, result);
             // A phi uses a value at the end of a predecessor, which may be another block.
             let is_remote = |user| is_outside(user) || body.op(user) == Op::Phi;
-            if visit.is_in_loop && body.uses(inst.into()).any(|it| is_remote(it.user)) {
+            if order.loops.loop_for(block).is_some()
+                && body.uses(inst.into()).any(|it| is_remote(it.user))
+            {
                 frame.carried.push(inst);
+            }
+            if let Some(outer) = outer {
+                let thrown = std::mem::replace(&mut self.unwinding, outer);
+                self.leave_invoke(frame, order, inst, thrown)?;
             }
         }
         Ok(())
+    }
+
+    fn note_milestone(&mut self, inst: Inst, next: Option<Block>, reach: Term<'t>) {
+        if self.stack.len() == 1 {
+            self.behaviour.milestones.push(((inst, next), reach));
+        }
+    }
+
+    fn leave_invoke(
+        &mut self,
+        frame: &mut Frame<'t>,
+        order: &Order,
+        invoke: Inst,
+        thrown: Option<Arrival<'t>>,
+    ) -> Result<()> {
+        let (body, always) = (frame.body, self.terms.bool(true));
+        let &[.., Value::Block(normal), Value::Block(handler)] = body.operands(invoke) else {
+            unreachable!("a verified invoke")
+        };
+        self.follow_edge(frame, order, invoke, (always, normal), None)?;
+        let Some(Arrival { state, values }) = thrown else { return Ok(()) };
+        self.state = state;
+        let pad = body.insts(handler).find(|&it| body.op(it) != Op::Phi).expect("a pad");
+        let (exception, clauses) = (values[0][0].bits, self.operands(frame, pad)?);
+        let (is_taken, value) = self.landing_pad(body, pad, &clauses, exception)?;
+        self.throw(!is_taken, exception);
+        self.follow_edge(frame, order, invoke, (is_taken, handler), Some((pad, value)))
     }
 
     /// Those of a call are without the callee if that is an intrinsic or is defined.
     fn operands(&mut self, frame: &Frame<'t>, inst: Inst) -> Result<Vec<Typed<'t>>> {
         let callee = self.module.direct_callee(frame.body, inst);
         let skipped = usize::from(callee.is_some_and(|callee| self.is_known_function(callee)));
-        let operands = frame.body.operands(inst)[skipped..].iter();
+        let operands =
+            frame.body.operands(inst)[skipped..].iter().filter(|it| it.as_block().is_none());
         operands.map(|&operand| self.value(frame, operand)).collect()
     }
 
@@ -159,13 +241,7 @@ impl<'t> Encoder<'_, 't> {
         Ok(Typed { ty: self.module.type_of(frame.body, value), lanes })
     }
 
-    fn leave_block(
-        &mut self,
-        frame: &mut Frame<'t>,
-        order: &Order,
-        block: Block,
-        inst: Inst,
-    ) -> Result<()> {
+    fn leave_block(&mut self, frame: &mut Frame<'t>, order: &Order, inst: Inst) -> Result<()> {
         let (body, always) = (frame.body, self.terms.bool(true));
         let edges = match (body.op(inst), body.operands(inst)) {
             (Op::Br, &[target]) => vec![(always, target)],
@@ -182,9 +258,15 @@ impl<'t> Encoder<'_, 't> {
                 edges
             }
             (Op::Ret, result) => {
-                let result = result.iter().map(|&it| Ok((inst, self.value(frame, it)?.lanes)));
+                let result = result.iter().map(|&it| Ok(self.value(frame, it)?.lanes));
                 let values = result.collect::<Result<_>>()?;
-                self.arrive(&mut frame.returned, Arrival { state: self.state, values });
+                Arrival { state: self.state.clone(), values }
+                    .join(&mut self.shared.history, &mut frame.returned);
+                Vec::new()
+            }
+            (Op::Resume, &[value]) => {
+                let value = self.value(frame, value)?;
+                self.resume(&value.lanes)?;
                 Vec::new()
             }
             (Op::Unreachable, _) => {
@@ -194,11 +276,13 @@ impl<'t> Encoder<'_, 't> {
             (op, _) => return unmodelled(format!("`{}`", op.keyword())),
         };
         for (condition, target) in edges {
-            let state = State { reach: self.state.reach & condition, ..self.state };
-            if let Some(target) = target.as_block().filter(|_| !state.reach.is_never()) {
-                let values = self.values_on_edge(frame, order, block, target)?;
-                self.arrive(&mut frame.arrivals[order.position[target]], Arrival { state, values });
-            }
+            self.follow_edge(
+                frame,
+                order,
+                inst,
+                (condition, target.as_block().expect("a label")),
+                None,
+            )?;
         }
         Ok(())
     }
@@ -209,40 +293,40 @@ impl<'t> Encoder<'_, 't> {
         Ok(value.bits)
     }
 
-    /// Every edge to one block gives the same instructions in the same order.
-    fn values_on_edge(
+    /// Every edge to one block gives the same instructions in the same order. `pad` has the value of
+    /// the block's `landingpad`.
+    fn follow_edge(
         &mut self,
-        frame: &Frame<'t>,
+        frame: &mut Frame<'t>,
         order: &Order,
-        from: Block,
-        to: Block,
-    ) -> Result<Vec<(Inst, Lanes<'t>)>> {
-        let (body, mut values) = (frame.body, Vec::new());
+        terminator: Inst,
+        (condition, to): (Term<'t>, Block),
+        pad: Option<(Inst, Lanes<'t>)>,
+    ) -> Result<()> {
+        let (body, state, mut values) = (frame.body, self.state.only_if(condition), Vec::new());
+        if state.reach.is_never() {
+            return Ok(());
+        }
+        self.note_milestone(terminator, Some(to), state.reach);
         for &inst in &frame.carried {
             let home = body.block_of(inst).expect("it was run");
             if home != to && order.dominators.dominates(home, to) {
-                values.push((inst, self.value(frame, inst.into())?.lanes));
+                values.push((inst, frame.values[&inst].clone()));
             }
         }
         for phi in body.phis(to) {
             self.terms.budget.spend(body.operands(phi).len() as u64 / 8);
-            let (value, _) = body.incoming(phi).find(|it| it.1 == from).expect("a verified phi");
+            let (value, _) = body
+                .incoming(phi)
+                .find(|it| Some(it.1) == body.block_of(terminator))
+                .expect("a verified phi");
             values.push((phi, self.value(frame, value)?.lanes));
         }
-        Ok(values)
-    }
-
-    fn arrive(&mut self, waiting: &mut Option<Arrival<'t>>, new: Arrival<'t>) {
-        let Some(Arrival { state, values }) = waiting else { return *waiting = Some(new) };
-        let State { reach, memory, calls, freeing_calls } = new.state;
-        *state = State {
-            reach: state.reach | reach,
-            memory: self.shared.history.after(state.memory, Change::Merge(reach, memory)),
-            calls: reach.select(calls, state.calls),
-            freeing_calls: reach.select(freeing_calls, state.freeing_calls),
-        };
-        for ((_, old), (_, new)) in values.iter_mut().zip(&new.values) {
-            *old = select_lanes(reach, new, old);
-        }
+        self.terms.budget.charge(values.len() as u64)?;
+        let (position, (expected, values)) =
+            (order.position[to], values.into_iter().chain(pad).unzip());
+        frame.expected[position] = expected;
+        Arrival { state, values }.join(&mut self.shared.history, &mut frame.arrivals[position]);
+        Ok(())
     }
 }

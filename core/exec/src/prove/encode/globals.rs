@@ -4,8 +4,9 @@ use irpad_ir::{Const, GlobalId, GlobalKind, Linkage, Module};
 use rustc_hash::FxHashSet;
 
 use super::Encoder;
+use super::access::bytes_of;
 use crate::prove::budget::{Result, unmodelled};
-use crate::prove::memory::{Bytes, Identity, Provenance, Reach};
+use crate::prove::memory::{Bytes, Identity, Provenance};
 use crate::prove::scalar::Scalar;
 use crate::prove::shape::pointer_width;
 
@@ -77,7 +78,7 @@ impl<'t> Encoder<'_, 't> {
             let index = provenance.number().expect("it is listed") - 1;
             let target =
                 self.shared.objects.listed[index].contents.get_or_insert_with(|| own.clone());
-            if !own.iter().zip(target).all(|(own, target)| own.is_refined_by(*target).is_always()) {
+            if !own.iter().zip(target).all(|(own, target)| own.is_refined_by(target).is_always()) {
                 return unmodelled(format!(
                     "the change to the constant {}",
                     label(self.module, id)
@@ -95,7 +96,7 @@ impl<'t> Encoder<'_, 't> {
         for &cell in &shape.cells {
             self.terms.budget.charge(12 * u64::from(cell.bytes()))?;
             let own = lanes.split_off(..cell.lanes as usize).expect("the lanes of its shape");
-            let bytes = self.bytes_of(cell, own);
+            let bytes = bytes_of(self.module, cell, own);
             for index in 0..cell.bytes() {
                 contents[(cell.offset + index) as usize] = bytes.slice(index, 1);
             }
@@ -117,12 +118,7 @@ impl<'t> Encoder<'_, 't> {
         let width = pointer_width(self.module, traits.space)?;
         let identity = Identity::Global { source };
         let objects = &mut self.shared.objects;
-        let object = objects.add(
-            identity,
-            Reach::Caller,
-            (traits.space, width),
-            (traits.size, traits.align),
-        )?;
+        let object = objects.add(identity, (traits.space, width), (traits.size, traits.align))?;
         object.is_writable = traits.is_writable;
         if !traits.is_final {
             object.extent.size = self.terms.variable(width);

@@ -1,11 +1,10 @@
 //! What attributes, metadata and `llvm.assume` say about a value.
 
-use irpad_ir::attributes::{AttrKind, Payload};
+use irpad_ir::attributes::{AttrKind, AttrView, Payload, Position};
 use irpad_ir::metadata::{Metadata, NodeId};
 use irpad_ir::{Align, ApInt, Body, Bundle, Inst, Op, Type};
 
 use super::access::is_aligned;
-use super::attributes::{Attributed, Position};
 use super::{Encoder, Typed};
 use crate::prove::budget::Result;
 use crate::prove::float::Float;
@@ -26,6 +25,9 @@ const HINTS: [&str; 9] = [
     "unpredictable",
 ];
 
+/// These are read where memory is accessed.
+const ALIAS_TAGS: [&str; 5] = ["alias.scope", "invariant.load", "noalias", "tbaa", "tbaa.struct"];
+
 pub enum Guarantee {
     NonNull,
     Aligned(Align),
@@ -42,7 +44,7 @@ pub enum Guarantee {
 impl<'t> Encoder<'_, 't> {
     pub(super) fn with_attributes(
         &mut self,
-        attributes: Attributed,
+        attributes: AttrView,
         position: Position,
         value: Typed<'t>,
     ) -> Result<Lanes<'t>> {
@@ -51,13 +53,17 @@ impl<'t> Encoder<'_, 't> {
         self.guarantee(&guarantees, value.ty, value.lanes)
     }
 
-    pub(super) fn guarantees_of_metadata(&self, body: &Body, inst: Inst) -> Result<Vec<Guarantee>> {
+    pub(super) fn guarantees_of_metadata(
+        &mut self,
+        body: &Body,
+        inst: Inst,
+    ) -> Result<Vec<Guarantee>> {
         let (module, mut guarantees) = (self.module, Vec::new());
         for attachment in &module.metadata[body.attachments(inst)] {
             let kind = module.names.lossy(attachment.kind);
             match self.guarantee_of_metadata(body.op(inst), &kind, attachment.node) {
                 Some(guarantee) => guarantees.push(guarantee),
-                None if HINTS.contains(&&*kind) => {}
+                None if HINTS.contains(&&*kind) || ALIAS_TAGS.contains(&&*kind) => {}
                 None => self.ignore_promise(format!("`!{kind}`"))?,
             }
         }
@@ -122,6 +128,7 @@ impl<'t> Encoder<'_, 't> {
     ) -> Result<Term<'t>> {
         let terms = self.terms;
         Ok(match (guarantee, kind) {
+            (Guarantee::NonNull, _) if self.is_inside_named_object(lane) => terms.bool(false),
             (Guarantee::NonNull, _) => self.settle(lane).is_zero(),
             (Guarantee::Aligned(align), _) => !is_aligned(self.settle(lane), *align),
             (Guarantee::NotInClasses(classes), Kind::Float(kind)) => {
@@ -135,6 +142,25 @@ impl<'t> Encoder<'_, 't> {
             }
             _ => terms.bool(false),
         })
+    }
+
+    fn is_inside_named_object(&self, pointer: Scalar<'t>) -> bool {
+        let object = self
+            .shared
+            .objects
+            .find(pointer.provenance)
+            .filter(|it| it.extent.base.width() == pointer.bits.width());
+        object
+            .filter(|it| {
+                pointer.undef.is_never() && !self.shared.objects.is_null_valid(it.extent.space)
+            })
+            .is_some_and(|it| {
+                pointer
+                    .bits
+                    .distance_from(it.extent.base)
+                    .and_then(|offset| offset.to_u64())
+                    .is_some_and(|offset| offset <= it.least_size)
+            })
     }
 
     /// Whether the guarantee makes a value undefined behaviour.
@@ -179,7 +205,7 @@ impl<'t> Encoder<'_, 't> {
             self.module.metadata[node].values().map(int).collect::<Option<_>>()?;
         let number = || ints.first()?.to_u64().filter(|&number| number > 0);
         Some(match (op, kind) {
-            (Op::Load(_) | Op::Call(_), "range") => Guarantee::Within(
+            (Op::Load(_) | Op::Call(_) | Op::Invoke(_), "range") => Guarantee::Within(
                 ints.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect(),
             ),
             (Op::Load(_), "nonnull") => Guarantee::NonNull,

@@ -17,9 +17,11 @@ impl<'t> Encoder<'_, 't> {
         use Intrinsic as I;
         match intrinsic {
             I::Donothing => Ok(Vec::new()),
-            I::SsaCopy | I::Expect | I::ExpectWithProbability | I::ArithmeticFence => {
-                self.with_fast_math(data, arguments[0].lanes.clone())
-            }
+            I::SsaCopy
+            | I::ThreadlocalAddress
+            | I::Expect
+            | I::ExpectWithProbability
+            | I::ArithmeticFence => self.with_fast_math(data, arguments[0].lanes.clone()),
             I::VectorReverse => {
                 self.with_fast_math(data, arguments[0].lanes.iter().rev().copied().collect())
             }

@@ -5,8 +5,12 @@
 
 mod access;
 mod attributes;
+mod call_sites;
 mod calls;
 mod constants;
+mod cuts;
+mod escapes;
+mod exceptions;
 mod external;
 mod floats;
 mod flow;
@@ -14,93 +18,62 @@ mod globals;
 mod guarantees;
 mod integers;
 mod intrinsics;
+mod library;
 mod locals;
 mod operations;
 mod order;
+mod ordered;
 mod pointers;
 mod promises;
 mod semantics;
+mod shared;
+mod state;
 mod usage;
 
 use std::rc::Rc;
 
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{GlobalId, Module, Type};
+use irpad_ir::metadata::NodeId;
+use irpad_ir::{Block, Inst, Module, Type};
 use rustc_hash::FxHashMap;
 
-pub use attributes::{abi_of, null_is_valid};
-pub use external::{Call, RETURNS};
+pub use access::{Access, bytes_of};
+pub use call_sites::SPECULATABLE;
+pub use escapes::{Escapes, Holdings};
+pub use external::Call;
+pub use shared::{Setting, Shared};
+pub use state::{Arrival, State};
 
 use super::budget::{Result, unmodelled};
-use super::choices::{Choices, Side};
-use super::memory::{Bytes, History, Moment, Objects, Place, Provenance, Reach};
-use super::rewrites::Rewrites;
+use super::choices::Side;
+use super::invariants::Edge;
+use super::memory::Origins;
 use super::scalar::{Lanes, Scalar};
 use super::shape::Shape;
 use super::term::{Term, Terms};
-use super::undef::UndefReads;
 
-/// The bits of a count of calls.
-const COUNT_WIDTH: u32 = 32;
-
-/// What the two functions have in common: the world that they run in.
-pub struct Shared<'t> {
-    pub terms: &'t Terms,
-    pub source: &'t Module,
-    pub target: &'t Module,
-    pub objects: Objects<'t>,
-    pub history: History<'t>,
-    pub choices: Choices<'t>,
-    pub undef: UndefReads<'t>,
-    /// See [`Query::copies_no_poison`](super::Query::copies_no_poison).
-    pub copies_no_poison: bool,
-    rewrites: Rewrites<'t>,
-    /// Any byte of memory. Two memories differ if they can differ here.
-    pub probe: Place<'t>,
-    /// The variables that `probe` is made of.
-    pub probe_variables: [Term<'t>; 2],
-    /// For each load of a pointer, that a pointer was stored there.
-    pub whole_pointers: Vec<Term<'t>>,
-    globals: FxHashMap<globals::Key, Provenance<'t>>,
-    observes_addresses: bool,
-    target_observes_locals: bool,
-}
-
+/// Unless it is undefined or runs on, a function returns, unwinds, halts in a callee, or comes to
+/// the cut of a loop.
+#[derive(Default)]
 pub struct Behaviour<'t> {
-    pub undefined: Term<'t>,
+    /// Any of these makes it so.
+    pub undefined: Vec<Term<'t>>,
     /// That it goes round a loop more often than was unrolled. Nothing after that is described.
-    pub runs_on: Term<'t>,
+    pub runs_on: Vec<Term<'t>>,
+    pub returns: Option<Arrival<'t>>,
+    pub unwinds: Option<Arrival<'t>>,
+    pub halts: Option<Arrival<'t>>,
+    pub edges: Vec<Edge<'t>>,
     pub calls: Vec<Call<'t>>,
-    /// Unless it is undefined or runs on, exactly one is reached.
-    pub exits: Vec<Exit<'t>>,
-}
-
-#[derive(Clone)]
-pub struct Exit<'t> {
-    pub reach: Term<'t>,
-    /// [`RETURNS`], or how a call failed to.
-    pub kind: Term<'t>,
-    pub calls: Term<'t>,
-    pub memory: ProbedByte<'t>,
-    /// Empty if it does not return.
-    pub result: Lanes<'t>,
-}
-
-/// The state of the probe.
-#[derive(Clone, Copy)]
-pub struct ProbedByte<'t> {
-    pub is_alive: Term<'t>,
-    pub byte: Bytes<'t>,
-}
-
-#[derive(Clone, Copy)]
-struct State<'t> {
-    reach: Term<'t>,
-    memory: Moment,
-    /// How many external calls were made.
-    calls: Term<'t>,
-    /// How many were made up to the last one that might free memory.
-    freeing_calls: Term<'t>,
+    pub accesses: Vec<Access<'t>>,
+    /// What LLVM takes for read, since it may add such reads anywhere.
+    pub dereferenceable: Vec<Access<'t>>,
+    pub noalias: Origins,
+    /// That the function gets to a call or a terminator, or from a terminator to a block.
+    pub milestones: Vec<((Inst, Option<Block>), Term<'t>)>,
+    /// The constant addresses that have `inrange`.
+    in_ranges: Vec<(Term<'t>, String)>,
+    lifetime_markers: Vec<(Origins, bool)>,
 }
 
 /// An operand with its type.
@@ -115,98 +88,33 @@ struct Encoder<'s, 't> {
     shared: &'s mut Shared<'t>,
     module: &'t Module,
     side: Side,
-    /// How often to go round a loop whose exit depends on the inputs.
-    unrolling: u32,
     state: State<'t>,
+    /// The paths on which an exception is leaving the running function, or the running `invoke`.
+    unwinding: Option<Arrival<'t>>,
     behaviour: Behaviour<'t>,
     shapes: FxHashMap<Type, Rc<Shape>>,
     /// The function itself, then the callees that are being inlined.
     stack: Vec<calls::Activation<'t>>,
-    locals: locals::Locals<'t>,
+    cuts: Vec<cuts::OpenCut<'t>>,
     globals: globals::Globals<'t>,
-    restricted: access::Restricted<'t>,
+    /// How many objects the other function had listed.
+    inherited_objects: usize,
+    /// The pointers that were turned into integers, with their address spaces.
+    exposed: Vec<(Scalar<'t>, u32)>,
+    scope_instances: FxHashMap<NodeId, usize>,
 }
 
-impl<'t> Shared<'t> {
-    pub fn new(
-        terms: &'t Terms,
-        source: &'t Module,
-        target: &'t Module,
-        null_is_valid: bool,
-    ) -> Self {
-        let offset = terms.variable(64);
-        let mut number = offset;
-        let object = Provenance::any(Reach::Callees, |width| {
-            number = terms.variable(width);
-            number
-        });
-        Self {
-            terms,
-            source,
-            target,
-            objects: Objects::new(terms, null_is_valid),
-            history: History::new(terms),
-            choices: Choices::default(),
-            undef: UndefReads::default(),
-            copies_no_poison: false,
-            rewrites: Rewrites::default(),
-            probe: Place { object, offset },
-            probe_variables: [number, offset],
-            whole_pointers: Vec::new(),
-            globals: FxHashMap::default(),
-            observes_addresses: false,
-            target_observes_locals: false,
-        }
-    }
-
-    /// The target must be encoded first.
-    pub fn encode(
-        &mut self,
-        side: Side,
-        function: GlobalId,
-        arguments: Vec<Lanes<'t>>,
-        unrolling: u32,
-    ) -> Result<Behaviour<'t>> {
-        let (terms, calls) = (self.terms, self.no_calls());
-        let (undefined, runs_on) = (terms.bool(false), terms.bool(false));
-        let mut encoder = Encoder {
-            terms,
-            module: if side == Side::Source { self.source } else { self.target },
-            side,
-            unrolling,
-            state: State { reach: !undefined, memory: Moment::START, calls, freeing_calls: calls },
-            behaviour: Behaviour { undefined, runs_on, calls: Vec::new(), exits: Vec::new() },
-            shapes: FxHashMap::default(),
-            stack: Vec::new(),
-            locals: locals::Locals::new(self.objects.listed.len()),
-            globals: globals::Globals::default(),
-            restricted: access::Restricted::default(),
-            shared: self,
-        };
-        let result = encoder.run(function, None, arguments)?;
-        encoder.exit(encoder.state.reach, terms.int(external::EXIT_KIND_WIDTH, RETURNS), result)?;
-        encoder.check_short_lived_locals()?;
-        Ok(encoder.behaviour)
-    }
-
-    /// The two are read by the same LLVM, even if only one shows which that is.
-    fn shuffles_undef(&self) -> bool {
-        self.source.dialect().shuffles_undef() || self.target.dialect().shuffles_undef()
-    }
-
-    pub fn no_calls(&self) -> Term<'t> {
-        self.terms.int(COUNT_WIDTH, 0)
-    }
-
-    /// What holds whatever the inputs are.
-    pub fn facts(&self) -> Result<Term<'t>> {
-        self.objects.facts(self.no_calls(), self.observes_addresses)
+impl<'t> Behaviour<'t> {
+    pub fn edge_like(&self, other: &Edge) -> Option<&Edge<'t>> {
+        self.edges.iter().find(|it| (it.cut, it.is_entry) == (other.cut, other.is_entry))
     }
 }
 
 impl<'t> Encoder<'_, 't> {
     fn undefined_if(&mut self, condition: Term<'t>) {
-        self.behaviour.undefined |= self.state.reach & condition;
+        self.behaviour
+            .undefined
+            .extend(Some(self.state.reach & condition).filter(|it| !it.is_never()));
     }
 
     /// Whether a value is poison, or may be another at each use.
@@ -224,7 +132,8 @@ impl<'t> Encoder<'_, 't> {
 
     /// Passes over something that can only take behaviours away from defined ones. That is sound
     /// in the source alone.
-    fn ignore_promise(&self, what: impl std::fmt::Display) -> Result<()> {
+    fn ignore_promise(&mut self, what: impl std::fmt::Display) -> Result<()> {
+        self.shared.is_approximate = true;
         match self.side {
             Side::Source => Ok(()),
             Side::Target => unmodelled(format!("{what} in the target")),
@@ -243,19 +152,6 @@ impl<'t> Encoder<'_, 't> {
 
     fn poison(&mut self, ty: Type) -> Result<Lanes<'t>> {
         Ok(self.shape(ty)?.lanes().map(|cell| Scalar::poison(self.terms, cell.width)).collect())
-    }
-
-    fn probed_byte(&mut self) -> Result<ProbedByte<'t>> {
-        let probe = self.shared.probe;
-        Ok(ProbedByte { is_alive: self.is_alive(probe.object), byte: self.read(probe, 1)? })
-    }
-
-    fn exit(&mut self, reach: Term<'t>, kind: Term<'t>, result: Lanes<'t>) -> Result<()> {
-        if !reach.is_never() {
-            let (calls, memory) = (self.state.calls, self.probed_byte()?);
-            self.behaviour.exits.push(Exit { reach, kind, calls, memory, result });
-        }
-        Ok(())
     }
 
     /// The bits that one use of a value sees.
@@ -284,7 +180,8 @@ impl<'t> Encoder<'_, 't> {
     }
 
     /// `value`, which was computed from undef bits if `has_undef`.
-    fn unsettled_if(&self, has_undef: Term<'t>, value: Scalar<'t>) -> Scalar<'t> {
+    fn unsettled_if(&mut self, has_undef: Term<'t>, value: Scalar<'t>) -> Scalar<'t> {
+        self.shared.is_approximate |= !has_undef.is_never();
         match self.side {
             Side::Source => value,
             Side::Target => {
@@ -294,7 +191,7 @@ impl<'t> Encoder<'_, 't> {
     }
 
     /// Whether a function that is being run, or a call of one, has an attribute.
-    fn has_promised(&self, kind: AttrKind) -> bool {
+    fn any_activation_has(&self, kind: AttrKind) -> bool {
         self.stack.iter().any(|activation| activation.attributes.has(kind))
     }
 }

@@ -2,6 +2,7 @@
 
 use irpad_ir::{Body, CastOp, IndexPath, Inst, InstData, Op, Type};
 
+use super::ordered::is_ordered;
 use super::{Encoder, Typed};
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::memory::{Bits, Provenance};
@@ -18,9 +19,10 @@ impl<'t> Encoder<'_, 't> {
         let data = body.data(inst);
         match (data.op, operands) {
             (Op::Alloca { .. }, [count]) => Ok(vec![self.alloca(body, inst, count.lanes[0])?]),
+            (op, _) if is_ordered(op) => self.ordered(body, inst, operands),
             (Op::Load(_), [address]) => self.load(body, inst, address),
             (Op::Store(_), [value, address]) => self.store(body, inst, value, address),
-            (Op::Call(_), _) => self.call(body, inst, operands),
+            (Op::Call(_) | Op::Invoke(_), _) => self.call(body, inst, operands),
             _ => self.operation(data, operands),
         }
     }
@@ -109,7 +111,7 @@ impl<'t> Encoder<'_, 't> {
     /// A pointer that was not well defined comes out pointing to nothing.
     fn freeze(&mut self, value: Scalar<'t>) -> Scalar<'t> {
         let undef = value.undef | value.poison.spread(value.bits.width());
-        let nothing = Provenance::null(self.terms).only_if(value.provenance.is_pointer());
+        let nothing = Provenance::null(self.terms).only_if(value.provenance.is_pointer);
         let provenance = Provenance::select(value.is_ill_defined(), nothing, value.provenance);
         Scalar::pointer(self.settle(Scalar { undef, ..value }), provenance)
     }

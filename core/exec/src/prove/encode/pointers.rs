@@ -7,7 +7,7 @@ use super::integers::{loses_bits, overflows};
 use super::{Encoder, Typed};
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::Side;
-use crate::prove::memory::{Extent, Provenance, Reach};
+use crate::prove::memory::{Extent, Origins, Provenance};
 use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::shape::Kind;
 use crate::prove::term::{Node, Term};
@@ -40,23 +40,32 @@ impl<'t> Encoder<'_, 't> {
         space: u32,
         depth: u32,
     ) -> Extent<'t> {
-        if let (1.., Node::Select(condition, first, second)) = (depth, object.0.node())
-            && let Some([a, b]) = address.split_on(condition)
+        if let (1.., Node::Select(condition, first, second)) = (depth, object.object.node())
+            && let Some([a, b]) = address.split_on(condition).or_else(|| {
+                self.exposed
+                    .iter()
+                    .any(|it| it.0.provenance.object == first)
+                    .then_some([address; 2])
+            })
         {
-            let x = self.extent_by_cases(a, Provenance(first), space, depth - 1);
-            let y = self.extent_by_cases(b, Provenance(second), space, depth - 1);
+            let x =
+                self.extent_by_cases(a, Provenance { object: first, ..object }, space, depth - 1);
+            let y =
+                self.extent_by_cases(b, Provenance { object: second, ..object }, space, depth - 1);
             let base = address - condition.select(a - x.base, b - y.base);
             return Extent { space, base, size: condition.select(x.size, y.size) };
         }
         self.shared.objects.extent(object, space, address.width())
     }
 
-    /// What a pointer that was made from an integer may access: some object that is not private,
+    /// What a pointer that was made from an integer may access: some object that has escaped,
     /// and the same one for the same address.
     pub(super) fn exposed_at(&self, address: Term<'t>, space: u32) -> Provenance<'t> {
         let name = format!("exposed {space}");
-        let object =
-            Provenance::any(Reach::Callees, |width| self.terms.apply(&name, &[address], width));
+        let object = Provenance::any(
+            self.foreign_origins(),
+            self.terms.apply(&name, &[address], Provenance::WIDTH),
+        );
         if self.shared.objects.is_null_valid(space) {
             return object;
         }
@@ -64,8 +73,8 @@ impl<'t> Encoder<'_, 't> {
     }
 
     pub(super) fn note_comparison(&mut self, x: Scalar<'t>, y: Scalar<'t>) {
-        let is_address = |it: Scalar| !it.provenance.is_pointer().is_never() && !it.bits.is_never();
-        if is_address(x) && is_address(y) && x.provenance != y.provenance {
+        let is_address = |it: Scalar| !it.provenance.is_pointer.is_never() && !it.bits.is_never();
+        if is_address(x) && is_address(y) && x.provenance.object != y.provenance.object {
             self.note_address(x);
             self.note_address(y);
         }
@@ -73,8 +82,25 @@ impl<'t> Encoder<'_, 't> {
 
     fn note_address(&mut self, pointer: Scalar<'t>) {
         self.shared.observes_addresses = true;
-        self.shared.target_observes_locals |=
-            self.side == Side::Target && !pointer.provenance.is_local().is_never();
+        if self.side == Side::Target {
+            self.shared.observed_by_target |= pointer.provenance.origins & Origins::LOCALS;
+        }
+    }
+
+    /// An address that was computed from a pointer, and is still inside that one's object, can be
+    /// inside no other.
+    fn recovered(&mut self, address: Term<'t>, space: u32) -> Provenance<'t> {
+        let mut provenance = self.exposed_at(address, space);
+        let parts = address.nearest_parts();
+        let is_source = |it: &&(Scalar<'t>, u32)| {
+            it.1 == space && it.0.bits.width() == address.width() && parts.contains(&it.0.bits)
+        };
+        if let Some(&(pointer, _)) = self.exposed.iter().find(is_source) {
+            let (_, is_inside) =
+                self.locate(Scalar::pointer(address, pointer.provenance), space, address.like(1));
+            provenance = Provenance::select(is_inside, pointer.provenance, provenance);
+        }
+        provenance
     }
 
     pub(super) fn pointer_cast(&mut self, value: &Typed<'t>, ty: Type) -> Result<Lanes<'t>> {
@@ -95,10 +121,14 @@ impl<'t> Encoder<'_, 't> {
             }
             (_, Kind::Pointer { space }) => {
                 let address = lanes[0].rearranged(|term| term.resize(to.width));
-                Ok(Scalar { provenance: this.exposed_at(address.bits, space), ..address })
+                Ok(Scalar { provenance: this.recovered(address.bits, space), ..address })
             }
-            _ => {
+            (from, _) => {
                 this.note_address(lanes[0]);
+                this.escape(lanes[0].provenance.origins);
+                if let Kind::Pointer { space } = from {
+                    this.exposed.push((lanes[0], space));
+                }
                 let address = lanes[0].rearranged(|term| term.resize(to.width));
                 Ok(Scalar { provenance: Provenance::none(this.terms), ..address })
             }

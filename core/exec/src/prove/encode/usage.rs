@@ -1,17 +1,17 @@
 //! Where a pointer goes and where it comes from, by following the text of a function.
 
-use irpad_ir::{Body, CastOp, ConstKind, Inst, Intrinsic, Module, Op, Value};
+use irpad_ir::{Body, CastOp, ConstKind, Inst, Intrinsic, ModRef, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
-use super::attributes::{Access, Attributed};
 use crate::prove::budget::{Budget, Result};
 
 /// All that may be done with a pointer, or with those computed from it.
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
-    pub access: Access,
-    /// It is stored, returned or converted, or a callee may keep it: anything may happen.
+    pub access: ModRef,
+    /// It is stored or converted, or a callee may keep it: anything may happen.
     pub is_captured: bool,
+    pub is_returned: bool,
     /// A callee gets it.
     pub is_passed: bool,
     pub is_compared: bool,
@@ -41,10 +41,13 @@ impl Usage {
                     op if derives(op) => {
                         pending.extend(seen.insert(user).then_some(Value::Inst(user)))
                     }
-                    Op::Load(_) => usage.access.reads = true,
-                    Op::Store(_) if body.operands(user)[0] != value => usage.access.writes = true,
+                    Op::Load(_) => usage.access |= ModRef::READ,
+                    Op::Store(_) if body.operands(user)[0] != value => {
+                        usage.access |= ModRef::WRITE
+                    }
+                    Op::Ret => usage.is_returned = true,
                     Op::ICmp(_) => usage.is_compared = true,
-                    Op::Call(_) => usage.add_call(module, body, user, value),
+                    Op::Call(_) | Op::Invoke(_) => usage.add_call(module, body, user, value),
                     _ => usage.is_captured = true,
                 }
             }
@@ -56,29 +59,29 @@ impl Usage {
         let call = module.call(body, inst).expect("a call");
         let callee = module.direct_callee(body, inst);
         let intrinsic = callee.and_then(|callee| module.intrinsic(callee));
-        let attributes = Attributed::new(module, callee, Some(call.site.attributes));
+        let attributes = module.attributes_of_call(callee, call.site.attributes);
         self.is_captured |= call.callee == pointer;
         self.is_compared |= call.bundle_inputs.contains(&pointer);
         self.is_started |= intrinsic == Some(Intrinsic::LifetimeStart);
         for index in (0..call.arguments.len()).filter(|&index| call.arguments[index] == pointer) {
             let known = intrinsic.and_then(|intrinsic| intrinsic_access(intrinsic, index));
-            self.access = self.access.or(known.unwrap_or_else(|| attributes.access_through(index)));
+            self.access |= known.unwrap_or_else(|| attributes.access(index));
             self.is_passed |= known.is_none();
-            self.is_captured |=
-                known.is_none() && (intrinsic.is_some() || attributes.may_capture(index));
+            self.is_captured |= known.is_none()
+                && (intrinsic.is_some() || !attributes.captures(index).anywhere().is_empty());
         }
     }
 }
 
 /// What an intrinsic that works on memory does through one of its arguments.
-pub fn intrinsic_access(intrinsic: Intrinsic, index: usize) -> Option<Access> {
+pub fn intrinsic_access(intrinsic: Intrinsic, index: usize) -> Option<ModRef> {
     use Intrinsic::{
         LifetimeEnd, LifetimeStart, Memcpy, MemcpyInline, Memmove, Memset, MemsetInline,
     };
     match (intrinsic, index) {
-        (LifetimeStart | LifetimeEnd, _) => Some(Access::WRITE),
-        (Memcpy | MemcpyInline | Memmove | Memset | MemsetInline, 0) => Some(Access::WRITE),
-        (Memcpy | MemcpyInline | Memmove, 1) => Some(Access::READ),
+        (LifetimeStart | LifetimeEnd, _) => Some(ModRef::WRITE),
+        (Memcpy | MemcpyInline | Memmove | Memset | MemsetInline, 0) => Some(ModRef::WRITE),
+        (Memcpy | MemcpyInline | Memmove, 1) => Some(ModRef::READ),
         _ => None,
     }
 }

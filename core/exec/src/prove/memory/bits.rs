@@ -1,6 +1,9 @@
 //! Values as strings of bits, for `bitcast`, and as strings of bytes, for memory.
 
-use super::Provenance;
+use std::rc::Rc;
+
+use super::{Origins, Provenance};
+use crate::prove::budget::Result;
 use crate::prove::scalar::Scalar;
 use crate::prove::term::{Term, Terms};
 
@@ -13,10 +16,10 @@ pub struct Bits<'t> {
 }
 
 /// Bytes in the order of their addresses, each with a provenance.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Bytes<'t> {
     pub bits: Bits<'t>,
-    provenances: Term<'t>,
+    pub provenances: Rc<[Provenance<'t>]>,
 }
 
 impl<'t> Bits<'t> {
@@ -69,41 +72,81 @@ impl<'t> Bits<'t> {
 
 impl<'t> Bytes<'t> {
     /// `provenance` gives that of each byte.
-    pub fn new(bits: Bits<'t>, provenance: impl Fn(u32) -> Provenance<'t>) -> Self {
-        let provenances = (0..bits.value.width() / 8).map(|index| provenance(index).0);
-        Self { bits, provenances: bits.value.terms.join(provenances) }
+    pub fn new(bits: Bits<'t>, provenance: impl FnMut(u32) -> Provenance<'t>) -> Self {
+        bits.value.terms.budget.spend((bits.value.width() / 2).into());
+        Self { bits, provenances: (0..bits.value.width() / 8).map(provenance).collect() }
     }
 
     pub fn undef(terms: &'t Terms, length: u32) -> Self {
-        Self::new(Bits::undef(terms, 8 * length), |_| Provenance::none(terms))
+        let none = Provenance::none(terms);
+        Self::new(Bits::undef(terms, 8 * length), |_| none)
     }
 
-    pub fn length(self) -> u32 {
-        self.bits.value.width() / 8
+    pub fn length(&self) -> u32 {
+        self.provenances.len() as u32
     }
 
-    pub fn provenance(self, index: u32) -> Provenance<'t> {
-        Provenance(self.slice(index, 1).provenances)
+    pub fn origins(&self) -> Origins {
+        self.provenances.iter().map(|it| it.origins).collect()
     }
 
-    pub fn slice(self, start: u32, length: u32) -> Self {
-        let each = Provenance::WIDTH;
-        let provenances = self.provenances.extract(start * each, length * each);
-        Self { bits: self.bits.extract(8 * start, 8 * length), provenances }
+    /// All the terms that it is made of.
+    pub fn parts(&self) -> Vec<Term<'t>> {
+        let provenances = self.provenances.iter().flat_map(|it| [it.object, it.is_pointer]);
+        [self.bits.value, self.bits.undef, self.bits.poison]
+            .into_iter()
+            .chain(provenances)
+            .collect()
+    }
+
+    pub fn try_map(&self, mut change: impl FnMut(Term<'t>) -> Result<Term<'t>>) -> Result<Self> {
+        let bits = Bits {
+            value: change(self.bits.value)?,
+            undef: change(self.bits.undef)?,
+            poison: change(self.bits.poison)?,
+        };
+        Ok(Self {
+            bits,
+            provenances: self
+                .provenances
+                .iter()
+                .map(|it| it.try_map(&mut change))
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn slice(&self, start: u32, length: u32) -> Self {
+        Self::new(self.bits.extract(8 * start, 8 * length), |at| {
+            self.provenances[(start + at) as usize]
+        })
     }
 
     pub fn join(parts: &[Self]) -> Self {
         let bits = Bits::join(&parts.iter().map(|part| part.bits).collect::<Vec<_>>());
-        Self { bits, provenances: bits.value.terms.join(parts.iter().map(|it| it.provenances)) }
+        Self {
+            bits,
+            provenances: parts.iter().flat_map(|it| it.provenances.iter().copied()).collect(),
+        }
     }
 
-    pub fn select(condition: Term<'t>, x: Self, y: Self) -> Self {
-        let bits = Bits {
-            value: condition.select(x.bits.value, y.bits.value),
-            undef: condition.select(x.bits.undef, y.bits.undef),
-            poison: condition.select(x.bits.poison, y.bits.poison),
+    pub fn select(condition: Term<'t>, x: &Self, y: &Self) -> Self {
+        if x == y {
+            return x.clone();
+        }
+        // A value then comes out of memory with the terms that a phi would give it.
+        let poison = match x.bits.poison.as_spread().zip(y.bits.poison.as_spread()) {
+            Some((x_poison, y_poison)) => {
+                condition.select(x_poison, y_poison).spread(8 * x.length())
+            }
+            None => condition.select(x.bits.poison, y.bits.poison),
         };
-        Self { bits, provenances: condition.select(x.provenances, y.provenances) }
+        let (value, undef) = (
+            condition.select(x.bits.value, y.bits.value),
+            condition.select(x.bits.undef, y.bits.undef),
+        );
+        Self::new(Bits { value, undef, poison }, |at| {
+            Provenance::select(condition, x.provenances[at as usize], y.provenances[at as usize])
+        })
     }
 
     /// The byte at `index` of `count` that `byte` gives; any of them if there is none there.
@@ -114,20 +157,21 @@ impl<'t> Bytes<'t> {
         let mut level: Vec<Self> = (0..count).map(byte).collect();
         for place in 0..count.next_power_of_two().trailing_zeros().min(index.width()) {
             let pick =
-                |pair: &[Self]| Self::select(index.bit(place), pair[pair.len() - 1], pair[0]);
+                |pair: &[Self]| Self::select(index.bit(place), &pair[pair.len() - 1], &pair[0]);
             level = level.chunks(2).map(pick).collect();
         }
-        level[0]
+        level.swap_remove(0)
     }
 
-    /// For single bytes.
-    pub fn is_refined_by(self, target: Self) -> Term<'t> {
-        let (old, new) = (self.bits, target.bits);
-        if self == target {
-            return old.value.terms.bool(true);
-        }
+    pub fn is_refined_by(&self, target: &Self) -> Term<'t> {
+        let (old, new, terms) = (self.bits, target.bits, self.bits.value.terms);
+        let keeps_provenance = (0..self.length()).map(|at| {
+            let is_kept =
+                self.provenances[at as usize].is_refined_by(target.provenances[at as usize]);
+            is_kept | !old.poison.extract(8 * at, 8).is_zero()
+        });
         let strays = new.poison | (((old.value ^ new.value) | new.undef) & !old.undef);
-        let keeps_provenance = self.provenance(0).is_refined_by(target.provenance(0));
-        (strays & !old.poison).is_zero() & (keeps_provenance | !old.poison.is_zero())
+        terms.all(keeps_provenance)
+            & if old == new { terms.bool(true) } else { (strays & !old.poison).is_zero() }
     }
 }

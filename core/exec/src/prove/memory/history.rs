@@ -1,53 +1,23 @@
-//! The contents of memory, as a graph of changes that a read searches backwards.
+//! The contents of memory: a read searches the changes backwards.
 
 use rustc_hash::FxHashMap;
 
-use super::{Bits, Bytes, Objects, Provenance, Reach};
+use super::versions::Versions;
+use super::{
+    Bits, Bytes, Change, Changes, Moment, Objects, Origins, Place, Provenance, Tag, Tags, Writer,
+};
 use crate::prove::budget::Result;
 use crate::prove::term::{Term, Terms};
 
-/// A state of memory. Equal changes to equal states give equal states, in either function.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Moment(u32);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Place<'t> {
-    pub object: Provenance<'t>,
-    pub offset: Term<'t>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Change<'t> {
-    Write(Place<'t>, Bytes<'t>),
-    Fill {
-        to: Place<'t>,
-        length: Term<'t>,
-        byte: Bytes<'t>,
-    },
-    Copy {
-        to: Place<'t>,
-        length: Term<'t>,
-        from: Place<'t>,
-    },
-    /// The call with this number writes what it likes, to any object it can reach or only to these.
-    Call {
-        number: Term<'t>,
-        only: Option<Vec<Provenance<'t>>>,
-    },
-    /// Control came another way if the condition holds.
-    Merge(Term<'t>, Moment),
-}
-
 pub struct History<'t> {
     terms: &'t Terms,
-    /// Entry `n` leads to moment `n + 1`.
-    changes: Vec<(Moment, Change<'t>)>,
-    moments: FxHashMap<(Moment, Change<'t>), Moment>,
-    versions: Vec<Term<'t>>,
-    version_numbers: FxHashMap<(Term<'t>, Change<'t>), u64>,
+    changes: Changes<'t>,
+    versions: Versions<'t>,
     reads: FxHashMap<Read<'t>, Bytes<'t>>,
-    /// The bytes that were read as the caller left them.
-    pub initial_reads: Vec<(Place<'t>, Bytes<'t>)>,
+    /// The parameters that are `noalias` in both functions.
+    pub noalias: Origins,
+    /// The bytes that were read as the caller left them, or the event with this number.
+    pub unknown_reads: Vec<(Option<Term<'t>>, Place<'t>, Bytes<'t>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,76 +25,41 @@ struct Read<'t> {
     moment: Moment,
     place: Place<'t>,
     length: u32,
+    tag: Tag,
 }
 
 /// The outcome of one step of a search: the bytes, or another read that must be done first.
 type Step<'t> = std::result::Result<Bytes<'t>, Read<'t>>;
 
-impl Moment {
-    pub const START: Self = Self(0);
-}
-
-impl<'t> Place<'t> {
-    pub fn plus(self, bytes: u32) -> Self {
-        Self { offset: self.offset.plus(bytes.into()), ..self }
-    }
-
-    /// How far it is above `start`. Below it, the distance wraps to more than any object's size.
-    pub fn distance_from(self, start: Self) -> Term<'t> {
-        let width = self.offset.width().max(start.offset.width());
-        self.offset.resize(width) - start.offset.resize(width)
-    }
-
-    pub fn is_within(self, start: Self, length: Term<'t>) -> Term<'t> {
-        let is_same = self.object.equals(start.object);
-        if is_same.is_never() {
-            return is_same;
-        }
-        let distance = self.distance_from(start);
-        is_same & distance.below(length.resize(distance.width()))
-    }
-}
-
 impl<'t> History<'t> {
     pub fn new(terms: &'t Terms) -> Self {
-        let (changes, moments, version_numbers, reads, initial_reads) = Default::default();
-        let versions = vec![terms.int(32, 0)];
-        Self { terms, changes, moments, versions, version_numbers, reads, initial_reads }
+        let (changes, versions, reads, noalias, unknown_reads) = Default::default();
+        Self { terms, changes, versions, reads, noalias, unknown_reads }
     }
 
-    pub fn after(&mut self, before: Moment, change: Change<'t>) -> Moment {
-        if matches!(change, Change::Merge(_, other) if other == before) {
-            return before;
-        }
-        self.terms.budget.spend(60);
-        if let Some(&moment) = self.moments.get(&(before, change.clone())) {
-            return moment;
-        }
-        let version = self.next_version(self.version(before), &change);
-        self.versions.push(version);
-        self.changes.push((before, change.clone()));
-        let moment = Moment(self.changes.len() as u32);
-        self.moments.insert((before, change), moment);
-        moment
+    pub fn after(&mut self, before: Moment, change: Change<'t>, tag: Tag) -> Moment {
+        self.changes.after(self.terms, before, change, tag)
     }
 
-    /// A number that is equal at two moments only if all that a callee can read is.
-    pub fn version(&self, moment: Moment) -> Term<'t> {
-        self.versions[moment.0 as usize]
+    /// A number that is equal at two moments only if all memory of these origins is.
+    pub fn version(&mut self, moment: Moment, origins: Origins) -> Result<Term<'t>> {
+        self.versions.at(self.terms, &self.changes, moment, origins.with_aliases())
     }
 
+    /// Passes over the writes that `noalias` or the tags say are elsewhere. Were one not, the
+    /// source would be undefined, and [`aliasing`](crate::prove::aliasing) sees to the target.
     pub fn read(
         &mut self,
-        objects: &Objects<'t>,
+        (objects, tags): (&Objects<'t>, &Tags),
         moment: Moment,
-        place: Place<'t>,
-        length: u32,
+        (place, length): (Place<'t>, u32),
+        tag: Tag,
     ) -> Result<Bytes<'t>> {
-        let wanted = Read { moment, place, length };
+        let wanted = Read { moment, place, length, tag };
         let mut pending = vec![wanted];
         while let Some(&read) = pending.last() {
-            self.terms.budget.charge(16)?;
-            match self.done(read).or_else(|_| self.step(objects, read)) {
+            self.terms.budget.charge(8)?;
+            match self.done(read).or_else(|_| self.step(objects, tags, read)) {
                 Ok(bytes) => {
                     self.reads.insert(read, bytes);
                     pending.pop();
@@ -132,57 +67,89 @@ impl<'t> History<'t> {
                 Err(first) => pending.push(first),
             }
         }
-        Ok(self.reads[&wanted])
-    }
-
-    fn next_version(&mut self, version: Term<'t>, change: &Change<'t>) -> Term<'t> {
-        let unused = self.versions.len() as u64;
-        match *change {
-            Change::Merge(condition, other) => condition.select(self.version(other), version),
-            Change::Write(to, _) | Change::Fill { to, .. } | Change::Copy { to, .. }
-                if to.object.is_private().is_always() =>
-            {
-                version
-            }
-            // Its source may be private, and so not be covered by the version.
-            Change::Copy { .. } => version.like(unused),
-            _ => version
-                .like(*self.version_numbers.entry((version, change.clone())).or_insert(unused)),
-        }
+        Ok(self.reads[&wanted].clone())
     }
 
     fn done(&self, read: Read<'t>) -> Step<'t> {
-        self.reads.get(&read).copied().ok_or(read)
+        self.reads.get(&read).cloned().ok_or(read)
     }
 
-    fn step(&mut self, objects: &Objects<'t>, read: Read<'t>) -> Step<'t> {
-        let Read { moment, place, length } = read;
-        let Some(index) = moment.0.checked_sub(1) else {
-            return if length == 1 {
-                Ok(self.initial(objects, place))
-            } else {
-                self.bytewise(read)
-            };
+    fn step(&mut self, objects: &Objects<'t>, tags: &Tags, read: Read<'t>) -> Step<'t> {
+        let (place, own, noalias) = (read.place, read.place.object.origins, self.noalias);
+        let is_constant = tags.is_invariant(read.tag) && Origins::CALLER.contains(own);
+        let may_hit = |origins: Origins, tag| {
+            !is_constant
+                && own.may_alias(origins)
+                && !own.is_kept_apart(origins, noalias)
+                && !tags.excludes(read.tag, tag)
         };
-        let (before, ref change) = self.changes[index as usize];
+        let mut moment = read.moment;
+        let (before, change) = loop {
+            self.terms.budget.spend(1);
+            match self.changes.to(moment.index()) {
+                Some((before, change, tag))
+                    if !matches!(change, Change::Merge(..)) && !may_hit(change.origins(), *tag) =>
+                {
+                    moment = *before
+                }
+                _ if moment != read.moment => return self.done(Read { moment, ..read }),
+                Some((before, change, _)) => break (*before, change),
+                None if read.length == 1 => return Ok(self.initial(objects, place)),
+                None => return self.bytewise(read),
+            }
+        };
         let older = || self.done(Read { moment: before, ..read });
-        let (to, written) = match *change {
-            Change::Merge(condition, other) => {
-                let (older, other) = (older()?, self.done(Read { moment: other, ..read })?);
-                return Ok(Bytes::select(condition, other, older));
-            }
-            Change::Call { number, ref only } => {
-                let is_exposed = is_exposed(objects, place.object, only.as_deref());
-                return match length {
-                    _ if is_exposed.is_never() => older(),
-                    1 => Ok(after_call(number, place, is_exposed, older()?)),
-                    _ => self.bytewise(read),
-                };
-            }
-            Change::Write(to, bytes) => (to, to.offset.like(bytes.length().into())),
-            Change::Fill { to, length, .. } | Change::Copy { to, length, .. } => (to, length),
+        let over_older = |hit: Term<'t>, newer: Bytes<'t>| match hit.is_always() {
+            true => Ok(newer),
+            false => Ok(Bytes::select(hit, &newer, &older()?)),
         };
-        let is_same = place.object.equals(to.object);
+        match *change {
+            Change::Merge(condition, other) => {
+                over_older(condition, self.done(Read { moment: other, ..read })?)
+            }
+            Change::Call { number, ref given, reached, stored, ref lent } => {
+                let is_given =
+                    self.terms.any(given.iter().map(|it| it.is_same_object(place.object)));
+                let hit = (is_given | objects.is_among(place.object, reached))
+                    & objects.is_writable(place.object);
+                if hit.is_never() {
+                    return older();
+                } else if read.length > 1 {
+                    return self.bytewise(read);
+                }
+                let mut byte = unknown_byte("written", number, place, stored);
+                for (at, local) in lent.iter().enumerate() {
+                    let object = Provenance::numbered(self.terms, Origins::NONE, at);
+                    let own = unknown_byte("lent", number, Place { object, ..place }, stored);
+                    byte = Bytes::select(local.is_same_object(place.object), &own, &byte);
+                }
+                let bytes = over_older(hit, byte.clone())?;
+                self.unknown_reads.push((Some(number), place, byte));
+                Ok(bytes)
+            }
+            Change::Iterations { key, ref writers } => {
+                let writers = writers.iter().filter(|it| may_hit(it.origins, it.tag));
+                let hits: Vec<_> =
+                    writers.map(|it| (writes(objects, it, read), it.stored)).collect();
+                let hit =
+                    self.terms.any(hits.iter().map(|it| it.0)) & objects.is_writable(place.object);
+                if hit.is_never() {
+                    return older();
+                } else if read.length > 1 {
+                    return self.bytewise(read);
+                }
+                let stored: Origins =
+                    hits.iter().filter(|it| !it.0.is_never()).map(|it| it.1).collect();
+                over_older(hit, unknown_byte("iterated", key, place, stored | older()?.origins()))
+            }
+            _ => self.step_over_span(read, before, change),
+        }
+    }
+
+    fn step_over_span(&self, read: Read<'t>, before: Moment, change: &Change<'t>) -> Step<'t> {
+        let (Read { place, length, .. }, (to, written)) = (read, change.span().expect("a span"));
+        let older = || self.done(Read { moment: before, ..read });
+        let is_same = place.object.is_same_object(to.object);
         if is_same.is_never() {
             return older();
         }
@@ -202,68 +169,74 @@ impl<'t> History<'t> {
             (Change::Write(_, bytes), None) => {
                 Bytes::pick(distance, bytes.length(), |index| bytes.slice(index, 1))
             }
-            (&Change::Fill { byte, .. }, _) => Bytes::join(&vec![byte; length as usize]),
+            (Change::Fill { byte, .. }, _) => Bytes::join(&vec![byte.clone(); length as usize]),
             (&Change::Copy { from, .. }, _) => {
                 let offset = from.offset + distance.resize(from.offset.width());
-                self.done(Read { moment: before, place: Place { offset, ..from }, length })?
+                self.done(Read {
+                    moment: before,
+                    place: Place { offset, ..from },
+                    length,
+                    tag: Tag::NONE,
+                })?
             }
-            _ => unreachable!("calls and merges have no range"),
+            _ => unreachable!("only these have a span"),
         };
-        Ok(older.map_or(newer, |older| Bytes::select(hit, newer, older)))
+        Ok(older.map_or_else(|| newer.clone(), |older| Bytes::select(hit, &newer, &older)))
     }
 
     fn bytewise(&self, read: Read<'t>) -> Step<'t> {
-        let byte = |index| self.done(Read { place: read.place.plus(index), length: 1, ..read });
+        let byte = |index: u32| {
+            self.done(Read { place: read.place.plus(index.into()), length: 1, ..read })
+        };
         Ok(Bytes::join(&(0..read.length).map(byte).collect::<std::result::Result<Vec<_>, _>>()?))
     }
 
     fn initial(&mut self, objects: &Objects<'t>, place: Place<'t>) -> Bytes<'t> {
-        let (is_local, undef) = (place.object.is_local(), Bytes::undef(self.terms, 1));
-        if is_local.is_always() {
+        let undef = Bytes::undef(self.terms, 1);
+        if Origins::LOCALS.contains(place.object.origins) {
             return undef;
         }
-        let unknown =
-            unknown_byte("initial", &[place.object.0, place.offset.resize(64)], Reach::Caller);
-        self.initial_reads.push((place, unknown));
-        let mut byte = Bytes::select(is_local, undef, unknown);
-        for case in place.object.0.constant_cases().into_iter().map(Provenance) {
-            let contents = objects.find(case).and_then(|object| object.contents.as_ref());
+        let unknown = unknown_byte("initial", self.terms.bool(false), place, Origins::OUTSIDE);
+        let mut byte = Bytes::select(place.object.is_local(), &undef, &unknown);
+        self.unknown_reads.push((None, place, unknown));
+        for object in place.object.object.constant_cases() {
+            let contents = objects
+                .find(Provenance { object, ..place.object })
+                .and_then(|it| it.contents.as_ref());
             if let Some(contents) = contents.filter(|contents| !contents.is_empty()) {
-                let known =
-                    Bytes::pick(place.offset, contents.len() as u32, |at| contents[at as usize]);
-                byte = Bytes::select(place.object.equals(case), known, byte);
+                let known = Bytes::pick(place.offset, contents.len() as u32, |at| {
+                    contents[at as usize].clone()
+                });
+                byte = Bytes::select(place.object.object.equals(object), &known, &byte);
             }
         }
         byte
     }
 }
 
-/// Whether a call may write to an object.
-fn is_exposed<'t>(
-    objects: &Objects<'t>,
-    object: Provenance<'t>,
-    only: Option<&[Provenance<'t>]>,
-) -> Term<'t> {
-    let terms = object.0.terms;
-    let is_named = |only: &[Provenance<'t>]| terms.any(only.iter().map(|it| it.equals(object)));
-    !object.is_private() & objects.is_writable(object) & only.map_or(terms.bool(true), is_named)
-}
-
-fn after_call<'t>(
-    number: Term<'t>,
-    place: Place<'t>,
-    is_exposed: Term<'t>,
-    older: Bytes<'t>,
-) -> Bytes<'t> {
-    let key = [number, place.object.0, place.offset.resize(64)];
-    let is_written = is_exposed & number.terms.apply("writes", &key, 1);
-    Bytes::select(is_written, unknown_byte("written", &key, Reach::Callees), older)
+/// Whether a writer may change any byte of a read.
+fn writes<'t>(objects: &Objects<'t>, writer: &Writer, read: Read<'t>) -> Term<'t> {
+    let Place { object, offset } = read.place;
+    match writer
+        .range
+        .as_ref()
+        .and_then(|(number, range)| Some((objects.numbered(*number)?, range)))
+    {
+        Some((written, range)) => {
+            let last = offset.plus((read.length - 1).into());
+            let room = range.end - range.start + u64::from(read.length - 1);
+            object.is_same_object(written.provenance)
+                & (last - last.like(range.start)).below(last.like(room))
+        }
+        None => objects.is_among(object, writer.origins),
+    }
 }
 
 /// Any byte without undef bits.
-fn unknown_byte<'t>(name: &str, key: &[Term<'t>], reach: Reach) -> Bytes<'t> {
-    let all = key[0].terms.apply(name, key, 16 + Provenance::WIDTH);
+fn unknown_byte<'t>(name: &str, key: Term<'t>, place: Place<'t>, origins: Origins) -> Bytes<'t> {
+    let key = [key, place.object.object, place.offset.resize(64)];
+    let all = key[0].terms.apply(name, &key, 17 + Provenance::WIDTH);
     let (value, poison) = (all.extract(0, 8), all.extract(8, 8));
-    let object = Provenance::any(reach, |width| all.extract(16, width));
-    Bytes::new(Bits { value, undef: value.like(0), poison }, |_| object.only_if(all.sign()))
+    let object = Provenance::any(origins, all.extract(17, Provenance::WIDTH));
+    Bytes::new(Bits { value, undef: value.like(0), poison }, |_| object.only_if(all.bit(16)))
 }

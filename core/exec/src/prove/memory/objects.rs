@@ -1,10 +1,10 @@
 //! Where objects lie. Those that the code names are listed here; of all others, place and size are
 //! uninterpreted functions of their provenance.
 
-use irpad_ir::GlobalId;
+use irpad_ir::{GlobalId, Inst};
 use rustc_hash::FxHashSet;
 
-use super::{Bytes, Provenance, Reach};
+use super::{Bytes, Origins, Provenance};
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::term::{Term, Terms};
 
@@ -19,7 +19,10 @@ pub struct Objects<'t> {
     pub listed: Vec<Object<'t>>,
     /// Each unlisted provenance whose extent was asked for, in order.
     pub asked: Vec<(Provenance<'t>, Extent<'t>)>,
-    seen: FxHashSet<(Provenance<'t>, u32)>,
+    seen: FxHashSet<(Term<'t>, u32)>,
+    asked_origins: Origins,
+    /// The places of the locals among `listed`.
+    locals: Vec<usize>,
     /// The bytes that the listed objects need, alignment included.
     room: u64,
 }
@@ -49,6 +52,8 @@ pub enum Identity {
     },
     Local {
         name: Vec<u8>,
+        /// Its `alloca` in the target function, unless it belongs to a callee or only to the source.
+        alloca: Option<Inst>,
         /// It lives until the function returns, so nothing else ever has its address.
         is_lasting: bool,
         /// It stands for an `alloca` of each function.
@@ -58,8 +63,8 @@ pub enum Identity {
 
 impl<'t> Objects<'t> {
     pub fn new(terms: &'t Terms, null_is_valid: bool) -> Self {
-        let (listed, asked, seen) = Default::default();
-        Self { terms, null_is_valid, listed, asked, seen, room: 0 }
+        let (listed, asked, seen, asked_origins, locals) = Default::default();
+        Self { terms, null_is_valid, listed, asked, seen, asked_origins, locals, room: 0 }
     }
 
     pub fn is_null_valid(&self, space: u32) -> bool {
@@ -70,7 +75,6 @@ impl<'t> Objects<'t> {
     pub fn add(
         &mut self,
         identity: Identity,
-        reach: Reach,
         (space, width): (u32, u32),
         (size, align): (u64, u64),
     ) -> Result<&mut Object<'t>> {
@@ -83,8 +87,13 @@ impl<'t> Objects<'t> {
         let (terms, zeros) = (self.terms, align.trailing_zeros());
         let low = (zeros > 0).then(|| terms.int(zeros, 0));
         let base = terms.join(low.into_iter().chain([terms.variable(width - zeros)]));
+        let mut origins = Origins::OUTSIDE;
+        if let Identity::Local { .. } = identity {
+            origins = Origins::local(self.locals.len());
+            self.locals.push(self.listed.len());
+        }
         self.listed.push(Object {
-            provenance: Provenance::numbered(terms, reach, self.listed.len() + 1),
+            provenance: Provenance::numbered(terms, origins, self.listed.len() + 1),
             identity,
             extent: Extent { space, base, size: terms.int(width, size) },
             least_size: size,
@@ -95,9 +104,30 @@ impl<'t> Objects<'t> {
         Ok(self.listed.last_mut().expect("it was just added"))
     }
 
+    pub fn numbered(&self, number: usize) -> Option<&Object<'t>> {
+        self.listed.get(number.checked_sub(1)?)
+    }
+
     pub fn find(&self, provenance: Provenance<'t>) -> Option<&Object<'t>> {
-        let object = self.listed.get(provenance.number()?.checked_sub(1)?)?;
-        (object.provenance == provenance).then_some(object)
+        self.numbered(provenance.number()?).filter(|it| it.provenance.object == provenance.object)
+    }
+
+    pub fn locals(&self) -> impl Iterator<Item = &Object<'t>> + Clone {
+        self.locals.iter().map(|&index| &self.listed[index])
+    }
+
+    /// Whether an object is one that a pointer with these origins may point to.
+    pub fn is_among(&self, object: Provenance<'t>, origins: Origins) -> Term<'t> {
+        let common = object.origins & origins.with_aliases();
+        if common == object.origins {
+            return self.terms.bool(true);
+        }
+        self.terms.budget.spend(self.locals.len() as u64 / 4);
+        let locals = self.locals().filter(|it| it.provenance.origins.meets(common));
+        let has = |class| self.terms.bool(common.meets(class));
+        (has(Origins::CALLER) & !object.is_local() & !object.is_heap())
+            | (has(Origins::HEAP) & object.is_heap())
+            | self.terms.any(locals.map(|it| object.is_same_object(it.provenance)))
     }
 
     /// An object has a place in each address space, and these are unrelated.
@@ -113,7 +143,8 @@ impl<'t> Objects<'t> {
             };
         }
         let extent = unknown_extent(provenance, space, width);
-        if self.seen.insert((provenance, space)) {
+        self.asked_origins |= provenance.origins;
+        if self.seen.insert((provenance.object, space)) {
             self.asked.push((provenance, extent));
         }
         extent
@@ -122,7 +153,12 @@ impl<'t> Objects<'t> {
     pub fn is_writable(&self, provenance: Provenance<'t>) -> Term<'t> {
         match self.find(provenance) {
             Some(object) => self.terms.bool(object.is_writable),
-            None => provenance.is_local() | self.terms.apply("writable", &[provenance.0], 1),
+            None if !provenance.origins.meets(Origins::CALLER) => self.terms.bool(true),
+            None => {
+                provenance.is_local()
+                    | provenance.is_heap()
+                    | self.terms.apply("writable", &[provenance.object], 1)
+            }
         }
     }
 
@@ -131,44 +167,52 @@ impl<'t> Objects<'t> {
     pub fn survives(&self, provenance: Provenance<'t>, calls: Term<'t>) -> Term<'t> {
         match self.find(provenance) {
             Some(_) => self.terms.bool(true),
+            None if Origins::LOCALS.contains(provenance.origins) => self.terms.bool(true),
             None => provenance.is_local() | calls.below(freed_by(provenance, calls.width())),
         }
     }
 
     /// What holds of every placement. Disjointness matters only to code that looks at addresses.
-    pub fn facts(&self, no_calls: Term<'t>, with_disjointness: bool) -> Result<Term<'t>> {
+    pub fn facts(&self, no_calls: Term<'t>, with_disjointness: bool) -> Result<Vec<Term<'t>>> {
         self.check_count()?;
-        let mut facts = self.terms.bool(true);
+        let mut facts = Vec::new();
         for object in &self.listed {
             self.terms.budget.check()?;
-            let Extent { space, base, size } = object.extent;
-            facts &= object.extent.fits() & size.like(object.least_size).at_most(size);
-            facts &= !base.is_zero() | self.terms.bool(self.is_null_valid(space));
-            if !self.asked.is_empty() && object.provenance.is_local().is_never() {
-                let is_writable = self.terms.apply("writable", &[object.provenance.0], 1);
-                facts &= is_writable.equals(self.terms.bool(object.is_writable));
-                facts &= (!freed_by(object.provenance, no_calls.width())).is_zero();
+            let (Extent { space, base, size }, provenance) = (object.extent, object.provenance);
+            facts.push(object.extent.fits() & size.like(object.least_size).at_most(size));
+            facts.push(!base.is_zero() | self.terms.bool(self.is_null_valid(space)));
+            if !self.asked_origins.may_alias(provenance.origins) {
+                continue;
             }
-            if !self.asked.is_empty() {
-                let unknown = unknown_extent(object.provenance, space, base.width());
-                facts &= unknown.base.equals(base) & unknown.size.equals(size);
+            let unknown = unknown_extent(provenance, space, base.width());
+            let mut agrees = unknown.base.equals(base) & unknown.size.equals(size);
+            if provenance.is_local().is_never() {
+                let is_writable = self.terms.apply("writable", &[provenance.object], 1);
+                agrees &= is_writable.equals(self.terms.bool(object.is_writable));
+                agrees &= (!freed_by(provenance, no_calls.width())).is_zero();
             }
+            self.terms.budget.spend(self.asked.len() as u64);
+            facts.push(
+                self.terms
+                    .any(self.asked.iter().map(|it| it.0.object.equals(provenance.object)))
+                    .implies(agrees),
+            );
         }
         for &(provenance, extent) in &self.asked {
             self.terms.budget.check()?;
-            facts &= extent.fits() & provenance.is_null().implies(extent.size.is_zero());
+            facts.extend([extent.fits(), provenance.is_null().implies(extent.size.is_zero())]);
             if !self.is_null_valid(extent.space) {
-                facts &= extent.base.is_zero().equals(provenance.is_null());
+                facts.push(extent.base.is_zero().equals(provenance.is_null()));
             }
         }
         if with_disjointness {
-            facts &= self.disjointness(no_calls)?;
+            facts.extend(self.disjointness(no_calls)?);
         }
         Ok(facts)
     }
 
     /// Constants may be merged, and what is freed or short-lived may lend its place.
-    fn disjointness(&self, no_calls: Term<'t>) -> Result<Term<'t>> {
+    fn disjointness(&self, no_calls: Term<'t>) -> Result<Vec<Term<'t>>> {
         let is_lasting = |object: &&Object| {
             !matches!(object.identity, Identity::Local { is_lasting: false, .. })
         };
@@ -176,13 +220,13 @@ impl<'t> Objects<'t> {
         let others = self.asked.iter().copied().chain(listed);
         let lasting = self.listed.iter().filter(is_lasting).filter(|object| object.is_writable);
         let pairs = lasting.flat_map(|object| others.clone().map(move |other| (object, other)));
-        let mut all = self.terms.bool(true);
+        let mut all = Vec::new();
         for (object, (provenance, extent)) in pairs.take(MAX_PAIRS) {
             self.terms.budget.check()?;
             if extent.space == object.extent.space {
-                let is_other = !provenance.equals(object.provenance);
+                let is_other = !provenance.object.equals(object.provenance.object);
                 let coexists = is_other & self.survives(provenance, no_calls);
-                all &= coexists.implies(extent.avoids(object.extent));
+                all.push(coexists.implies(extent.avoids(object.extent)));
             }
         }
         Ok(all)
@@ -215,11 +259,13 @@ impl<'t> Extent<'t> {
 }
 
 fn unknown_extent(provenance: Provenance<'_>, space: u32, width: u32) -> Extent<'_> {
-    let apply = |what| provenance.0.terms.apply(&format!("{what} {space}"), &[provenance.0], width);
+    let apply = |what| {
+        provenance.object.terms.apply(&format!("{what} {space}"), &[provenance.object], width)
+    };
     Extent { space, base: apply("base"), size: apply("size") }
 }
 
 /// The call that frees an object, counting from one; zero if it is gone from the start.
 fn freed_by(provenance: Provenance<'_>, width: u32) -> Term<'_> {
-    provenance.0.terms.apply("freed by", &[provenance.0], width)
+    provenance.object.terms.apply("freed by", &[provenance.object], width)
 }

@@ -1,99 +1,114 @@
 //! Which object a pointer, or a byte of one, may access.
 
+use super::Origins;
+use crate::prove::budget::Result;
 use crate::prove::term::{Term, Terms};
 
-/// The number of an object, under three bits that say what it is. Those are constant in most
-/// terms, so that an argument is seen not to alias an `alloca` without asking the solver.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Provenance<'t>(pub Term<'t>);
-
-/// Who can get at an object.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    /// It is there before and after the function.
-    Caller,
-    /// An `alloca` whose address may be given away.
-    Callees,
-    /// An `alloca` whose address never leaves the registers.
-    Nobody,
+pub struct Provenance<'t> {
+    /// A number, under one bit for a local and one for a new block of the heap. Zero is no object.
+    pub object: Term<'t>,
+    pub is_pointer: Term<'t>,
+    pub origins: Origins,
 }
 
 const NUMBER_BITS: u32 = 16;
 const LOCAL_BIT: u32 = NUMBER_BITS;
-const PRIVATE_BIT: u32 = NUMBER_BITS + 1;
-const POINTER_BIT: u32 = NUMBER_BITS + 2;
+const HEAP_BIT: u32 = NUMBER_BITS + 1;
 
 impl<'t> Provenance<'t> {
-    pub const WIDTH: u32 = NUMBER_BITS + 3;
+    pub const WIDTH: u32 = NUMBER_BITS + 2;
     pub const MAX_NUMBER: usize = (1 << NUMBER_BITS) - 1;
 
     /// That of an integer.
     pub fn none(terms: &'t Terms) -> Self {
-        Self(terms.int(Self::WIDTH, 0))
+        Self::null(terms).only_if(terms.bool(false))
     }
 
     /// That of a pointer that may access nothing.
     pub fn null(terms: &'t Terms) -> Self {
-        Self::numbered(terms, Reach::Caller, 0)
+        Self::numbered(terms, Origins::NONE, 0)
     }
 
-    pub fn numbered(terms: &'t Terms, reach: Reach, number: usize) -> Self {
-        let class = match reach {
-            Reach::Caller => 0,
-            Reach::Callees => 1 << LOCAL_BIT,
-            Reach::Nobody => 1 << LOCAL_BIT | 1 << PRIVATE_BIT,
-        };
-        Self(terms.int(Self::WIDTH, 1 << POINTER_BIT | class | number as u64))
+    pub fn numbered(terms: &'t Terms, origins: Origins, number: usize) -> Self {
+        let class = u64::from(origins.meets(Origins::LOCALS)) << LOCAL_BIT;
+        Self::of(terms.int(Self::WIDTH, class | number as u64), origins)
     }
 
-    /// Any object within `reach`, as picked by the bits that `unknown` gives for a width.
-    pub fn any(reach: Reach, unknown: impl FnOnce(u32) -> Term<'t>) -> Self {
-        let free = unknown(match reach {
-            Reach::Caller => LOCAL_BIT,
-            Reach::Callees => PRIVATE_BIT,
-            Reach::Nobody => POINTER_BIT,
-        });
-        Self(free.terms.join([free.resize(POINTER_BIT), free.terms.bool(true)]))
+    /// The block that the call with this number allocates.
+    pub fn allocated_by(call: Term<'t>) -> Self {
+        let object =
+            call.terms.join([call.resize(NUMBER_BITS).resize(HEAP_BIT), call.terms.bool(true)]);
+        Self::of(object, Origins::HEAP)
+    }
+
+    /// Any object of these origins, as picked by [`WIDTH`](Self::WIDTH) unknown bits.
+    pub fn any(origins: Origins, unknown: Term<'t>) -> Self {
+        let class = |bit, class| unknown.bit(bit) & unknown.terms.bool(origins.meets(class));
+        let classes = [class(LOCAL_BIT, Origins::LOCALS), class(HEAP_BIT, Origins::HEAP)];
+        Self::of(
+            unknown.terms.join([unknown.extract(0, NUMBER_BITS), classes[0], classes[1]]),
+            origins,
+        )
+    }
+
+    fn of(object: Term<'t>, origins: Origins) -> Self {
+        Self { object, is_pointer: object.terms.bool(true), origins }
     }
 
     /// That of an integer, unless `is_pointer`.
     pub fn only_if(self, is_pointer: Term<'t>) -> Self {
-        Self(self.0.terms.join([self.0.extract(0, POINTER_BIT), is_pointer]))
+        Self { is_pointer, ..self }
     }
 
     pub fn number(self) -> Option<usize> {
-        self.0.extract(0, NUMBER_BITS).as_u64().map(|number| number as usize)
-    }
-
-    pub fn is_pointer(self) -> Term<'t> {
-        self.0.bit(POINTER_BIT)
+        self.object.extract(0, NUMBER_BITS).as_u64().map(|number| number as usize)
     }
 
     pub fn is_local(self) -> Term<'t> {
-        self.0.bit(LOCAL_BIT)
+        self.has_class(LOCAL_BIT, Origins::LOCALS)
     }
 
-    pub fn is_private(self) -> Term<'t> {
-        self.0.bit(PRIVATE_BIT)
+    pub fn is_heap(self) -> Term<'t> {
+        self.has_class(HEAP_BIT, Origins::HEAP)
+    }
+
+    fn has_class(self, bit: u32, class: Origins) -> Term<'t> {
+        if self.origins.meets(class) { self.object.bit(bit) } else { self.object.terms.bool(false) }
     }
 
     pub fn is_null(self) -> Term<'t> {
-        self.equals(Self::null(self.0.terms))
+        self.object.is_zero()
     }
 
-    pub fn equals(self, other: Self) -> Term<'t> {
-        let class = |this: Self| this.0.extract(NUMBER_BITS, 3).as_u64();
-        match (class(self), class(other)) {
-            (Some(own), Some(others)) if own != others => self.0.terms.bool(false),
-            _ => self.0.equals(other.0),
+    /// Meaningless if both are null.
+    pub fn is_same_object(self, other: Self) -> Term<'t> {
+        match self.origins.may_alias(other.origins) {
+            true => self.object.equals(other.object),
+            false => self.object.terms.bool(false),
         }
     }
 
     pub fn select(condition: Term<'t>, x: Self, y: Self) -> Self {
-        Self(condition.select(x.0, y.0))
+        match condition.as_u64() {
+            _ if x == y => x,
+            Some(0) => y,
+            Some(_) => x,
+            None => Self {
+                object: condition.select(x.object, y.object),
+                is_pointer: condition.select(x.is_pointer, y.is_pointer),
+                origins: x.origins | y.origins,
+            },
+        }
+    }
+
+    pub fn try_map(self, mut change: impl FnMut(Term<'t>) -> Result<Term<'t>>) -> Result<Self> {
+        Ok(Self { object: change(self.object)?, is_pointer: change(self.is_pointer)?, ..self })
     }
 
     pub fn is_refined_by(self, target: Self) -> Term<'t> {
-        !self.is_pointer() | self.is_null() | self.equals(target)
+        let is_kept =
+            self.is_pointer.implies(target.is_pointer) & self.object.equals(target.object);
+        is_kept | !self.is_pointer | self.is_null()
     }
 }

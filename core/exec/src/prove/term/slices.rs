@@ -67,6 +67,15 @@ impl Term<'_> {
         self.select(self.terms.ones(width), self.terms.int(width, 0))
     }
 
+    /// The condition that it is a [`spread`](Self::spread) of.
+    pub fn as_spread(self) -> Option<Self> {
+        match self.node() {
+            Node::Select(condition, x, y) if x.is_always() && y.is_never() => Some(condition),
+            Node::Select(condition, x, y) if x.is_never() && y.is_always() => Some(!condition),
+            _ => (self.is_always() || self.is_never()).then(|| self.bit(0)),
+        }
+    }
+
     /// The same groups of `unit` bits in the opposite order.
     pub fn reversed(self, unit: u32) -> Self {
         let offsets = (0..self.width() / unit).rev().map(|index| index * unit);
@@ -86,6 +95,17 @@ impl Term<'_> {
             }
         }
         cases
+    }
+
+    /// Itself and some of the terms that it is made of, nearest first.
+    pub fn nearest_parts(self) -> Vec<Self> {
+        const MAX_PARTS: usize = 64;
+        let (mut parts, mut next) = (vec![self], 0);
+        while let Some(part) = parts.get(next).filter(|_| parts.len() < MAX_PARTS) {
+            parts.extend(part.node().operands());
+            next += 1;
+        }
+        parts
     }
 
     /// What it is a concatenation of, lowest first.
@@ -120,6 +140,11 @@ impl Term<'_> {
             (Node::Constant(low), Node::Constant(high)) => {
                 let fused = high.resize(width).shl(low.width()).or(&low.resize(width));
                 Some(self.terms.constant(fused))
+            }
+            (Node::Select(..), Node::Select(..))
+                if self.as_spread().is_some() && self.as_spread() == high.as_spread() =>
+            {
+                self.as_spread().map(|condition| condition.spread(width))
             }
             (Node::Extract(whole, start), Node::Extract(other, next))
                 if whole == other && start + self.width() == next =>

@@ -2,6 +2,7 @@
 //! `@f.unknown`, with any further suffix, is a target version of `@f`.
 
 mod interpreter;
+mod mutants;
 
 use irpad_ir::Module;
 
@@ -52,8 +53,8 @@ macro_rules! files {
 }
 
 files!(
-    big_endian, calls, choices, control, floats, ieee, integers, memory, products, promises,
-    rewrites
+    aliasing, big_endian, calls, choices, control, events, floats, ieee, integers, loops, memory,
+    products, promises, rewrites
 );
 
 #[test]

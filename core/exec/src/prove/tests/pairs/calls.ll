@@ -294,6 +294,54 @@ define void @recurs() {
   call void @recurs()
   ret void
 }
-define void @recurs.unknown() {
+define void @recurs.suspect() {
   ret void
+}
+
+declare i32 @memcmp(ptr, ptr, i64)
+declare void @takes_a_copy(ptr byval(i16))
+declare float @llvm.experimental.constrained.fsub.f32(float, float, metadata, metadata)
+
+define i1 @orders(ptr %p, ptr %q) {
+  %order = call i32 @memcmp(ptr %p, ptr %q, i64 1)
+  %r = icmp slt i32 %order, 0
+  ret i1 %r
+}
+define i1 @orders.proved(ptr %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %r = icmp ult i8 %a, %b
+  ret i1 %r
+}
+define i1 @orders.suspect(ptr %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %r = icmp slt i8 %a, %b
+  ret i1 %r
+}
+
+define void @copies_twice(ptr %p) {
+  %copy = alloca i16
+  %v = load <2 x i8>, ptr %p
+  store <2 x i8> %v, ptr %copy
+  call void @takes_a_copy(ptr byval(i16) %copy)
+  ret void
+}
+define void @copies_twice.proved(ptr %p) {
+  call void @takes_a_copy(ptr byval(i16) %p)
+  ret void
+}
+define void @copies_twice.suspect(ptr %p) {
+  %copy = alloca i16
+  store i16 0, ptr %copy
+  call void @takes_a_copy(ptr byval(i16) %copy)
+  ret void
+}
+
+define float @rounds_down(float %a) {
+  %r = call float @llvm.experimental.constrained.fsub.f32(float %a, float 0.0, metadata !"round.downward", metadata !"fpexcept.strict")
+  ret float %r
+}
+define float @rounds_down.unknown(float %a) {
+  ret float %a
 }

@@ -99,11 +99,11 @@ define i8 @reads.suspect.noundef(ptr %p) {
   %r = load i8, ptr %p, !noundef !{}
   ret i8 %r
 }
-define i8 @reads.unknown.volatile(ptr %p) {
+define i8 @reads.suspect.volatile(ptr %p) {
   %r = load volatile i8, ptr %p
   ret i8 %r
 }
-define i8 @reads.unknown.invariant(ptr %p) {
+define i8 @reads.suspect.invariant(ptr %p) {
   %r = load i8, ptr %p, !invariant.load !{}
   ret i8 %r
 }

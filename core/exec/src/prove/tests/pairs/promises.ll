@@ -113,7 +113,7 @@ define void @unrestricted(ptr %p, ptr %q) {
   store i8 2, ptr %q
   ret void
 }
-define void @unrestricted.suspect(ptr noalias %p, ptr %q) {
+define void @unrestricted.unknown(ptr noalias %p, ptr %q) {
   store i8 1, ptr %p
   store i8 2, ptr %q
   ret void
