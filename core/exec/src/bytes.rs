@@ -6,7 +6,7 @@ use crate::stop::{Outcome, Reason, unsupported};
 use crate::{Basis, Byte, Pointer, Val};
 
 /// More members than this in one value would take more memory than a run may have.
-const MOST_MEMBERS: u64 = 1 << 20;
+const MAX_MEMBERS: u64 = 1 << 20;
 
 /// The bits of a scalar, or of a vector's lanes end to end.
 struct Raw {
@@ -20,7 +20,7 @@ pub fn members(module: &Module, ty: Type) -> Outcome<impl Iterator<Item = (Type,
     let Some(count) = module.types.member_count(ty) else {
         return unsupported(format!("values of type '{}'", module.type_text(ty)));
     };
-    if count > MOST_MEMBERS {
+    if count > MAX_MEMBERS {
         return Err(Reason::OutOfMemory.into());
     }
     let (layout, stride) = (module.struct_layout(ty), module.element_stride(ty).unwrap_or(0));
@@ -56,7 +56,7 @@ pub fn filled(module: &Module, ty: Type, scalar: &mut dyn FnMut(Type) -> Val) ->
             _ => Ok(scalar(ty)),
         }
     }
-    fill(module, ty, scalar, &mut (2 * MOST_MEMBERS))
+    fill(module, ty, scalar, &mut (2 * MAX_MEMBERS))
 }
 
 /// Fills `out`, which has the type's store size. Padding becomes undef.

@@ -11,6 +11,7 @@ use super::{Case, Refusal, Size, Task, Test};
 use crate::check::{Setup, descent};
 use crate::log::doubt;
 
+#[expect(clippy::large_enum_variant, reason = "a reduction has only one")]
 pub enum Judge<'a> {
     Diagnostic(&'a str),
     /// A step of this pass differs.

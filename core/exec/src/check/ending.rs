@@ -77,7 +77,7 @@ pub fn compare_endings(
     let is_new = |&(index, is_null_test): &(usize, bool)| {
         let was_limited =
             pair.source.attributes.captures(index) == pair.target.attributes.captures(index);
-        !leaked.iter().any(|it| it.0 == index) && !(is_null_test && was_limited)
+        !(leaked.iter().any(|it| it.0 == index) || is_null_test && was_limited)
     };
     match breach {
         Some(breach) => fail(Flaw::Doubtful(breach.why)),

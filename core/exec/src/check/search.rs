@@ -71,7 +71,7 @@ pub fn check(pair: &Pair, options: Options) -> Outcome {
     // A difference that needs a liberty is set aside, and the search starts again without it.
     let mut set_aside = None;
     let mut verdict = loop {
-        match search.run().map_err(|difference| search.refute(difference)) {
+        match search.run().map_err(|difference| search.refute(*difference)) {
             Ok(verdict) => break verdict,
             Err((example, refutation)) => match example.liberty {
                 Some(liberty) => {
@@ -84,7 +84,7 @@ pub fn check(pair: &Pair, options: Options) -> Outcome {
     };
     let mut leaves_out_undef = matches!(verdict, Verdict::Proved(_)) && may_be_given_undef(pair);
     if options.undef_input && may_be_given_undef(pair) && set_aside.is_none() {
-        match search.try_undef(leaves_out_undef).map_err(|difference| search.refute(difference)) {
+        match search.try_undef(leaves_out_undef).map_err(|difference| search.refute(*difference)) {
             Ok(Some(Proof::Proved)) => leaves_out_undef = false,
             Ok(Some(Proof::Suspect(_))) if !options.allows_liberties => {
                 (verdict, leaves_out_undef) = (Verdict::Unknown(Obstacle::UndefCandidate), false);
@@ -216,10 +216,10 @@ impl Search<'_> {
         }
     }
 
-    fn refute(&mut self, difference: Difference) -> (Counterexample, Refutation) {
+    fn refute(&mut self, difference: (Trial, Mismatch)) -> (Counterexample, Refutation) {
         let judge = &mut self.judge;
         judge.meter.left = self.budget / 4;
-        let (trial, mismatch) = shrink(judge, *difference);
+        let (trial, mismatch) = shrink(judge, difference);
         let record = judge.record(&trial, Choosing::Script(&[]));
         let example = counterexample(judge.pair, &trial, &record, &mismatch);
         (

@@ -31,8 +31,8 @@ use printf_buffer::PrintfBuffer;
 use streams::Streams;
 
 /// Where a trace is cut off.
-const MOST_TRACED_VALUES: usize = 100_000;
-const MOST_TRACED_BYTES: usize = 1 << 24;
+const MAX_TRACED_VALUES: usize = 100_000;
+const MAX_TRACED_BYTES: usize = 1 << 24;
 
 struct Host<'m> {
     streams: Streams,
@@ -103,7 +103,7 @@ impl World for Host<'_> {
             return watch.note_value(machine.module, body.ty(inst), value);
         }
         self.is_trace_cut =
-            self.trace.len() >= MOST_TRACED_VALUES || self.traced_bytes >= MOST_TRACED_BYTES;
+            self.trace.len() >= MAX_TRACED_VALUES || self.traced_bytes >= MAX_TRACED_BYTES;
         if let Some(body) = machine.module.body(function).filter(|_| !self.is_trace_cut) {
             if let (Op::Alloca { .. }, Val::Pointer(pointer)) = (body.op(inst), value) {
                 let name = self.printer.value_text(function, inst.into());

@@ -12,7 +12,7 @@ use crate::world::Call;
 use crate::{Pointer, Val};
 
 /// The longest text that one call may make.
-const MOST_BYTES: u32 = 1 << 24;
+const MAX_BYTES: u32 = 1 << 24;
 
 /// One conversion, such as `%-8.3v4hlf`.
 struct Conversion<'a> {
@@ -69,7 +69,7 @@ impl<'a> Formatter<'a, '_> {
         let length = take_while(rest, |byte| b"hljztLq".contains(&byte));
         let letter = rest.split_off_first().copied().unwrap_or(0);
         let bounded = |amount: i64| match u32::try_from(amount.unsigned_abs()) {
-            Ok(amount @ ..MOST_BYTES) => Ok(amount),
+            Ok(amount @ ..MAX_BYTES) => Ok(amount),
             _ => Err(Reason::OutOfMemory),
         };
         let (precision, lanes) =
@@ -234,7 +234,7 @@ impl<'a> Formatter<'a, '_> {
         let run = std::iter::repeat_n;
         let all = run(b' ', before).chain(prefix.bytes()).chain(run(b'0', zeros));
         self.out.extend(all.chain(text.iter().copied()).chain(run(b' ', after)));
-        if self.out.len() > MOST_BYTES as usize { Err(Reason::OutOfMemory.into()) } else { Ok(()) }
+        if self.out.len() > MAX_BYTES as usize { Err(Reason::OutOfMemory.into()) } else { Ok(()) }
     }
 }
 

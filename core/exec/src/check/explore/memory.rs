@@ -56,7 +56,11 @@ impl Explorer<'_> {
         let (window, is_rough) = (self.window(), self.style.is_rough);
         let roomy = self.pair.source.summary.largest_alignment.max(64).min(window / 4);
         let align = if is_rough { self.random().among([1, 2, 4, 8, 16, roomy]) } else { roomy };
-        let size = needs.bytes.max(if self.seed.number % 2 == 0 { 1 } else { 32.min(window / 4) });
+        let size = needs.bytes.max(if self.seed.number.is_multiple_of(2) {
+            1
+        } else {
+            32.min(window / 4)
+        });
         if self.buffers.len() == MAX_BUFFERS || size > MAX_OBJECT_SIZE {
             return None;
         }
