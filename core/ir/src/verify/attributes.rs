@@ -77,9 +77,11 @@ impl Checker<'_> {
         ];
         let params = list.params.iter().map(|&set| (set, Places::PARAM, "a parameter"));
         for (set, place, noun) in others.into_iter().chain(params) {
-            if let Some((kind, _)) =
-                self.known(set).find(|(kind, _)| !kind.places().contains(place))
-            {
+            // IGC puts it on the results of the functions that it imports to emulate division.
+            let is_igc_slip = |kind| kind == AttrKind::AlwaysInline && self.module.is_from_igc();
+            let is_misplaced =
+                |kind: AttrKind| !kind.places().contains(place) && !is_igc_slip(kind);
+            if let Some((kind, _)) = self.known(set).find(|(kind, _)| is_misplaced(*kind)) {
                 refuse!("'{}' is not an attribute of {noun}", kind.keyword());
             }
         }

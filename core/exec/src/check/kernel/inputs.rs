@@ -23,7 +23,9 @@ const SHAPES: [([u32; 3], [u32; 3]); 7] = [
     ([4, 1, 1], [1, 1, 1]),
     ([2, 2, 2], [1, 2, 2]),
 ];
-const FIRST_BYTES: u64 = 1 << 10;
+/// It has more sub-groups than a sub-group has lanes, for which work-group functions have other code.
+const LARGE_GROUP: u32 = SUB_GROUP_SIZE * (SUB_GROUP_SIZE + 1);
+const FIRST_BYTES: u64 = 5 << 8;
 const MAX_BYTES: u64 = 1 << 17;
 
 #[derive(Clone)]
@@ -65,8 +67,8 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    pub fn nth(&self, number: u64) -> Outcome<Input> {
-        let (module, schedule) = (self.pair.source.module, self.schedule(number));
+    pub fn nth(&self, number: u64, is_large: bool) -> Outcome<Input> {
+        let (module, schedule) = (self.pair.source.module, self.schedule(number, is_large));
         let mut numbers = [number % 4 != 3, number % 3 == 1].map(|is_modest| {
             let random = Random::from_words([number, is_modest.into()]);
             Numbers::new(random, &self.constants, is_modest)
@@ -111,11 +113,14 @@ impl<'a> Inputs<'a> {
         Ok(Input { schedule, arguments, is_tame })
     }
 
-    fn schedule(&self, number: u64) -> Schedule {
+    fn schedule(&self, number: u64, is_large: bool) -> Schedule {
         let sides = [&self.pair.source, &self.pair.target];
         let required = sides.iter().find_map(|it| it.module.required_local_size(it.function));
         let lanes = sides.iter().find_map(|it| it.module.required_sub_group_size(it.function));
-        let (local_size, groups) = SHAPES[number as usize % SHAPES.len()];
+        let (local_size, groups) = match is_large {
+            true => ([LARGE_GROUP, 1, 1], [1; 3]),
+            false => SHAPES[number as usize % SHAPES.len()],
+        };
         let local_size = required.unwrap_or(local_size);
         let global_size = [0, 1, 2].map(|axis| local_size[axis].saturating_mul(groups[axis]));
         let dimensions = 1 + global_size.iter().rposition(|&it| it > 1).unwrap_or(0) as u32;

@@ -54,7 +54,8 @@ pub fn run(pair: &Pair, budget: u64) -> Verdict {
         if launcher.steps_left == 0 || agreed >= wanted && launcher.unrun.is_empty() {
             break;
         }
-        let input = match launcher.inputs.nth(number).map_err(|it| *it) {
+        let is_large = number % 8 == 4 && !launcher.unrun.is_empty();
+        let input = match launcher.inputs.nth(number, is_large).map_err(|it| *it) {
             Ok(input) => input,
             Err(reason) => return Verdict::Unknown(obstacle(&reason)),
         };
