@@ -153,13 +153,11 @@ pub(crate) fn three_way<W: Word>(signed: bool, a: &W, b: &W, width: u32) -> W {
 
 /// Shifts `high:low`, and takes the half that the shift moves towards.
 pub(crate) fn funnel_shift<W: Word>(op: BinaryOp, high: &W, low: &W, amount: &W) -> W {
-    let width = amount.like(amount.width().into());
-    let amount = amount.binary(URem, &width);
-    let rest = width.binary(Sub, &amount);
-    let (left, right, unshifted) =
-        if op == Shl { (&amount, &rest, high) } else { (&rest, &amount, low) };
-    let shifted = high.binary(Shl, left).binary(Or, &low.binary(LShr, right));
-    W::select(amount.is_zero(), unshifted, &shifted)
+    let (width, wide) = (high.width(), |it: &W| it.resized(2 * it.width(), false));
+    let half = wide(high).like(width.into());
+    let amount = wide(&amount.binary(URem, &amount.like(width.into())));
+    let shifted = wide(high).binary(Shl, &half).binary(Or, &wide(low)).binary(op, &amount);
+    if op == Shl { shifted.binary(LShr, &half) } else { shifted }.resized(width, false)
 }
 
 pub(crate) fn carryless_product<W: Word>(a: &W, b: &W) -> W {

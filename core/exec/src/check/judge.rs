@@ -176,7 +176,9 @@ impl<'a> Judge<'a> {
                 return finding;
             }
         }
-        match self.enumerate(trial, script) {
+        // Several choices together may give what an undef result stands for.
+        let gives_undef = matches!(&target.run.ending, Ending::Returned(it) if it.has_undef());
+        match self.enumerate(trial, script, !gives_undef && uses_values_once(&self.pair.source)) {
             Ok(finding) => finding,
             Err(true) => self.confirm(trial, source, mismatch.clone()),
             Err(false) if self.is_refuted && is_scripted(choices) => {
@@ -222,7 +224,13 @@ impl<'a> Judge<'a> {
     }
 
     /// Tries every script for the source. Fails with whether all were surely refuted.
-    fn enumerate(&mut self, trial: &Trial, target: &[ApInt]) -> Result<Finding, bool> {
+    /// `settles_undef` if one choice for each use of undef stands for all that follows from it.
+    fn enumerate(
+        &mut self,
+        trial: &Trial,
+        target: &[ApInt],
+        settles_undef: bool,
+    ) -> Result<Finding, bool> {
         let (mut script, mut is_refuted) = (Vec::new(), true);
         for _ in 0..1 << ENUMERATED_BITS {
             let (source, mismatch) = match self.attempt(trial, &script, target) {
@@ -234,8 +242,7 @@ impl<'a> Judge<'a> {
                 break;
             }
             // The results of pure calls go by their order, which a choice may change.
-            is_refuted &= (is_enumerable(choices)
-                || is_scripted(choices) && uses_values_once(&self.pair.source))
+            is_refuted &= (is_enumerable(choices) || is_scripted(choices) && settles_undef)
                 && !source.events.iter().any(Event::is_pure)
                 && mismatch.is_some_and(|it| {
                     matches!(self.confirm(trial, &source, it), Finding::Differs(_))

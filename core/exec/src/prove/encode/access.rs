@@ -67,22 +67,17 @@ impl<'t> Encoder<'_, 't> {
     }
 
     pub(super) fn change(&mut self, change: Change<'t>, tag: Tag) {
-        let stored = match &change {
-            Change::Write(_, bytes) => bytes.origins(),
-            Change::Copy { from, .. } if from.object.origins.meets(Origins::CALLER) => {
-                self.held_by(from.object.origins) | self.foreign_origins()
+        // The pointers that are our own to give away, and those that other code knows already.
+        let (own, foreign) = match &change {
+            Change::Write(_, bytes) => (bytes.origins(), Origins::NONE),
+            Change::Copy { from, .. } => {
+                (self.held_by(from.object.origins), self.foreign_origins())
             }
-            Change::Copy { from, .. } => self.held_by(from.object.origins),
-            Change::Call { stored, .. } => *stored,
-            _ => Origins::NONE,
+            Change::Call { stored, .. } => (Origins::NONE, *stored),
+            _ => (Origins::NONE, Origins::NONE),
         };
-        let holders = if change.span().is_some() {
-            change.origins()
-        } else {
-            change.origins() - Origins::CALLER
-        };
-        self.note_stored(holders, stored);
-        self.note_writer(&change, tag, stored);
+        self.note_stored(change.origins(), own);
+        self.note_writer(&change, tag, own | foreign);
         self.state.memory = self.shared.history.after(self.state.memory, change, tag);
     }
 

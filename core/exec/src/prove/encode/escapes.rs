@@ -59,10 +59,10 @@ impl Encoder<'_, '_> {
     pub(super) fn escape_contents(&mut self, holders: Origins) {
         loop {
             let held = self.held_by(holders | self.state.escapes.readable);
-            if self.state.escapes.readable.contains(held) {
+            if self.state.escapes.writable.contains(held) {
                 return;
             }
-            self.escape(held - self.state.escapes.readable);
+            self.escape(held);
         }
     }
 }

@@ -162,6 +162,28 @@ define i32 @boxed.suspect.tail() {
   ret i32 %v
 }
 
+; Kept for reading at first, and then given away whole.
+define i32 @shown_then_boxed() {
+  %x = alloca i32
+  %box = alloca ptr
+  call void @keep(ptr captures(address, read_provenance) %x)
+  store ptr %x, ptr %box
+  store i32 1, ptr %x
+  call void @look(ptr %box)
+  %v = load i32, ptr %x
+  ret i32 %v
+}
+
+define i32 @shown_then_boxed.suspect() {
+  %x = alloca i32
+  %box = alloca ptr
+  call void @keep(ptr captures(address, read_provenance) %x)
+  store ptr %x, ptr %box
+  store i32 1, ptr %x
+  call void @look(ptr %box)
+  ret i32 1
+}
+
 define ptr @fresh(ptr %p) {
   %block = call ptr @allocate(i64 4)
   store i32 1, ptr %p
