@@ -355,7 +355,7 @@ fn what_globals_aa_knows_is_no_difference() {
         ))
     };
     let log = dump("At Start", &code("", "%r")) + &dump("After GVNPass on f", &code("", "1"));
-    assert_eq!(verdict_of_last(&log), Verdict::Tested);
+    assert_eq!(verdict_of_last(&log), Verdict::Proved);
     let [before, after] = ["%r", "1"].map(|result| code("@leak = global ptr @v", result));
     let leaked = check_against(before.as_bytes(), after.as_bytes(), &Request::default(), BUDGET);
     assert_eq!(leaked.verdict, Some(Verdict::Differs));

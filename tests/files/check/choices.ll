@@ -1,4 +1,5 @@
 ; RUN: irpad check --budget=4000000
+; DIFFERS: most of these targets are wrong on purpose.
 ; Where the source has a choice, it differs only if no choice matches.
 
 define i8 @src_matched() {

@@ -82,11 +82,11 @@ define i16 @tgt_tbaa(ptr %p, ptr %q) {
   ret i16 1
 }
 
-define i8 @src_unmodelled() null_pointer_is_valid {
+define i8 @src_null_may_be_unmapped() null_pointer_is_valid {
   ret i8 0
 }
 
-define i8 @tgt_unmodelled() null_pointer_is_valid {
+define i8 @tgt_null_may_be_unmapped() null_pointer_is_valid {
   %v = load i8, ptr null
   ret i8 0
 }

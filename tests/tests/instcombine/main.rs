@@ -18,16 +18,8 @@ const INSTANCE_BUDGET: u64 = 100_000;
 /// How many instances of a pattern may be tried for each that the rule applies to.
 const TRIES: usize = 50;
 
-/// The rules that the prover cannot model, and why. The interpreter tests them.
-const ONLY_TESTED: &[(&str, &str)] = &[
-    ("fsub_from_negative_zero", "floating-point subtraction is uninterpreted"),
-    ("fsub_negation", "floating-point subtraction is uninterpreted"),
-    ("fadd_negation", "floating-point addition is uninterpreted"),
-    ("fmul_by_minus_one", "floating-point multiplication is uninterpreted"),
-    ("float_of_negations", "floating-point multiplication is uninterpreted"),
-    ("fpext_twice", "conversions are uninterpreted"),
-    ("convert_extension", "conversions are uninterpreted"),
-];
+/// The rules whose proofs are beyond the budget. The interpreter tests them.
+const ONLY_TESTED: [&str; 2] = ["fmul_by_minus_one", "fpext_twice"];
 /// Fast-math lets this one round differently, so only its expected output holds it.
 const INEXACT: &str = "log2_of_half";
 
@@ -83,7 +75,7 @@ fn rules_with_written_cases(faults: &mut Vec<String>) -> BTreeSet<String> {
             if function.split('.').next() != Some(rule) {
                 continue;
             }
-            if ONLY_TESTED.iter().any(|(name, _)| name == rule) {
+            if ONLY_TESTED.contains(&rule.as_str()) {
                 let (before, after) = (parsed(&source), parsed(&outcome.output));
                 let verdicts = check_modules(&before, &after, Descent::Step, INSTANCE_BUDGET);
                 let check = verdicts.iter().find(|check| check.name[1..] == *function);

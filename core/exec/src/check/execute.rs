@@ -250,6 +250,7 @@ fn poison_what_was_chosen(
         Op::Call(_) => {
             use LibFunc::{Bcmp, Memcmp, Strcmp, Strncmp};
             module.intrinsic_call(body, inst).is_some()
+                && module.effects(body, inst).memory().is_empty()
                 || matches!(
                     module.view(function).lib_func(inst),
                     Some(Bcmp | Memcmp | Strcmp | Strncmp)

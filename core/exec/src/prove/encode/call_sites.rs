@@ -1,7 +1,7 @@
 //! What the attributes of a call say of a callee whose code is not looked at.
 
 use irpad_ir::attributes::{AllocKind, AttrKind, AttrView, Location, Position};
-use irpad_ir::{Body, ConstKind, GlobalId, Inst, ModRef, Type};
+use irpad_ir::{Body, ConstKind, GlobalId, Inst, Intrinsic, ModRef, Type};
 
 use super::attributes::{limits, refuse_foreign};
 use super::calls::{is_tail, origins_of};
@@ -68,6 +68,7 @@ impl<'t> Encoder<'_, 't> {
             may_unwind: !attributes.has(AttrKind::NoUnwind),
             spared: Origins::NONE,
             initialized: self.initialized(attributes, &arguments),
+            freed: None,
             lent: Vec::new(),
         };
         if let Some(ConstKind::InlineAsm(asm)) =
@@ -83,6 +84,15 @@ impl<'t> Encoder<'_, 't> {
             if asm.side_effect {
                 unknown.memory = unknown.memory.with(Location::Inaccessible, ModRef::all());
             }
+        }
+        if self.lib_func(inst).is_some_and(|it| it.frees() && it.allocation().is_none()) {
+            unknown.freed = Some(arguments[0].lanes[0].provenance);
+        }
+        if matches!(
+            module.intrinsic_call(body, inst),
+            Some(Intrinsic::Objectsize | Intrinsic::IsConstant)
+        ) {
+            self.behaviour.optimiser_queries += 1;
         }
         self.pass_by_value(body, inst, attributes, &mut unknown)?;
         unknown.is_event =

@@ -40,6 +40,8 @@ pub struct Unknown<'t> {
     pub spared: Origins,
     /// The bytes that it writes before anything can read them, by argument.
     pub initialized: Vec<(usize, Place<'t>, Term<'t>)>,
+    /// An object whose contents it discards.
+    pub freed: Option<Provenance<'t>>,
     /// The locals that it knows only as arguments, and not by their addresses.
     pub lent: Vec<Provenance<'t>>,
 }
@@ -196,8 +198,16 @@ impl<'t> Encoder<'_, 't> {
                 (start.object.origins, reached | others.map(|it| it.provenance.origins).collect());
             !own.may_alias(others) || own.is_kept_apart(others, self.shared.history.noalias)
         };
-        let initialized =
-            unknown.initialized.iter().filter(is_only_way).map(|it| (it.1, it.2)).collect();
+        let freed = unknown
+            .freed
+            .map(|object| (Place { object, offset: self.terms.int(64, 0) }, self.terms.ones(64)));
+        let initialized = unknown
+            .initialized
+            .iter()
+            .filter(is_only_way)
+            .map(|it| (it.1, it.2))
+            .chain(freed)
+            .collect();
         let Unknown { signature, is_event, lent, .. } = unknown;
         given.retain(|it| !lent.contains(it));
         self.behaviour.calls.push(Call {

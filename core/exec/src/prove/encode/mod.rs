@@ -73,6 +73,8 @@ pub struct Behaviour<'t> {
     pub milestones: Vec<((Inst, Option<Block>), Term<'t>)>,
     /// The constant addresses that have `inrange`.
     in_ranges: Vec<(Term<'t>, String)>,
+    /// How many calls of `llvm.objectsize` and `llvm.is.constant` it has.
+    optimiser_queries: usize,
     lifetime_markers: Vec<(Origins, bool)>,
 }
 

@@ -72,6 +72,7 @@ impl<'t> Encoder<'_, 't> {
             may_unwind: false,
             spared: Origins::NONE,
             initialized: Vec::new(),
+            freed: None,
             lent: Vec::new(),
         })
     }

@@ -260,6 +260,9 @@ impl<'t> Shared<'t> {
         if !sides[1].in_ranges.iter().all(|it| sides[0].in_ranges.contains(it)) {
             return unmodelled("`inrange` that only the target has");
         }
+        if sides[0].optimiser_queries != sides[1].optimiser_queries {
+            return unmodelled("the answers of `llvm.objectsize` and `llvm.is.constant`");
+        }
         // Two short-lived objects may share an address in the target and yet overlap in time
         // in the source, which then could not choose the same addresses.
         let risky = self.objects.locals().filter(|it| {

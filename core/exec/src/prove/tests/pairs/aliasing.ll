@@ -218,6 +218,26 @@ define i8 @through_an_integer.proved(ptr %p, i64 %i) {
   ret i8 %v
 }
 
+declare void @free(ptr)
+
+define void @frees(ptr %p, ptr %q) {
+  store i8 1, ptr %q
+  store i8 2, ptr %p
+  call void @free(ptr %p)
+  ret void
+}
+
+define void @frees.proved(ptr %p, ptr %q) {
+  store i8 1, ptr %q
+  call void @free(ptr %p)
+  ret void
+}
+
+define void @frees.suspect(ptr %p, ptr %q) {
+  call void @free(ptr %p)
+  ret void
+}
+
 !0 = !{!"root"}
 !1 = !{!"int", !0, i64 0}
 !2 = !{!"float", !0, i64 0}
