@@ -146,7 +146,7 @@ define i16 @plain.unknown.signature(i8 %x) {
 define signext i8 @plain.unknown.extension(i8 %x) {
   ret i8 %x
 }
-define i8 @plain.suspect.intrinsic(i8 %x) {
+define i8 @plain.unknown.intrinsic(i8 %x) {
   %unused = call i1 @llvm.is.constant.i8(i8 %x)
   ret i8 %x
 }
