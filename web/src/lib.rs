@@ -6,8 +6,6 @@ mod constants;
 pub mod draft;
 pub mod link;
 pub mod log;
-#[cfg(feature = "browser")]
-mod long_text;
 pub mod outcome;
 pub mod package;
 pub mod pipeline;

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 #[serde(default, rename_all = "camelCase")]
 pub struct Arguments {
     /// The IR.
-    #[cfg_attr(feature = "browser", serde(deserialize_with = "crate::long_text::deserialize"))]
     pub source: String,
     /// A target to check against the source, in place of running a pipeline.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -44,6 +44,8 @@ pub enum Reply<D> {
     /// More replies follow.
     Progress(Box<Progress>),
     Done(Answer<D>),
+    /// The viewer cannot show this draft. The whole engine can.
+    Declined(Box<Draft>),
     /// The worker's last words.
     Panicked(String),
 }

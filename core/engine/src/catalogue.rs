@@ -77,6 +77,11 @@ pub fn pipeline_items(pipeline: &str) -> Option<Vec<PipelineItem>> {
     Some(steps.map(|(step, is_on)| PipelineItem { text: step.to_string(), is_on }).collect())
 }
 
+/// Whether the pipeline names a pass that is left out without the feature `all-passes`.
+pub fn lacks_a_pass_of(pipeline: &str) -> bool {
+    parse_pipeline(pipeline).iter().flatten().any(|step| !step.pass.is_linked)
+}
+
 /// The name of each intrinsic, without `llvm.` and mangling, and a line on what it does.
 pub fn glossary() -> impl Iterator<Item = (&'static str, &'static str)> {
     Intrinsic::all().map(|intrinsic| (intrinsic.name(), intrinsic.summary()))

@@ -58,7 +58,8 @@ pub mod text;
 pub mod timeline;
 
 pub use catalogue::{
-    Example, PassInfo, PassOption, PipelineItem, glossary, passes, pipeline_items, presets,
+    Example, PassInfo, PassOption, PipelineItem, glossary, lacks_a_pass_of, passes, pipeline_items,
+    presets,
 };
 pub use check::{
     CHECK_BUDGET, CheckReport, Counterexample, FunctionCheck, StepCheck, Verdict, check,

@@ -1,7 +1,7 @@
 //! What a pass is, and what it is given.
 
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{Diagnostic, GlobalId, Module};
+use irpad_ir::{Diagnostic, GlobalId, Module, Span};
 
 use crate::{Graph, Listing};
 
@@ -23,6 +23,8 @@ pub struct Pass {
     pub examples: &'static [&'static str],
     /// Set if the pass changes behaviour on purpose.
     pub departure: Option<Departure>,
+    /// False for most passes without the feature `all-passes`. Running one is then an error.
+    pub is_linked: bool,
     pub run: fn(&mut Module, &mut Context),
 }
 
@@ -39,7 +41,20 @@ impl Pass {
             needs_option: false,
             examples: &[],
             departure: None,
+            is_linked: true,
             run,
+        }
+    }
+
+    /// Keeps the description, and the code only with the feature `all-passes`.
+    pub(crate) const fn optional(self) -> Self {
+        fn refuse(_: &mut Module, context: &mut Context) {
+            context.report(Diagnostic::error(Span::default(), "this build lacks the pass"));
+        }
+        if cfg!(feature = "all-passes") {
+            self
+        } else {
+            Self { is_linked: false, run: refuse, ..self }
         }
     }
 }

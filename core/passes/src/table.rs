@@ -2,6 +2,7 @@
 
 use crate::{Pass, Preset};
 
+/// A pass that no Gen preset uses is `optional`, which keeps it out of the page's first load.
 pub const PASSES: &[Pass] = &[
     crate::verify::PASS,
     crate::igc_verify::PASS,
@@ -11,30 +12,30 @@ pub const PASSES: &[Pass] = &[
     crate::load_store_opt::PASS,
     crate::sccp::PASS,
     crate::gvn::PASS,
-    crate::dse::PASS,
+    crate::dse::PASS.optional(),
     crate::instcombine::PASS,
     crate::dce::PASS,
     crate::simplifycfg::PASS,
     crate::integers::EXPAND,
     crate::integers::PROMOTE,
     crate::move_static_allocas::PASS,
-    crate::inject_printf::PASS,
+    crate::inject_printf::PASS.optional(),
     crate::printf_parser::PASS,
     crate::expand_constant_expr::PASS,
     crate::scalarize::PASS,
     crate::remove_gep::PASS,
     crate::lower_switch::PASS,
     crate::clean_intrinsics::PASS,
-    crate::codegenprepare::PASS,
-    crate::decompose_gla::PASS,
-    crate::cleanup_eh_selectors::PASS,
-    crate::print::PASS,
-    crate::dot_cfg::PASS,
-    crate::dot_cfg::ONLY,
-    crate::opaque_pointers::PASS,
-    crate::strip::DEBUG,
-    crate::strip::METADATA,
-    crate::anonymize::PASS,
+    crate::codegenprepare::PASS.optional(),
+    crate::decompose_gla::PASS.optional(),
+    crate::cleanup_eh_selectors::PASS.optional(),
+    crate::print::PASS.optional(),
+    crate::dot_cfg::PASS.optional(),
+    crate::dot_cfg::ONLY.optional(),
+    crate::opaque_pointers::PASS.optional(),
+    crate::strip::DEBUG.optional(),
+    crate::strip::METADATA.optional(),
+    crate::anonymize::PASS.optional(),
 ];
 
 pub const PRESETS: &[Preset] = &[

@@ -1,6 +1,7 @@
-//! Only as much of the engine as shows a pipeline's result and makes a demo's link, built for size,
-//! so that the first result need not wait for the checker, the interpreter or the reducer.
+//! Only as much of the engine as shows a Gen pipeline's result and makes a demo's link, built for
+//! size, so that the first result need not wait for the other passes, the checker or the reducer.
 
+use irpad_engine::lacks_a_pass_of;
 use irpad_web::chore::{Chore, link_to};
 use irpad_web::draft::Draft;
 use irpad_web::link::Shared;
@@ -24,12 +25,16 @@ pub fn serve() {
     let (source, pipeline) = (REHEARSAL.into(), "expand-large-integers,igc-verify".into());
     workbench.show(Draft { source, pipeline, ..Draft::default() }, &|| 0.0);
     serve::serve(move |Job { task, draft }, _, clock| {
-        send(Reply::Done(match task {
-            Task::Show => workbench.show(draft, clock),
+        send(match task {
             Task::Chore(Chore::Link) => {
-                Answer::Made(Ok(link_to(&Shared::from(draft).into_state())))
+                Reply::Done(Answer::Made(Ok(link_to(&Shared::from(draft).into_state()))))
             }
-            _ => panic!("this job needs the whole engine"),
-        }));
+            Task::Show if can_show(&draft) => Reply::Done(workbench.show(draft, clock)),
+            _ => Reply::Declined(draft.into()),
+        });
     });
+}
+
+fn can_show(draft: &Draft) -> bool {
+    !draft.view.shows_points_to && (draft.target.is_some() || !lacks_a_pass_of(&draft.pipeline))
 }

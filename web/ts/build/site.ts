@@ -15,6 +15,7 @@ const version = /^version = "(.*)"/m.exec(await readFile("Cargo.toml", "utf8"))?
 const icon = (await bundle("www/icon.svg"))(".svg");
 const viewer = await bundle("web/ts/workers/viewer.ts");
 const worker = await bundle("web/ts/workers/worker.ts");
+const engines = { VIEWER_FILE: viewer(".js"), WORKER_FILE: worker(".js") };
 await buildPage();
 await buildServiceWorker();
 const demoFiles = await buildDemos();
@@ -23,17 +24,14 @@ await Promise.all(trunkOutputs.map((name) => rm(join(site, name))));
 const styles = (await bundle("www/styles/reference.css"))(".css");
 await writeFile(join(site, "passes.html"), reference(await engine.passes(), icon, styles));
 await writeFile(join(site, "version.txt"), `${version}\n`);
-await pack();
+// Packing takes longer than all the rest, and the page of `./dev serve` has no use for it.
+if (process.env.TRUNK_PROFILE === "release") await pack();
 
 async function buildPage() {
   const styles = await bundle("www/styles/main.css");
   const layout = await bundle("web/ts/graph/layout-worker.ts");
-  const early = await bundle("web/ts/workers/early.ts", { VIEWER_FILE: viewer(".js") });
-  const files = {
-    VIEWER_FILE: viewer(".js"),
-    WORKER_FILE: worker(".js"),
-    LAYOUT_FILE: layout(".js"),
-  };
+  const early = await bundle("web/ts/workers/early.ts", engines);
+  const files = { ...engines, LAYOUT_FILE: layout(".js") };
   const page = await bundle("web/ts/page.ts", files, { splitting: true });
   const tags = [
     `<link rel="icon" href="${icon}">`,
@@ -61,7 +59,7 @@ async function buildServiceWorker() {
 }
 
 async function buildDemos() {
-  const frame = await bundle("web/ts/embed/frame.ts", { VIEWER_FILE: viewer(".js") });
+  const frame = await bundle("web/ts/embed/frame.ts", engines);
   const policy =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'";
   const html = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}">

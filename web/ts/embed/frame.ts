@@ -7,6 +7,7 @@ import type { Answer } from "./engine";
 interface Reply {
   Ready?: object;
   Done?: Answer;
+  Declined?: object;
   Panicked?: string;
 }
 
@@ -14,6 +15,8 @@ const STARTUP_SECONDS = 60;
 const JOB_SECONDS = 20;
 
 let worker: Worker | undefined;
+/** The small engine, until a job needs the whole one. */
+let script = VIEWER_FILE;
 let queue = Promise.resolve();
 
 addEventListener("message", ({ source, data, ports: [port] }: MessageEvent<unknown>) => {
@@ -27,13 +30,16 @@ parent.postMessage("irpad-ready", "*");
 async function perform(job: unknown): Promise<Answer> {
   try {
     if (!worker) {
-      worker = new Worker(new URL(VIEWER_FILE, import.meta.url), { type: "module" });
+      worker = new Worker(new URL(script, import.meta.url), { type: "module" });
       await nextReply(worker, STARTUP_SECONDS);
     }
     worker.postMessage(job);
-    const { Done, Panicked } = await nextReply(worker, JOB_SECONDS);
+    const { Done, Declined, Panicked } = await nextReply(worker, JOB_SECONDS);
     if (Done) return Done;
-    throw new Error(Panicked);
+    if (!Declined) throw new Error(Panicked);
+    worker.terminate();
+    [worker, script] = [undefined, WORKER_FILE];
+    return await perform(job);
   } catch (error) {
     worker?.terminate();
     worker = undefined;

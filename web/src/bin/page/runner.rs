@@ -66,7 +66,7 @@ pub struct Runner {
     events: Callback<Event>,
     /// `None` after a failure to start, until the next submission tries again.
     worker: Option<Connection>,
-    /// The whole engine has been fetched, so there is nothing to be said for the viewer.
+    /// The whole engine has been fetched or is needed, so there is nothing to be said for the viewer.
     has_whole_engine: bool,
     phase: Phase,
     /// When starting, or else the current phase, has lasted too long.
@@ -153,6 +153,14 @@ impl Runner {
                     self.send_waiting();
                 }
                 wanted.then_some(Update::Finished(answer))
+            }
+            Event::Replied(Reply::Declined(draft)) => {
+                if self.phase == Phase::Running {
+                    self.waiting = Some(Job { task: Task::Show, draft: *draft });
+                }
+                self.has_whole_engine = true;
+                self.replace_worker();
+                None
             }
             Event::Replied(Reply::Panicked(reason)) | Event::Crashed(reason) => {
                 self.fail(Failure::Crashed(reason))
