@@ -1,6 +1,6 @@
 //! The types that operations give, for the parser, the builder and the verifier alike.
 
-use crate::{Const, Module, Op, Type, Types};
+use crate::{Const, IdMap, MAX_NESTING, Module, Op, StructId, Type, TypeKind, Types};
 
 impl Types {
     /// The type that `extractvalue` reaches by `path`; `None` if the path leaves the aggregate.
@@ -9,6 +9,25 @@ impl Types {
             let inside = self.is_aggregate(ty) && u64::from(index) < self.member_count(ty)?;
             inside.then(|| self.member(ty, index.into()))?
         })
+    }
+
+    /// Named structs let types nest deeper than their spelling does, or even contain themselves.
+    /// A reader refuses the one that this finds.
+    pub fn too_deep_struct(&self) -> Option<(Type, StructId)> {
+        let mut depths = IdMap::default();
+        self.named_structs().find(|&(ty, _)| self.depth(ty, 0, &mut depths).is_none())
+    }
+
+    /// How deep members nest in `ty`; `None` if that and `above` pass the limit.
+    fn depth(&self, ty: Type, above: u32, known: &mut IdMap<Type, Option<u32>>) -> Option<u32> {
+        let ty = self.resolve(ty);
+        if known[ty].is_none() && above <= MAX_NESTING {
+            let mut members =
+                self.parts(ty).filter(|_| !matches!(self[ty], TypeKind::Pointer { .. }));
+            known[ty] = members
+                .try_fold(0, |most, part| Some(most.max(self.depth(part, above + 1, known)? + 1)));
+        }
+        known[ty].filter(|depth| above + depth <= MAX_NESTING)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Metadata as one generic graph. What each kind of node may hold is data, in [`schema`].
 
 mod aliasing;
+pub mod dwarf;
 pub mod schema;
 
 use std::ops::Index;

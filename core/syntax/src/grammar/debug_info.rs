@@ -1,14 +1,13 @@
 //! Debug-info nodes such as `!DILocation(line: 1, scope: !0)`, read by their schema.
 
 use irpad_ir::metadata::schema::{FieldSpec, FieldType};
-use irpad_ir::metadata::{Field, Metadata, Node, NodeKind};
+use irpad_ir::metadata::{Field, Metadata, Node, NodeKind, dwarf};
 use irpad_ir::upgrade::{FIRST_OLD_KEY, OLD_FIELDS};
 use irpad_ir::{Diagnostic, closest_match};
 use nom::Parser;
 use nom::combinator::cut;
 
 use super::combinators::{list, nested, number};
-use super::debug_names::is_constant_name;
 use super::metadata::{metadata, tuple};
 use crate::cursor::{Cursor, Outcome, Step};
 use crate::lexer::Kind;
@@ -54,7 +53,7 @@ fn kind(i: Cursor) -> Outcome<NodeKind> {
 /// An operation or a number in a `DIExpression`.
 fn element(i: Cursor) -> Step<Field> {
     let rest = match i.word() {
-        word if is_constant_name(word, &["DW_OP_", "DW_ATE_"]) => i.advance(),
+        word if dwarf::is_name(word, &["DW_OP_", "DW_ATE_"]) => i.advance(),
         [b'D', b'W', ..] => return Err(i.error("LLVM knows no such operation or encoding")),
         _ => number::<u64>(i)?.0,
     };
@@ -111,7 +110,7 @@ fn field_value<'a>(i: Cursor<'a>, spec: &FieldSpec) -> Step<'a, Metadata> {
         (FieldType::Bool, _) => i.expected("'true' or 'false'"),
         (FieldType::AnyInt, _) => Kind::Int.parse(i).and_then(|_| one_token()),
         (FieldType::Keyword { max, .. }, Kind::Int) if name != "checksumkind" => int(0, max),
-        (FieldType::Keyword { prefixes, .. }, _) => match is_constant_name(i.word(), prefixes) {
+        (FieldType::Keyword { prefixes, .. }, _) => match dwarf::is_name(i.word(), prefixes) {
             true => one_token(),
             false => Err(i.error(format!("'{name}' takes a known {}...", prefixes.join("..., ")))),
         },
@@ -128,7 +127,7 @@ fn flags<'a>(mut i: Cursor<'a>, prefix: &str) -> Step<'a, Metadata> {
     loop {
         if i.kind() == Kind::Int {
             number::<u32>(i)?;
-        } else if !is_constant_name(i.word(), &[prefix]) {
+        } else if !dwarf::is_name(i.word(), &[prefix]) {
             return Err(i.error(format!("a flag is a number or a known {prefix}...")));
         }
         text.extend_from_slice(i.text());

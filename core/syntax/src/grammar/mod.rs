@@ -7,7 +7,6 @@ mod calls;
 mod combinators;
 mod constants;
 mod debug_info;
-mod debug_names;
 mod expressions;
 mod functions;
 mod globals;

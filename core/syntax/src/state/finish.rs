@@ -1,10 +1,7 @@
 //! What can be settled only once the whole text has been read.
 
 use irpad_ir::attributes::{AttrKind, AttrList, AttrSet, Attribute, Key, Payload};
-use irpad_ir::{
-    Align, Block, CallSite, Diagnostic, GlobalKind, IdMap, MAX_NESTING, Name, Op, Type, TypeKind,
-    Types,
-};
+use irpad_ir::{Align, Block, CallSite, Diagnostic, GlobalKind, MAX_NESTING, Name, Op};
 use rustc_hash::FxHashMap;
 use tiny_sort::stable::sort_by_key;
 
@@ -63,13 +60,9 @@ impl State {
         }
     }
 
-    /// Named structs let types nest deeper than their spelling does, or even contain themselves.
     fn limit_struct_nesting(&mut self) {
         let types = &self.module.types;
-        let mut depths = IdMap::<Type, Option<u32>>::default();
-        let too_deep =
-            types.named_structs().find(|&(ty, _)| depth(types, ty, 0, &mut depths).is_none());
-        if let Some((ty, id)) = too_deep {
+        if let Some((ty, id)) = types.too_deep_struct() {
             let name = self.module.type_text(ty);
             let message =
                 format!("'{name}' contains itself, or nests more than {MAX_NESTING} deep");
@@ -161,16 +154,4 @@ pub fn take_alignment(attributes: &mut Vec<Attribute>) -> Option<Align> {
     let place = attributes.iter().position(|found| found.key == Key::Known(AttrKind::Align))?;
     let Payload::Int(bytes) = attributes.remove(place).payload else { return None };
     Align::new(bytes)
-}
-
-/// How deep members nest in `ty`; `None` if that and `above` pass the limit.
-fn depth(types: &Types, ty: Type, above: u32, known: &mut IdMap<Type, Option<u32>>) -> Option<u32> {
-    let ty = types.resolve(ty);
-    if known[ty].is_none() && above <= MAX_NESTING {
-        let mut members =
-            types.parts(ty).filter(|_| !matches!(types[ty], TypeKind::Pointer { .. }));
-        known[ty] = members
-            .try_fold(0, |most, part| Some(most.max(depth(types, part, above + 1, known)? + 1)));
-    }
-    known[ty].filter(|depth| above + depth <= MAX_NESTING)
 }
