@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use irpad_engine::{INPUT_LIMIT, text};
+use irpad_engine::{INPUT_LIMIT, bitcode_release, disassemble, is_bitcode, text};
 use tempfile::TempPath;
 
 use crate::failure::Failure;
@@ -20,6 +20,20 @@ pub struct Source {
     /// What diagnostics call it.
     pub name: String,
     pub bytes: Vec<u8>,
+    /// The LLVM release that wrote it, if it is the text of bitcode.
+    pub release: Option<u32>,
+}
+
+impl Source {
+    /// Bitcode becomes its text, which locations are then in.
+    pub fn into_text(self) -> Result<Self, Failure> {
+        if !is_bitcode(&self.bytes) {
+            return Ok(self);
+        }
+        let text = disassemble(&self.bytes);
+        let text = text.map_err(|why| Failure::Message(format!("{}: {why}", self.name)))?;
+        Ok(Self { release: bitcode_release(&self.bytes), bytes: text.into(), ..self })
+    }
 }
 
 /// An input that is being read.
@@ -31,7 +45,7 @@ pub struct Stream {
     rest: Box<dyn Read>,
 }
 
-/// Reads a file, or standard input for `-` or none.
+/// Reads a file as text, or standard input for `-` or none.
 pub fn read(path: Option<&Path>) -> Result<Source, Failure> {
     Stream::open(path)?.read_all()
 }
@@ -59,9 +73,13 @@ impl Stream {
     }
 
     pub fn read_all(self) -> Result<Source, Failure> {
+        self.read_keeping_bitcode()?.into_text()
+    }
+
+    pub fn read_keeping_bitcode(self) -> Result<Source, Failure> {
         let Self { name, expected, start, rest } = self;
         let bytes = read_within_limit(expected, start.as_slice().chain(rest));
-        Ok(Source { bytes: bytes.map_err(|error| unreadable(&name, error))?, name })
+        Ok(Source { bytes: bytes.map_err(|error| unreadable(&name, error))?, name, release: None })
     }
 
     /// Hands over a text of any length, piece by piece.

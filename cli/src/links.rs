@@ -61,10 +61,11 @@ pub fn make(Link { input, after, anonymize, keep_strings, base }: Link) -> Resul
     }
     check_pipeline(&input.request())?;
     let mut state = State::default();
-    state.source = files::read(input.file.as_deref())?.bytes;
+    let source = files::read(input.file.as_deref())?;
+    state.llvm_version = input.llvm_version.or(source.release.filter(|_| after.is_none()));
+    state.source = source.bytes;
     state.later_source = after.map(|path| Ok(files::read(Some(&path))?.bytes)).transpose()?;
     (state.pipeline, state.fragment) = (input.passes, input.fragment);
-    state.llvm_version = input.llvm_version;
     if anonymize {
         let rewrite =
             if keep_strings { export::anonymized_keeping_strings } else { export::anonymized };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
-use irpad_engine::{Pointers, Report, Severity};
+use irpad_engine::{Pointers, Report, Severity, is_bitcode};
 
 use crate::failure::Failure;
 use crate::input::{Input, check_pipeline};
@@ -51,10 +51,21 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
         .or(arguments.opaque_pointers.then_some(Pointers::Opaque));
     check_pipeline(&request)?;
 
-    let source = files::read(arguments.input.file.as_deref())?;
+    let mut source =
+        files::Stream::open(arguments.input.file.as_deref())?.read_keeping_bitcode()?;
+    if request.llvm_version.is_some() {
+        // Only text can show what that release lacks.
+        source = source.into_text()?;
+    }
     let start = Instant::now();
     let clock = || start.elapsed().as_secs_f64() * 1000.0;
-    let (report, output) = irpad_engine::run_for_writing(&source.bytes, &request, &clock);
+    let (mut report, mut output) = irpad_engine::run_for_writing(&source.bytes, &request, &clock);
+    if is_bitcode(&source.bytes) && !report.diagnostics.is_empty() {
+        // Again from its text, where each diagnostic has a line to show.
+        source = source.into_text()?;
+        request.llvm_version = source.release.filter(|_| request.pointers.is_none());
+        (report, output) = irpad_engine::run_for_writing(&source.bytes, &request, &clock);
+    }
     // A failure to write to standard error cannot be reported.
     let _ = print_changes(&report).and_then(|()| print_listings(&report));
     render::diagnostics(&report.diagnostics, &source.name, &source.bytes);

@@ -124,7 +124,9 @@ fn read(arguments: &Reduce, task: &mut Task) -> Result<(Source, Option<Source>),
     let mut stream = Stream::open(arguments.input.file.as_deref())?;
     if arguments.after.is_some() || !log::is_log(stream.peek(log::SNIFF_LENGTH)?) {
         let target = arguments.after.as_deref().map(|path| files::read(Some(path)));
-        return Ok((stream.read_all()?, target.transpose()?));
+        let (source, version) = (stream.read_all()?, &mut task.request.llvm_version);
+        *version = version.or(source.release.filter(|_| target.is_none()));
+        return Ok((source, target.transpose()?));
     }
     if !arguments.differs || !arguments.input.passes.is_empty() {
         return Err(misuse("a log of dumps takes --differs, and no passes"));
@@ -139,7 +141,11 @@ fn read(arguments: &Reduce, task: &mut Task) -> Result<(Source, Option<Source>),
     };
     render::note(&format!("reducing step {}, {}", index + 1, log.summary().steps[index].pass));
     task.request.fragment = true;
-    let source = |name: &str, text: String| Source { name: name.to_owned(), bytes: text.into() };
+    let source = |name: &str, text: String| Source {
+        name: name.to_owned(),
+        bytes: text.into(),
+        release: None,
+    };
     Ok((source("<before>", pair.before), Some(source("<after>", pair.after))))
 }
 

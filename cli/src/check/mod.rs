@@ -16,7 +16,7 @@ use lines::{print, report_lines};
 use log::Opened;
 
 pub fn run(arguments: Check) -> Result<(), Failure> {
-    let request = arguments.request();
+    let mut request = arguments.request();
     if !arguments.after.is_empty() && !request.pipeline.is_empty() {
         return Err(misuse("give either passes or a second file, not both"));
     }
@@ -30,6 +30,7 @@ pub fn run(arguments: Check) -> Result<(), Failure> {
         return Err(misuse("--step and --extract are for a log or a series of files"));
     }
     let target = arguments.after.first().map(|path| files::read(Some(path))).transpose()?;
+    request.llvm_version = request.llvm_version.or(source.release.filter(|_| target.is_none()));
     let budget = arguments.budget.unwrap_or(irpad_engine::CHECK_BUDGET);
     let report = progress::counting(|| match &target {
         Some(target) => irpad_engine::check_against(&source.bytes, &target.bytes, &request, budget),

@@ -21,6 +21,7 @@
 //! |---|---|
 //! | read, verify, run passes and print | [`run()`], or for a large result [`run_for_writing`] |
 //! | take a file that may be UTF-16 | [`text::decode`] |
+//! | take a file that may be bitcode | [`is_bitcode`], and `disassemble` with the feature `bitcode` |
 //! | list the passes | [`passes`], [`presets`] |
 //! | run a function or a kernel | [`interpret()`] |
 //! | check that a target refines its source | [`check()`], [`check_against`] |
@@ -38,6 +39,7 @@
 #![doc = concat!("```\n", include_str!("../examples/new_pass.rs"), "```")]
 #![warn(missing_docs)]
 
+mod bitcode;
 mod catalogue;
 mod check;
 mod checksum;
@@ -57,6 +59,9 @@ mod run_line;
 pub mod text;
 pub mod timeline;
 
+pub use bitcode::is_bitcode;
+#[cfg(feature = "bitcode")]
+pub use bitcode::{bitcode_release, disassemble};
 pub use catalogue::{
     Example, PassInfo, PassOption, PipelineItem, glossary, lacks_a_pass_of, passes, pipeline_items,
     presets,

@@ -31,6 +31,13 @@ pub fn parse(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagn
         Pointers::Typed => ir::Pointers::Typed,
         Pointers::Opaque => ir::Pointers::Opaque,
     });
+    #[cfg(feature = "bitcode")]
+    if crate::is_bitcode(source) {
+        return match crate::bitcode::read(source, options) {
+            Ok(module) => (Some(module), Vec::new()),
+            Err(error) => (None, vec![error]),
+        };
+    }
     let parsed = irpad_syntax::parse(source, options);
     (parsed.module, parsed.diagnostics)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use irpad_ir::{self as ir, Span};
 use irpad_syntax::without_bom;
 
-use crate::{Diagnostic, Finding, Location, Note, Severity, Subject};
+use crate::{Diagnostic, Finding, Location, Note, Severity, Subject, is_bitcode};
 
 impl Location {
     /// The location of a range of `text`'s bytes, such as that of IR within a larger document.
@@ -64,7 +64,7 @@ impl<'t> Locator<'t> {
 
 /// The facade's form of a diagnostic about `locator`'s text.
 pub fn convert(diagnostic: ir::Diagnostic, subject: Subject, locator: &mut Locator) -> Diagnostic {
-    let location = Some(locator.locate(diagnostic.span.range()));
+    let location = (!is_bitcode(locator.text)).then(|| locator.locate(diagnostic.span.range()));
     let note =
         |(span, message): (Span, _)| Note { message, location: locator.locate(span.range()) };
     Diagnostic {

@@ -11,7 +11,7 @@ pub fn binary(source: &[u8]) -> Option<Diagnostic> {
     let (what, remedy) = match source {
         // Pasting turns the last two bytes of the magic number into other characters.
         [b'B', b'C', 0x80..=0xff, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
-            ("LLVM bitcode", "run 'llvm-dis FILE.bc -o FILE.ll'")
+            ("LLVM bitcode", "run 'irpad opt FILE.bc' or llvm-dis; pasting damages bitcode")
         }
         [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => {
             ("a SPIR-V binary", "run 'llvm-spirv -r FILE.spv', then llvm-dis on the .bc")

@@ -43,7 +43,8 @@ impl Files {
             return;
         }
         let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let (name, bytes) = (name.strip_suffix(".ll").unwrap_or(name), without_heading(bytes));
+        let name = name.strip_suffix(".ll").or(name.strip_suffix(".bc")).unwrap_or(name);
+        let bytes = without_heading(bytes);
         let is_partial = is_of_pass(name) && !lines(bytes).any(|it| it.starts_with(b"target "));
         let (text, gaps) = (log.store.keep(bytes), log.summary.skipped.too_large);
         self.0.push(File { name: name.to_owned(), text, gaps, is_partial });
@@ -174,7 +175,10 @@ fn is_one_series(name: &str, next: &str) -> bool {
 
 pub fn order(names: &[&str]) -> Vec<usize> {
     // A .visa.ll is a listing of IR among the vISA that was made of it.
-    let is_module = |name: &str| name.ends_with(".ll") && !name.ends_with(".visa.ll");
+    let is_text = |name: &str| name.ends_with(".ll") && !name.ends_with(".visa.ll");
+    // Beside text, bitcode is an input or a second copy.
+    let has_text = names.iter().any(|name| is_text(name));
+    let is_module = |name: &str| if has_text { is_text(name) } else { name.ends_with(".bc") };
     let of_passes = names.iter().filter(|name| is_module(name) && is_of_pass(name));
     let with_passes: FxHashSet<_> = of_passes.map(|name| shader(name)).collect();
     // The dumps of the stages repeat those of single passes, and have no place among them.

@@ -79,6 +79,10 @@ impl Reader {
     /// Adds a whole module to a series that keeps the order of these calls. [`order`](Self::order)
     /// gives one for files that come in none.
     pub fn add_file(&mut self, name: &str, bytes: &[u8]) {
+        #[cfg(feature = "bitcode")]
+        if let Some(Ok(text)) = crate::is_bitcode(bytes).then(|| crate::disassemble(bytes)) {
+            return self.add_file(name, text.as_bytes());
+        }
         self.files.add(name, bytes, self.limit, &mut self.history.log);
     }
 
