@@ -7,6 +7,8 @@
 //! |---|---|
 //! | Which loops are there? | [`LoopInfo`] |
 //! | Which values can an integer have? | [`known_bits`], [`constant_range`] |
+//! | What do branches and assumptions add at one place? | [`Facts`] |
+//! | Which of its bits matter? | [`DemandedBits`] |
 //! | Can it be poison or undef? | [`is_never_poison`], [`is_never_undef_or_poison`] |
 //! | Where does a pointer point? | [`pointer`](mod@pointer) |
 //! | Do two accesses overlap? What does a call touch? | [`alias::AliasAnalysis`] |
@@ -34,12 +36,16 @@
 
 pub mod alias;
 mod constant_range;
+mod demanded_bits;
+mod facts;
 mod loop_info;
 pub mod memory;
 pub mod pointer;
 mod poison;
 
 pub use constant_range::{ConstantRange, constant_range};
+pub use demanded_bits::DemandedBits;
+pub use facts::{Facts, logical_operation};
 pub use irpad_ir::known_bits::{KnownBits, is_non_zero, known_bits, known_result_bits, sign_bits};
 pub use loop_info::{Loop, LoopInfo};
-pub use poison::{is_never_poison, is_never_undef_or_poison};
+pub use poison::{implies_poison, is_never_poison, is_never_undef_or_poison};

@@ -16,6 +16,30 @@ pub fn is_never_undef_or_poison(f: FunctionView, value: Value) -> bool {
     is_defined(f, value, false, DEPTH)
 }
 
+/// Whether `other` is poison wherever `value` is.
+pub fn implies_poison(f: FunctionView, value: Value, other: Value) -> bool {
+    implies_poison_within(f, value, other, 2)
+}
+
+fn implies_poison_within(f: FunctionView, value: Value, other: Value, depth: u32) -> bool {
+    let follows = |&operand: &Value| implies_poison_within(f, operand, other, depth - 1);
+    let is_plain = |inst| f.op(inst) != Op::Phi && is_total(f, inst);
+    is_never_poison(f, value)
+        || spreads_to(f, value, other, 2)
+        || depth > 0
+            && value.as_inst().is_some_and(|it| is_plain(it) && f.operands(it).iter().all(follows))
+}
+
+fn spreads_to(f: FunctionView, value: Value, other: Value, depth: u32) -> bool {
+    let operands = match f.definition(other).filter(|_| depth > 0) {
+        Some((Op::Cast(CastOp::Bitcast), _)) => &[],
+        Some((Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_), operands)) => operands,
+        Some((Op::Select, operands)) => &operands[..1],
+        _ => &[],
+    };
+    value == other || operands.iter().any(|&operand| spreads_to(f, value, operand, depth - 1))
+}
+
 fn is_defined(f: FunctionView, value: Value, undef_will_do: bool, depth: u32) -> bool {
     let inst = match value {
         Value::Const(constant) => return is_defined_constant(f.module, constant, undef_will_do),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Block, Body, IdMap};
+use crate::{Block, Body, Id, IdMap};
 
 /// Which blocks every path from the entry must pass through.
 #[derive(Clone, Debug)]
@@ -85,11 +85,50 @@ impl DomTree {
     }
 }
 
+/// Which blocks every path to the function's end must pass through. The root is no block of the
+/// function: it follows each block without successors, and each from which no such block is reached.
+pub struct PostDomTree {
+    pub root: Block,
+    pub tree: DomTree,
+}
+
+impl PostDomTree {
+    pub fn of(body: &Body) -> Self {
+        let root = Block::from_index(body.blocks().map(Id::index).max().map_or(0, |last| last + 1));
+        let mut pending: Vec<Block> =
+            body.blocks().filter(|&block| body.successors(block).next().is_none()).collect();
+        let mut goes_on = IdMap::<Block, bool>::default();
+        while let Some(block) = pending.pop() {
+            let above = body.predecessors(block);
+            pending.extend(above.filter(|&it| !std::mem::replace(&mut goes_on[it], true)));
+        }
+        let tree = Tree::of_graph(
+            root,
+            |block| {
+                let is_root = block == root;
+                let ends = is_root.then(|| body.blocks().filter(|&it| !goes_on[it]));
+                let above = (!is_root).then(|| body.predecessors(block));
+                ends.into_iter().flatten().chain(above.into_iter().flatten())
+            },
+            |block| body.successors(block).chain((!goes_on[block]).then_some(root)),
+        );
+        Self { root, tree: DomTree(Arc::new(tree)) }
+    }
+}
+
 impl Tree {
     fn of(body: &Body) -> Self {
+        Self::of_graph(body.entry(), |it| body.successors(it).rev(), |it| body.predecessors(it))
+    }
+
+    fn of_graph<S: Iterator<Item = Block>, P: Iterator<Item = Block>>(
+        root: Block,
+        successors: impl Fn(Block) -> S,
+        predecessors: impl Fn(Block) -> P,
+    ) -> Self {
         let mut tree = Self { numbers: IdMap::default(), nodes: Vec::new(), by_place: Vec::new() };
-        tree.number_depth_first(body);
-        let semi = tree.semidominators(body);
+        tree.number_depth_first(root, successors);
+        let semi = tree.semidominators(predecessors);
         for (number, &semi) in semi.iter().enumerate().skip(1) {
             let mut dominator = tree.nodes[number].dominator;
             while dominator > semi {
@@ -102,26 +141,33 @@ impl Tree {
     }
 
     /// Leaves each node's parent in the walk as its dominator.
-    fn number_depth_first(&mut self, body: &Body) {
-        let mut stack = vec![(body.entry(), 0)];
+    fn number_depth_first<S: Iterator<Item = Block>>(
+        &mut self,
+        root: Block,
+        successors: impl Fn(Block) -> S,
+    ) {
+        let mut stack = vec![(root, 0)];
         while let Some((block, parent)) = stack.pop() {
             if self.numbers[block].is_none() {
                 let number = self.nodes.len() as u32;
                 self.numbers[block] = Some(number);
                 self.nodes.push(Node { block, dominator: parent, place: 0, size: 1, depth: 0 });
-                stack.extend(body.successors(block).rev().map(|successor| (successor, number)));
+                stack.extend(successors(block).map(|successor| (successor, number)));
             }
         }
     }
 
-    fn semidominators(&self, body: &Body) -> Vec<u32> {
+    fn semidominators<P: Iterator<Item = Block>>(
+        &self,
+        predecessors: impl Fn(Block) -> P,
+    ) -> Vec<u32> {
         let mut semi: Vec<u32> = (0..self.nodes.len() as u32).collect();
         // The least semidominator on the way from each node up to its `ancestor`.
         let mut least = semi.clone();
         let mut ancestor: Vec<usize> = self.nodes.iter().map(|n| n.dominator as usize).collect();
         let mut path = Vec::new();
         for number in (1..self.nodes.len()).rev() {
-            let predecessors = body.predecessors(self.nodes[number].block);
+            let predecessors = predecessors(self.nodes[number].block);
             for predecessor in predecessors.filter_map(|block| self.numbers[block]) {
                 let mut top = predecessor as usize;
                 while top > number {

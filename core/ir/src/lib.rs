@@ -61,7 +61,7 @@ pub use call::{Bundle, CallOperands, CallSite, CallSiteId, TailKind};
 pub use constant::{Const, ConstExpr, ConstKind, Constant, InRange, InlineAsm};
 pub use diagnostic::{Diagnostic, Finding, Severity, Span, closest_match};
 pub use dialect::{Dialect, Feature, Pointers};
-pub use dominators::{DomTree, reverse_post_order};
+pub use dominators::{DomTree, PostDomTree, reverse_post_order};
 pub use edit::{Builder, Editor, Operand};
 pub use effects::Effects;
 pub use flags::Flags;

@@ -24,8 +24,10 @@ macro_rules! example {
     };
 }
 
+mod adce;
 mod alias_options;
 mod anonymize;
+mod bdce;
 mod clean_intrinsics;
 mod cleanup_eh_selectors;
 mod codegenprepare;
@@ -42,6 +44,7 @@ mod igc_verify;
 mod inject_printf;
 mod inline;
 mod instcombine;
+mod instsimplify;
 mod integers;
 mod load_store_opt;
 mod lower_switch;
@@ -53,6 +56,8 @@ mod pass;
 mod pipeline;
 mod print;
 mod printf_parser;
+mod reassociate;
+mod remarks;
 mod remove_gep;
 mod scalarize;
 mod sccp;

@@ -81,6 +81,11 @@ impl KnownBits {
         Self { zeros: self.zeros.and(&other.zeros), ones: self.ones.and(&other.ones) }
     }
 
+    /// What holds of a value of which both are known.
+    pub fn both(&self, other: &Self) -> Self {
+        Self { zeros: self.zeros.or(&other.zeros), ones: self.ones.or(&other.ones) }
+    }
+
     /// Moves both sets of bits in the same way.
     pub fn map(&self, moved: impl Fn(&ApInt) -> ApInt) -> Self {
         Self { zeros: moved(&self.zeros), ones: moved(&self.ones) }

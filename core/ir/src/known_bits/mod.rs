@@ -18,15 +18,19 @@ const MAX_PHI_OPERANDS: usize = 16;
 
 /// How far a query still looks. The limit also ends the cycles of unreachable code.
 #[derive(Clone, Copy)]
-pub(crate) struct Depth {
+pub(crate) struct Depth<'a> {
     steps: u32,
     through_phis: bool,
+    given: Option<Given<'a>>,
 }
 
-impl Depth {
-    const FULL: Self = Self { steps: 6, through_phis: true };
+/// What the caller knows of a value's bits, apart from how the value is computed.
+pub type Given<'a> = &'a dyn Fn(Value) -> Option<KnownBits>;
+
+impl Depth<'_> {
+    const FULL: Self = Self { steps: 6, through_phis: true, given: None };
     /// While a function is being built, a phi may not have all of its operands yet.
-    pub(crate) const BUILDING: Self = Self { steps: 4, through_phis: false };
+    pub(crate) const BUILDING: Self = Self { steps: 4, through_phis: false, given: None };
 
     fn next(self) -> Self {
         Self { steps: self.steps - 1, ..self }
@@ -36,6 +40,16 @@ impl Depth {
 /// `value` is an integer or a vector of them.
 pub fn known_bits(f: FunctionView, value: Value) -> KnownBits {
     bits_within(f, value, Depth::FULL)
+}
+
+/// As [`known_bits`], asking `given` about `value` and what it is computed from.
+pub fn known_bits_given(f: FunctionView, value: Value, given: Given) -> KnownBits {
+    bits_within(f, value, Depth { given: Some(given), ..Depth::FULL })
+}
+
+/// As [`sign_bits`], asking `given` about `value` and what it is computed from.
+pub fn sign_bits_given(f: FunctionView, value: Value, given: Given) -> u32 {
+    sign_bits_within(f, value, Depth { given: Some(given), ..Depth::FULL })
 }
 
 /// The bits of an integer operation, which need not be an instruction yet.
@@ -53,6 +67,14 @@ pub fn is_non_zero(f: FunctionView, value: Value) -> bool {
 }
 
 pub(crate) fn bits_within(f: FunctionView, value: Value, depth: Depth) -> KnownBits {
+    let computed = computed_bits(f, value, depth);
+    match depth.given.filter(|_| value.as_const().is_none()).and_then(|given| given(value)) {
+        Some(given) if !given.differs_from(&computed) => given.both(&computed),
+        _ => computed,
+    }
+}
+
+fn computed_bits(f: FunctionView, value: Value, depth: Depth) -> KnownBits {
     match value {
         Value::Const(constant) => {
             if let Some(int) = f.module.as_int(constant) {
@@ -82,11 +104,41 @@ fn phi_bits(f: FunctionView, phi: Inst, depth: Depth) -> KnownBits {
     if f.operands(phi).len() > MAX_PHI_OPERANDS || !depth.through_phis {
         return unknown;
     }
+    // What holds of a value here need not have held of it in an earlier iteration.
+    let depth = Depth { given: None, ..depth };
+    if let Some(known) = recurrence_bits(f, phi, depth).filter(|known| !known.is_unknown()) {
+        return known;
+    }
     let others = f.incoming(phi).filter(|&(value, _)| value != phi.into());
     // A phi fans out, so each of its values is looked into by only one step.
     let each = others
         .map(|(value, _)| bits_within(f, value, Depth { steps: depth.steps.min(1), ..depth }));
     each.reduce(|a, b| a.either(&b)).unwrap_or(unknown)
+}
+
+/// What every step keeps of the start of `phi(start, phi op step)`.
+fn recurrence_bits(f: FunctionView, phi: Inst, depth: Depth) -> Option<KnownBits> {
+    use BinaryOp::{AShr, Add, And, LShr, Mul, Shl, Sub, UDiv, URem};
+    let &[a, _, b, _] = f.operands(phi) else { return None };
+    let (start, next, op, step) = [(a, b), (b, a)].into_iter().find_map(|(start, next)| {
+        let (Op::Binary(op), &[last, step]) = f.definition(next)? else { return None };
+        (last == phi.into()).then_some((start, next.as_inst()?, op, step))
+    })?;
+    let bits = |value| bits_within(f, value, Depth { steps: depth.steps.min(2), ..depth });
+    let (start, width) = (bits(start), f.lane_width(start));
+    Some(KnownBits::with_zeros(match op {
+        Add | Sub | Mul => {
+            let step = bits(step);
+            let low = low_bits(width, start.trailing_zeros().min(step.trailing_zeros()));
+            let keeps_sign = if op == Sub { step.is_negative() } else { step.is_non_negative() };
+            let stays = keeps_sign && start.is_non_negative() && f.flags(next).contains(Flags::NSW);
+            low.or(&high_bits(width, stays.into()))
+        }
+        Shl => low_bits(width, start.trailing_zeros()),
+        LShr | AShr | UDiv | URem => high_bits(width, start.leading_zeros()),
+        And => start.zeros,
+        _ => return None,
+    }))
 }
 
 fn result_bits(f: FunctionView, data: InstData, operands: &[Value], depth: Depth) -> KnownBits {
@@ -107,8 +159,23 @@ fn result_bits(f: FunctionView, data: InstData, operands: &[Value], depth: Depth
         },
         (Op::ExtractElement, &[vector, _]) => bits(vector),
         (op, _) => match f.called_intrinsic(op, operands) {
-            Some((Intrinsic::Ctpop | Intrinsic::Ctlz | Intrinsic::Cttz, _)) => {
-                KnownBits::with_zeros(low_bits(width, width.ilog2() + 1).not())
+            Some((Intrinsic::Ctpop | Intrinsic::Ctlz | Intrinsic::Cttz, arguments)) => {
+                let zero_is_poison = arguments.get(1).and_then(|&it| f.as_int(it));
+                let most = width - u32::from(zero_is_poison.is_some_and(ApInt::is_one));
+                KnownBits::with_zeros(low_bits(width, u32::BITS - most.leading_zeros()).not())
+            }
+            Some((Intrinsic::Abs, &[x, min_is_poison])) => {
+                let low = low_bits(width, bits(x).trailing_zeros());
+                let has_no_sign = f.as_int(min_is_poison).is_some_and(ApInt::is_one);
+                KnownBits::with_zeros(low.or(&high_bits(width, has_no_sign.into())))
+            }
+            Some((Intrinsic::Bswap, &[x])) => bits(x).map(|set| {
+                let mut bytes = set.to_le_bytes();
+                bytes.reverse();
+                ApInt::from_le_bytes(width, &bytes)
+            }),
+            Some((Intrinsic::Smax, &[a, b])) if bits(b).is_non_negative() => {
+                bits(a).either(&bits(b)).and(&KnownBits::with_zeros(high_bits(width, 1)))
             }
             Some((Intrinsic::Umin, &[a, b])) => {
                 let (a, b) = (bits(a), bits(b));

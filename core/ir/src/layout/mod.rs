@@ -44,6 +44,8 @@ pub struct DataLayout {
     pub alloca_space: u32,
     pub program_space: u32,
     pub globals_space: u32,
+    /// The integer widths that the processor has registers for.
+    pub native_widths: Vec<u32>,
     /// Each sorted by bits.
     ints: Vec<(u32, Alignments)>,
     floats: Vec<(u32, Alignments)>,
@@ -93,6 +95,7 @@ impl Default for DataLayout {
             alloca_space: 0,
             program_space: 0,
             globals_space: 0,
+            native_widths: Vec::new(),
             ints: vec![natural(1), natural(8), natural(16), natural(32), i64],
             floats: Vec::new(),
             vectors: Vec::new(),

@@ -44,7 +44,10 @@ impl DataLayout {
             ('m', ["", "e" | "l" | "o" | "m" | "x" | "w" | "a"]) | ('s', _) => {}
             ('m', _) => return Err("expected 'm:' and a mangling style"),
             ('n', ["i", spaces @ ..]) => spaces.iter().try_for_each(|n| bits(n).map(drop))?,
-            ('n', widths) => widths.iter().try_for_each(|width| bits(width).map(drop))?,
+            ('n', widths) => {
+                self.native_widths =
+                    widths.iter().map(|width| bits(width)).collect::<Outcome<_>>()?
+            }
             ('S', ["0"]) => {}
             ('S', [stack]) => drop(alignment(stack)?),
             ('F', [kind]) => {

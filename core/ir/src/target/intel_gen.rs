@@ -34,6 +34,11 @@ pub fn accepted_intrinsics(module: &Module) -> FxHashSet<&'static str> {
     known.flat_map(|(_, names)| names.split(' ')).collect()
 }
 
+/// Whether the triple is SPIR's, SPIR-V's or IGC's own.
+pub fn is_target(module: &Module) -> bool {
+    ["spir", "igil"].iter().any(|arch| module.triple().starts_with(arch.as_bytes()))
+}
+
 pub const FLOAT_BITS: [u32; 3] = [16, 32, 64];
 pub const LANES: [u32; 19] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 32, 64, 128];
 

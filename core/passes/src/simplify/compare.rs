@@ -1,12 +1,14 @@
 //! Comparisons of integers, and what one condition says about another.
 
-use irpad_analysis::{ConstantRange, constant_range, is_non_zero, known_bits};
+use irpad_analysis::{ConstantRange, constant_range, is_non_zero, known_bits, logical_operation};
 use irpad_ir::BinaryOp::{Add, And, LShr, Or, Sub, UDiv, URem, Xor};
 use irpad_ir::IntPredicate::{self, Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
 use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
 use irpad_ir::{ApInt, CastOp, Editor, Flags, InstData, Intrinsic, Op, Value, scalar};
 
-use super::patterns::{int, inverse, is_integer, is_undef, is_zero, poison, swapped, undef};
+use super::patterns::{
+    int, inverse, is_all_ones, is_integer, is_undef, is_zero, operands_of, poison, swapped, undef,
+};
 use super::pointers;
 
 pub fn icmp(
@@ -36,7 +38,7 @@ pub fn icmp(
         } else if let Some(condition) = tested_condition(f, predicate, x, y) {
             return Some(condition);
         } else {
-            decide(f, predicate, x, y)?
+            decide(f, predicate, x, y).or_else(|| decide_without_common(f, predicate, x, y))?
         }
     };
     Some(int(f, data.ty, holds.into()))
@@ -44,8 +46,35 @@ pub fn icmp(
 
 /// What `other` is where `condition` is as `holds` says. Both have the same type.
 pub fn implied(f: &Editor, condition: Value, holds: bool, other: Value) -> Option<bool> {
+    implied_within(f, condition, holds, other, 3)
+}
+
+fn implied_within(
+    f: &Editor,
+    condition: Value,
+    holds: bool,
+    other: Value,
+    depth: u32,
+) -> Option<bool> {
     if condition == other {
         return Some(holds);
+    }
+    let deeper =
+        |condition, holds, other| implied_within(f, condition, holds, other, depth.checked_sub(1)?);
+    if let Some(inner) = complemented(f, condition) {
+        return deeper(inner, !holds, other);
+    }
+    if let Some(inner) = complemented(f, other) {
+        return deeper(condition, holds, inner).map(|outcome| !outcome);
+    }
+    if let Some((is_and, a, b)) = logical_operation(f.view(), condition) {
+        return (is_and == holds)
+            .then(|| deeper(a, holds, other).or_else(|| deeper(b, holds, other)))?;
+    }
+    if let Some((is_and, a, b)) = logical_operation(f.view(), other) {
+        let outcomes = [a, b].map(|part| deeper(condition, holds, part));
+        let is_decided = outcomes.contains(&Some(!is_and));
+        return if is_decided { Some(!is_and) } else { outcomes[0].and(outcomes[1]) };
     }
     let (known, a, b) = comparison(f, condition)?;
     let (asked, x, y) = comparison(f, other)?;
@@ -56,16 +85,35 @@ pub fn implied(f: &Editor, condition: Value, holds: bool, other: Value) -> Optio
     if (a, b) == (y, x) {
         return follows(swapped(known), asked);
     }
+    if a == x && is_zero(f, y) && known == Ugt {
+        return follows(Ugt, asked);
+    }
+    let ((a, possible), (x, wanted)) = (region(f, known, a, b)?, region(f, asked, x, y)?);
     if a != x {
         return None;
     }
-    let possible = ConstantRange::satisfying(known, &f.int_or_splat(b)?)?;
-    let wanted = ConstantRange::satisfying(asked, &f.int_or_splat(y)?)?;
     if wanted.includes(&possible) {
         Some(true)
     } else {
         (!wanted.overlaps(&possible)).then_some(false)
     }
+}
+
+/// The value that is compared with `bound`, perhaps after adding to it, and where the test holds.
+fn region(
+    f: &Editor,
+    predicate: IntPredicate,
+    x: Value,
+    bound: Value,
+) -> Option<(Value, ConstantRange)> {
+    let range = ConstantRange::satisfying(predicate, &f.int_or_splat(bound)?)?;
+    let sum = operands_of(f, x, Add)
+        .and_then(|(inner, offset)| Some((inner, range.subtract(&f.int_or_splat(offset)?))));
+    Some(sum.unwrap_or((x, range)))
+}
+
+fn complemented(f: &Editor, value: Value) -> Option<Value> {
+    operands_of(f, value, Xor).filter(|&(_, mask)| is_all_ones(f, mask)).map(|(inner, _)| inner)
 }
 
 /// An `icmp`, with any constant last.
@@ -99,8 +147,12 @@ pub fn follows(known: IntPredicate, asked: IntPredicate) -> Option<bool> {
 fn tested_condition(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option<Value> {
     let bound = f.int_or_splat(y)?;
     let (condition, if_true) = match f.definition(x) {
-        Some((Op::Cast(CastOp::ZExt), &[source])) => (source, 1),
-        Some((Op::Cast(CastOp::SExt), &[source])) => (source, -1),
+        Some((Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)), &[source])) => {
+            match f.definition(source) {
+                Some((Op::Cast(CastOp::ZExt), &[inner])) => (inner, 1),
+                _ => (source, if op == CastOp::ZExt { 1 } else { -1 }),
+            }
+        }
         _ => (x, 1),
     };
     let holds =
@@ -130,6 +182,31 @@ pub fn decide(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option
                 .filter(|it| !it.is_full() || f.as_int(y).is_none())?;
             range.compare(predicate, &constant_range(f.view(), y))
         })
+}
+
+/// The outcome of a comparison of two values that are extended or added to alike.
+fn decide_without_common(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option<bool> {
+    let no_wrap = match predicate {
+        Eq | Ne => Flags::empty(),
+        _ if predicate.is_signed() => Flags::NSW,
+        _ => Flags::NUW,
+    };
+    let keeps_order =
+        |value: Value| value.as_inst().is_some_and(|it| f.flags(it).contains(no_wrap));
+    let (a, b) = match (f.definition(x)?, f.definition(y)?) {
+        ((Op::Binary(Add), &[p, a]), (Op::Binary(Add), &[q, b]))
+            if p == q && keeps_order(x) && keeps_order(y) =>
+        {
+            (a, b)
+        }
+        ((op @ Op::Cast(CastOp::ZExt | CastOp::SExt), &[a]), (other, &[b]))
+            if op == other && a == b =>
+        {
+            (a, b)
+        }
+        _ => return None,
+    };
+    if a == b { follows(Eq, predicate) } else { decide(f, predicate, a, b) }
 }
 
 /// How `x` compares with `y` because it is computed from it, in the terms most use to `asked`.

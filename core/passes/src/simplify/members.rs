@@ -73,6 +73,13 @@ pub fn access(f: &mut Editor, data: InstData, operands: &[Value]) -> Option<Valu
             {
                 return Some(whole);
             }
+            if let Some((Op::ExtractValue(from), &[source])) = f.definition(member)
+                && from == path
+                && f.type_of(source) == data.ty
+                && (is_poison(f, whole) || is_undef(f, whole) && is_never_poison(f.view(), source))
+            {
+                return Some(source);
+            }
             let (whole, member) = (whole.as_const()?, member.as_const()?);
             let path = f.module.paths[path].clone();
             with_member(f, whole, &path, member).map(Value::Const)

@@ -55,6 +55,10 @@ fn byte_address(f: &mut Editor, address: Const) -> Option<Const> {
 
 /// A cast from or to a pointer.
 pub fn cast(f: &mut Editor, ty: Type, op: CastOp, value: Value) -> Option<Value> {
+    if let (CastOp::PtrToInt, Some(address)) = (op, literal_address(f, value)) {
+        let width = f.module.types.int_width(ty)?;
+        return Some(f.module.const_int(address.resize(width)).into());
+    }
     let inner = Operation::of(f.view(), value).and_then(|it| Some((it.op, it.operand(0)?)));
     let value = match (op, inner) {
         (CastOp::PtrToInt, Some((Op::Cast(CastOp::IntToPtr), number)))
@@ -84,6 +88,9 @@ fn is_shallow(module: &Module, constant: Const, depth: u32) -> bool {
 
 /// The outcome of a comparison of two pointers.
 pub fn compare(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option<bool> {
+    if let (Some(a), Some(b)) = (literal_address(f, x), literal_address(f, y)) {
+        return Some(scalar::compare(predicate, &a, &b));
+    }
     let ((a, from_a), (b, from_b)) = (decompose(f.view(), x), decompose(f.view(), y));
     let known = if a == b {
         let is_inside =
@@ -109,6 +116,15 @@ pub fn compare(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Optio
     follows(known, predicate)
 }
 
+/// The number that a constant `inttoptr` stands for.
+fn literal_address(f: &Editor, pointer: Value) -> Option<ApInt> {
+    let cast = Operation::of_constant(f.module, pointer.as_const()?)?;
+    let (layout, space) =
+        (f.module.data_layout(), f.module.types.address_space(f.type_of(pointer))?);
+    let is_plain = cast.op == Op::Cast(CastOp::IntToPtr) && layout.is_integral(space);
+    Some(f.as_int(cast.operand(0).filter(|_| is_plain)?)?.resize(layout.pointer_bits(space)))
+}
+
 fn global<'f>(f: &'f Editor, value: Value) -> Option<&'f Global> {
     Some(f.module.global(f.module.as_global(value.as_const()?)?))
 }
@@ -128,13 +144,21 @@ fn has_own_address(f: &Editor, pointer: Value) -> bool {
     is_whole_object && is_dereferenceable(f.view(), pointer, 1, Align::ONE)
 }
 
-fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
+pub fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
     // Elsewhere an object may lie at address zero.
     let null_is_nowhere = f.module.types.address_space(f.type_of(pointer)) == Some(0)
         && !crate::has_attribute(f.module, f.function(), AttrKind::NullPointerIsValid);
     for _ in 0..MAX_DEPTH {
         if value_attribute(f.view(), pointer, AttrKind::NonNull).is_some() {
             return true;
+        }
+        if let Value::Inst(load) = pointer
+            && f.module.metadata.attached(&f.module.names, f.attachments(load), "nonnull").is_some()
+        {
+            return true;
+        }
+        if let Some(address) = literal_address(f, pointer) {
+            return !address.is_zero();
         }
         if !null_is_nowhere {
             return false;
@@ -146,12 +170,28 @@ fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
                 && metadata.attached(names, global.attachments, "absolute_symbol").is_none();
         }
         let step = Operation::of(f.view(), pointer).filter(|it| match it.op {
-            Op::Gep { .. } => it.flags.contains(Flags::INBOUNDS),
+            Op::Gep { .. } => it.flags.intersects(Flags::INBOUNDS | Flags::NUW),
             op => op == Op::Cast(CastOp::Bitcast),
         });
         let Some(base) = step.and_then(|it| it.operand(0)) else { break };
+        if step.is_some_and(|it| it.flags.contains(Flags::NUW))
+            && decompose(f.view(), pointer).1 != 0
+            && decompose(f.view(), pointer).0 == base
+        {
+            return true;
+        }
         pointer = base;
     }
     matches!(f.definition(pointer), Some((Op::Alloca { .. }, _)))
         || is_dereferenceable(f.view(), pointer, 1, Align::ONE)
+}
+
+/// The base of a `getelementptr` that cannot reach null from anywhere else.
+pub fn non_null_base(f: &Editor, pointer: Value) -> Option<Value> {
+    let (Op::Gep { .. }, &[base, ..]) = f.definition(pointer)? else { return None };
+    let (flags, space) =
+        (f.flags(pointer.as_inst()?), f.module.types.address_space(f.type_of(pointer))?);
+    let stays_inside =
+        flags.contains(Flags::INBOUNDS) && !f.module.null_is_valid(f.function(), space);
+    (stays_inside || flags.contains(Flags::NUW)).then_some(base)
 }

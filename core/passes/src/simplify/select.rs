@@ -1,10 +1,13 @@
 //! `select`. Its other arm may be poison without harm, so no rule may bring that arm out.
 
-use irpad_analysis::is_never_poison;
-use irpad_ir::{Editor, IntPredicate, Op, Type, Value};
+use irpad_analysis::{implies_poison, is_never_poison};
+use irpad_ir::{Editor, Family, IntPredicate, Op, Type, Value};
 
-use super::compare::implied;
-use super::patterns::{is_all_ones, is_integer, is_poison, is_undef, is_zero, poison};
+use super::compare::{follows, implied};
+use super::patterns::{
+    inverse, is_all_ones, is_integer, is_poison, is_undef, is_zero, poison, swapped,
+};
+use super::substitute::is_same_if_equal;
 
 pub fn select(f: &mut Editor, ty: Type, condition: Value, a: Value, b: Value) -> Option<Value> {
     if is_poison(f, condition) {
@@ -28,12 +31,32 @@ pub fn select(f: &mut Editor, ty: Type, condition: Value, a: Value, b: Value) ->
     }
     // Equal pointers may still differ in what they can reach.
     let (Op::ICmp(predicate), &[x, y]) = f.definition(condition)? else { return None };
-    match predicate {
-        _ if !is_integer(f, ty) || (x, y) != (a, b) && (x, y) != (b, a) => None,
-        IntPredicate::Eq => Some(b),
-        IntPredicate::Ne => Some(a),
-        _ => None,
-    }
+    let (if_equal, otherwise) = match predicate {
+        _ if !is_integer(f, f.type_of(x)) => return None,
+        IntPredicate::Eq => (a, b),
+        IntPredicate::Ne => (b, a),
+        _ => return of_extreme(f, predicate, [x, y], [a, b]),
+    };
+    let mut orders = [(x, y), (y, x)].into_iter();
+    orders.any(|(old, new)| is_same_if_equal(f, if_equal, otherwise, old, new)).then_some(otherwise)
+}
+
+/// A choice between one of the compared values and their minimum or maximum.
+fn of_extreme(
+    f: &Editor,
+    predicate: IntPredicate,
+    [x, y]: [Value; 2],
+    [a, b]: [Value; 2],
+) -> Option<Value> {
+    let mut ways = [(predicate, a, b), (inverse(predicate), b, a)].into_iter();
+    ways.find_map(|(known, plain, extreme)| {
+        let (op, operands) = f.definition(extreme)?;
+        let (intrinsic, arguments) = f.view().called_intrinsic(op, operands)?;
+        let Family::MinMax(wins) = intrinsic.family()? else { return None };
+        let known = if plain == x { known } else { (plain == y).then_some(swapped(known))? };
+        let is_of_both = arguments == [x, y] || arguments == [y, x];
+        (is_of_both && follows(known, inverse(swapped(wins)))?).then_some(extreme)
+    })
 }
 
 /// A choice between conditions, of which the first may settle both.
@@ -43,6 +66,16 @@ fn of_conditions(f: &Editor, condition: Value, a: Value, b: Value) -> Option<Val
         _ if is_all_ones(f, arm) => Some(true),
         _ => implied(f, condition, holds, arm),
     };
+    // A short-circuit operation whose second operand alone decides.
+    for (holds, second, constant) in [(true, a, b), (false, b, a)] {
+        let is_short_circuit = if holds { is_zero(f, constant) } else { is_all_ones(f, constant) };
+        if is_short_circuit
+            && implied(f, second, holds, condition) == Some(holds)
+            && implies_poison(f.view(), second, condition)
+        {
+            return Some(second);
+        }
+    }
     match (settled(a, true)?, settled(b, false)?) {
         (true, false) => Some(condition),
         (false, true) => None,

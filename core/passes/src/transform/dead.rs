@@ -1,6 +1,6 @@
 //! Removes instructions whose results and effects nobody needs.
 
-use irpad_ir::{Body, CastOp, Editor, IdMap, Inst, Op, Value};
+use irpad_ir::{ApInt, Body, CastOp, Editor, IdMap, Inst, Intrinsic, Op, Value};
 
 /// Whether `inst` is still in its block, and could go without a trace.
 #[inline]
@@ -8,6 +8,30 @@ pub fn is_dead(f: &Editor, inst: Inst) -> bool {
     !f.is_used(inst.into())
         && f.block_of(inst).is_some()
         && f.module.effects(f, inst).is_removable()
+}
+
+/// As [`is_dead`], or a hint that says nothing: a true assumption, or the lifetime of an object that
+/// has no other use.
+#[inline]
+pub fn is_trivially_dead(f: &Editor, inst: Inst) -> bool {
+    is_dead(f, inst) || matches!(f.op(inst), Op::Call(_)) && is_idle_hint(f, inst)
+}
+
+fn is_idle_hint(f: &Editor, call: Inst) -> bool {
+    /// More markers than this are not looked through for another use.
+    const MAX_MARKERS: usize = 64;
+    match (f.block_of(call).and_then(|_| f.module.intrinsic_call(f, call)), f.operands(call)) {
+        (Some(Intrinsic::Assume), &[_, condition]) => {
+            f.as_int(condition).is_some_and(ApInt::is_one)
+        }
+        (Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd), &[.., pointer]) => {
+            let is_marker = |user| f.module.lifetime_marker(f, user).is_some();
+            let mut uses = f.uses(pointer).enumerate();
+            matches!(f.definition(pointer), Some((Op::Alloca { .. }, _)))
+                && uses.all(|(count, found)| count < MAX_MARKERS && is_marker(found.user))
+        }
+        _ => false,
+    }
 }
 
 /// Removes `value` if it is dead, and then the operands that die with it.
@@ -47,7 +71,7 @@ pub fn remove_dead(f: &mut Editor) -> bool {
 }
 
 /// A debugger can read the same bits from before a bitcast. Other values it loses.
-fn remove_keeping_debug_info(f: &mut Editor, inst: Inst) {
+pub fn remove_keeping_debug_info(f: &mut Editor, inst: Inst) {
     if let (Op::Cast(CastOp::Bitcast), &[source]) = (f.op(inst), f.operands(inst)) {
         for mention in f.mentions(inst.into()).collect::<Vec<_>>() {
             f.set_operand(mention.user, mention.index, source);

@@ -1,0 +1,203 @@
+//! What holds at one instruction, by the branches, assumptions and accesses on every way to it.
+
+use irpad_ir::attributes::AttrKind;
+use irpad_ir::known_bits::{high_bits, known_bits_given, sign_bits_given};
+use irpad_ir::{
+    ApInt, BinaryOp, Block, DomTree, FunctionView, Inst, IntPredicate, Intrinsic, Op, Type, Use,
+    Value,
+};
+
+use crate::{ConstantRange, KnownBits, constant_range};
+
+/// How many uses of a value are searched for a fact about it.
+const MAX_USES: usize = 20;
+/// How many instructions are searched to tell which of two in one block comes first.
+const MAX_DISTANCE: usize = 48;
+/// How many `and`s and `or`s may lie between a comparison and its branch or assumption.
+const MAX_NESTING: u32 = 3;
+
+/// Facts are found through use lists, so nothing has to be kept up while a function changes.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub f: FunctionView<'a>,
+    pub dominators: &'a DomTree,
+    pub at: Inst,
+    /// Whether branches count, as well as assumptions.
+    pub with_branches: bool,
+}
+
+/// Whether `value` is an `and` rather than an `or` of conditions, and its operands. It may be
+/// written as a `select`.
+pub fn logical_operation(f: FunctionView, value: Value) -> Option<(bool, Value, Value)> {
+    let (op, operands) = f.definition(value)?;
+    let is = |arm, bit| f.int_or_splat(arm).is_some_and(|it| it.is_zero() != bit);
+    match (op, operands) {
+        _ if f.module.types.scalar(f.type_of(value)) != Type::I1 => None,
+        (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[a, b]) => {
+            Some((op == BinaryOp::And, a, b))
+        }
+        (Op::Select, &[a, b, _]) if f.type_of(a) != f.type_of(b) => None,
+        (Op::Select, &[a, b, no]) if is(no, false) => Some((true, a, b)),
+        (Op::Select, &[a, yes, b]) if is(yes, true) => Some((false, a, b)),
+        _ => None,
+    }
+}
+
+impl Facts<'_> {
+    pub fn known_bits(self, value: Value) -> KnownBits {
+        known_bits_given(self.f, value, &|value| self.tested_bits(value))
+    }
+
+    pub fn sign_bits(self, value: Value) -> u32 {
+        sign_bits_given(self.f, value, &|value| self.tested_bits(value))
+    }
+
+    /// A range around the integer `value`, tight as signed or as unsigned numbers.
+    pub fn range(self, value: Value, signed: bool) -> ConstantRange {
+        let mut range = ConstantRange::of_bits(&self.known_bits(value), signed)
+            .intersection(&constant_range(self.f, value));
+        for (test, holds) in self.tests(value) {
+            if let Some(allowed) = self.allowed_by(test, holds) {
+                range = range.intersection(&allowed);
+            }
+        }
+        range
+    }
+
+    /// The comparisons of `value` whose outcomes are known here.
+    pub fn tests(self, value: Value) -> impl Iterator<Item = (Inst, bool)> {
+        let is_test = move |&user: &Inst| matches!(self.f.op(user), Op::ICmp(_)) && user != self.at;
+        let tests = self.uses(value).map(|found| found.user).filter(is_test);
+        tests.filter_map(move |test| Some((test, self.outcome(test.into())?)))
+    }
+
+    /// What `condition` is known to be here.
+    pub fn outcome(self, condition: Value) -> Option<bool> {
+        self.outcome_within(condition, MAX_NESTING)
+    }
+
+    /// Whether a null `pointer` would have been undefined behaviour before now.
+    pub fn was_accessed(self, pointer: Value) -> bool {
+        let (f, module) = (self.f, self.f.module);
+        let space = module.types.address_space(f.type_of(pointer));
+        let null_is_nowhere = space.is_some_and(|it| !module.null_is_valid(f.function(), it));
+        self.uses(pointer).any(|Use { user, index }| {
+            let has = |kind| module.argument_attribute(f.body, user, index - 1, kind).is_some();
+            let is_argument = || {
+                module
+                    .call(f.body, user)
+                    .is_some_and(|it| (1..=it.arguments.len()).contains(&index))
+            };
+            let needs_object = match f.op(user) {
+                Op::Load(access) => null_is_nowhere && !access.volatile,
+                Op::Store(access) => null_is_nowhere && !access.volatile && index == 1,
+                _ => {
+                    is_argument()
+                        && (has(AttrKind::NonNull) && has(AttrKind::NoUndef)
+                            || null_is_nowhere && has(AttrKind::Dereferenceable))
+                }
+            };
+            needs_object && self.has_run(user)
+        })
+    }
+
+    fn uses(self, value: Value) -> impl Iterator<Item = Use> {
+        let has_list = value.as_const().is_none();
+        has_list.then(|| self.f.body.uses(value).take(MAX_USES)).into_iter().flatten()
+    }
+
+    fn outcome_within(self, condition: Value, nesting: u32) -> Option<bool> {
+        let f = self.f;
+        self.uses(condition).find_map(|Use { user, index }| match (f.op(user), f.operands(user)) {
+            (Op::Br, &[_, Value::Block(yes), Value::Block(no)]) if self.with_branches => {
+                let from = f.block_of(user)?;
+                let taken =
+                    [(yes, true), (no, false)].into_iter().find(|it| self.is_behind(from, it.0));
+                taken.filter(|_| yes != no).map(|it| it.1)
+            }
+            (Op::Call(_), _) => {
+                let is_assumed =
+                    index == 1 && f.module.intrinsic_call(f.body, user)? == Intrinsic::Assume;
+                (is_assumed && (self.has_run(user) || self.is_about_to_run(user))).then_some(true)
+            }
+            _ if user == self.at => None,
+            (Op::Binary(BinaryOp::Xor), &[_, mask])
+                if f.as_int(mask).is_some_and(ApInt::is_one) =>
+            {
+                Some(!self.outcome_within(user.into(), nesting.checked_sub(1)?)?)
+            }
+            _ => {
+                let (is_and, _, _) = logical_operation(f, user.into())?;
+                self.outcome_within(user.into(), nesting.checked_sub(1)?).filter(|&it| it == is_and)
+            }
+        })
+    }
+
+    /// Whether every way here takes the edge between these blocks.
+    fn is_behind(self, from: Block, to: Block) -> bool {
+        let dominates = |block| self.dominators.dominates(to, block);
+        let mut predecessors = self.f.predecessors(to).enumerate();
+        self.f.block_of(self.at).is_some_and(dominates)
+            && !dominates(from)
+            && predecessors.all(|(count, it)| count < MAX_USES && (it == from || dominates(it)))
+    }
+
+    fn has_run(self, inst: Inst) -> bool {
+        match (self.f.block_of(inst), self.f.block_of(self.at)) {
+            (Some(upper), Some(lower)) if upper != lower => self.dominators.dominates(upper, lower),
+            _ => self.f.preceding(self.at).take(MAX_DISTANCE).any(|it| it == inst),
+        }
+    }
+
+    /// An assumption that is sure to follow counts too, but would erase what only computes it.
+    fn is_about_to_run(self, assumption: Inst) -> bool {
+        let f = self.f;
+        let goes_on = |inst| {
+            let effects = f.module.effects(f.body, inst);
+            !effects.may_unwind() && !effects.may_not_return()
+        };
+        let mut ahead = f.following(self.at).take(MAX_DISTANCE / 3);
+        f.block_of(assumption) == f.block_of(self.at)
+            && goes_on(self.at)
+            && ahead.find(|&it| it == assumption || !goes_on(it)) == Some(assumption)
+            && !self.feeds(f.operands(assumption)[1], MAX_NESTING + 1)
+    }
+
+    fn feeds(self, value: Value, depth: u32) -> bool {
+        let operands = self.f.definition(value).filter(|_| depth > 0).map_or(&[][..], |it| it.1);
+        value == self.at.into() || operands.iter().take(3).any(|&it| self.feeds(it, depth - 1))
+    }
+
+    /// The numbers that the first operand of `test` can be, if the second is a constant.
+    fn allowed_by(self, test: Inst, holds: bool) -> Option<ConstantRange> {
+        let (Op::ICmp(predicate), &[_, bound]) = self.f.definition(test.into())? else {
+            return None;
+        };
+        let range = ConstantRange::satisfying(predicate, &self.f.int_or_splat(bound)?)?;
+        if holds { Some(range) } else { range.inverse() }
+    }
+
+    fn tested_bits(self, value: Value) -> Option<KnownBits> {
+        let f = self.f;
+        let stated = |Use { user, .. }| match (f.op(user), f.operands(user)) {
+            _ if user == self.at => None,
+            (Op::ICmp(_), &[_, Value::Const(_)]) => {
+                let (low, high) = self.allowed_by(user, self.outcome(user.into())?)?.bounds(false);
+                let shared = high_bits(low.width(), low.xor(&high).leading_zeros());
+                Some(KnownBits::exactly(low).map(|set| set.and(&shared)))
+            }
+            (Op::Binary(BinaryOp::And), &[_, mask @ Value::Const(_)]) => {
+                self.tests(user.into()).find_map(|(test, holds)| {
+                    let equal = if holds { IntPredicate::Eq } else { IntPredicate::Ne };
+                    let (mask, bits) = (f.as_int(mask)?, f.as_int(f.operands(test)[1])?);
+                    let known = KnownBits::exactly(bits.clone()).map(|set| set.and(mask));
+                    (f.op(test) == Op::ICmp(equal)).then_some(known)
+                })
+            }
+            _ => None,
+        };
+        self.uses(value)
+            .filter_map(stated)
+            .reduce(|a, b| if a.differs_from(&b) { a } else { a.both(&b) })
+    }
+}
