@@ -26,6 +26,11 @@ pub enum Command {
     /// Shrink the input while it still shows a problem
     #[command(after_help = PASS_FLAGS_HELP)]
     Reduce(reduce::Reduce),
+    /// Run the RUN lines of lit tests, with no shell
+    Test(crate::test::Test),
+    /// Hold standard input to the CHECK lines of a file, as FileCheck does
+    #[command(after_help = crate::filecheck::OPTIONS_HELP)]
+    Filecheck(crate::filecheck::FileCheck),
     /// Make a link that opens the input and the passes in the page
     #[command(after_help = PASS_FLAGS_HELP)]
     Link(links::Link),
@@ -39,7 +44,8 @@ pub enum Command {
 
 const PASS_FLAGS_HELP: &str = "As with opt and igc_opt, a long option may have one dash, a pass may \
     be a flag of its own (-igc-verify), and -aa-pipeline=LIST, -inline-threshold=N and \
-    -regkey InjectPrintfFlag=N set the options of the passes that take them.";
+    -regkey InjectPrintfFlag=N set the options of the passes that take them. -mtriple=TRIPLE and \
+    -data-layout=LAYOUT replace the module's.";
 
 /// Exits with status 2 on wrong usage.
 pub fn parse() -> Command {
@@ -77,7 +83,8 @@ fn translate(arguments: Vec<OsString>) -> Result<Vec<OsString>, String> {
             command.get_arguments().find(is_named).filter(|_| name != "passes")
         {
             translated.push(format!("{}{flag}", if name.len() == 1 { "-" } else { "--" }).into());
-            translated.extend(value(option.get_action().takes_values()).cloned());
+            let takes_next = option.get_action().takes_values() && !option.is_require_equals_set();
+            translated.extend(value(takes_next).cloned());
         } else {
             pass_flags.push(text);
             pass_flags.extend(value(VALUED_PASS_FLAGS.contains(&name)).and_then(|v| v.to_str()));

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod doctest;
 mod failure;
+mod filecheck;
 mod files;
 mod input;
 mod links;
@@ -13,6 +14,7 @@ mod passes;
 mod reduce;
 mod render;
 mod run;
+mod test;
 
 use std::process::ExitCode;
 
@@ -31,6 +33,8 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
+        Command::Test(arguments) => test::run(arguments),
+        Command::Filecheck(arguments) => filecheck::run(arguments),
         Command::Link(arguments) => links::make(arguments),
         Command::Open(arguments) => links::open(arguments),
         Command::Doctest(arguments) => doctest::run(arguments),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
-use irpad_engine::{Pointers, Report, Severity, is_bitcode};
+use irpad_engine::{Dumps, Pointers, Report, Severity, is_bitcode};
 
 use crate::failure::Failure;
 use crate::input::{Input, check_pipeline};
@@ -26,8 +26,14 @@ pub struct Opt {
     #[arg(long)]
     verify_each: bool,
     /// Print the module to standard error after each pass that changes it
+    #[arg(long, value_name = "MODE", require_equals = true, value_parser = ["quiet"])]
+    print_changed: Option<Option<String>>,
+    /// Print the module to standard error before each pass
     #[arg(long)]
-    print_changed: bool,
+    print_before_all: bool,
+    /// Print the module to standard error after each pass
+    #[arg(long)]
+    print_after_all: bool,
     /// Print how long each pass took to standard error
     #[arg(long)]
     time_passes: bool,
@@ -46,7 +52,11 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
     let mut request = arguments.input.request();
     request.verify_each = arguments.verify_each;
     request.print.result = !arguments.disable_output;
-    request.print.changes = arguments.print_changed;
+    let mut dumps = Dumps::default();
+    dumps.changed = arguments.print_changed.is_some();
+    dumps.quiet = matches!(arguments.print_changed, Some(Some(_)));
+    (dumps.before_all, dumps.after_all) = (arguments.print_before_all, arguments.print_after_all);
+    request.print.changes = dumps.are_wanted();
     request.pointers = (arguments.typed_pointers.then_some(Pointers::Typed))
         .or(arguments.opaque_pointers.then_some(Pointers::Opaque));
     check_pipeline(&request)?;
@@ -67,7 +77,7 @@ pub fn run(arguments: Opt) -> Result<(), Failure> {
         (report, output) = irpad_engine::run_for_writing(&source.bytes, &request, &clock);
     }
     // A failure to write to standard error cannot be reported.
-    let _ = print_changes(&report).and_then(|()| print_listings(&report));
+    let _ = dumps.write(&report, &mut io::stderr().lock()).and_then(|()| print_listings(&report));
     render::diagnostics(&report.diagnostics, &source.name, &source.bytes);
     if arguments.time_passes {
         let _ = print_times(&report);
@@ -109,21 +119,6 @@ fn write(
         None => {}
     }
     batch.commit()
-}
-
-/// With opt's banners, which other tools know how to read.
-fn print_changes(report: &Report) -> io::Result<()> {
-    let Some(input) = &report.input else { return Ok(()) };
-    let mut log = io::stderr().lock();
-    write!(log, "*** IR Dump At Start ***\n{input}")?;
-    report.steps.iter().filter(|step| !step.failed).try_for_each(|step| match &step.output {
-        Some(output) => write!(log, "*** IR Dump After {} on [module] ***\n{output}", step.text),
-        None => writeln!(
-            log,
-            "*** IR Dump After {} on [module] omitted because no change ***",
-            step.text
-        ),
-    })
 }
 
 fn print_listings(report: &Report) -> io::Result<()> {

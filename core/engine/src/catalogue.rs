@@ -1,10 +1,11 @@
 //! The pass table as plain data.
 
 use irpad_ir::Intrinsic;
-use irpad_passes::{PASSES, PRESETS, Pass, Preset, outline_pipeline, parse_pipeline};
+use irpad_passes::{PASSES, PRESETS, Pass, Preset, parse_pipeline};
 use serde::{Deserialize, Serialize};
 
-use crate::run_line::offered_pipeline;
+use crate::opt_command::{outline, steps};
+use crate::run_line::offer;
 
 /// A pass or a preset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,13 +74,13 @@ pub struct PipelineItem {
 
 /// The steps of a valid pipeline, with each preset's in its place.
 pub fn pipeline_items(pipeline: &str) -> Option<Vec<PipelineItem>> {
-    let steps = outline_pipeline(pipeline).ok()?.into_iter();
+    let steps = outline(pipeline).ok()?.into_iter();
     Some(steps.map(|(step, is_on)| PipelineItem { text: step.to_string(), is_on }).collect())
 }
 
 /// Whether the pipeline names a pass that is left out without the feature `all-passes`.
 pub fn lacks_a_pass_of(pipeline: &str) -> bool {
-    parse_pipeline(pipeline).iter().flatten().any(|step| !step.pass.is_linked)
+    steps(pipeline).iter().flatten().any(|step| !step.pass.is_linked)
 }
 
 /// The name of each intrinsic, without `llvm.` and mangling, and a line on what it does.
@@ -132,7 +133,7 @@ fn examples(files: &[&str]) -> Vec<Example> {
         let source = file.split_once('\n').map_or("", |(_run_line, rest)| rest);
         let comment: Vec<&str> = source.lines().map_while(|line| line.strip_prefix("; ")).collect();
         Example {
-            pipeline: offered_pipeline(file.as_bytes()).unwrap_or_default(),
+            pipeline: offer(file.as_bytes()).0.unwrap_or_default(),
             summary: comment.join(" "),
             source: source.to_owned(),
         }

@@ -2,9 +2,18 @@
 
 use irpad_passes::{PASSES, PRESETS};
 
+use crate::target::Target;
+
 /// The flags that [`pipeline_of_flags`] reads with a value, which may be the next argument.
 pub const VALUED_PASS_FLAGS: &[&str] =
-    &["passes", "p", "regkey", "aa-pipeline", "inline-threshold"];
+    &["passes", "p", "regkey", "aa-pipeline", "inline-threshold", "mtriple", "data-layout"];
+
+/// These ask for what irpad does in any case, or choose among things that no pass of ours reads.
+const INERT_FLAGS: &str = "f q disable-verify print-module-scope enable-new-pm \
+    bugpoint-enable-legacy-pm verify-analysis-invalidation verify-dom-info verify-loop-info \
+    verify-loop-lcssa verify-memoryssa verify-scev inputcs inputocl";
+/// How the names of LLVM's options start, and those of its passes do not.
+const OPTION_STARTS: &str = "enable- disable- debug- pass-remarks print-before print-after stats";
 
 const PRINTF_KEY: &str = "InjectPrintfFlag=";
 /// The options of `inject-printf`, by the value of its key.
@@ -12,15 +21,27 @@ const PRINTF_OPTIONS: [&str; 4] = ["none", "loads", "stores", "all"];
 
 /// The pipeline that `-passes=LIST`, `-name`, `-regkey KEY=VALUE`, `-aa-pipeline=LIST` and
 /// `-inline-threshold=N` arguments stand for, in order. The last three become options of the passes
-/// that take them. Registry keys that no pass of ours reads are passed over.
+/// that take them. Registry keys that no pass of ours reads are passed over. With `-mtriple` or
+/// `-data-layout` the pipeline has the form of flags, which [`Request::pipeline`] takes too.
+///
+/// [`Request::pipeline`]: crate::Request::pipeline
 pub fn pipeline_of_flags(arguments: &[&str]) -> Result<String, String> {
-    let mut passes = Vec::new();
+    read(arguments).map(|(passes, target)| target.pipeline(passes))
+}
+
+/// A flag's name, and the value after its `=`.
+pub(crate) fn split(argument: &str) -> (&str, Option<&str>) {
+    let flag = argument.trim_start_matches('-');
+    flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)))
+}
+
+pub(crate) fn read(arguments: &[&str]) -> Result<(String, Target), String> {
+    let (mut passes, mut target, mut analyses) = (Vec::new(), Target::default(), String::new());
     let (mut printf, mut aliasing, mut threshold) = (None, None, None);
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         let flag = argument.trim_start_matches('-');
-        let (name, attached) =
-            flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+        let (name, attached) = split(argument);
         let mut value = || {
             attached
                 .or_else(|| arguments.next().copied())
@@ -31,6 +52,26 @@ pub fn pipeline_of_flags(arguments: &[&str]) -> Result<String, String> {
             "regkey" => printf = printf_option(value()?)?.or(printf),
             "aa-pipeline" => aliasing = Some(alias_options(value()?)?),
             "inline-threshold" => threshold = Some(format!("threshold={}", value()?)),
+            "mtriple" => target.triple = Some(value()?.to_owned()),
+            "data-layout" => {
+                let wrong = |message| format!("-data-layout: {message}");
+                target.layout = Some(value()?.parse().map_err(wrong)?);
+            }
+            // The legacy pass manager asks basic-aa, and each analysis that is named.
+            "basic-aa" | "basicaa" => {
+                aliasing = Some(alias_options(&format!("basic-aa{analyses}"))?)
+            }
+            "tbaa" | "scoped-noalias-aa" | "dyck-aa" => {
+                analyses += &format!(",{name}");
+                aliasing = Some(alias_options(&format!("basic-aa{analyses}"))?);
+            }
+            _ if name.starts_with("platform") || INERT_FLAGS.split(' ').any(|it| it == name) => {}
+            _ if attached.is_some() && !name.contains('<')
+                || name == "debug"
+                || OPTION_STARTS.split(' ').any(|start| name.starts_with(start)) =>
+            {
+                return Err(format!("'-{name}' is no pass, and no option that irpad has"));
+            }
             _ => passes.push(flag),
         }
     }
@@ -46,7 +87,7 @@ pub fn pipeline_of_flags(arguments: &[&str]) -> Result<String, String> {
         format!("{start}<{options}>{closing}")
     };
     let steps = passes.iter().flat_map(|list| list.split(','));
-    Ok(steps.map(with_options).collect::<Vec<_>>().join(","))
+    Ok((steps.map(with_options).collect::<Vec<_>>().join(","), target))
 }
 
 fn printf_option(keys: &str) -> Result<Option<&'static str>, String> {
@@ -94,6 +135,15 @@ mod tests {
             (
                 "-aa-pipeline=tbaa",
                 Err("unknown alias analysis 'tbaa'; there are basic-aa and dyck-aa"),
+            ),
+            ("-f -disable-verify --platformdg2 --basic-aa -gvn", Ok("gvn<basic-aa>")),
+            (
+                "-mtriple spir64 -dce -data-layout=E",
+                Ok("-mtriple=spir64 -data-layout=E -passes='dce'"),
+            ),
+            (
+                "-inline<threshold=5> -mattr=+a",
+                Err("'-mattr' is no pass, and no option that irpad has"),
             ),
             ("-passes", Err("'-passes' needs a value")),
         ];

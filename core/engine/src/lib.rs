@@ -27,6 +27,7 @@
 //! | check that a target refines its source | [`check()`], [`check_against`] |
 //! | look at each step's result, diff or graph | [`timeline`] |
 //! | read another compiler's dumps | [`log`] |
+//! | run a lit test, or update its checks | [`lit`] |
 //! | shrink an input | [`mod@reduce`] |
 //! | share it | [`link`], [`export`] |
 //!
@@ -43,19 +44,24 @@ mod bitcode;
 mod catalogue;
 mod check;
 mod checksum;
+mod dumps;
 mod exhibit;
 pub mod export;
 mod flags;
 mod interpret;
 pub mod link;
+pub mod lit;
 mod load;
 mod locate;
 pub mod log;
+mod opt_command;
 pub mod reduce;
 mod report;
 mod request;
 mod run;
 mod run_line;
+mod shell;
+mod target;
 pub mod text;
 pub mod timeline;
 
@@ -70,6 +76,7 @@ pub use check::{
     CHECK_BUDGET, CheckReport, Counterexample, FunctionCheck, StepCheck, Verdict, check,
     check_against,
 };
+pub use dumps::Dumps;
 pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use flags::{VALUED_PASS_FLAGS, pipeline_of_flags};
 pub use interpret::{Buffer, Ending, Execution, Launch, Replay, Traced, interpret};

@@ -4,6 +4,7 @@ use irpad_ir::{self as ir, Module, Span};
 use tiny_sort::stable::sort_by_key;
 
 use crate::locate::{Locator, convert};
+use crate::opt_command::read_pipeline;
 use crate::{Diagnostic, INPUT_LIMIT, LLVM_VERSIONS, Pointers, Request, Subject};
 
 /// The module, if it is valid, and all that the parser and the verifier say of it.
@@ -31,14 +32,18 @@ pub fn parse(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagn
         Pointers::Typed => ir::Pointers::Typed,
         Pointers::Opaque => ir::Pointers::Opaque,
     });
+    let target = read_pipeline(&request.pipeline).unwrap_or_default().1;
     #[cfg(feature = "bitcode")]
     if crate::is_bitcode(source) {
         return match crate::bitcode::read(source, options) {
-            Ok(module) => (Some(module), Vec::new()),
+            Ok(mut module) => {
+                target.apply(&mut module);
+                (Some(module), Vec::new())
+            }
             Err(error) => (None, vec![error]),
         };
     }
-    let parsed = irpad_syntax::parse(source, options);
+    let parsed = target.parse(source, options);
     (parsed.module, parsed.diagnostics)
 }
 

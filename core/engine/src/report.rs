@@ -20,6 +20,9 @@ pub struct Report {
     pub steps: Vec<Step>,
     /// The pipeline of a `; RUN:` line in the source.
     pub offered_pipeline: Option<String>,
+    /// A sentence for each thing that the `; RUN:` lines ask of opt and that pipeline leaves out.
+    #[serde(default)]
+    pub not_offered: Vec<String>,
 }
 
 /// One pass of the pipeline, after it ran.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Request {
-    /// Passes with their options, as in `a,b<x;y>`.
+    /// Passes with their options, as in `a,b<x;y>`; or opt's flags, or a whole opt command.
     pub pipeline: String,
     /// Fill in the declarations that a function copied out of a dump left behind.
     pub fragment: bool,

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::load::load;
 use crate::locate::{Locator, convert};
-use crate::run_line::offered_pipeline;
-use crate::{Diagnostic, Graph, Listing, Report, Request, Step, Subject};
+use crate::run_line::offer;
+use crate::{Diagnostic, Graph, Listing, Report, Request, Step, Subject, opt_command};
 
 /// Runs `request` on `source`. `clock` gives milliseconds since any fixed moment.
 pub fn run(source: &[u8], request: &Request, clock: &dyn Fn() -> f64) -> Report {
@@ -65,7 +65,8 @@ pub(crate) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(text: &'a [u8], request: &'a Request) -> Self {
-        let report = Report { offered_pipeline: offered_pipeline(text), ..Report::default() };
+        let (offered_pipeline, not_offered) = offer(text);
+        let report = Report { offered_pipeline, not_offered, ..Report::default() };
         Self { text, request, source: Locator::new(text), report, insts: Vec::new() }
     }
 
@@ -97,7 +98,7 @@ impl<'a> Run<'a> {
         clock: &dyn Fn() -> f64,
     ) -> Option<Module> {
         let request = self.request;
-        let pipeline = parse_pipeline(&request.pipeline);
+        let pipeline = opt_command::steps(&request.pipeline);
         if let Err(errors) = &pipeline {
             let mut locator = Locator::new(request.pipeline.as_bytes());
             let located =

@@ -1,73 +1,124 @@
-//! Finds the pipeline that a lit test's `; RUN:` line asks for.
+//! A lit test's `; RUN:` lines, and the pipeline that they ask for.
 
-use irpad_passes::PASSES;
+use irpad_passes::parse_pipeline;
 use memchr::memmem;
 
-use crate::{VALUED_PASS_FLAGS, pipeline_of_flags};
+use crate::locate::Locator;
+use crate::opt_command::OptCommand;
+use crate::shell;
 
-/// That of the first command to run opt, igc_opt or `irpad opt` with any passes.
-pub fn offered_pipeline(source: &[u8]) -> Option<String> {
-    let mut command = String::new();
+/// Of the other lines, so that a file of nothing else gives a short report.
+const MAX_OMISSIONS: usize = 20;
+
+/// Each command with the line that it starts on. lit reads no further than `END.`.
+pub fn run_lines(source: &[u8]) -> Vec<(usize, String)> {
+    let (mut lines, mut locator) = (Vec::<(usize, String)>::new(), Locator::new(source));
+    let (mut is_continued, mut read_to) = (false, 0);
     for start in memmem::find_iter(source, b"RUN:") {
-        let line = source[start + 4..].split(|byte| matches!(byte, b'\n' | b'\r')).next()?;
-        let line = String::from_utf8_lossy(line);
-        command += line.trim_end().trim_end_matches('\\');
-        if !line.trim_end().ends_with('\\')
-            && let Some(pipeline) = std::mem::take(&mut command).split('|').find_map(pipeline_of)
-        {
-            return Some(pipeline);
+        let Some(skipped) = source.get(read_to..start) else { continue };
+        let is_end = |at: usize| matches!(skipped.get(at + 4), Some(b'\n' | b'\r'));
+        if memmem::find_iter(skipped, b"END.").any(is_end) {
+            break;
         }
+        read_to =
+            memchr::memchr2(b'\n', b'\r', &source[start..]).map_or(source.len(), |it| start + it);
+        let line = String::from_utf8_lossy(&source[start + 4..read_to]);
+        let (line, continues) =
+            (line.trim().trim_end_matches('\\').trim_end(), line.trim().ends_with('\\'));
+        match lines.last_mut().filter(|_| is_continued) {
+            Some((_, command)) => command.extend([" ", line]),
+            None => lines.push((locator.locate(start..start).line, line.to_owned())),
+        }
+        is_continued = continues;
     }
-    None
+    lines
 }
 
-fn pipeline_of(command: &str) -> Option<String> {
-    let command = command.replace(['\'', '"'], "");
-    let is_opt = |word: &str| matches!(word.rsplit(['/', '%']).next(), Some("opt" | "igc_opt"));
-    let mut words = command.split_whitespace().skip_while(|word| !is_opt(word));
-    // Of the many flags that these tools have, only those known to name passes are taken.
-    let mut flags = Vec::new();
-    while let Some(word) = words.next() {
-        let name = word.strip_prefix('-').map(|flag| flag.trim_start_matches('-'));
-        match name.map(|name| name.split_once('=').map_or((name, true), |(name, _)| (name, false)))
-        {
-            // A test that names an analysis which we lack is still worth offering.
-            Some(("aa-pipeline", _)) if pipeline_of_flags(&[word]).is_err() => {}
-            Some((name, true)) if VALUED_PASS_FLAGS.contains(&name) => {
-                flags.extend([word, words.next()?]);
+/// The pipeline of the first line that runs opt, igc_opt or `irpad opt` with a pass that we have,
+/// and what else the lines ask of those tools.
+pub fn offer(source: &[u8]) -> (Option<String>, Vec<String>) {
+    let (mut offered, mut omissions) = (None::<String>, Vec::new());
+    for (number, line) in run_lines(source) {
+        let commands = shell::commands(&line).unwrap_or_default();
+        for pipe in commands.split_inclusive(|command| command.joint != "|") {
+            let Some(command) = pipe.iter().filter_map(OptCommand::of).reduce(OptCommand::then)
+            else {
+                continue;
+            };
+            let OptCommand { passes, target, mut refusals, .. } = command;
+            let passes = without_unknown(passes, &mut refusals);
+            let has_steps = !parse_pipeline(&passes).is_ok_and(|steps| steps.is_empty());
+            let pipeline = target.pipeline(passes);
+            if has_steps && *offered.get_or_insert_with(|| pipeline.clone()) != pipeline {
+                refusals.push(format!("it has another pipeline, {pipeline}"));
             }
-            Some((name, _)) if VALUED_PASS_FLAGS.contains(&name) || is_pass(name) => {
-                flags.push(word);
-            }
-            _ => {}
+            omissions.extend(refusals.iter().map(|it| format!("line {number}: {it}")));
+        }
+        if omissions.len() >= MAX_OMISSIONS {
+            break;
         }
     }
-    pipeline_of_flags(&flags).ok().filter(|pipeline| !pipeline.is_empty())
+    (offered, omissions)
 }
 
-fn is_pass(name: &str) -> bool {
-    PASSES.iter().any(|pass| pass.name == name || pass.aliases.contains(&name))
+fn without_unknown(mut passes: String, refusals: &mut Vec<String>) -> String {
+    let first = refusals.len();
+    for error in parse_pipeline(&passes).err().unwrap_or_default().into_iter().rev() {
+        let (before, rest) = passes.split_at(error.span.start as usize);
+        let Some((name, rest)) = rest.split_at_checked(error.span.range().len()) else { continue };
+        // A name that is wrong wherever it stands is that of an unknown pass.
+        if name.starts_with(char::is_alphanumeric)
+            && parse_pipeline(name).is_err_and(|alone| alone[0].message == error.message)
+        {
+            let after_options = rest.strip_prefix('<').and_then(|it| it.split_once('>'));
+            let rest = after_options.map_or(rest, |(_, rest)| rest);
+            passes = match rest.strip_prefix(',') {
+                Some(rest) => [before, rest].concat(),
+                None => [before.trim_end_matches(','), rest].concat(),
+            };
+            refusals.insert(first, error.message);
+        }
+    }
+    passes
 }
 
 #[cfg(test)]
 mod tests {
-    use super::offered_pipeline;
+    use super::offer;
 
     #[test]
     fn finds_the_passes_among_other_flags() {
         let cases = [
-            ("; RUN: opt -S -passes='a,b<x>' < %s | FileCheck %s", Some("a,b<x>")),
+            ("; RUN: opt -S -passes='dce,gvn<x>' < %s | FileCheck %s", Some("dce,gvn<x>")),
             ("; RUN: llvm-as < %s | %opt -verify -S", Some("verify")),
             ("; RUN: llc %s\r\n; RUN: opt -S \\\r\n; RUN:   -p dce %s", Some("dce")),
             (
                 "; RUN: igc_opt --typed-pointers -regkey InjectPrintfFlag=1 --inject-printf -S",
                 Some("inject-printf<loads>"),
             ),
+            ("; RUN: opt -dce %s | opt -S -sroa", Some("dce,sroa")),
+            ("; RUN: opt -mtriple=spir64 -dce", Some("-mtriple=spir64 -passes='dce'")),
             ("; RUN: opt -S %s | FileCheck %s -verify", None),
-            ("; RUN: opt -passes", None),
+            ("; END.\n; RUN: opt -dce", None),
         ];
         for (source, expected) in cases {
-            assert_eq!(offered_pipeline(source.as_bytes()).as_deref(), expected, "{source}");
+            assert_eq!(offer(source.as_bytes()), (expected.map(String::from), vec![]), "{source}");
         }
+    }
+
+    #[test]
+    fn says_what_it_leaves_out() {
+        let source = b"; RUN: opt -passes='asan<kernel>,dce,tsan' -mcpu=x\n\
+                       ; RUN: opt -dce\n; RUN: opt -sroa\n; RUN: opt -passes";
+        let (offered, omissions) = offer(source);
+        assert_eq!(offered.unwrap(), "dce");
+        let expected = [
+            "line 1: '-mcpu' is no pass, and no option that irpad has",
+            "line 1: irpad lacks LLVM's pass 'asan'",
+            "line 1: irpad lacks LLVM's pass 'tsan'",
+            "line 3: it has another pipeline, sroa",
+            "line 4: '-passes' needs a value",
+        ];
+        assert_eq!(omissions, expected);
     }
 }

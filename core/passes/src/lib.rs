@@ -67,6 +67,7 @@ mod sroa;
 mod strip;
 mod table;
 mod transform;
+mod unknown_pass;
 mod verify;
 
 pub use anonymize::{anonymize, anonymize_keeping_strings};

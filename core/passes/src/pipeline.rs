@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use irpad_ir::{Diagnostic, Span, closest_match};
+use irpad_ir::{Diagnostic, Span};
 
 use crate::opt_options::is_inert;
+use crate::unknown_pass::unknown_pass;
 use crate::{PASSES, PRESETS, Pass, PassOption, Preset};
 
 /// opt's pass managers. Our passes all run on the module, so these only group.
@@ -118,8 +119,7 @@ impl<'a> Reader<'a> {
     fn invocation(&mut self, name: &str, span: Span, given: &[(&str, Span)]) -> Option<Invocation> {
         let is_named = |pass: &&Pass| pass.name == name || pass.aliases.contains(&name);
         let Some(pass) = PASSES.iter().find(is_named) else {
-            let error = Diagnostic::error(span, format!("unknown pass '{name}'"));
-            self.errors.push(error.with_suggestion(similar_pass(name)));
+            self.errors.push(unknown_pass(name, span));
             return None;
         };
         if pass.needs_option && given.is_empty() {
@@ -209,13 +209,6 @@ fn list_of(options: &[PassOption]) -> String {
         [] => "it takes no options".to_owned(),
         _ => format!("its options are: {}", names.join(", ")),
     }
-}
-
-/// A pass that `name` is a slip for, or a part of.
-fn similar_pass(name: &str) -> Option<&'static str> {
-    let names = || PASSES.iter().map(|pass| pass.name).chain(PRESETS.iter().map(|set| set.name));
-    let lowercase = name.trim_start_matches('-').to_lowercase();
-    closest_match(&lowercase, names()).or_else(|| names().find(|pass| pass.contains(&lowercase)))
 }
 
 #[cfg(test)]

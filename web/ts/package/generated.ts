@@ -393,7 +393,11 @@ steps: Array<Step>,
 /**
  * The pipeline of a `; RUN:` line in the source.
  */
-offeredPipeline: string | null, };
+offeredPipeline: string | null,
+/**
+ * A sentence for each thing that the `; RUN:` lines ask of opt and that pipeline leaves out.
+ */
+notOffered: Array<string>, };
 
 /**
  * How much a diagnostic matters.

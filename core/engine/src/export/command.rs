@@ -2,6 +2,7 @@
 
 use crate::Launch;
 use crate::link::State;
+use crate::opt_command::read_pipeline;
 
 /// A subcommand of `irpad`.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +36,9 @@ pub fn command_line(state: &State, tool: Tool) -> String {
 /// All but the files.
 pub(super) fn invocation(subcommand: &str, state: &State) -> String {
     let request = state.request();
-    let pipeline = request.pipeline.trim();
+    let as_it_is = |_| (request.pipeline.clone(), Default::default());
+    let (pipeline, target) = read_pipeline(&request.pipeline).unwrap_or_else(as_it_is);
+    let (pipeline, target) = (pipeline.trim(), target.flags());
     let words = [
         Some(format!("irpad {subcommand}")),
         (!pipeline.is_empty()).then(|| quoted(&format!("-passes={pipeline}"))),
@@ -44,7 +47,12 @@ pub(super) fn invocation(subcommand: &str, state: &State) -> String {
         (subcommand == "check" && request.disable_undef_input)
             .then(|| "--disable-undef-input".to_owned()),
     ];
-    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    words
+        .into_iter()
+        .flatten()
+        .chain(target.split_whitespace().map(quoted))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn launch_words(launch: &Launch) -> Vec<String> {

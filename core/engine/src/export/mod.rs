@@ -80,7 +80,7 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 }
 
 /// As the command line prints it.
-fn headline(diagnostic: &Diagnostic) -> String {
+pub(crate) fn headline(diagnostic: &Diagnostic) -> String {
     let severity = match diagnostic.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",

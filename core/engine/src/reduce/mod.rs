@@ -11,7 +11,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use irpad_ir::Module;
-use irpad_passes::{Invocation, parse_pipeline};
+use irpad_passes::Invocation;
 use serde::{Deserialize, Serialize};
 
 use crate::load::load;
@@ -187,7 +187,7 @@ impl Case {
             let all = diagnostics.into_iter().map(|it| convert(it, subject, &mut locator));
             errors.extend(all.filter(|it| it.severity == Severity::Error));
         };
-        match parse_pipeline(pipeline) {
+        match crate::opt_command::steps(pipeline) {
             Ok(steps) => case.pipeline = steps,
             Err(diagnostics) => reject(diagnostics, Subject::Pipeline, pipeline.as_bytes()),
         }
