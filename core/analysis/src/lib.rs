@@ -47,5 +47,5 @@ pub use constant_range::{ConstantRange, constant_range};
 pub use demanded_bits::DemandedBits;
 pub use facts::{Facts, logical_operation};
 pub use irpad_ir::known_bits::{KnownBits, is_non_zero, known_bits, known_result_bits, sign_bits};
-pub use loop_info::{Loop, LoopInfo};
+pub use loop_info::{Loop, LoopId, LoopInfo};
 pub use poison::{implies_poison, is_never_poison, is_never_undef_or_poison};

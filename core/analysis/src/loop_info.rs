@@ -2,7 +2,9 @@
 //!
 //! A cycle that can be entered at several blocks is not a natural loop.
 
-use irpad_ir::{Block, Body, DomTree, IdMap, reverse_post_order};
+use std::ops::Index;
+
+use irpad_ir::{Block, Body, DomTree, IdMap, Op, Value, reverse_post_order};
 use tiny_sort::stable::sort_by_key;
 
 /// The loops of a function, in near-linear time however deeply they nest. Unreachable blocks
@@ -30,7 +32,21 @@ use tiny_sort::stable::sort_by_key;
 pub struct LoopInfo {
     all: Vec<Loop>,
     innermost: IdMap<Block, Option<usize>>,
+    /// The place of each block in reverse post-order.
+    ranks: IdMap<Block, u32>,
     has_irreducible_cycle: bool,
+}
+
+/// A loop's place in [`LoopInfo::all`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LoopId(pub usize);
+
+impl Index<LoopId> for LoopInfo {
+    type Output = Loop;
+
+    fn index(&self, id: LoopId) -> &Loop {
+        &self.all[id.0]
+    }
 }
 
 #[derive(Debug)]
@@ -52,6 +68,24 @@ pub struct Loop {
 impl Loop {
     pub fn header(&self) -> Block {
         self.own_blocks[0]
+    }
+
+    pub fn id(&self) -> LoopId {
+        LoopId(self.start)
+    }
+
+    /// The latch, if there is only one.
+    pub fn latch(&self) -> Option<Block> {
+        if let [only] = self.latches[..] { Some(only) } else { None }
+    }
+
+    pub fn is_innermost(&self) -> bool {
+        self.end == self.start + 1
+    }
+
+    /// Whether `other` is this loop or lies in it.
+    pub fn encloses(&self, other: LoopId) -> bool {
+        (self.start..self.end).contains(&other.0)
     }
 }
 
@@ -85,7 +119,9 @@ impl LoopInfo {
         }
         sort_by_key(&mut all, |found| found.start);
         let (mut is_seen, mut has_irreducible_cycle) = (IdMap::<Block, bool>::default(), false);
-        for block in order {
+        let mut ranks = IdMap::default();
+        for (block, rank) in order.into_iter().zip(0..) {
+            ranks[block] = rank;
             innermost[block] = innermost[block].or_else(|| innermost[enclosing[block]?]);
             if let Some(index) = innermost[block] {
                 all[index].own_blocks.push(block);
@@ -100,7 +136,7 @@ impl LoopInfo {
                 }
             }
         }
-        Self { all, innermost, has_irreducible_cycle }
+        Self { all, innermost, ranks, has_irreducible_cycle }
     }
 
     /// Whether some reachable cycle can be entered at more than one block.
@@ -138,7 +174,35 @@ impl LoopInfo {
     }
 
     pub fn contains(&self, outer: &Loop, block: Block) -> bool {
-        self.innermost[block].is_some_and(|inner| (outer.start..outer.end).contains(&inner))
+        self.innermost[block].is_some_and(|inner| outer.encloses(LoopId(inner)))
+    }
+
+    /// All blocks of the loop, in reverse post-order.
+    pub fn blocks_in_order(&self, outer: &Loop) -> Vec<Block> {
+        let mut blocks: Vec<Block> = self.blocks(outer).collect();
+        if !outer.is_innermost() {
+            sort_by_key(&mut blocks, |&block| self.ranks[block]);
+        }
+        blocks
+    }
+
+    /// Whether `value` is defined outside the loop.
+    pub fn is_invariant(&self, body: &Body, outer: &Loop, value: Value) -> bool {
+        let home = value.as_inst().and_then(|inst| body.block_of(inst));
+        home.is_none_or(|block| !self.contains(outer, block))
+    }
+
+    /// The one block outside the loop that branches to its header.
+    pub fn predecessor(&self, body: &Body, entered: &Loop) -> Option<Block> {
+        let mut outside = body.predecessors(entered.header());
+        let first = outside.find(|&block| !self.contains(entered, block))?;
+        outside.all(|block| block == first || self.contains(entered, block)).then_some(first)
+    }
+
+    /// The [predecessor](Self::predecessor), if it does nothing but jump to the header.
+    pub fn preheader(&self, body: &Body, entered: &Loop) -> Option<Block> {
+        let only_jumps = |end| body.op(end) == Op::Br && body.operands(end).len() == 1;
+        self.predecessor(body, entered).filter(|&it| body.terminator(it).is_some_and(only_jumps))
     }
 }
 

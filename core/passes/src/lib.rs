@@ -47,6 +47,7 @@ mod instcombine;
 mod instsimplify;
 mod integers;
 mod load_store_opt;
+mod loops;
 mod lower_switch;
 mod mem2reg;
 mod move_static_allocas;

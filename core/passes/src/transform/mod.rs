@@ -8,5 +8,6 @@ pub mod expressions;
 pub mod fragments;
 pub mod materialize;
 pub mod merge;
+pub mod predecessors;
 pub mod ssa;
 pub mod uses;
