@@ -9,6 +9,7 @@
 //! | Which values can an integer have? | [`known_bits`], [`constant_range`] |
 //! | What do branches and assumptions add at one place? | [`Facts`] |
 //! | Which of its bits matter? | [`DemandedBits`] |
+//! | And here, after the branches on the way? | [`LazyValueInfo`] |
 //! | Can it be poison or undef? | [`is_never_poison`], [`is_never_undef_or_poison`] |
 //! | Where does a pointer point? | [`pointer`](mod@pointer) |
 //! | Do two accesses overlap? What does a call touch? | [`alias::AliasAnalysis`] |
@@ -38,14 +39,17 @@ pub mod alias;
 mod constant_range;
 mod demanded_bits;
 mod facts;
+mod lazy_value_info;
 mod loop_info;
 pub mod memory;
 pub mod pointer;
 mod poison;
+pub mod predicates;
 
-pub use constant_range::{ConstantRange, constant_range};
+pub use constant_range::{ConstantRange, constant_range, declared_range};
 pub use demanded_bits::DemandedBits;
 pub use facts::{Facts, logical_operation};
 pub use irpad_ir::known_bits::{KnownBits, is_non_zero, known_bits, known_result_bits, sign_bits};
+pub use lazy_value_info::{LazyValueInfo, ValueFact, implied_conditions, is_declared_non_null};
 pub use loop_info::{Loop, LoopId, LoopInfo};
 pub use poison::{implies_poison, is_never_poison, is_never_undef_or_poison};

@@ -2,7 +2,7 @@
 
 use irpad_exec::{self as exec, Descent, Method, Options, check_modules, check_pairs};
 use irpad_ir::Module;
-use irpad_passes::{Departure, PASSES};
+use irpad_passes::{Departure, PASSES, Pass};
 use serde::{Deserialize, Serialize};
 
 use crate::interpret::replay::replay;
@@ -187,22 +187,24 @@ pub(crate) fn one_step(
         return Some(pairs);
     }
     let (step, after) = (steps.get(index)?, versions.get(index + 1)?);
-    let departure =
-        PASSES.iter().find(|pass| pass.name == step.pass).and_then(|pass| pass.departure);
-    let mut check =
-        compare([&versions[index], after], descent(departure), setup.allowing_liberties());
+    let pass = PASSES.iter().find(|pass| pass.name == step.pass);
+    let descent = pass.map_or(Descent::Step, descent);
+    let mut check = compare([&versions[index], after], descent, setup.allowing_liberties());
     check.pass = Some(step.text.clone());
     if step.failed {
         (check.verdict, check.unchanged) = (Verdict::Unknown, 0);
         check.note = Some("the pass left invalid IR, or too much".to_owned());
-    } else if let Some(Departure { why, added_calls: Some(name), .. }) = departure {
+    } else if let Some(Departure { why, added_calls: Some(name), .. }) =
+        pass.and_then(|it| it.departure)
+    {
         check.note = Some(format!("the pass {why}, so added calls of @{name} are let through"));
     }
     Some(check)
 }
 
-pub(crate) fn descent(departure: Option<Departure>) -> Descent<'static> {
-    match departure {
+pub(crate) fn descent(pass: &Pass) -> Descent<'static> {
+    match pass.departure {
+        None if pass.is_interprocedural => Descent::InterproceduralStep,
         None => Descent::Step,
         Some(Departure { added_calls: Some(name), .. }) => Descent::StepAddingCalls(name),
         Some(Departure { why, .. }) => Descent::StepChanging(why),

@@ -100,9 +100,11 @@ fn printf_option(keys: &str) -> Result<Option<&'static str>, String> {
 fn alias_options(list: &str) -> Result<String, String> {
     let option = |name| match name {
         "" => Ok("no-aa"),
-        "default" => Ok("basic-aa"),
-        "basic-aa" | "dyck-aa" => Ok(name),
-        _ => Err(format!("unknown alias analysis '{name}'; there are basic-aa and dyck-aa")),
+        "default" => Ok("basic-aa;tbaa;scoped-noalias-aa"),
+        "basic-aa" | "tbaa" | "scoped-noalias-aa" | "dyck-aa" => Ok(name),
+        _ => Err(format!(
+            "unknown alias analysis '{name}'; there are basic-aa, tbaa, scoped-noalias-aa and dyck-aa"
+        )),
     };
     Ok(list.split(',').map(option).collect::<Result<Vec<_>, _>>()?.join(";"))
 }
@@ -133,8 +135,10 @@ mod tests {
                 Ok("dse<no-aa>,inline<threshold=5>"),
             ),
             (
-                "-aa-pipeline=tbaa",
-                Err("unknown alias analysis 'tbaa'; there are basic-aa and dyck-aa"),
+                "-aa-pipeline=scev-aa",
+                Err(
+                    "unknown alias analysis 'scev-aa'; there are basic-aa, tbaa, scoped-noalias-aa and dyck-aa",
+                ),
             ),
             ("-f -disable-verify --platformdg2 --basic-aa -gvn", Ok("gvn<basic-aa>")),
             (

@@ -1,6 +1,6 @@
 ; RUN: irpad opt -passes=gvn
 ; %again is %sum with its operands swapped. In %equal the branch has shown that
-; %x is 7, which decides the second test and leaves %never unreachable.
+; %x is 7, which decides the second test. simplifycfg would then drop %never.
 
 define i32 @numbers(i32 %x, i32 %y) {
 entry:

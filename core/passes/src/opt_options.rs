@@ -3,11 +3,8 @@
 /// By pass. Each either allows more than ours does, or forbids what ours never does. One that
 /// forbids what ours does, such as `no-speculate-blocks`, is not here and so is refused.
 const INERT: &[(&str, &str)] = &[
-    (
-        "gvn",
-        "pre no-pre load-pre split-backedge-load-pre no-split-backedge-load-pre memdep memoryssa \
-         no-memoryssa",
-    ),
+    ("gvn", "pre load-pre no-split-backedge-load-pre memdep memoryssa no-memoryssa"),
+    ("ipsccp", "no-func-spec"),
     ("instcombine", "verify-fixpoint no-verify-fixpoint max-iterations=N"),
     ("licm", "allowspeculation"),
     ("loop-rotate", "header-duplication no-prepare-for-lto"),

@@ -23,6 +23,8 @@ pub struct Pass {
     pub examples: &'static [&'static str],
     /// Set if the pass changes behaviour on purpose.
     pub departure: Option<Departure>,
+    /// It goes by the callers and callees of a function, which the checker takes alone.
+    pub is_interprocedural: bool,
     /// False for most passes without the feature `all-passes`. Running one is then an error.
     pub is_linked: bool,
     pub run: fn(&mut Module, &mut Context),
@@ -41,6 +43,7 @@ impl Pass {
             needs_option: false,
             examples: &[],
             departure: None,
+            is_interprocedural: false,
             is_linked: true,
             run,
         }

@@ -55,6 +55,7 @@ fn pipelines() -> impl Iterator<Item = String> {
     let plain = PASSES.iter().filter(|pass| !pass.needs_option).map(|pass| pass.name);
     let others = [
         "gvn<dyck-aa>",
+        "early-cse<memssa>",
         "scalarize<illegal>",
         "clean-intrinsics<gen>",
         "print<domtree>",

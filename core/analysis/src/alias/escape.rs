@@ -67,7 +67,7 @@ fn is_captured(f: FunctionView, object: Value) -> bool {
 }
 
 /// Comparing an address gives nobody the right to access it.
-fn captures(f: FunctionView, Use { user, index }: Use) -> bool {
+pub fn captures(f: FunctionView, Use { user, index }: Use) -> bool {
     match f.op(user) {
         Op::Load(_) | Op::ICmp(_) | Op::Cast(CastOp::PtrToAddr) => false,
         Op::Store(_) => index == 0,

@@ -6,11 +6,16 @@
 mod address;
 mod basic;
 pub mod dyck;
-mod escape;
+pub(crate) mod escape;
+mod metadata;
 mod mod_ref;
 mod objects;
 
+use std::cell::RefCell;
+
+use irpad_ir::metadata::{AliasTags, Attachments, NodeId};
 use irpad_ir::{ConstKind, FunctionView, Inst, Op, Value};
+use rustc_hash::FxHashMap;
 
 use crate::pointer::fixed_store_size;
 use dyck::Dyck;
@@ -62,6 +67,10 @@ pub enum Iteration {
 
 pub struct AliasAnalysis {
     asks_basic: bool,
+    asks_types: bool,
+    asks_scopes: bool,
+    tags: RefCell<FxHashMap<Attachments, AliasTags>>,
+    types_apart: RefCell<FxHashMap<(NodeId, NodeId), bool>>,
     escapes: Escapes,
     dyck: Option<Dyck>,
 }
@@ -69,7 +78,8 @@ pub struct AliasAnalysis {
 impl AliasAnalysis {
     /// Asks basic-aa first, and then dyck-aa. With neither, all pointers may alias.
     pub fn new(asks_basic: bool, dyck: Option<Dyck>) -> Self {
-        Self { asks_basic, escapes: Escapes::default(), dyck }
+        let (tags, types_apart, escapes) = Default::default();
+        Self { asks_basic, asks_types: false, asks_scopes: false, tags, types_apart, escapes, dyck }
     }
 
     /// basic-aa alone.

@@ -1,16 +1,21 @@
 //! Walks back from an access, along every path, to what put its bytes there or last read them.
 
+use irpad_ir::attributes::AllocKind;
+use irpad_ir::callee::{self, LibFunc};
 use irpad_ir::{Block, DomTree, FunctionView, IdMap, Inst, Op, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clobbers::{Clobbers, Wanted, is_alloca};
 use super::{
     ADDRESS_DEPTH, Fuel, MemorySsa, MemoryState, is_arithmetic, is_fixed_before, is_plain_access,
 };
 use crate::alias::{AliasAnalysis, AliasResult, MemoryLocation};
 use crate::pointer::{decompose, object_size, underlying_object};
 
-/// How many loads of one address in one state are kept, for paths that each have their own.
-const LOADS_KEPT: usize = 4;
+/// How many loads of one address in one state are tried, for paths that each have their own.
+const LOADS_TRIED: usize = 16;
+/// A search for a partial redundancy gives up when more edges than this lack the bytes.
+const MAX_MISSING: usize = 2;
 
 /// Where the bytes can be had from on one path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +24,14 @@ pub enum Source {
     Load(Inst),
     /// A store, `memset` or copy that covers them, starting `offset` bytes earlier.
     Write { write: Inst, offset: u64 },
-    /// Nothing was written since the alloca came to life.
+    /// Nothing was written since the object came to life.
     Uninitialised,
+    /// Nothing was written since this call allocated them, filled with zeros.
+    Zeroed(Inst),
+    /// No run takes the path.
+    Unreached,
+    /// Nowhere: they would have to be loaded on the edge from this block into the first join.
+    Missing(Block),
 }
 
 /// An index into one of the lists of [`Contents`].
@@ -33,7 +44,7 @@ pub enum Held {
 /// A block in which paths meet that may bring different bytes.
 pub struct Join {
     pub block: Block,
-    /// One entry for each edge from a reachable block.
+    /// One entry for each edge.
     pub incoming: Vec<(Held, Block)>,
     address: Value,
 }
@@ -45,62 +56,72 @@ pub struct Contents {
     pub joins: Vec<Join>,
 }
 
-/// Finds an instruction like the given one, but with these operands, by the end of a block.
-type Lookup<'a> = &'a dyn Fn(Inst, &[Value], Block) -> Option<Value>;
-
-/// Some bytes, by the offsets from a base at which they start and end.
-#[derive(Clone, Copy)]
-struct ByteRange {
-    base: Value,
-    start: i64,
-    end: i64,
-    /// The object behind the base, if no edit can show it to be another.
-    object: Option<Value>,
-}
-
-impl ByteRange {
-    fn of(f: FunctionView, location: MemoryLocation) -> Option<Self> {
-        let (base, start) = decompose(f, location.pointer);
-        let object = Some(underlying_object(f, base));
-        let object = object.filter(|&it| it.as_inst().is_none() || is_alloca(f, it));
-        Some(Self { base, start, end: start.checked_add_unsigned(location.size?)?, object })
+impl Contents {
+    fn add(&mut self, source: Source) -> Held {
+        let known = self.sources.iter().rposition(|&known| known == source);
+        Held::Source(known.unwrap_or_else(|| {
+            self.sources.push(source);
+            self.sources.len() - 1
+        }))
     }
 }
 
+/// Finds an instruction like the given one, but with these operands, by the end of a block.
+type Lookup<'a> = &'a dyn Fn(Inst, &[Value], Block) -> Option<Value>;
+
+struct Search<'a> {
+    access: Inst,
+    size: u64,
+    lookup: Lookup<'a>,
+    found: Contents,
+}
+
 pub struct MemoryDependence<'a> {
-    aliases: &'a AliasAnalysis,
+    clobbers: Clobbers<'a>,
     states: MemorySsa,
     dominators: &'a DomTree,
-    /// By earliest state, base and offset; newest first.
-    loads: FxHashMap<(MemoryState, Value, i64), [Option<Inst>; LOADS_KEPT]>,
-    /// For each write that has been met, its bytes if it is a store.
-    stored: Vec<Option<ByteRange>>,
-    places_in_stored: IdMap<Inst, Option<u32>>,
+    /// The newest of `remembered`, by earliest state, base and offset.
+    loads: FxHashMap<(MemoryState, Value, i64), usize>,
+    /// Loads, each with the one that was the newest before it.
+    remembered: Vec<(Inst, Option<usize>)>,
+    is_unreached: IdMap<Block, bool>,
     join_numbers: FxHashMap<Block, usize>,
     fuel: Fuel,
 }
 
 impl<'a> MemoryDependence<'a> {
     pub fn new(f: FunctionView, dominators: &'a DomTree, aliases: &'a AliasAnalysis) -> Self {
-        let (loads, stored, places_in_stored, join_numbers, fuel) = Default::default();
-        let states = MemorySsa::of(f);
-        Self { aliases, states, dominators, loads, stored, places_in_stored, join_numbers, fuel }
+        let (loads, remembered, is_unreached, join_numbers, fuel) = Default::default();
+        let (states, clobbers) = (MemorySsa::of(f), Clobbers::new(aliases));
+        Self { clobbers, states, dominators, loads, remembered, is_unreached, join_numbers, fuel }
     }
 
     /// Offers a plain load as a source to searches from later in its block, or from other blocks.
     pub fn remember(&mut self, f: FunctionView, load: Inst) {
         let (base, offset) = decompose(f, f.operands(load)[0]);
         let state = self.states.earliest(self.states.before(load));
-        let loads = self.loads.entry((state, base, offset)).or_default();
-        loads.rotate_right(1);
-        loads[0] = Some(load);
+        let older = self.loads.insert((state, base, offset), self.remembered.len());
+        self.remembered.push((load, older));
+    }
+
+    /// The same for a load that has been put at the end of a block.
+    pub fn remember_new(&mut self, f: FunctionView, load: Inst, block: Block) {
+        self.states.add_at_end(load, block);
+        self.remember(f, load);
     }
 
     pub fn forget_loads(&mut self) {
         self.loads.clear();
+        self.remembered.clear();
+    }
+
+    /// From now on, the paths through `block` need no source.
+    pub fn set_unreached(&mut self, block: Block) {
+        self.is_unreached[block] = true;
     }
 
     /// What `size` bytes at `address` hold just before `at`, if every path has a source for them.
+    /// The metadata of `at` is taken to describe those bytes.
     pub fn contents(
         &mut self,
         f: FunctionView,
@@ -109,45 +130,117 @@ impl<'a> MemoryDependence<'a> {
         size: u64,
         lookup: Lookup,
     ) -> Option<Contents> {
-        self.fuel.start_walk();
-        self.join_numbers.clear();
-        let mut found = Contents::default();
-        self.follow(f, self.states.before(at), f.block_of(at)?, address, size, &mut found)?;
-        let mut next = 0;
-        while let Some(&Join { block, address, .. }) = found.joins.get(next) {
-            for from in f.predecessors(block) {
-                self.fuel.step()?;
-                let Some(state) = self.states.at_end(from) else { continue };
-                let address = self.translate(f, address, (from, block), lookup, ADDRESS_DEPTH)?;
-                let held = self.follow(f, state, from, address, size, &mut found)?;
-                found.joins[next].incoming.push((held, from));
-            }
-            found.joins[next].incoming.first()?;
-            next += 1;
-        }
-        Some(found)
+        self.search(f, Search { access: at, size, lookup, found: Contents::default() }, address, 0)
     }
 
-    /// Goes up a chain of writes that ends in `block`, as far as a source or a join.
+    /// What a load finds, where a few edges into the first join may have [`Source::Missing`].
+    pub fn partial_contents(
+        &mut self,
+        f: FunctionView,
+        load: Inst,
+        lookup: Lookup,
+    ) -> Option<Contents> {
+        let location = MemoryLocation::of(f, load)?;
+        let search =
+            Search { access: load, size: location.size?, lookup, found: Contents::default() };
+        self.search(f, search, location.pointer, MAX_MISSING)
+    }
+
+    fn search(
+        &mut self,
+        f: FunctionView,
+        mut search: Search,
+        address: Value,
+        mut spare: usize,
+    ) -> Option<Contents> {
+        self.fuel.start_walk();
+        self.clobbers.start_walk();
+        self.join_numbers.clear();
+        let home = f.block_of(search.access).filter(|&it| self.dominators.is_reachable(it))?;
+        let state = self.states.before(search.access);
+        if self.follow(f, &mut search, state, (home, true), address)? == Held::Source(0) {
+            return Some(search.found);
+        }
+        let block = search.found.joins[0].block;
+        for from in f.predecessors(block) {
+            let (sources, joins) = (search.found.sources.len(), search.found.joins.len());
+            let edges = search.found.joins[0].incoming.len();
+            if self.complete_edge(f, &mut search, from).is_none() {
+                spare = spare.checked_sub(1)?;
+                let found = &mut search.found;
+                found.sources.truncate(sources);
+                found.joins.drain(joins..).for_each(|it| _ = self.join_numbers.remove(&it.block));
+                found.joins[0].incoming.truncate(edges);
+                let held = found.add(Source::Missing(from));
+                found.joins[0].incoming.push((held, from));
+            }
+        }
+        self.clobbers.is_walk_valid().then_some(search.found)
+    }
+
+    /// Follows an edge into the first join, and then all edges into the joins that this finds.
+    fn complete_edge(&mut self, f: FunctionView, search: &mut Search, from: Block) -> Option<()> {
+        let mut next = search.found.joins.len();
+        self.follow_edge(f, search, 0, from)?;
+        while let Some(join) = search.found.joins.get(next) {
+            for from in f.predecessors(join.block) {
+                self.follow_edge(f, search, next, from)?;
+            }
+            next += 1;
+        }
+        Some(())
+    }
+
+    fn follow_edge(
+        &mut self,
+        f: FunctionView,
+        search: &mut Search,
+        join: usize,
+        from: Block,
+    ) -> Option<()> {
+        let Join { block, address, .. } = search.found.joins[join];
+        self.fuel.step()?;
+        self.clobbers.has_gone_round |= self.states.is_back_edge(from, block);
+        let held =
+            if let Some(state) = self.states.at_end(from).filter(|_| !self.is_unreached[from]) {
+                let address =
+                    self.translate(f, address, (from, block), search.lookup, ADDRESS_DEPTH)?;
+                self.follow(f, search, state, (from, false), address)?
+            } else {
+                search.found.add(Source::Unreached)
+            };
+        search.found.joins[join].incoming.push((held, from));
+        Some(())
+    }
+
+    /// Goes up a chain of writes as far as a source or a join. It starts at the end of `block`, or
+    /// else at the access.
     fn follow(
         &mut self,
         f: FunctionView,
+        search: &mut Search,
         mut state: MemoryState,
-        block: Block,
+        (block, is_at_access): (Block, bool),
         address: Value,
-        size: u64,
-        found: &mut Contents,
     ) -> Option<Held> {
+        let (size, found) = (search.size, &mut search.found);
         let (base, offset) = decompose(f, address);
-        let location = MemoryLocation { pointer: address, size: Some(size) };
-        let wanted = ByteRange::of(f, location);
-        let source = loop {
-            let loads = self.loads.get(&(self.states.earliest(state), base, offset));
-            let fits = |&load: &Inst| {
-                f.block_of(load).is_some_and(|home| self.dominators.dominates(home, block))
-                    && f.module.store_size(f.ty(load)) == Some(size)
+        let wanted =
+            Wanted::new(f, search.access, MemoryLocation { pointer: address, size: Some(size) });
+        let fits = |&load: &Inst| {
+            let is_above = |home| match is_at_access && home == block {
+                true => self.states.is_before(load, search.access),
+                false => self.dominators.dominates(home, block),
             };
-            if let Some(load) = loads.into_iter().flatten().flatten().copied().find(fits) {
+            load != search.access
+                && f.block_of(load).is_some_and(is_above)
+                && f.module.store_size(f.ty(load)) == Some(size)
+        };
+        let source = loop {
+            let newest = self.loads.get(&(self.states.earliest(state), base, offset)).copied();
+            let places = std::iter::successors(newest, |&place| self.remembered[place].1);
+            let loads = places.map(|place| self.remembered[place].0);
+            if let Some(load) = loads.take(LOADS_TRIED).find(fits) {
                 break Source::Load(load);
             }
             match state {
@@ -163,43 +256,16 @@ impl<'a> MemoryDependence<'a> {
                     // One phi cannot stand for two addresses.
                     return (found.joins[number].address == address).then_some(Held::Join(number));
                 }
-                MemoryState::After(write) if self.may_write(f, write, location, wanted) => {
+                MemoryState::After(write)
+                    if self.clobbers.may_write(f, &self.states, write, &wanted) =>
+                {
                     break self.source_in(f, write, address, size)?;
                 }
                 MemoryState::After(write) => state = self.states.before(write),
             }
             self.fuel.step()?;
         };
-        let known = found.sources.iter().rposition(|&known| known == source);
-        Some(Held::Source(known.unwrap_or_else(|| {
-            found.sources.push(source);
-            found.sources.len() - 1
-        })))
-    }
-
-    /// Most writes on a long walk are stores beside the location or into other objects, which are
-    /// told apart without a whole question.
-    fn may_write(
-        &mut self,
-        f: FunctionView,
-        inst: Inst,
-        location: MemoryLocation,
-        at: Option<ByteRange>,
-    ) -> bool {
-        if f.block_of(inst).is_none() {
-            return false;
-        }
-        let place = *self.places_in_stored[inst].get_or_insert_with(|| {
-            let written = MemoryLocation::of(f, inst).filter(|_| is_plain_access(f.op(inst)));
-            self.stored.push(written.and_then(|written| ByteRange::of(f, written)));
-            self.stored.len() as u32 - 1
-        });
-        let are_apart = |(a, b)| self.aliases.are_objects_apart(f, a, b);
-        match self.stored[place as usize].zip(at) {
-            Some((a, b)) if a.base == b.base => a.start < b.end && b.start < a.end,
-            Some((a, b)) if a.object.zip(b.object).is_some_and(are_apart) => false,
-            _ => self.aliases.mod_ref(f, inst, location).writes(),
-        }
+        Some(found.add(source))
     }
 
     /// `write` as a source, if it is sure to set all of the bytes.
@@ -217,6 +283,7 @@ impl<'a> MemoryDependence<'a> {
             (op, &[value, pointer]) if is_plain_access(op) => {
                 (pointer, f.module.store_size(f.type_of(value))?)
             }
+            _ if underlying_object(f, address) == write.into() => return allocated_by(f, write),
             _ => {
                 let call =
                     f.module.memory_intrinsic(f.body, write).filter(|call| !call.volatile)?;
@@ -230,7 +297,7 @@ impl<'a> MemoryDependence<'a> {
         } else {
             let [a, b] =
                 [address, pointer].map(|pointer| MemoryLocation { pointer, size: Some(size) });
-            (self.aliases.alias(f, a, b) == AliasResult::Must).then_some(0)?
+            (self.clobbers.aliases.alias(f, a, b) == AliasResult::Must).then_some(0)?
         };
         (offset.checked_add(size)? <= length).then_some(Source::Write { write, offset })
     }
@@ -264,20 +331,62 @@ impl<'a> MemoryDependence<'a> {
         self.fuel.start_walk();
         let mut state = self.states.earliest(self.states.before(call));
         while let MemoryState::After(write) = state
-            && let (op, &[value, pointer]) = (f.op(write), f.operands(write))
-            && is_plain_access(op)
             && self.fuel.step().is_some()
+            && !self.clobbers.may_feed(f, write, call)
         {
-            let written = MemoryLocation { pointer, size: f.module.store_size(f.type_of(value)) };
-            if self.aliases.mod_ref(f, call, written).reads() {
-                break;
-            }
             state = self.states.earliest(self.states.before(write));
         }
         state
     }
+
+    /// Whether nothing between `earlier` and `later`, which it dominates, may write what `later`
+    /// accesses. That is a load, a store or a call that only reads.
+    pub fn is_unchanged_since(&mut self, f: FunctionView, earlier: Inst, later: Inst) -> bool {
+        self.fuel.start_walk();
+        self.clobbers.start_walk();
+        let wanted = MemoryLocation::of(f, later).map(|it| Wanted::new(f, later, it));
+        let ends = [self.states.before(earlier), MemoryState::After(earlier)];
+        let (mut pending, mut joins) = (vec![self.states.before(later)], FxHashSet::default());
+        while let Some(state) = pending.pop() {
+            match state {
+                _ if ends.contains(&state) => {}
+                _ if self.fuel.step().is_none() => return false,
+                MemoryState::Entry => return false,
+                MemoryState::Join(block) if !joins.insert(block) => {}
+                MemoryState::Join(block) => {
+                    for from in f.predecessors(block) {
+                        self.clobbers.has_gone_round |= self.states.is_back_edge(from, block);
+                        pending.extend(self.states.at_end(from));
+                        if self.fuel.step().is_none() {
+                            return false;
+                        }
+                    }
+                }
+                MemoryState::After(write) => {
+                    let is_clobber = match &wanted {
+                        Some(wanted) => self.clobbers.may_write(f, &self.states, write, wanted),
+                        None => self.clobbers.may_feed(f, write, later),
+                    };
+                    if is_clobber {
+                        return false;
+                    }
+                    pending.push(self.states.before(write));
+                }
+            }
+        }
+        self.clobbers.is_walk_valid()
+    }
 }
 
-fn is_alloca(f: FunctionView, object: Value) -> bool {
-    matches!(f.definition(object), Some((Op::Alloca { .. }, _)))
+/// What the object holds that `call` allocates.
+fn allocated_by(f: FunctionView, call: Inst) -> Option<Source> {
+    let kind = f.module.attributes_of(f.module.direct_callee(f.body, call)?).alloc_kind();
+    let states = |contents| kind.contains(AllocKind::ALLOC | contents);
+    match f.lib_func(call).and_then(LibFunc::allocation).map(|it| it.contents) {
+        Some(callee::Contents::Uninitialised) => Some(Source::Uninitialised),
+        Some(callee::Contents::Zeroed) => Some(Source::Zeroed(call)),
+        None if states(AllocKind::UNINITIALIZED) => Some(Source::Uninitialised),
+        None if states(AllocKind::ZEROED) => Some(Source::Zeroed(call)),
+        _ => None,
+    }
 }

@@ -1,11 +1,13 @@
 //! What memory holds at a point of a function, and what walks over its accesses have in common.
 
+mod clobbers;
 mod contents;
+mod escapes;
 mod ssa;
 
 use irpad_ir::{Block, DomTree, FunctionView, Op, Value};
 
-pub use contents::{Held, Join, MemoryDependence, Source};
+pub use contents::{Contents, Held, Join, MemoryDependence, Source};
 pub use ssa::{MemorySsa, MemoryState};
 
 /// How far into the arithmetic of an address to look.

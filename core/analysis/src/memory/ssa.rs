@@ -18,6 +18,9 @@ pub enum MemoryState {
 #[derive(Default)]
 pub struct MemorySsa {
     before: IdMap<Inst, MemoryState>,
+    /// Places in reverse post-order.
+    ranks: IdMap<Inst, u32>,
+    block_ranks: IdMap<Block, u32>,
     at_end: IdMap<Block, Option<MemoryState>>,
     /// For a join that nothing is written on the way to, the state that all its edges bring.
     unchanged_since: IdMap<Block, Option<MemoryState>>,
@@ -26,9 +29,13 @@ pub struct MemorySsa {
 impl MemorySsa {
     pub fn of(f: FunctionView) -> Self {
         let mut states = Self::default();
+        let mut rank = 0;
         for block in reverse_post_order(f.body) {
             let mut state = states.enter(f, block);
+            states.block_ranks[block] = rank;
             for inst in f.insts(block) {
+                rank += 1;
+                states.ranks[inst] = rank;
                 states.before[inst] = state;
                 if f.module.effects(f.body, inst).writes() {
                     state = MemoryState::After(inst);
@@ -41,6 +48,21 @@ impl MemorySsa {
 
     pub fn before(&self, inst: Inst) -> MemoryState {
         self.before[inst]
+    }
+
+    /// Takes note of a new instruction before the terminator. It must not write.
+    pub fn add_at_end(&mut self, inst: Inst, block: Block) {
+        (self.before[inst], self.ranks[inst]) = (self.at_end[block].unwrap_or_default(), u32::MAX);
+    }
+
+    /// Of two instructions of one block.
+    pub fn is_before(&self, a: Inst, b: Inst) -> bool {
+        self.ranks[a] < self.ranks[b]
+    }
+
+    /// Every cycle has such an edge.
+    pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
+        self.block_ranks[from] >= self.block_ranks[to]
     }
 
     /// `None` for an unreachable block.

@@ -157,7 +157,7 @@ fn guilty_step(
     let steps = run(&mut before.clone(), &case.pipeline);
     for (index, (step, invocation)) in steps.into_iter().zip(&case.pipeline).enumerate() {
         let after = step.snapshot?;
-        let descent = descent(invocation.pass.departure);
+        let descent = descent(invocation.pass);
         if step.changed
             && is_suspect(invocation)
             && check_modules(&before, &after, descent, options).iter().any(differs)

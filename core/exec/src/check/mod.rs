@@ -66,6 +66,8 @@ pub enum Descent<'a> {
     Unrelated,
     /// By a pass that should keep their meaning.
     Step,
+    /// By such a pass that may rely on the callers and callees of a function.
+    InterproceduralStep,
     /// By a pass that adds calls of this function, and should keep the rest.
     StepAddingCalls(&'a str),
     /// By a pass that changes behaviour for this reason.
@@ -112,6 +114,12 @@ pub fn check_modules(
         bare_modules.as_ref().map(|[before, after]| Version::both(before, after, share_ids))
     });
     let added_calls = if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
+    let is_private = |id| {
+        before.global(id).linkage.is_local()
+            && before.global(id).as_variable().is_none_or(|it| !it.constant)
+    };
+    let has_context = descent == Descent::InterproceduralStep
+        && (before.bodies().nth(1).is_some() || before.globals().any(is_private));
 
     let check_function = |id: GlobalId| {
         let settled = |verdict| FunctionCheck::new(source.name(id), verdict);
@@ -131,6 +139,10 @@ pub fn check_modules(
                 &refuted,
             ),
         };
+        if has_context && matches!(check.verdict, Verdict::Differs(_)) {
+            let why = "may rely on callers and callees, and taken alone this function differs";
+            return settled(Verdict::Unknown(Obstacle::IntendedChange(why.to_owned())));
+        }
         let is_too_long = check.verdict == Verdict::Unknown(Obstacle::TooLong);
         let second = is_too_long.then(|| bare.as_ref()).flatten().and_then(|[source, target]| {
             let pair = Pair::new((source, id), (target, partner), added_calls).ok()?;

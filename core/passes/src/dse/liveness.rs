@@ -152,7 +152,7 @@ impl<'a> Liveness<'a> {
             return 0;
         }
         let is_read = match &access.read {
-            _ if access.may_leave && !candidate.is_local => true,
+            _ if access.may_leave && !candidate.is_local => return candidate.all,
             Read::Nothing => false,
             Read::Only(read) => match candidate.overlap(f, read, iteration) {
                 Some(bytes) => return candidate.touched_by(bytes),
@@ -165,7 +165,9 @@ impl<'a> Liveness<'a> {
                 self.aliases.mod_ref_at(f.view(), access.inst, location, iteration).reads()
             }
         };
-        if is_read { candidate.all } else { 0 }
+        let is_apart =
+            || self.aliases.are_tagged_apart(f.view(), access.inst, candidate.inst, Iteration::Any);
+        if is_read && !is_apart() { candidate.all } else { 0 }
     }
 
     fn parts_killed(

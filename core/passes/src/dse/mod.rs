@@ -9,6 +9,7 @@
 
 mod accesses;
 mod liveness;
+mod merge;
 mod shorten;
 mod unchanged;
 
@@ -25,7 +26,7 @@ pub const PASS: Pass = Pass {
     group: Group::Optimise,
     summary: "Remove writes that are overwritten, never read or change nothing",
     origin: "LLVM. Ours says in a remark why each write went, and lets different writes cover \
-             one on different paths. It does not fold a constant store into a wider one.",
+             one on different paths.",
     options: crate::alias_options::OPTIONS,
     examples: &[example!("dse")],
     ..Pass::new("dse", run)
@@ -81,6 +82,7 @@ fn remove_unread(
             remove_write(f, inst);
         }
     }
+    merge::merge_stores(f, &accesses, aliases, remarks);
 }
 
 fn explain(f: &Editor, write: Inst, what: String, killer: Option<Killer>) -> Diagnostic {

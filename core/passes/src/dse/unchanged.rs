@@ -59,7 +59,9 @@ fn witness(f: &Editor, write: Inst, search: &mut MemoryDependence) -> Option<Ins
         let (earlier, holds) = match source {
             Source::Load(load) => (load, matches!(f.op(write), Op::Store(_))),
             Source::Write { write: earlier, .. } => (earlier, writes_alike(f, earlier, write)),
-            Source::Uninitialised => return None,
+            Source::Zeroed(call) => (call, value.as_const().is_some_and(|it| f.module.is_zero(it))),
+            Source::Unreached => continue,
+            Source::Uninitialised | Source::Missing(_) => return None,
         };
         if !holds {
             return None;

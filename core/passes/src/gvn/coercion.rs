@@ -1,9 +1,7 @@
 //! Gets the value of a load out of what was written or read there, whatever type that had.
 
 use irpad_analysis::pointer::decompose;
-use irpad_ir::{
-    ApInt, Builder, CastOp, ConstKind, Editor, Flags, FloatKind, Inst, Op, Position, Type, Value,
-};
+use irpad_ir::{ApInt, Builder, CastOp, Editor, Flags, FloatKind, Inst, Op, Position, Type, Value};
 
 use crate::simplify::{load_from_constant, member_at, read_constant};
 
@@ -28,10 +26,6 @@ pub enum AvailableValue {
 }
 
 impl AvailableValue {
-    pub fn undefined(f: &mut Editor, ty: Type) -> Self {
-        Self::Ready(f.module.constant(ty, ConstKind::Undef).into())
-    }
-
     /// `whole` is `load`, or what has taken its place.
     pub fn of_load(f: &Editor, load: Inst, whole: Value, ty: Type) -> Option<Self> {
         if f.ty(load) == ty {

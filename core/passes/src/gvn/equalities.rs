@@ -2,13 +2,13 @@
 
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
-    BinaryOp, Block, ConstKind, DomTree, Editor, FloatKind, FloatPredicate, IdMap, Inst,
-    IntPredicate, Intrinsic, Op, Type, Use, Value,
+    BinaryOp, Block, CastOp, ConstKind, DomTree, Editor, Flags, FloatKind, FloatPredicate, IdMap,
+    Inst, IntPredicate, Intrinsic, Op, Type, Use, Value,
 };
 use rustc_hash::FxHashMap;
 use tiny_sort::stable::{sort, sort_by_key};
 
-use super::expressions::Leaders;
+use super::leaders::Leaders;
 
 /// The most equalities to draw from one condition, and to follow from one value.
 const MAX_STEPS: usize = 32;
@@ -17,13 +17,20 @@ pub struct Equalities<'a> {
     dominators: &'a DomTree,
     /// What replaces a value in the blocks that an edge or an assumption dominates.
     better: FxHashMap<Value, (Value, Block)>,
+    /// The same for pointers that are equal, but may have the right to different objects.
+    same_address: FxHashMap<Value, (Value, Block)>,
     /// A condition and its value on the only way into a block.
     on_entry: IdMap<Block, Option<(Value, Value)>>,
 }
 
 impl<'a> Equalities<'a> {
     pub fn new(dominators: &'a DomTree) -> Self {
-        Self { dominators, better: FxHashMap::default(), on_entry: IdMap::default() }
+        Self {
+            dominators,
+            better: FxHashMap::default(),
+            same_address: FxHashMap::default(),
+            on_entry: IdMap::default(),
+        }
     }
 
     pub fn enter(&mut self, f: &mut Editor, block: Block, leaders: &Leaders) {
@@ -34,6 +41,15 @@ impl<'a> Equalities<'a> {
 
     /// The operands of a phi are not used in its block: they wait for [`Self::leave`].
     pub fn rewrite_operands(&self, f: &mut Editor, user: Inst, block: Block) {
+        if matches!(f.op(user), Op::ICmp(_) | Op::Cast(CastOp::PtrToAddr | CastOp::PtrToInt)) {
+            for index in 0..f.operands(user).len() {
+                if let Some(&(other, scope)) = self.same_address.get(&f.operands(user)[index])
+                    && self.dominators.dominates(scope, block)
+                {
+                    f.set_operand(user, index, other);
+                }
+            }
+        }
         if !self.better.is_empty() && f.op(user) != Op::Phi {
             for index in 0..f.operands(user).len() {
                 let best = self.best(f.operands(user)[index], block);
@@ -98,7 +114,14 @@ impl<'a> Equalities<'a> {
             // Constants are best, then parameters, then what was made first.
             sort_by_key(&mut pair, |&it| (it.as_const().is_none(), it.as_inst().is_some(), it));
             let [better, worse] = pair;
-            if better == worse || worse.as_const().is_some() || !can_replace(f, worse, better) {
+            if better == worse || worse.as_const().is_some() {
+                continue;
+            }
+            if !can_replace(f, worse, better) {
+                let is_pointer = f.module.types.address_space(f.type_of(worse)).is_some();
+                if is_pointer && better.as_const().is_none() {
+                    self.same_address.insert(worse, (better, block));
+                }
                 continue;
             }
             self.better.insert(worse, (better, block));
@@ -155,6 +178,10 @@ fn add_consequences(f: &mut Editor, condition: Inst, holds: bool, equal: &mut Ve
         (Op::Binary(BinaryOp::Xor), _, &[a, b]) => {
             let negation = f.as_int(b).filter(|bit| bit.is_one());
             equal.extend(negation.map(|_| (a, other)));
+        }
+        (Op::Cast(CastOp::Trunc), _, &[wide]) if f.flags(condition).contains(Flags::NUW) => {
+            let number = f.module.const_signed(f.type_of(wide), holds.into());
+            equal.push((wide, number.into()));
         }
         (Op::ICmp(IntPredicate::Eq) | Op::FCmp(FloatPredicate::Oeq), true, &[a, b])
         | (Op::ICmp(IntPredicate::Ne) | Op::FCmp(FloatPredicate::Une), false, &[a, b]) => {

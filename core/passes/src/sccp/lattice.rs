@@ -1,8 +1,8 @@
 //! What is known of a value: the lattice that the solver climbs.
 
-use irpad_analysis::{ConstantRange, is_never_poison};
+use irpad_analysis::{ConstantRange, declared_range, is_declared_non_null, is_never_poison};
 use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
-use irpad_ir::{Const, ConstKind, Editor, Type};
+use irpad_ir::{Const, ConstKind, Editor, IntPredicate, Type, Value};
 
 /// The most fields of a struct that are followed one by one.
 const MAX_FIELDS: usize = 16;
@@ -19,6 +19,7 @@ pub enum Lattice {
     },
     /// Neither one number nor all.
     Between(ConstantRange),
+    NonNull,
     /// Of each field of a struct.
     Fields(Box<[Lattice]>),
     Varying,
@@ -34,6 +35,37 @@ impl Lattice {
             Some(int) => Self::of(f.module.const_int(int.clone())),
             None if range.is_full() => Self::Varying,
             None => Self::Between(range),
+        }
+    }
+
+    /// What attributes and metadata say of a value that is otherwise unknown.
+    pub fn declared(f: &mut Editor, value: Value) -> Self {
+        let (types, ty) = (&f.module.types, f.type_of(value));
+        if types.address_space(ty).is_some() && is_declared_non_null(f.view(), value) {
+            return Self::NonNull;
+        }
+        let range = types.int_width(ty).and_then(|_| declared_range(f.view(), value));
+        range.map_or(Self::Varying, |range| Self::of_range(f, range))
+    }
+
+    /// What holds of a value that is also known to compare so with `bound`.
+    pub fn given(self, f: &mut Editor, ty: Type, predicate: IntPredicate, bound: &Self) -> Self {
+        if !matches!(self, Self::Varying | Self::Between(_)) {
+            return self;
+        }
+        if let Some((range, bounds)) = self.range(f, ty).zip(bound.range(f, ty)) {
+            let allowed = bounds.allowed_by(predicate);
+            return allowed.map_or(self, |it| Self::of_range(f, range.intersection(&it)));
+        }
+        // Equal pointers may have the right to different objects, but null has the right to none.
+        let is_null_invalid = || {
+            f.module.types.address_space(ty) == Some(0)
+                && !f.module.attributes_of(f.function()).null_is_valid()
+        };
+        match predicate {
+            IntPredicate::Eq if bound.is(f, &ConstKind::Zero) && is_null_invalid() => bound.clone(),
+            IntPredicate::Ne if bound.is(f, &ConstKind::Zero) => Self::NonNull,
+            _ => self,
         }
     }
 

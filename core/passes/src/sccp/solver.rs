@@ -6,67 +6,118 @@ use std::mem::{replace, take};
 use irpad_ir::{Block, Const, ConstKind, Editor, IdMap, Inst, Op, Use, Value};
 use rustc_hash::FxHashSet;
 
-use super::guards::{Guards, find_guards};
+use super::guards::{Bound, Guards};
 use super::lattice::Lattice;
 use super::transfer;
 use crate::simplify::is_computation;
 
-/// How often a value's users hear of a wider range before it counts as varying.
-const MAX_ROUNDS: u8 = 10;
+/// How often the users of a parameter hear of a wider range before it counts as varying.
+const MAX_PARAM_ROUNDS: u8 = 10;
+/// The same for an instruction. A phi has one round for each entry and one more, as in LLVM.
+const MAX_ROUNDS: u8 = 32;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
+struct State {
+    fact: Lattice,
+    is_queued: bool,
+    rounds: u8,
+    is_delegated: bool,
+}
+
+#[derive(Clone, Default)]
 pub struct Solver {
-    facts: IdMap<Inst, Lattice>,
+    insts: IdMap<Inst, State>,
+    params: Vec<State>,
     guards: Guards,
     is_reached: IdMap<Block, bool>,
     edges: FxHashSet<(Block, Block)>,
     new_blocks: VecDeque<Block>,
-    /// The instructions whose users have yet to see their facts.
-    changed: VecDeque<Inst>,
-    is_queued: IdMap<Inst, bool>,
-    rounds: IdMap<Inst, u8>,
+    /// The values whose users have yet to see their facts.
+    changed: VecDeque<Value>,
+    /// The delegated instructions that have been reached, or whose operands have changed.
+    due: Vec<Inst>,
     /// Kept for its memory.
     operands: Vec<Lattice>,
 }
 
 impl Solver {
-    pub fn solve(f: &mut Editor) -> Self {
-        let mut solver = Self { guards: find_guards(f), ..Self::default() };
-        solver.reach(f.entry());
+    pub fn new(f: &mut Editor) -> Self {
+        let params = vec![State::default(); f.params().len()];
+        Self { guards: Guards::of(f), params, ..Self::default() }
+    }
+
+    pub fn enter_from_anywhere(&mut self, f: &mut Editor) {
+        for (param, state) in f.params().zip(&mut self.params) {
+            state.fact = Lattice::declared(f, param);
+        }
+        self.reach(f.entry());
+    }
+
+    /// Leaves it to the caller of [`Self::run`] to say what `inst` gives.
+    pub fn delegate(&mut self, inst: Inst) {
+        self.insts[inst].is_delegated = true;
+    }
+
+    /// Goes on until nothing changes. Gives the delegated instructions that need a look.
+    pub fn run(&mut self, f: &mut Editor) -> Vec<Inst> {
         let (mut insts, mut uses) = (Vec::new(), Vec::new());
         loop {
-            if let Some(block) = solver.new_blocks.pop_front() {
+            if let Some(block) = self.new_blocks.pop_front() {
                 insts.extend(f.insts(block).filter(|&inst| f.op(inst) != Op::Phi));
-                insts.drain(..).for_each(|inst| solver.visit(f, inst));
-            } else if let Some(inst) = solver.changed.pop_front() {
-                solver.is_queued[inst] = false;
-                solver.rounds[inst] = solver.rounds[inst].saturating_add(1);
-                uses.extend(f.uses(inst.into()));
-                uses.drain(..).for_each(|used| solver.revisit(f, used));
+                insts.drain(..).for_each(|inst| self.visit(f, inst));
+            } else if let Some(value) = self.changed.pop_front() {
+                let state = self.state(value);
+                (state.is_queued, state.rounds) = (false, state.rounds.saturating_add(1));
+                uses.extend(f.uses(value).chain(self.guards.bounded_by(value).iter().copied()));
+                uses.drain(..).for_each(|used| self.revisit(f, used));
             } else {
-                return solver;
+                return take(&mut self.due);
             }
         }
     }
 
-    pub fn constant(&self, inst: Inst) -> Option<Const> {
-        self.facts[inst].constant()
+    fn state(&mut self, value: Value) -> &mut State {
+        match value {
+            Value::Param(index) => &mut self.params[index as usize],
+            _ => &mut self.insts[value.as_inst().expect("a parameter or an instruction")],
+        }
     }
 
-    /// The fact about an operand, narrowed by the branches that lead to its user.
-    fn operand(&self, f: &mut Editor, user: Inst, index: usize) -> Lattice {
-        let fact = match f.operands(user)[index] {
-            Value::Inst(inst) => &self.facts[inst],
-            Value::Const(constant) => return Lattice::of(constant),
+    /// Of a parameter or an instruction.
+    pub fn fact(&self, value: Value) -> &Lattice {
+        match value {
+            Value::Param(index) => &self.params[index as usize].fact,
+            Value::Inst(inst) => &self.insts[inst].fact,
             _ => &Lattice::Varying,
-        };
-        match (fact, self.guards.get(&(user, index))) {
-            (Lattice::Varying, Some(guard)) => Lattice::of_range(f, guard.clone()),
-            (Lattice::Between(range), Some(guard)) => {
-                Lattice::of_range(f, range.intersection(guard))
-            }
-            _ => fact.clone(),
         }
+    }
+
+    pub fn constant(&self, value: Value) -> Option<Const> {
+        self.fact(value).constant()
+    }
+
+    pub fn is_guarded(&self, used: Use) -> bool {
+        self.guards.around(used).next().is_some()
+    }
+
+    /// The fact about an operand, narrowed by the conditions that lead to its user.
+    pub fn operand(&self, f: &mut Editor, user: Inst, index: usize) -> Lattice {
+        self.narrowed(f, Use { user, index }, true)
+    }
+
+    /// Only a bound's own changes are watched, so it is narrowed only by constants.
+    fn narrowed(&self, f: &mut Editor, used: Use, asks_operands: bool) -> Lattice {
+        let value = f.operands(used.user)[used.index];
+        let mut fact = value.as_const().map_or_else(|| self.fact(value).clone(), Lattice::of);
+        for guard in self.guards.around(used) {
+            let bound = match guard.bound {
+                Bound::Constant(constant) => Lattice::of(constant),
+                Bound::Operand(bound) if asks_operands => self.narrowed(f, bound, false),
+                Bound::Operand(_) => continue,
+            };
+            fact = fact.given(f, f.type_of(value), guard.predicate, &bound);
+        }
+        fact
     }
 
     pub fn is_reached(&self, block: Block) -> bool {
@@ -77,16 +128,17 @@ impl Solver {
         self.edges.contains(&(from, to))
     }
 
-    fn reach(&mut self, block: Block) {
+    pub fn reach(&mut self, block: Block) {
         if !replace(&mut self.is_reached[block], true) {
             self.new_blocks.push_back(block);
         }
     }
 
     fn revisit(&mut self, f: &mut Editor, Use { user, index }: Use) {
+        let state = &self.insts[user];
         if f.op(user) == Op::Phi {
             self.visit_incoming(f, user, index);
-        } else if self.facts[user] != Lattice::Varying
+        } else if (state.fact != Lattice::Varying || state.is_delegated)
             && f.block_of(user).is_some_and(|block| self.is_reached[block])
         {
             self.visit(f, user);
@@ -98,7 +150,7 @@ impl Solver {
         let from = f.operands(phi)[index + 1];
         if from.as_block().zip(f.block_of(phi)).is_some_and(|edge| self.edges.contains(&edge)) {
             let fact = self.operand(f, phi, index);
-            self.learn(f, phi, fact);
+            self.learn(f, phi.into(), fact);
         }
     }
 
@@ -107,31 +159,40 @@ impl Solver {
         if op.is_terminator() {
             self.visit_terminator(f, inst);
         }
-        if is_computation(op) {
+        if self.insts[inst].is_delegated {
+            self.due.push(inst);
+        } else if is_computation(op) {
             let mut operands = take(&mut self.operands);
             operands.extend((0..f.operands(inst).len()).map(|index| self.operand(f, inst, index)));
             if !operands.contains(&Lattice::Unreached) {
                 let fact = transfer::result(f, inst, &operands);
-                self.learn(f, inst, fact);
+                self.learn(f, inst.into(), fact);
             }
             operands.clear();
             self.operands = operands;
         } else if !is_choice(f, inst) {
-            self.learn(f, inst, Lattice::Varying);
+            let fact = Lattice::declared(f, inst.into());
+            self.learn(f, inst.into(), fact);
         }
     }
 
-    fn learn(&mut self, f: &mut Editor, inst: Inst, fact: Lattice) {
-        let mut joined = self.facts[inst].join(f, f.ty(inst), &fact);
-        if joined == self.facts[inst] {
+    pub fn learn(&mut self, f: &mut Editor, value: Value, fact: Lattice) {
+        let state = self.state(value);
+        let mut joined = state.fact.join(f, f.type_of(value), &fact);
+        if joined == state.fact {
             return;
         }
-        if self.rounds[inst] >= MAX_ROUNDS {
+        let most = match f.definition(value) {
+            Some((Op::Phi, operands)) => (operands.len() / 2 + 1).min(MAX_ROUNDS.into()) as u8,
+            Some(_) => MAX_ROUNDS,
+            None => MAX_PARAM_ROUNDS,
+        };
+        if state.rounds >= most {
             joined.widen();
         }
-        self.facts[inst] = joined;
-        if !replace(&mut self.is_queued[inst], true) {
-            self.changed.push_back(inst);
+        state.fact = joined;
+        if !replace(&mut state.is_queued, true) {
+            self.changed.push_back(value);
         }
     }
 
@@ -172,12 +233,13 @@ impl Solver {
         let Some(range) = fact.range(f, f.type_of(operands[0])) else { return all() };
         let targets = match (f.op(terminator), range.constant()) {
             (Op::Br, Some(condition)) => vec![operands[if condition.is_zero() { 2 } else { 1 }]],
-            (Op::Switch, only) => {
+            (Op::Switch, _) => {
                 let may_match =
                     |case: &&[Value]| f.as_int(case[0]).is_none_or(|it| range.contains(it));
                 let cases = operands[2..].chunks_exact(2).filter(may_match);
                 let mut targets: Vec<Value> = cases.map(|case| case[1]).collect();
-                if only.is_none() || targets.is_empty() {
+                let (low, high) = range.ends();
+                if high.sub(low).to_u64().is_none_or(|span| span >= targets.len() as u64) {
                     targets.push(operands[1]);
                 }
                 targets

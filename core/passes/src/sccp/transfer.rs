@@ -1,7 +1,7 @@
 //! What follows for an instruction from the facts about its operands.
 
 use irpad_analysis::ConstantRange;
-use irpad_ir::{ApInt, BinaryOp, CastOp, Const, Editor, Flags, Inst, Op};
+use irpad_ir::{ApInt, BinaryOp, CastOp, Const, ConstKind, Editor, Flags, Inst, IntPredicate, Op};
 
 use super::lattice::Lattice;
 use crate::simplify::{fold_operation, simplify};
@@ -14,7 +14,9 @@ pub fn result(f: &mut Editor, inst: Inst, operands: &[Lattice]) -> Lattice {
             return Lattice::of(value);
         }
     }
-    from_partial_facts(f, inst, operands).unwrap_or(Lattice::Varying)
+    from_partial_facts(f, inst, operands)
+        .filter(|fact| *fact != Lattice::Varying)
+        .unwrap_or_else(|| Lattice::declared(f, inst.into()))
 }
 
 fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Lattice]) -> Option<Lattice> {
@@ -25,6 +27,21 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Lattice]) -> Optio
         Op::Binary(op) => range(f, 0)?.binary(op, f.flags(inst), &range(f, 1)?),
         Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) => {
             range(f, 0)?.cast(op, f.module.types.int_width(ty)?)
+        }
+        Op::ICmp(predicate @ (IntPredicate::Eq | IntPredicate::Ne))
+            if operands.contains(&Lattice::NonNull)
+                && operands.iter().any(|it| it.is(f, &ConstKind::Zero)) =>
+        {
+            truth(predicate == IntPredicate::Ne)
+        }
+        Op::Gep { .. } => {
+            let stays = f.flags(inst).contains(Flags::NUW)
+                || f.flags(inst).contains(Flags::INBOUNDS)
+                    && f.module.types.address_space(ty) == Some(0)
+                    && !f.module.attributes_of(f.function()).null_is_valid();
+            let is_scalar = !f.module.types.is_vector(ty);
+            return (operands[0] == Lattice::NonNull && stays && is_scalar)
+                .then_some(Lattice::NonNull);
         }
         Op::ICmp(_) if range(f, 0).is_none() => {
             return simplify(f, inst)?.as_const().map(Lattice::of);
@@ -50,7 +67,13 @@ fn from_partial_facts(f: &mut Editor, inst: Inst, operands: &[Lattice]) -> Optio
         }
         op => {
             let (intrinsic, _) = f.view().called_intrinsic(op, f.operands(inst))?;
-            let (op, signed) = (intrinsic.checked_operation()?, intrinsic.is_signed());
+            let Some(op) = intrinsic.checked_operation() else {
+                let arguments: Vec<_> = (1..operands.len()).map_while(|it| range(f, it)).collect();
+                let width = f.module.types.int_width(ty)?;
+                let range = ConstantRange::of_intrinsic(intrinsic, &arguments, width)?;
+                return Some(Lattice::of_range(f, range));
+            };
+            let signed = intrinsic.is_signed();
             let (a, b) = (range(f, 1)?, range(f, 2)?);
             let fields = [a.binary(op, Flags::empty(), &b), overflow(op, signed, &a, &b)];
             let fields = fields.map(|range| Lattice::of_range(f, range));

@@ -1,6 +1,7 @@
 //! The small questions and constants that the rules are written with.
 
-use irpad_ir::{BinaryOp, ConstKind, Editor, Flags, IntPredicate, Op, Type, Value};
+pub use irpad_analysis::predicates::{inverse, swapped};
+use irpad_ir::{BinaryOp, ConstKind, Editor, Flags, Op, Type, Value};
 
 pub fn kind<'f>(f: &'f Editor, value: Value) -> Option<&'f ConstKind> {
     Some(&f.module.constants[value.as_const()?].kind)
@@ -64,37 +65,4 @@ pub fn is_not_of(f: &Editor, value: Value, other: Value) -> bool {
 /// Whether `value` is an instruction with one of these flags.
 pub fn has_flag(f: &Editor, value: Value, flags: Flags) -> bool {
     value.as_inst().is_some_and(|inst| f.flags(inst).intersects(flags))
-}
-
-/// The predicate that holds exactly when this one does not.
-pub fn inverse(predicate: IntPredicate) -> IntPredicate {
-    use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-    match predicate {
-        Eq => Ne,
-        Ne => Eq,
-        Ugt => Ule,
-        Uge => Ult,
-        Ult => Uge,
-        Ule => Ugt,
-        Sgt => Sle,
-        Sge => Slt,
-        Slt => Sge,
-        Sle => Sgt,
-    }
-}
-
-/// The predicate that says the same of the operands in the other order.
-pub fn swapped(predicate: IntPredicate) -> IntPredicate {
-    use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-    match predicate {
-        Eq | Ne => predicate,
-        Ugt => Ult,
-        Uge => Ule,
-        Ult => Ugt,
-        Ule => Uge,
-        Sgt => Slt,
-        Sge => Sle,
-        Slt => Sgt,
-        Sle => Sge,
-    }
 }

@@ -111,13 +111,13 @@ fn can_skip(s: &Simplifier, block: Block, target: Block) -> bool {
 }
 
 /// Whether a use is by a phi, for an edge out of `block`.
-pub(super) fn is_on_edge_from(f: &Editor, Use { user, index }: Use, block: Block) -> bool {
+pub(crate) fn is_on_edge_from(f: &Editor, Use { user, index }: Use, block: Block) -> bool {
     f.op(user) == Op::Phi && f.operands(user)[index + 1] == block.into()
 }
 
 /// Whether `from` can go to `target` without going `through` a block. If it also goes there
 /// directly, the phis of `target` must not tell the two ways apart.
-pub(super) fn can_redirect(f: &Editor, from: Block, through: Block, target: Block) -> bool {
+pub(crate) fn can_redirect(f: &Editor, from: Block, through: Block, target: Block) -> bool {
     let agrees = |phi| {
         f.incoming_value(phi, from).is_none_or(|it| it == value_through(f, phi, from, through))
     };
@@ -126,7 +126,7 @@ pub(super) fn can_redirect(f: &Editor, from: Block, through: Block, target: Bloc
 }
 
 /// Points an edge past `through`, whose phis keep their entries for it.
-pub(super) fn redirect(f: &mut Editor, edge: Use, through: Block, target: Block) {
+pub(crate) fn redirect(f: &mut Editor, edge: Use, through: Block, target: Block) {
     let from = f.block_at(Position::Before(edge.user));
     for phi in f.phis(target).collect::<Vec<_>>() {
         let value = value_through(f, phi, from, through);

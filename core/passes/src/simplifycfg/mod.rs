@@ -25,7 +25,9 @@ mod threading;
 
 use std::collections::VecDeque;
 
+pub(crate) use blocks::{can_redirect, is_on_edge_from, redirect};
 use irpad_ir::{Block, Editor, IdMap, Inst, Module, Op, Value, reverse_post_order};
+pub(crate) use profile::{inherit_loop, loop_of};
 
 use crate::transform::cfg::remove_unreachable_blocks;
 use crate::transform::dead::remove_if_dead;

@@ -8,6 +8,7 @@ pub mod debug;
 mod frontier;
 mod phis;
 mod reaching;
+pub mod web;
 
 use irpad_ir::{Block, CastOp, ConstKind, DomTree, Editor, IdMap, Inst, Op, Type, Use, Value};
 use tiny_sort::stable::sort_by_key;

@@ -1,6 +1,13 @@
 //! The interval that an integer lies in, unless it is poison.
 
-use irpad_ir::{ApInt, BinaryOp, CastOp, Flags, FunctionView, IntPredicate, Op, Value, scalar};
+mod arithmetic;
+mod declared;
+#[cfg(test)]
+mod tests;
+
+pub use declared::declared_range;
+use irpad_ir::known_bits::high_bits;
+use irpad_ir::{ApInt, CastOp, FunctionView, IntPredicate, Op, Value, scalar};
 
 use crate::KnownBits;
 
@@ -42,6 +49,17 @@ impl ConstantRange {
         Self { low: ApInt::zero(width), high: ApInt::all_ones(width) }
     }
 
+    /// From `low` up to and including `high`.
+    pub fn between(low: ApInt, high: ApInt) -> Self {
+        let range = Self { low, high };
+        if range.is_full() { Self::full(range.width()) } else { range }
+    }
+
+    /// The first and the last member. The first is the greater if the range wraps.
+    pub fn ends(&self) -> (&ApInt, &ApInt) {
+        (&self.low, &self.high)
+    }
+
     pub fn only(int: ApInt) -> Self {
         Self { low: int.clone(), high: int }
     }
@@ -71,6 +89,38 @@ impl ConstantRange {
             _ => return None,
         };
         Some(Self { low, high })
+    }
+
+    /// The `x` for which `x predicate y` holds with some member `y`; `None` if there is none.
+    pub fn allowed_by(&self, predicate: IntPredicate) -> Option<Self> {
+        use IntPredicate::{Eq, Ne, Sle, Slt, Ule, Ult};
+        let (least, greatest) = self.bounds(predicate.is_signed());
+        match predicate {
+            Eq => Some(self.clone()),
+            Ne if self.constant().is_none() => Some(Self::full(self.width())),
+            Ult | Ule | Slt | Sle => Self::satisfying(predicate, &greatest),
+            _ => Self::satisfying(predicate, &least),
+        }
+    }
+
+    pub fn is_non_negative(&self) -> bool {
+        !self.bounds(true).0.is_negative()
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.bounds(true).1.is_negative()
+    }
+
+    pub fn is_non_positive(&self) -> bool {
+        let (_, greatest) = self.bounds(true);
+        greatest.is_negative() || greatest.is_zero()
+    }
+
+    /// The high bits that all members share.
+    pub fn known_bits(&self) -> KnownBits {
+        let (least, greatest) = self.bounds(false);
+        let shared = high_bits(self.width(), least.xor(&greatest).leading_zeros());
+        KnownBits { zeros: least.not().and(&shared), ones: least.and(&shared) }
     }
 
     pub fn width(&self) -> u32 {
@@ -197,135 +247,5 @@ impl ConstantRange {
         };
         let resize = if op == CastOp::SExt { ApInt::resize_signed } else { ApInt::resize };
         Self { low: resize(&low, width), high: resize(&high, width) }
-    }
-
-    pub fn binary(&self, op: BinaryOp, flags: Flags, other: &Self) -> Self {
-        let plain = self.wrapping(op, other).unwrap_or_else(|| Self::full(self.width()));
-        if op != BinaryOp::Add || !plain.is_full() {
-            return plain;
-        }
-        // Without overflow, adding moves a number one way only.
-        let ((least, _), (low, _)) = (self.bounds(false), other.bounds(false));
-        let (min, max) = plain.bounds(true);
-        match other.constant().filter(|_| flags.contains(Flags::NSW)) {
-            _ if flags.contains(Flags::NUW) => {
-                Self { low: least.add(&low), ..Self::full(self.width()) }
-            }
-            Some(step) if step.is_negative() => Self { low: min, high: max.add(step) },
-            Some(step) => Self { low: min.add(step), high: max },
-            None => plain,
-        }
-    }
-
-    fn wrapping(&self, op: BinaryOp, other: &Self) -> Option<Self> {
-        use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
-        let width = self.width();
-        let (zero, one) = (ApInt::zero(width), ApInt::new(width, 1));
-        let signed = matches!(op, SDiv | SRem | AShr);
-        let ((least, greatest), (low, high)) = (self.bounds(signed), other.bounds(signed));
-        let at = |lhs, rhs| scalar::binary(op, lhs, rhs);
-        let lesser = |a: ApInt, b: ApInt| if a.cmp_unsigned(&b).is_le() { a } else { b };
-        let is_positive = !low.is_negative() && !low.is_zero();
-        let (low, high) = match op {
-            Add | Sub if self.span().cmp_unsigned(&other.span().not()).is_gt() => return None,
-            Add => (self.low.add(&other.low), self.high.add(&other.high)),
-            Sub => (self.low.sub(&other.high), self.high.sub(&other.low)),
-            Mul if greatest.leading_zeros() + high.leading_zeros() >= width => {
-                (least.mul(&low), greatest.mul(&high))
-            }
-            Shl if high.to_u64()? <= greatest.leading_zeros().into() => {
-                (at(&least, &low)?, at(&greatest, &high)?)
-            }
-            UDiv => (at(&least, &high)?, at(&greatest, &low).unwrap_or(greatest.clone())),
-            LShr => (at(&least, &high).unwrap_or(zero), at(&greatest, &low)?),
-            SDiv if is_positive && low == high => (at(&least, &low)?, at(&greatest, &low)?),
-            AShr if low == high => (at(&least, &low)?, at(&greatest, &low)?),
-            URem => (zero, lesser(greatest, high.sub(&one))),
-            SRem if is_positive && least.is_negative() => (one.sub(&high), high.sub(&one)),
-            SRem if is_positive => (zero, lesser(greatest, high.sub(&one))),
-            And => (zero, lesser(greatest, high)),
-            Or | Xor => {
-                let top =
-                    ApInt::all_ones(width).lshr(greatest.or(&high).leading_zeros().min(width - 1));
-                (if op == Or { lesser(least.not(), low.not()).not() } else { zero }, top)
-            }
-            _ => return None,
-        };
-        Some(Self { low, high })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const WIDTH: u32 = 3;
-
-    /// Every range, with its members.
-    fn cases() -> Vec<(ConstantRange, Vec<ApInt>)> {
-        let int = |number| ApInt::new(WIDTH, number);
-        let case = |low: u64, span: u64| {
-            let members = (low..=low + span).map(int).collect();
-            (ConstantRange { low: int(low), high: int(low + span) }, members)
-        };
-        (0..1 << WIDTH).flat_map(|low| (0..1 << WIDTH).map(move |span| case(low, span))).collect()
-    }
-
-    fn each_pair(mut check: impl FnMut(&ConstantRange, &ConstantRange, &ApInt, &ApInt)) {
-        let cases = cases();
-        for ((a, xs), (b, ys)) in cases.iter().flat_map(|a| cases.iter().map(move |b| (a, b))) {
-            xs.iter().for_each(|x| ys.iter().for_each(|y| check(a, b, x, y)));
-        }
-    }
-
-    #[test]
-    fn results_lie_in_the_computed_range() {
-        each_pair(|a, b, x, y| {
-            for &op in BinaryOp::ALL {
-                let Some(result) = scalar::binary(op, x, y) else { continue };
-                assert!(a.binary(op, Flags::empty(), b).contains(&result), "{op:?} {a:?} {b:?}");
-            }
-            let (sum, wide) = (x.add(y), WIDTH + 1);
-            for (flag, extend) in [(Flags::NUW, CastOp::ZExt), (Flags::NSW, CastOp::SExt)] {
-                let extended = |int| scalar::cast(extend, int, wide).unwrap();
-                let overflows = extended(x).add(&extended(y)) != extended(&sum);
-                assert!(overflows || a.binary(BinaryOp::Add, flag, b).contains(&sum));
-                assert!(a.cast(extend, wide).contains(&extended(x)));
-            }
-            assert!(a.cast(CastOp::Trunc, WIDTH - 1).contains(&x.resize(WIDTH - 1)));
-            assert!(x != y || a.intersection(b).contains(x));
-            assert!(a.union(b).contains(x) && a.union(b).contains(y));
-        });
-    }
-
-    #[test]
-    fn exact_operations_keep_just_the_members() {
-        let all = || (0..1 << WIDTH).map(|number| ApInt::new(WIDTH, number));
-        for (a, _) in cases() {
-            for x in all() {
-                assert_eq!(a.inverse().is_some_and(|it| it.contains(&x)), !a.contains(&x));
-                let test = |(p, bound, offset)| scalar::compare(p, &x.add(&offset), &bound);
-                assert_eq!(a.equivalent_compare().is_none_or(test), a.contains(&x), "{a:?}");
-            }
-            for (b, _) in cases() {
-                let union = a.union(&b);
-                let is_exact =
-                    all().all(|x| union.contains(&x) == (a.contains(&x) || b.contains(&x)));
-                assert_eq!(a.exact_union(&b), is_exact.then_some(union), "{a:?} {b:?}");
-            }
-        }
-    }
-
-    #[test]
-    fn comparisons_agree_with_those_of_the_members() {
-        each_pair(|a, b, x, y| {
-            for &predicate in IntPredicate::ALL {
-                let holds = scalar::compare(predicate, x, y);
-                assert_ne!(a.compare(predicate, b), Some(!holds), "{predicate:?} {a:?} {b:?}");
-                let region = ConstantRange::satisfying(predicate, y);
-                assert_eq!(region.is_some_and(|region| region.contains(x)), holds);
-            }
-            assert!(!a.includes(b) || a.contains(y));
-        });
     }
 }
