@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use irpad_engine::{VALUED_PASS_FLAGS, pipeline_of_flags};
 
-use crate::{check, completions, doctest, links, opt, passes, reduce, run};
+use crate::{check, completions, doctest, links, opt, passes, reduce, replay, run};
 
 /// Read, verify and transform LLVM IR without LLVM.
 #[derive(Parser)]
@@ -23,6 +23,9 @@ pub enum Command {
     /// Check that a target refines its source: each pass, two files, @src and @tgt, or a log of dumps
     #[command(after_help = PASS_FLAGS_HELP)]
     Check(check::Check),
+    /// Run a source and its target on all of a counterexample's input, as the page exports it
+    #[command(after_help = PASS_FLAGS_HELP)]
+    Replay(replay::Replay),
     /// Shrink the input while it still shows a problem
     #[command(after_help = PASS_FLAGS_HELP)]
     Reduce(reduce::Reduce),

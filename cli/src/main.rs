@@ -13,6 +13,7 @@ mod opt;
 mod passes;
 mod reduce;
 mod render;
+mod replay;
 mod run;
 mod test;
 
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::Passes(arguments) => passes::run(arguments),
         Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Replay(arguments) => replay::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Test(arguments) => test::run(arguments),
         Command::Filecheck(arguments) => filecheck::run(arguments),

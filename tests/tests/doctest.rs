@@ -165,9 +165,9 @@ fn mistakes_are_placed_in_the_markdown() {
         (demo(r#"passes="dce,nothing""#, SOURCE), "2:26", "nothing"),
         (demo(r#"passes="sroa&lt;""#, SOURCE), "2:22", "sroa&lt"),
         (demo(r#"readonly pases="dce""#, SOURCE), "2:23", "unknown attribute 'pases'"),
-        (demo("passes=dce", SOURCE), "2:14", "double quotes"),
-        (demo(r#"passes="dce"#, SOURCE), "2:14", "double quotes"),
-        (demo(r#"view="graph""#, SOURCE), "2:14", r#"view="diff""#),
+        (demo(r#"passes="dce"#, SOURCE), "2:14", "never closed"),
+        (demo(r#"view="plot""#, SOURCE), "2:14", "output, diff"),
+        (demo("view=run function=g", SOURCE), "3:1", "no function '@g'"),
         (demo("readonly readonly", SOURCE), "2:23", "twice"),
         (demo("", SOURCE) + "```\n; irpad-output\n\nProse.\n", "9:1", "never closed"),
         ("<irpad-demo>\n@g = global &lt;2 x i8&gt; bogus\n</irpad-demo>".into(), "2:28", "bogus"),
@@ -237,4 +237,26 @@ fn our_documentation_is_fresh() {
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && said.is_empty(), "{said}");
     assert!(!output.stdout.starts_with(b"0 demos"));
+}
+
+#[test]
+fn each_view_has_a_record() {
+    let wrong = format!("{SOURCE}; irpad-after\n{}", RESULT.replace("ret i8 %x", "ret i8 0"));
+    let cases = [
+        ("passes=dce check", SOURCE, "; verdict: proved"),
+        ("check", &wrong, "+  ret i8 0\n }\n; @f: differs\n;   %x = i8"),
+        ("passes='verify,dce' view=steps", SOURCE, "; after dce\n define"),
+        ("passes=dot-cfg", SOURCE, "digraph"),
+        (
+            "passes=dce view=run function=f args=\"7\"",
+            SOURCE,
+            "; before: returns i8 7\n; after:  returns i8 7",
+        ),
+        ("passes=print<domtree> view=listing", SOURCE, "; irpad-output\n; "),
+    ];
+    for (attributes, source, part) in cases {
+        let blessed = doctest(&(demo(attributes, source) + &record("")), &["--bless"]);
+        assert!(blessed.markdown.contains(part), "{}{}", blessed.markdown, blessed.stderr);
+        assert_eq!(doctest(&blessed.markdown, &[]).status, 0);
+    }
 }

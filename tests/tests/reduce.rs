@@ -335,3 +335,68 @@ fn a_tile_does_not_become_a_constant() {
     let best = reduced(source, None, &diagnostic("igc-verify", "tilestored64")).unwrap().source;
     assert!(best.contains("x86_amx %") && !best.contains("x86_amx poison"), "{best}");
 }
+
+/// The instructions of a reduced pair, each side's without its indentation.
+fn reduced_pair(before: &str, after: &str) -> ([Vec<String>; 2], Reduction) {
+    let best = reduced(before, Some(after), &task("", Condition::Differs)).unwrap();
+    let sides = [&best.source, best.later_source.as_ref().unwrap()].map(|text| {
+        text.lines().filter_map(|it| it.strip_prefix("  ")).map(String::from).collect()
+    });
+    (sides, best)
+}
+
+#[test]
+fn what_both_sides_share_is_cut() {
+    for (name, faults) in [("chain", ["ashr", "lshr"]), ("unoptimised", ["4242", "4243"])] {
+        let [before, after] = ["before", "after"].map(|side| {
+            let path = format!("{}/inputs/{name}.{side}.ll", env!("CARGO_MANIFEST_DIR"));
+            std::fs::read_to_string(path).unwrap()
+        });
+        let (sides, _) = reduced_pair(&before, &after);
+        assert!(sides.iter().all(|side| side.len() <= 4), "{sides:?}");
+        assert!(faults.iter().all(|fault| sides.concat().concat().contains(fault)), "{sides:?}");
+    }
+}
+
+#[test]
+fn a_right_change_does_not_take_the_place_of_the_wrong_one() {
+    // The `nuw` needs the mask before it, and the `sext` is right because of the mask after it.
+    let version = |add, extension, shift| {
+        format!(
+            "define i32 @f(i8 noundef %x, i32 noundef %y, ptr %p) {{
+               %low = and i8 %x, 7
+               %sum = {add} i8 %low, 1
+               store i8 %sum, ptr %p
+               %wide = {extension} i8 %x to i32
+               %plain = xor i32 %wide, 5
+               %byte = and i32 %plain, 255
+               %mixed = xor i32 %y, 77
+               %half = {shift} i32 %mixed, 1
+               %all = add i32 %half, %byte
+               ret i32 %all
+             }}"
+        )
+    };
+    let (sides, _) =
+        reduced_pair(&version("add", "zext", "ashr"), &version("add nuw", "sext", "lshr"));
+    let target = sides[1].join("\n");
+    assert!(
+        target.contains("lshr") && !target.contains("nuw") && !target.contains("sext"),
+        "{target}"
+    );
+}
+
+#[test]
+fn a_chain_of_blocks_takes_few_candidates() {
+    let chain = |count: usize| {
+        let blocks = (0..count).map(|n| format!("b{n}:\n  br label %b{}\n", n + 1));
+        format!(
+            "define void @f() {{\n{}b{count}:\n  fence seq_cst\n  ret void\n}}",
+            blocks.collect::<String>()
+        )
+    };
+    let [few, many] = [200, 2000]
+        .map(|count| reduced(&chain(count), None, &diagnostic("igc-verify", "fence")).unwrap());
+    assert_eq!(many.size.instructions, 2);
+    assert!(many.candidates < 2 * few.candidates, "{} and {}", few.candidates, many.candidates);
+}

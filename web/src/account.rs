@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use irpad_engine::timeline::Runs;
 use irpad_engine::{Buffer, Ending, Execution, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::constants::{ADDRESS, brief};
+use crate::excerpt::excerpt;
 
 /// Of the values that one instruction takes.
 const MAX_VALUES: usize = 4;
 const MAX_VALUE_LENGTH: usize = 120;
-const MAX_TEXT_LENGTH: usize = 20_000;
 
 /// One run, made ready for the screen.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     /// How it ended, such as `returns i32 3`.
     pub ending: String,
@@ -27,14 +28,14 @@ pub struct Account {
 }
 
 /// What is written beside an instruction. `Remark` of `web/ts/editor/remarks.ts`.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remark {
     /// In the source.
     pub line: usize,
     /// The value's name. Without one, this is why the run stopped.
     pub name: Option<String>,
     pub text: String,
-    /// What the value of that name was in the source's run, if that is something else.
+    /// What its counterpart was in the source's run, if that is something else.
     pub before: Option<String>,
 }
 
@@ -44,35 +45,33 @@ impl Account {
     }
 
     /// Of one run, or of a run before and one after.
-    pub fn of_all(runs: Vec<Execution>) -> Vec<Self> {
-        let mut accounts: Vec<Self> = runs.into_iter().map(Self::of).collect();
+    pub fn of_all(runs: Runs) -> Vec<Self> {
+        let mut accounts: Vec<Self> = runs.executions.into_iter().map(Self::of).collect();
+        let wholes = accounts.clone();
         if let [before, after] = &mut accounts[..] {
-            after.contrast_with(before);
+            after.contrast_with(before, &runs.counterparts);
+        }
+        for (account, other) in accounts.iter_mut().zip(wholes.iter().rev()) {
+            account.ending = excerpt(&account.ending, &other.ending);
+            account.printed = excerpt(&account.printed, &other.printed);
+            for (index, buffer) in account.buffers.iter_mut().enumerate() {
+                let other = other.buffers.get(index).map_or("", |it| &it.contents);
+                buffer.contents = excerpt(&buffer.contents, other);
+            }
         }
         accounts
     }
 
-    fn of(mut run: Execution) -> Self {
-        let mut remarks = values(&run);
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            run.diagnostics.into_iter().partition(|it| it.severity == Severity::Error);
-        let stop = errors.into_iter().next_back();
-        let line = stop.as_ref().and_then(|stop| Some(stop.location?.line));
-        let ending = match (stop, run.ending, run.result) {
-            (Some(stop), ..) => stop.message,
-            (_, Ending::Exited(status), _) => format!("exits with status {status}"),
-            (.., Some(result)) => format!("returns {}", shortened(&result, MAX_TEXT_LENGTH)),
-            _ => "returns".to_owned(),
-        };
+    fn of(run: Execution) -> Self {
+        let (mut remarks, ending) = (values(&run), run.outcome());
+        let line = run.stop().and_then(|stop| Some(stop.location?.line));
+        let warnings = run.diagnostics.into_iter().filter(|it| it.severity != Severity::Error);
         remarks.extend(line.map(|line| Remark {
             line,
             name: None,
             text: ending.clone(),
             before: None,
         }));
-        run.buffers
-            .iter_mut()
-            .for_each(|it| it.contents = shortened(&it.contents, MAX_TEXT_LENGTH));
         let printed = [run.stdout, run.stderr].concat();
         Self {
             ending,
@@ -85,38 +84,41 @@ impl Account {
                     | Ending::Endless
             ),
             line,
-            printed: shortened(&String::from_utf8_lossy(&printed), MAX_TEXT_LENGTH),
+            printed: String::from_utf8_lossy(&printed).into_owned(),
             buffers: run.buffers,
-            warnings: warnings.into_iter().map(|warning| warning.message).collect(),
+            warnings: warnings.map(|warning| warning.message).collect(),
             remarks,
         }
     }
 
-    /// If two runs end differently, marks each named value that differs between them.
-    fn contrast_with(&mut self, before: &Self) {
-        if (&self.ending, &self.printed, &self.buffers)
-            == (&before.ending, &before.printed, &before.buffers)
+    /// If two runs end differently, marks each value that differs from its counterpart: the one of
+    /// its name, or for a numbered value the one in its place.
+    fn contrast_with(&mut self, before: &Self, counterparts: &[[(usize, String); 2]]) {
+        let contents =
+            |run: &Self| run.buffers.iter().map(|it| it.contents.clone()).collect::<Vec<_>>();
+        if (&self.ending, &self.printed, contents(self))
+            == (&before.ending, &before.printed, contents(before))
         {
             return;
         }
-        let (old, new) = (before.named_values(), self.named_values());
-        for (name, index) in new {
-            let Some(&old) = old.get(&name) else { continue };
-            let (remark, text) = (&mut self.remarks[index], &before.remarks[old].text);
-            remark.before = (remark.text != *text).then(|| text.clone());
-        }
-    }
-
-    /// The remarks that can be compared across versions: their names are neither numbers nor used
-    /// twice, and their values do not depend on where objects lie.
-    fn named_values(&self) -> BTreeMap<String, usize> {
-        let mut found = BTreeMap::new();
-        for (index, Remark { name, text, .. }) in self.remarks.iter().enumerate() {
+        let (mut by_place, mut by_name) = (BTreeMap::new(), BTreeMap::new());
+        for Remark { line, name, text, .. } in &before.remarks {
             let Some(name) = name else { continue };
-            let is_telling = name[1..].parse::<u32>().is_err() && !text.contains(ADDRESS);
-            found.entry(name).and_modify(|it| *it = None).or_insert(is_telling.then_some(index));
+            by_place.insert((*line, name), text);
+            by_name.entry(name).and_modify(|it| *it = None).or_insert(Some(text));
         }
-        found.into_iter().filter_map(|(name, index)| Some((name.clone(), index?))).collect()
+        let places: BTreeMap<_, _> = counterparts.iter().map(|[old, new]| (new, old)).collect();
+        for remark in &mut self.remarks {
+            let Some(name) = &remark.name else { continue };
+            let named =
+                by_name.get(name).copied().flatten().filter(|_| name[1..].parse::<u32>().is_err());
+            let placed = || {
+                places.get(&(remark.line, name.clone())).and_then(|it| by_place.get(&(it.0, &it.1)))
+            };
+            // Where objects lie is no part of the meaning.
+            let differs = |old: &&String| **old != remark.text && !remark.text.contains(ADDRESS);
+            remark.before = named.or_else(|| placed().copied()).filter(differs).cloned();
+        }
     }
 }
 
@@ -137,6 +139,9 @@ fn values(run: &Execution) -> Vec<Remark> {
         };
         let count = values.len();
         let text = match count <= MAX_VALUES {
+            _ if run.is_trace_cut => {
+                format!("{}, … (the trace ends early)", list(&values[..count.min(MAX_VALUES)]))
+            }
             true => list(&values),
             false => {
                 let (first, last) = (list(&values[..MAX_VALUES - 1]), list(&values[count - 1..]));

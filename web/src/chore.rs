@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use irpad_engine::export;
 use irpad_engine::link::{self, Stamp, State};
 use irpad_engine::reduce::{self, Condition, Event, Reduction};
+use irpad_engine::{CHECK_BUDGET, check, check_against, export};
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
@@ -18,6 +18,8 @@ pub enum Chore {
     Stamp,
     /// For a demo, which has no codec of its own.
     Link,
+    /// For a demo: what `irpad check` prints.
+    Verdict,
     Anonymize,
     AnonymizeKeepingStrings,
     StripMetadata,
@@ -41,6 +43,14 @@ impl Chore {
         match self {
             Self::Stamp => Ok(Product::Stamp(Stamp::of(&state))),
             Self::Link => Ok(link_to(&state)),
+            Self::Verdict => {
+                let (source, request) = (&state.source, state.request());
+                let report = match &state.later_source {
+                    Some(target) => check_against(source, target, &request, CHECK_BUDGET),
+                    None => check(source, &request, CHECK_BUDGET),
+                };
+                Ok(Product::Text(report.lines().join("\n")))
+            }
             Self::Anonymize => export::anonymized(&state).map(|it| as_draft(it.state, it.warning)),
             Self::AnonymizeKeepingStrings => {
                 export::anonymized_keeping_strings(&state).map(|it| as_draft(it.state, it.warning))

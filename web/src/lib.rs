@@ -4,6 +4,7 @@ pub mod account;
 pub mod chore;
 mod constants;
 pub mod draft;
+mod excerpt;
 pub mod link;
 pub mod log;
 pub mod outcome;

@@ -31,6 +31,7 @@ impl From<State> for Shared {
             target: state.later_source.map(|target| escape_invalid_bytes(&target).into()),
             title: state.title,
             view: View { selection: None, ..state.view },
+            ..Draft::default()
         };
         Self { draft, selection, stamp: state.stamp }
     }
@@ -38,8 +39,9 @@ impl From<State> for Shared {
 
 impl Shared {
     pub fn into_state(self) -> State {
-        let Draft { source, pipeline, llvm_version, disable_undef_input, target, title, view } =
-            self.draft;
+        let Draft {
+            source, pipeline, llvm_version, disable_undef_input, target, title, view, ..
+        } = self.draft;
         let mut state = State::default();
         state.source = source.as_bytes().into();
         state.fragment = true;
@@ -73,6 +75,8 @@ mod tests {
             arguments: vec![String::new(), "2".into()],
             global_size: "4".into(),
             local_size: "2".into(),
+            input: "@g = [01] at 0x10".into(),
+            width: Some(17),
         };
         let view = View {
             place: Place::Step(3),

@@ -32,6 +32,12 @@ pub struct Outcome {
     pub functions: Vec<FunctionInfo>,
     /// The one function that is shown.
     pub function: Option<String>,
+    /// What `iN` stands for, if the source has that type.
+    pub width: Option<u32>,
+    /// How many more findings the last `igc-verify` would have with `strict`.
+    pub stricter_findings: usize,
+    /// How many diagnostics belong to other steps than the selected one.
+    pub elsewhere: usize,
     counts: [usize; Kind::ALL.len()],
 }
 
@@ -49,7 +55,7 @@ impl Outcome {
         let is_wanted =
             |step: Option<usize>| step == selected || step.is_none() || place == Place::Result;
         let mut listed = [0; Kind::ALL.len()];
-        report.diagnostics.retain(|diagnostic| is_wanted(diagnostic.step));
+        outcome.elsewhere = report.diagnostics.extract_if(.., |it| !is_wanted(it.step)).count();
         report.diagnostics.retain(|diagnostic| {
             let count = &mut listed[Kind::of(diagnostic) as usize];
             *count += 1;

@@ -2,10 +2,27 @@
 
 use irpad_engine::PipelineItem;
 
-/// The text for a list of steps.
-pub fn of_items(items: &[PipelineItem]) -> String {
-    let text = |item: &PipelineItem| format!("{}{}", if item.is_on { "" } else { "~" }, item.text);
-    items.iter().map(text).collect::<Vec<_>>().join(",")
+/// The text for a list of steps. A preset or a wrapper whose steps are untouched keeps its name.
+pub fn of_items(mut items: &[PipelineItem]) -> String {
+    let mut pieces = Vec::new();
+    while let [first, ..] = items {
+        let is_in_place = |(index, item): (usize, &PipelineItem)| {
+            let both = item.part_of.as_ref().zip(first.part_of.as_ref());
+            both.is_some_and(|(own, first)| {
+                own.text == first.text && (own.index, own.is_on) == (index, item.is_on)
+            })
+        };
+        let is_whole = |count| {
+            items.get(..count).is_some_and(|it: &[_]| it.iter().enumerate().all(is_in_place))
+        };
+        let (piece, count) = match first.part_of.as_ref().filter(|it| is_whole(it.count)) {
+            Some(whole) => (whole.text.clone(), whole.count),
+            None => (format!("{}{}", if first.is_on { "" } else { "~" }, first.text), 1),
+        };
+        pieces.push(piece);
+        items = &items[count..];
+    }
+    pieces.join(",")
 }
 
 /// Adds `pass` at the end, but ahead of the verifiers there, so that they judge its result.
@@ -56,6 +73,16 @@ fn pass_names(pipeline: &str) -> Vec<(usize, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_preset_that_is_edited_is_spelled_out() {
+        let mut items =
+            irpad_engine::pipeline_items("gen-legalize,function(dce,gvn),~beignet,sroa").unwrap();
+        items.pop();
+        assert_eq!(of_items(&items), "gen-legalize,function(dce,gvn),~beignet");
+        items[5].is_on = false;
+        assert_eq!(of_items(&items), "gen-legalize,~dce,gvn,~beignet");
+    }
 
     #[test]
     fn a_new_pass_goes_last_but_for_verifiers() {

@@ -3,6 +3,7 @@
 //!
 //! `D` is a [`Display`] in the worker. The page hands it on to the editors without reading it.
 
+use irpad_engine::link::Trial;
 use irpad_engine::reduce::{Condition, Reduction};
 use irpad_engine::timeline::{Sheet, Types};
 use irpad_engine::{Graph, PassInfo, StepCheck};
@@ -32,6 +33,10 @@ pub enum Task {
     },
     /// Run the view's trial on the versions before and after the selected place.
     Run,
+    /// Give the selected version as it is shown, or as a valid module.
+    Print {
+        is_module: bool,
+    },
     Chore(Chore),
     Reduce(Condition),
     /// Ask about the files that come with the job. A worker reads only those of its first.
@@ -52,8 +57,8 @@ pub enum Reply<D> {
 
 #[derive(Serialize, Deserialize)]
 pub enum Progress {
-    /// The verdict on the next step.
-    Checked(StepCheck),
+    /// The verdict on the next step, and for each function the form that runs its counterexample.
+    Checked(StepCheck, Vec<Option<Trial>>),
     /// The best so far.
     Reduced(Reduction),
     /// So many per cent of a log.

@@ -8,20 +8,36 @@ use crate::draft::Draft;
 pub const EMBED_QUERY: &str = "?embed";
 
 /// `site` is the folder that the page is in, with its last slash.
-pub fn element(draft: &Draft, site: &str) -> Result<String, String> {
-    if draft.target.is_some() {
-        return Err("a demo runs a pipeline; use the iframe for a comparison".to_owned());
+pub fn element(draft: &Draft, site: &str) -> String {
+    let mut attributes =
+        Vec::from_iter(draft.target.is_none().then(|| ("passes", draft.pipeline.clone())));
+    let (view, trial) = (&draft.view, &draft.view.trial);
+    let (name, function) = match draft.tab() {
+        Tab::Code => (draft.target.as_ref().map(|_| "output"), &None),
+        Tab::Diff => (Some("diff"), &None),
+        Tab::Graph => (Some("graph"), &view.filter.function),
+        Tab::Run => (Some("run"), &trial.function),
+    };
+    attributes.extend(name.map(|name| ("view", name.to_owned())));
+    attributes.extend(function.clone().map(|name| ("function", name)));
+    if draft.tab() == Tab::Run {
+        let run =
+            [("args", trial.arguments.join("; ")), ("global-size", trial.global_size.clone())];
+        attributes.extend(run.into_iter().filter(|(_, value)| !value.is_empty()));
     }
-    let view = if draft.tab() == Tab::Diff { r#" view="diff""# } else { "" };
+    attributes.extend(draft.target.as_ref().map(|_| ("check", String::new())));
+    let attributes =
+        attributes.iter().map(|(name, value)| format!(" {name}=\"{}\"", escape(value)));
+    let versions = [&draft.source].into_iter().chain(&draft.target).map(|text| text.trim_end());
+    let source = escape(&versions.collect::<Vec<_>>().join("\n; irpad-after\n")).replace('\r', "");
     // Markdown would end the HTML at an empty line.
-    let source = escape(draft.source.trim_end()).replace('\r', "");
     let source = source.lines().map(|line| if line.trim().is_empty() { "&#32;" } else { line });
-    Ok(format!(
-        "<script src=\"{}embed.js\" defer></script>\n\n<irpad-demo passes=\"{}\"{view}>\n<pre>\n{}\n</pre>\n</irpad-demo>",
+    format!(
+        "<script src=\"{}embed.js\" defer></script>\n\n<irpad-demo{}>\n<pre>\n{}\n</pre>\n</irpad-demo>",
         escape(site),
-        escape(&draft.pipeline),
+        attributes.collect::<String>(),
         source.collect::<Vec<_>>().join("\n"),
-    ))
+    )
 }
 
 pub fn iframe(link: &str) -> String {
@@ -45,7 +61,7 @@ mod tests {
     fn text_stays_text() {
         let source = "; </pre>&\n\n<i8 1>\n".into();
         let draft = Draft { source, pipeline: "a<\"x>".into(), ..Draft::default() };
-        let html = element(&draft, "/").unwrap();
+        let html = element(&draft, "/");
         assert!(html.contains(
             "passes=\"a&lt;&quot;x>\">\n<pre>\n; &lt;/pre>&amp;\n&#32;\n&lt;i8 1>\n</pre>"
         ));

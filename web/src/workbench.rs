@@ -1,14 +1,14 @@
 //! What a worker does. It keeps the last timeline and the last log, so that another look at
 //! either repeats no work.
 
-use irpad_engine::link::{Place, Tab, View};
+use irpad_engine::link::{Place, Tab, Trial, View};
 use irpad_engine::log::Log;
 use irpad_engine::reduce::Reduction;
-use irpad_engine::timeline::{Filter, FunctionInfo, Timeline};
+use irpad_engine::timeline::{Filter, Timeline};
 use irpad_engine::{Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets};
 
 use crate::account::Account;
-use crate::chore;
+use crate::chore::{self, Product};
 use crate::draft::Draft;
 use crate::log::{self, Files};
 use crate::outcome::Outcome;
@@ -56,12 +56,19 @@ impl Workbench {
             Task::Check { budget, first } => {
                 let (timeline, start) = (self.work_on(draft, clock).timeline.as_ref(), clock());
                 let checks = (first..).map_while(|index| timeline?.check(index, budget));
-                let mut reported = checks.map(|check| report(Progress::Checked(check)));
+                let mut reported = checks.map(|check| {
+                    let examples = check.functions.iter().map(|it| it.counterexample.as_ref());
+                    let trials = examples.map(|example| Trial::of(example?, check.width)).collect();
+                    report(Progress::Checked(check, trials));
+                });
                 Answer::Checked { is_last: reported.all(|()| clock() - start < TURN_MILLISECONDS) }
             }
             Task::Run => {
                 let runs = self.work_on(draft, clock).run(&view);
                 Answer::Ran(runs.unwrap_or_else(|why| vec![Account::refusal(why)]))
+            }
+            Task::Print { is_module } => {
+                Answer::Made(self.work_on(draft, clock).print(&view, is_module).map(Product::Text))
             }
             Task::Chore(chore) => Answer::Made(chore.perform(draft)),
             Task::Reduce(condition) => {
@@ -140,7 +147,7 @@ impl Work {
                 graph(timeline.points_to(after).map(|graph| (graph, Vec::new())), source)
             }
             Tab::Graph => {
-                filter.function = filter.function.or_else(|| most_telling(&functions));
+                filter.function = filter.function.or_else(|| timeline.most_telling(before, after));
                 graph(timeline.control_flow(after, &filter), source)
             }
         };
@@ -148,24 +155,25 @@ impl Work {
         let types = inputs.map(|input| timeline.source_types(input)).collect();
         let mut outcome = Outcome::new(report, self.items.clone(), &self.draft, view.place);
         outcome.describe(timeline.instruction_counts(), functions, filter.function);
+        outcome.width = timeline.width();
+        let lax = outcome.report.steps.iter().rposition(|step| step.text == "igc-verify");
+        outcome.stricter_findings = lax.map_or(0, |step| timeline.stricter_findings(step));
         Answer::Shown(outcome.into(), Some(Display { picture, types }))
     }
 
     fn run(&self, view: &View) -> Result<Vec<Account>, String> {
         let timeline = self.timeline.as_ref().ok_or("the input has an error")?;
-        let [before, after] = self.versions(view.place, timeline);
-        let functions = timeline.functions(before, after);
-        let function = view.trial.function(&functions).ok_or("the module defines no function")?;
-        let mut launch = view.trial.launch(function)?;
-        (launch.trace, launch.budget) = (true, RUN_BUDGET);
-        let mut runs = vec![timeline.interpret(before, &launch)];
-        let target = function.name.strip_prefix("@src").map(|suffix| format!("@tgt{suffix}"));
-        let target = target.filter(|name| functions.iter().any(|function| function.name == *name));
-        if after > before || target.is_some() {
-            launch.function = target.filter(|_| after == before).or(launch.function);
-            runs.push(timeline.interpret(after, &launch));
-        }
-        Ok(Account::of_all(runs))
+        let versions = self.versions(view.place, timeline);
+        timeline.try_out(versions, &view.trial, RUN_BUDGET).map(Account::of_all)
+    }
+
+    fn print(&self, view: &View, is_module: bool) -> Result<String, String> {
+        let timeline = self.timeline.as_ref().ok_or("the input has an error")?;
+        let [_, version] = self.versions(view.place, timeline);
+        Ok(match is_module {
+            true => timeline.text(version, &view.filter),
+            false => timeline.sheet(version, &view.filter, &mut Report::default()).text,
+        })
     }
 }
 
@@ -194,12 +202,6 @@ fn graph(found: Option<(Graph, Vec<u32>)>, source: usize) -> Picture {
         ));
     }
     Picture::Graph { graph, lines, source }
-}
-
-/// The function to draw if none is chosen.
-fn most_telling(functions: &[FunctionInfo]) -> Option<String> {
-    let best = functions.iter().min_by_key(|function| (!function.is_changed, !function.is_kernel));
-    best.map(|function| function.name.clone())
 }
 
 fn note(text: &str) -> Picture {

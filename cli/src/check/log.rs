@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::arguments::Check;
-use super::lines::{counted, print, step_lines};
+use super::lines::print;
 use super::progress;
 use crate::failure::{Failure, misuse};
 use crate::files::{self, Source, Stream};
@@ -62,7 +62,8 @@ pub fn check(log: &Log, arguments: &Check) -> Result<(), Failure> {
         return Err(misuse("give either passes or a log, not both"));
     }
     if let Some(step) = arguments.step.filter(|step| !(1..=summary.steps.len()).contains(step)) {
-        let steps = counted(summary.steps.len() as u64, "step");
+        let count = summary.steps.len();
+        let steps = format!("{count} step{}", if count == 1 { "" } else { "s" });
         return Err(misuse(&format!("there is no step {step}: the log has {steps}")));
     }
     let budget = arguments.budget.unwrap_or(log::STEP_BUDGET);
@@ -135,5 +136,5 @@ fn lines_of((number, step, found): &Examined, in_full: bool) -> Vec<String> {
         });
         check.unchanged = 0;
     }
-    step_lines(&check)
+    check.lines()
 }

@@ -12,7 +12,7 @@ use crate::files::{self, Source};
 use crate::input::check_pipeline;
 use crate::render;
 pub use arguments::Check;
-use lines::{print, report_lines};
+use lines::print;
 use log::Opened;
 
 pub fn run(arguments: Check) -> Result<(), Failure> {
@@ -41,7 +41,7 @@ pub fn run(arguments: Check) -> Result<(), Failure> {
 
     let lines = match arguments.json {
         true => vec![serde_json::to_string_pretty(&report).expect("plain data")],
-        false => report_lines(&report),
+        false => report.lines(),
     };
     print(lines)?;
     let has_error = report.diagnostics.iter().any(|it| it.severity == Severity::Error);

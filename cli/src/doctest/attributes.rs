@@ -1,5 +1,7 @@
 //! The attributes of a demo, on the first line of its block or in its element's tag.
 
+use irpad_engine::link::Trial;
+
 use super::excerpt::{Excerpt, unescape};
 use super::mistake::Mistake;
 
@@ -16,8 +18,30 @@ pub enum Syntax {
 #[derive(Default)]
 pub struct Attributes {
     pub passes: Excerpt,
-    pub shows_diff: bool,
+    pub view: Option<View>,
+    pub shows_verdict: bool,
+    /// For [`View::Run`]. Its function is also that of [`View::Graph`].
+    pub trial: Trial,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum View {
+    Output,
+    Diff,
+    Steps,
+    Graph,
+    Run,
+    Listing,
+}
+
+const VIEWS: [(&str, View); 6] = [
+    ("output", View::Output),
+    ("diff", View::Diff),
+    ("steps", View::Steps),
+    ("graph", View::Graph),
+    ("run", View::Run),
+    ("listing", View::Listing),
+];
 
 pub fn parse(list: &Excerpt, syntax: Syntax) -> Result<Attributes, Mistake> {
     let (text, mut attributes, mut seen) = (&list.text, Attributes::default(), Vec::new());
@@ -29,12 +53,23 @@ pub fn parse(list: &Excerpt, syntax: Syntax) -> Result<Attributes, Mistake> {
         let mistake = |message, end| Err(Mistake::new(message, list.origin(start..end)));
         let mut value = None;
         if let Some(after) = text[end..].strip_prefix('=') {
-            let Some((quoted, _)) = after.strip_prefix('"').and_then(|it| it.split_once('"'))
-            else {
-                return mistake(format!("the value of '{name}' must be in double quotes"), end + 1);
+            let range = match after.chars().next().filter(|&c| c == '"' || c == '\'') {
+                Some(quote) => {
+                    let Some(length) = after[1..].find(quote) else {
+                        return mistake(
+                            format!("the quote after '{name}=' is never closed"),
+                            end + 2,
+                        );
+                    };
+                    end += length + 3;
+                    end - 1 - length..end - 1
+                }
+                None => {
+                    let length = after.find(char::is_whitespace).unwrap_or(after.len());
+                    end += length + 1;
+                    end - length..end
+                }
             };
-            let range = end + 2..end + 2 + quoted.len();
-            end = range.end + 1;
             value = Some(match syntax {
                 Syntax::Fence => list.slice(range),
                 Syntax::Element => unescape(&list.slice(range)),
@@ -46,7 +81,18 @@ pub fn parse(list: &Excerpt, syntax: Syntax) -> Result<Attributes, Mistake> {
         seen.push(name);
         match (name, value.as_ref().map(|value| value.text.as_str())) {
             ("passes", Some(_)) => attributes.passes = value.unwrap_or_default(),
-            ("view", Some(view @ ("output" | "diff"))) => attributes.shows_diff = view == "diff",
+            ("view", Some(word)) if VIEWS.iter().any(|view| view.0 == word) => {
+                attributes.view = VIEWS.iter().find(|view| view.0 == word).map(|view| view.1);
+            }
+            ("check", None | Some("" | "check")) => attributes.shows_verdict = true,
+            ("function", Some(name)) => {
+                attributes.trial.function = Some(format!("@{}", name.trim_start_matches('@')));
+            }
+            ("args", Some(list)) => {
+                attributes.trial.arguments =
+                    list.split(';').map(|it| it.trim().to_owned()).collect();
+            }
+            ("global-size", Some(size)) => size.clone_into(&mut attributes.trial.global_size),
             ("theme", Some("light" | "dark")) | ("readonly", None | Some("" | "readonly")) => {}
             _ if syntax == Syntax::Element && HTML_ATTRIBUTES.contains(&name) => {}
             _ => return mistake(expectation(name), end),
@@ -59,9 +105,13 @@ pub fn parse(list: &Excerpt, syntax: Syntax) -> Result<Attributes, Mistake> {
 fn expectation(name: &str) -> String {
     match name {
         "passes" => r#"expected a pipeline, as in passes="sroa,dce""#.into(),
-        "view" => r#"expected view="output" or view="diff""#.into(),
+        "view" => format!("expected one of the views {}", VIEWS.map(|view| view.0).join(", ")),
         "theme" => r#"expected theme="light" or theme="dark""#.into(),
-        "readonly" => "'readonly' takes no value".into(),
-        _ => format!("unknown attribute '{name}'; a demo has passes, view, readonly and theme"),
+        "readonly" | "check" => format!("'{name}' takes no value"),
+        "function" | "args" | "global-size" => format!("'{name}' needs a value"),
+        _ => format!(
+            "unknown attribute '{name}'; a demo has passes, view, check, function, args, \
+             global-size, readonly and theme"
+        ),
     }
 }

@@ -81,12 +81,16 @@ fn demo(element: &Excerpt) -> Result<Demo, Mistake> {
     Ok(Demo { attributes, source: source.slice(blank..source.text.len()) })
 }
 
-/// The offset of the first `>` that is not in double quotes.
+/// The offset of the first `>` that is not in quotes.
 fn end_of_tag(text: &str) -> Option<usize> {
-    let mut is_quoted = false;
+    let mut quote = None;
     text.bytes().position(|byte| {
-        is_quoted ^= byte == b'"';
-        byte == b'>' && !is_quoted
+        match quote {
+            None if byte == b'"' || byte == b'\'' => quote = Some(byte),
+            Some(open) if byte == open => quote = None,
+            _ => {}
+        }
+        byte == b'>' && quote.is_none()
     })
 }
 

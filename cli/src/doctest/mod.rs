@@ -17,7 +17,7 @@ use clap::Args;
 
 use crate::failure::Failure;
 use crate::{files, render};
-use demo::Demo;
+use demo::{Demo, Fault};
 use markdown::Item;
 use mistake::Mistake;
 use record::{Edit, Record};
@@ -109,13 +109,13 @@ struct Document<'a> {
 
 impl Document<'_> {
     fn test(&self, demo: Result<Demo, Mistake>, record: Option<Record>, bless: bool) -> Outcome {
-        let output = match demo.map(|demo| demo.run(self.text)) {
-            Ok(Ok(output)) => output,
-            Ok(Err(errors)) => {
+        let output = match demo.map_err(Fault::Mistake).and_then(|demo| demo.run(self.text)) {
+            Ok(output) => output,
+            Err(Fault::Errors(errors)) => {
                 render::diagnostics(&errors, self.name, self.text.as_bytes());
                 return Outcome::Failed;
             }
-            Err(Mistake { message, range }) => return self.fail(&message, range),
+            Err(Fault::Mistake(Mistake { message, range })) => return self.fail(&message, range),
         };
         let Some(record) = record else { return Outcome::Passed };
         // Such a block runs on over whatever follows, which blessing would delete.

@@ -1,7 +1,7 @@
 //! The pass table as plain data.
 
 use irpad_ir::Intrinsic;
-use irpad_passes::{PASSES, PRESETS, Pass, Preset, parse_pipeline};
+use irpad_passes::{Invocation, PASSES, PRESETS, Pass, Preset, outline_pipeline, parse_pipeline};
 use serde::{Deserialize, Serialize};
 
 use crate::opt_command::{outline, steps};
@@ -70,12 +70,52 @@ pub struct PipelineItem {
     pub text: String,
     /// It has no `~` before it, and so is run.
     pub is_on: bool,
+    /// Set if it is one of the steps of a preset or of a wrapper such as `function(...)`.
+    #[serde(default)]
+    pub part_of: Option<Membership>,
+}
+
+/// A step's place in a piece of a pipeline that stands for several.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Membership {
+    /// The piece as it is written.
+    pub text: String,
+    /// The step's index among those of the piece.
+    pub index: usize,
+    /// How many those are.
+    pub count: usize,
+    /// Whether the piece has the step on.
+    pub is_on: bool,
 }
 
 /// The steps of a valid pipeline, with each preset's in its place.
 pub fn pipeline_items(pipeline: &str) -> Option<Vec<PipelineItem>> {
     let steps = outline(pipeline).ok()?.into_iter();
-    Some(steps.map(|(step, is_on)| PipelineItem { text: step.to_string(), is_on }).collect())
+    let item = |(step, is_on): (Invocation, _)| PipelineItem {
+        text: step.to_string(),
+        is_on,
+        part_of: None,
+    };
+    let mut items: Vec<_> = steps.map(item).collect();
+    let mut depth = 0;
+    let pieces = pipeline.split(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth == 0
+    });
+    let mut rest = &mut items[..];
+    for text in pieces.map(str::trim) {
+        // The pieces of a whole command are no pipelines.
+        let Ok(count) = outline_pipeline(text).map(|steps| steps.len()) else { break };
+        let Some(own) = rest.split_off_mut(..count) else { break };
+        for (index, item) in own.iter_mut().enumerate().filter(|_| count > 1 || text.contains('('))
+        {
+            item.part_of =
+                Some(Membership { text: text.to_owned(), index, count, is_on: item.is_on });
+        }
+    }
+    Some(items)
 }
 
 /// Whether the pipeline names a pass that is left out without the feature `all-passes`.

@@ -6,9 +6,11 @@ use irpad_passes::{Departure, PASSES, Pass};
 use serde::{Deserialize, Serialize};
 
 use crate::interpret::replay::replay;
-use crate::load::load_pair;
+use crate::load::{load, load_pair};
 use crate::log::doubt;
 use crate::run::Run;
+use crate::timeline::Timeline;
+use crate::widths::{Template, WIDTHS};
 use crate::{Diagnostic, Launch, Replay, Request, Step};
 
 /// The steps that the check of one function may take unless more are asked for: a second or two.
@@ -83,6 +85,9 @@ pub struct CheckReport {
 pub struct StepCheck {
     /// The pass that made the target version, as a pipeline spells it.
     pub pass: Option<String>,
+    /// What `iN` stands for, if the source has that type.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub width: Option<u32>,
     /// The weakest of its functions'.
     pub verdict: Verdict,
     /// What the verdict leaves out, or why there are no functions to give one.
@@ -137,8 +142,7 @@ pub struct Counterexample {
     pub liberty: Option<String>,
     /// The two runs. Only [`Timeline::checks`](crate::timeline::Timeline::checks) gives them, for
     /// the first 32 counterexamples of each step.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(skip))]
+    #[serde(skip)]
     pub replay: Option<Box<Replay>>,
     /// Of a kernel: [`interpret`](crate::interpret) repeats each side's run with this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -158,8 +162,17 @@ impl std::fmt::Display for Verdict {
 }
 
 /// Checks each step of the request's pipeline, in about `budget` steps for each function that it
-/// changes. Without a pipeline, checks each `@srcX` of the source against its `@tgtX`.
+/// changes. Without a pipeline, checks each `@srcX` of the source against its `@tgtX`, and if they
+/// have the type `iN`, at each width.
 pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
+    if request.pipeline.trim().is_empty()
+        && let Some(template) = Template::of(source)
+    {
+        let (first, timeline) = Timeline::of_pipeline(source, request, &|| 0.0);
+        let widths = timeline.and(Some(WIDTHS)).into_iter().flatten();
+        let checks = widths.filter_map(|width| at_width(&template, width, request, budget, false));
+        return report(checks.collect(), first.diagnostics);
+    }
     let mut run = Run::new(source, request);
     let modules = run.transform(true, &|| 0.0);
     let (steps, diagnostics, setup) =
@@ -167,6 +180,20 @@ pub fn check(source: &[u8], request: &Request, budget: u64) -> CheckReport {
     let checks = modules
         .map(|it| (0..).map_while(|index| one_step(&steps, &it.history, index, setup)).collect());
     report(checks.unwrap_or_default(), diagnostics)
+}
+
+/// `None` if the code is not valid at that width, as where it truncates to a wider type.
+pub(crate) fn at_width(
+    template: &Template,
+    width: u32,
+    request: &Request,
+    budget: u64,
+    replays: bool,
+) -> Option<StepCheck> {
+    let (text, setup) = (template.at(width).text, Setup::new(request, budget));
+    let setup = if replays { setup.replaying([&text; 2]) } else { setup };
+    let check = one_step(&[], &[load(&text, request).0?], 0, setup)?;
+    Some(StepCheck { width: Some(width), ..check })
 }
 
 /// `versions` are the input and the result of each step. Without steps, the one check is of `@src`
@@ -187,7 +214,7 @@ pub(crate) fn one_step(
         return Some(pairs);
     }
     let (step, after) = (steps.get(index)?, versions.get(index + 1)?);
-    let pass = PASSES.iter().find(|pass| pass.name == step.pass);
+    let pass = pass_of(step);
     let descent = pass.map_or(Descent::Step, descent);
     let mut check = compare([&versions[index], after], descent, setup.allowing_liberties());
     check.pass = Some(step.text.clone());
@@ -200,6 +227,10 @@ pub(crate) fn one_step(
         check.note = Some(format!("the pass {why}, so added calls of @{name} are let through"));
     }
     Some(check)
+}
+
+pub(crate) fn pass_of(step: &Step) -> Option<&'static Pass> {
+    PASSES.iter().find(|pass| pass.name == step.pass)
 }
 
 pub(crate) fn descent(pass: &Pass) -> Descent<'static> {
@@ -248,7 +279,14 @@ fn step_check(all: Vec<exec::FunctionCheck>, modules: [&Module; 2], setup: Setup
     let functions: Vec<_> = all.into_iter().filter_map(replayed).collect();
     let verdict =
         functions.iter().filter_map(|function| function.verdict).min().unwrap_or(Verdict::Proved);
-    StepCheck { pass: None, verdict, note: None, unchanged: count - functions.len(), functions }
+    StepCheck {
+        pass: None,
+        width: None,
+        verdict,
+        note: None,
+        unchanged: count - functions.len(),
+        functions,
+    }
 }
 
 /// `None` if the function is unchanged.

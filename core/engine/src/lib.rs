@@ -43,7 +43,9 @@
 mod bitcode;
 mod catalogue;
 mod check;
+mod check_lines;
 mod checksum;
+mod counterparts;
 mod dumps;
 mod exhibit;
 pub mod export;
@@ -64,13 +66,14 @@ mod shell;
 mod target;
 pub mod text;
 pub mod timeline;
+mod widths;
 
 pub use bitcode::is_bitcode;
 #[cfg(feature = "bitcode")]
 pub use bitcode::{bitcode_release, disassemble};
 pub use catalogue::{
-    Example, PassInfo, PassOption, PipelineItem, glossary, lacks_a_pass_of, passes, pipeline_items,
-    presets,
+    Example, Membership, PassInfo, PassOption, PipelineItem, glossary, lacks_a_pass_of, passes,
+    pipeline_items, presets,
 };
 pub use check::{
     CHECK_BUDGET, CheckReport, Counterexample, FunctionCheck, StepCheck, Verdict, check,

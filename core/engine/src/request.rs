@@ -19,6 +19,8 @@ pub struct Request {
     pub verify_each: bool,
     /// In a check, take every argument to be a value or poison, and never undef.
     pub disable_undef_input: bool,
+    /// What `iN` stands for in a [timeline](crate::timeline). By default 8, if the code is then valid.
+    pub width: Option<u32>,
     /// Which modules to print.
     pub print: Print,
 }

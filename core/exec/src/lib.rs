@@ -32,7 +32,8 @@ mod world;
 
 pub use check::{
     Counterexample, Descent, FunctionCheck, KernelLaunch, Liberty, Method, Options, Rerun,
-    RerunEnding, Reruns, Verdict, check_modules, check_pairs, functions_checked,
+    RerunEnding, Reruns, Verdict, carried_argument, carried_result, check_modules, check_pairs,
+    functions_checked, rerun_on,
 };
 pub use host::{Argument, Entry, Execution, Range, Traced, execute};
 pub use machine::Limits;

@@ -13,7 +13,7 @@ use crate::{Context, Group, Pass, optimisable};
 
 pub const PASS: Pass = Pass {
     group: Group::Optimise,
-    summary: "Remove instructions whose results are not used",
+    summary: "Remove dead code: instructions whose results are not used",
     origin: "LLVM. Ours also removes values that only feed each other round a loop.",
     examples: &[example!("dce")],
     ..Pass::new("dce", run)

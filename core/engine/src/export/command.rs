@@ -1,8 +1,8 @@
 //! The command that does in a POSIX shell what the page did.
 
-use crate::Launch;
 use crate::link::State;
 use crate::opt_command::read_pipeline;
+use crate::{Launch, pipeline_items};
 
 /// A subcommand of `irpad`.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,9 @@ pub enum Tool<'a> {
     Check,
     /// Of a pair, the target is run.
     Run(&'a Launch),
+    /// Both sides on the [input](crate::link::Trial::input) of the state's view. Of a pipeline, these
+    /// are the versions around the selected place.
+    Replay,
 }
 
 /// The source is to be in `input.ll`; two are in `before.ll` and `after.ll`.
@@ -21,6 +24,7 @@ pub fn command_line(state: &State, tool: Tool) -> String {
     let is_pair = state.later_source.is_some();
     let (name, files) = match tool {
         Tool::Run(_) if is_pair => ("run", "after.ll"),
+        Tool::Replay => return replay_line(state),
         _ if is_pair => ("check", "before.ll after.ll"),
         Tool::Opt => ("opt", "input.ll"),
         Tool::Check => ("check", "input.ll"),
@@ -31,6 +35,20 @@ pub fn command_line(state: &State, tool: Tool) -> String {
         line.extend(launch_words(launch).iter().map(|word| format!(" {}", quoted(word))));
     }
     line
+}
+
+fn replay_line(state: &State) -> String {
+    let (view, is_pair) = (&state.view, state.later_source.is_some());
+    let step = view.place.step(&pipeline_items(&state.request().pipeline).unwrap_or_default());
+    let words = [
+        step.map(|index| format!("--step={}", index + 1)),
+        view.trial.function.as_ref().map(|name| format!("--fn={name}")),
+        view.trial.width.map(|width| format!("--width={width}")),
+        Some(format!("--input={}", view.trial.input.trim_end())),
+    ];
+    let files = if is_pair { "before.ll after.ll" } else { "input.ll" };
+    let start = format!("{} {files}", invocation("replay", state));
+    words.iter().flatten().fold(start, |line, word| format!("{line} {}", quoted(word)))
 }
 
 /// All but the files.

@@ -79,6 +79,8 @@ fn rewritten(state: &State, anonymize: impl FnOnce(&mut [Module])) -> Result<Sta
         *function = function.take().and_then(renamed);
     }
     view.trial.arguments.iter_mut().filter(|text| !has_only_numbers(text)).for_each(String::clear);
+    // It names parameters and globals, and may hold the bytes of their strings.
+    view.trial.input.clear();
     Ok(state)
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Location};
+use crate::{Diagnostic, Location, Severity};
 
 /// Which function to run, and on what. Start from [`Launch::default`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,8 +61,28 @@ pub struct Execution {
     pub buffers: Vec<Buffer>,
     /// Each value that was computed, in order. A warning says if it was cut short.
     pub trace: Vec<Traced>,
+    /// The trace ends before the run does.
+    #[serde(default)]
+    pub is_trace_cut: bool,
     /// How much of the budget was used.
     pub steps: u64,
+}
+
+impl Execution {
+    /// The error that says why it stopped early, if it did.
+    pub fn stop(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().rfind(|it| it.severity == Severity::Error)
+    }
+
+    /// How it ended, such as `returns i32 3`.
+    pub fn outcome(&self) -> String {
+        match (self.stop(), self.ending, &self.result) {
+            (Some(stop), ..) => stop.message.clone(),
+            (_, Ending::Exited(status), _) => format!("exits with status {status}"),
+            (.., Some(result)) => format!("returns {result}"),
+            _ => "returns".to_owned(),
+        }
+    }
 }
 
 /// How a run ended.
@@ -118,6 +138,9 @@ pub struct Replay {
     pub after_function: String,
     /// For [`Launch::arguments`], if a launch of each function with them shows the difference too.
     pub arguments: Option<Vec<String>>,
+    /// All of the input, for [`Timeline::replay`](crate::timeline::Timeline::replay).
+    #[serde(default)]
+    pub input: String,
 }
 
 /// What a pointer argument points at.

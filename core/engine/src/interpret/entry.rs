@@ -26,7 +26,7 @@ pub fn prepare(module: &mut Module, launch: &Launch) -> Result<(GlobalId, Entry)
     Ok((function, entry))
 }
 
-fn choose_function(module: &Module, wanted: Option<&str>) -> Result<GlobalId, String> {
+pub fn choose_function(module: &Module, wanted: Option<&str>) -> Result<GlobalId, String> {
     let (defined, mut printer) = (module.definitions(), Printer::new(module));
     let names: Vec<String> = defined.iter().map(|&id| printer.global_text(id)).collect();
     let name = wanted.map_or("main", |name| name.strip_prefix('@').unwrap_or(name));
@@ -124,7 +124,7 @@ fn count(arguments: usize) -> String {
 }
 
 /// A constant may have its type before it. For a pointer, that makes it the buffer's contents.
-fn argument(module: &mut Module, ty: Type, text: &str) -> Result<Argument, String> {
+pub fn argument(module: &mut Module, ty: Type, text: &str) -> Result<Argument, String> {
     let is_pointer = module.types.address_space(ty).is_some();
     let bare = match parse_constant(module, text.as_bytes(), Some(ty)) {
         Ok(constant) => return verified(module, constant).map(Argument::Value),

@@ -1,5 +1,6 @@
 //! Runs a function in the interpreter.
 
+pub(crate) mod both;
 mod data;
 pub(crate) mod entry;
 pub(crate) mod replay;
@@ -71,6 +72,7 @@ pub(crate) fn in_module(mut module: Module, source: &mut Locator, launch: &Launc
             .map(|(name, contents)| Buffer { name, contents })
             .collect(),
         trace: located_trace(&module, done.trace, source),
+        is_trace_cut: done.is_trace_cut,
         steps: done.steps,
     }
 }

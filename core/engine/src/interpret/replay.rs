@@ -3,9 +3,9 @@
 use irpad_exec::{Rerun, RerunEnding, Reruns};
 use irpad_ir::{Module, Printer};
 
+use super::both::interpret_both;
 use super::{
-    Buffer, Ending, Execution, Launch, Replay, cut_trace, describe, in_module, located_trace,
-    with_stack,
+    Buffer, Ending, Execution, Launch, Replay, cut_trace, describe, located_trace, with_stack,
 };
 use crate::locate::Locator;
 
@@ -13,34 +13,34 @@ use crate::locate::Locator;
 pub(crate) type Side<'a> = (&'a Module, &'a [u8]);
 
 pub(crate) fn replay(reruns: Reruns, sides: [Side; 2]) -> Replay {
-    let Reruns { source, target, arguments, .. } = reruns;
+    let Reruns { source, target, arguments, input, .. } = reruns;
     let [(before_function, before), (after_function, after)] =
         [(source, sides[0]), (target, sides[1])].map(|(run, (module, source))| {
             let name = Printer::new(module).global_text(run.function);
             (name, execution(run, module, &mut Locator::new(source)))
         });
-    let mut replay = Replay { before, after, before_function, after_function, arguments: None };
+    let mut replay =
+        Replay { before, after, before_function, after_function, arguments: None, input };
     replay.arguments = arguments.filter(|arguments| reproduces(&replay, arguments, sides));
     replay
 }
 
 /// A launch has addresses of its own and freezes to zero, so the difference may not show in it.
 fn reproduces(replay: &Replay, arguments: &[String], sides: [Side; 2]) -> bool {
-    let run = |(module, source): Side, function: &str, replayed: &Execution| {
-        let launch = Launch {
-            function: Some(function.to_owned()),
-            arguments: arguments.to_vec(),
-            budget: 2 * replayed.steps + 100_000,
-            ..Launch::default()
-        };
-        let run = in_module(module.clone(), &mut Locator::new(source), &launch);
-        let contents: Vec<_> = run.buffers.into_iter().map(|buffer| buffer.contents).collect();
-        (run.ending == replayed.ending && run.result == replayed.result)
-            .then_some((run.ending, run.result, contents))
+    let launch = Launch {
+        function: Some(replay.before_function.clone()),
+        arguments: arguments.to_vec(),
+        budget: 2 * replay.before.steps.max(replay.after.steps) + 100_000,
+        ..Launch::default()
     };
-    let before = run(sides[0], &replay.before_function, &replay.before);
-    let after = run(sides[1], &replay.after_function, &replay.after);
-    before.zip(after).is_some_and(|(before, after)| before != after)
+    let [before, after] = interpret_both(sides, &launch, &replay.after_function);
+    let repeats = |run: &Execution, replayed: &Execution| {
+        (run.ending, &run.result) == (replayed.ending, &replayed.result)
+    };
+    let buffers = before.buffers.iter().zip(&after.buffers);
+    repeats(&before, &replay.before)
+        && repeats(&after, &replay.after)
+        && (!repeats(&before, &after) || { buffers }.any(|(old, new)| old.contents != new.contents))
 }
 
 fn execution(run: Rerun, module: &Module, source: &mut Locator) -> Execution {
@@ -69,6 +69,7 @@ fn execution(run: Rerun, module: &Module, source: &mut Locator) -> Execution {
         result,
         buffers: buffers.collect(),
         trace: located_trace(module, run.trace, source),
+        is_trace_cut: run.is_trace_cut,
         steps: run.steps,
         ..Execution::default()
     }

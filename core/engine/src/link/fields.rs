@@ -20,6 +20,8 @@ const GLOBAL_SIZE: u64 = 14;
 const LOCAL_SIZE: u64 = 15;
 const SELECTION: u64 = 16;
 const DISABLE_UNDEF_INPUT: u64 = 17;
+const RUN_INPUT: u64 = 18;
+const WIDTH: u64 = 19;
 
 // A link holds an index into these, so they too grow only at the end.
 const EDITORS: [Editor; 4] =
@@ -29,7 +31,7 @@ const EDITORS: [Editor; 4] =
 const MAX_ARGUMENTS: usize = 1 << 16;
 
 /// From the lowest bit up.
-fn switches(view: &mut View) -> [&mut bool; 6] {
+fn switches(view: &mut View) -> [&mut bool; 7] {
     [
         &mut view.filter.hide_metadata,
         &mut view.filter.hide_attributes,
@@ -37,6 +39,7 @@ fn switches(view: &mut View) -> [&mut bool; 6] {
         &mut view.is_side_by_side,
         &mut view.shows_points_to,
         &mut view.shows_findings,
+        &mut view.is_wrapped,
     ]
 }
 
@@ -84,6 +87,8 @@ fn write_view(fields: &mut Writer, mut view: View) {
     view.trial.arguments.iter().for_each(|argument| fields.field(ARGUMENT, argument.as_bytes()));
     fields.unless_empty(GLOBAL_SIZE, view.trial.global_size.as_bytes());
     fields.unless_empty(LOCAL_SIZE, view.trial.local_size.as_bytes());
+    fields.unless_empty(RUN_INPUT, view.trial.input.as_bytes());
+    view.trial.width.into_iter().for_each(|width| fields.numbers(WIDTH, &[width.into()]));
     if let Some(Selection { editor, first, last }) = view.selection
         && let Some(editor) = EDITORS.iter().position(|&known| known == editor)
     {
@@ -131,6 +136,8 @@ fn read_field(state: &mut State, tag: u64, value: &[u8]) -> Option<()> {
         ARGUMENT => view.trial.arguments.push(text(value)?),
         GLOBAL_SIZE => view.trial.global_size = text(value)?,
         LOCAL_SIZE => view.trial.local_size = text(value)?,
+        RUN_INPUT => view.trial.input = text(value)?,
+        WIDTH => view.trial.width = Some(number()?),
         SELECTION => {
             let (editor, first, last) = (EDITORS.get(number()? as usize), number()?, number()?);
             view.selection = editor.map(|&editor| Selection { editor, first, last });

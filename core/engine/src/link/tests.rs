@@ -31,6 +31,7 @@ fn comparison() -> State {
             arguments: vec!["1".into(), String::new(), "<i8 1, i8 2>".into()],
             global_size: "8,4".into(),
             local_size: "2".into(),
+            ..Trial::default()
         },
         selection: Some(Selection { editor: Editor::LaterSource, first: 2, last: 300 }),
         ..View::default()
@@ -183,7 +184,11 @@ fn frozen_links_still_open() {
         pipeline: "expand-large-integers,igc-verify".into(),
         ..State::default()
     };
+    let mut run = State { disable_undef_input: true, ..State::default() };
+    (run.view.is_wrapped, run.view.trial.width) = (true, Some(17));
+    run.view.trial.input = "@g = [f4 01] at 0x10\n".into();
     for (link, state) in [
+        (include_str!("frozen/v2-run-input.link"), run),
         (include_str!("frozen/v1-empty.link"), State::default()),
         (include_str!("frozen/v1-kernel.link"), kernel.clone()),
         (include_str!("frozen/v2-kernel.link"), kernel),

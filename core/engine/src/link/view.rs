@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::timeline::{Filter, FunctionInfo};
-use crate::{Launch, PipelineItem};
+use crate::{Counterexample, Launch, PipelineItem};
 
 /// Start from [`View::default`], which is what the page shows first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct View {
     pub shows_points_to: bool,
     /// A comparison of two sources shows what `igc-verify` finds in them.
     pub shows_findings: bool,
+    /// Long lines of the output are wrapped.
+    pub is_wrapped: bool,
     /// What the form of [`Tab::Run`] holds.
     pub trial: Trial,
     /// The selected lines.
@@ -108,9 +110,32 @@ pub struct Trial {
     pub global_size: String,
     /// How many of them make a group.
     pub local_size: String,
+    /// A [`Replay::input`](crate::Replay::input). If it is there, it stands for all the above but
+    /// the function.
+    pub input: String,
+    /// What `iN` stands for.
+    pub width: Option<u32>,
 }
 
 impl Trial {
+    /// The form that runs a counterexample again: with plain arguments where those show it.
+    pub fn of(example: &Counterexample, width: Option<u32>) -> Option<Self> {
+        let blank = Self { width, ..Self::default() };
+        if let Some(launch) = example.launch.as_deref().cloned() {
+            let [global_size, local_size] = [launch.global_size, launch.local_size]
+                .map(|size| size.iter().map(u32::to_string).collect::<Vec<_>>().join(","));
+            let Launch { function, arguments, .. } = launch;
+            return Some(Self { function, arguments, global_size, local_size, ..blank });
+        }
+        let replay = example.replay.as_deref()?;
+        let function = Some(replay.before_function.clone());
+        Some(match replay.arguments.clone() {
+            Some(arguments) => Self { function, arguments, ..blank },
+            // A function without parameters may need nothing but callees that return zero.
+            None => Self { function, input: replay.input.clone() + "\n", ..blank },
+        })
+    }
+
     /// The chosen function, else `main`, else the first kernel, else the last that is no `@tgt`.
     pub fn function<'a>(&self, all: &'a [FunctionInfo]) -> Option<&'a FunctionInfo> {
         let named = |name: &str| all.iter().find(|function| function.name == name);

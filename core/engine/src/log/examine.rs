@@ -63,7 +63,14 @@ pub fn examine(
             format!("the code {side} the step is not valid: {}", error.message)
         });
         let functions = Vec::new();
-        let check = StepCheck { pass, verdict: Verdict::Unknown, note, functions, unchanged: 0 };
+        let check = StepCheck {
+            width: None,
+            pass,
+            verdict: Verdict::Unknown,
+            note,
+            functions,
+            unchanged: 0,
+        };
         return Examination {
             check,
             outcome: Outcome::Invalid,

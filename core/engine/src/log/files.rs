@@ -159,6 +159,13 @@ fn is_of_pass(name: &str) -> bool {
     rest.is_some_and(|it| it.1.split('_').rev().skip(1).any(is_number))
 }
 
+/// Of a dump whose name ends as `0021_Unify_after_SROA` does.
+pub fn stage_and_pass(name: &str) -> Option<(&str, &str)> {
+    let (start, pass) = name.split_once("_after_")?;
+    let (numbered, stage) = start.rsplit_once('_')?;
+    numbered.ends_with(|c: char| c.is_ascii_digit()).then_some((stage, pass))
+}
+
 fn stage(name: &str) -> Option<usize> {
     let name = name.strip_suffix(".ll").unwrap_or(name);
     IGC_STAGES.iter().position(|stage| name.strip_suffix(stage).is_some_and(|it| it.ends_with('_')))

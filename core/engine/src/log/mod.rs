@@ -101,6 +101,17 @@ impl Step {
     pub fn title(&self) -> String {
         self.function.iter().fold(self.pass.clone(), |pass, it| format!("{pass} on {it}"))
     }
+
+    /// The stage of IGC's pipeline, if the step is named after its dumps.
+    pub fn stage(&self) -> Option<&str> {
+        Some(files::stage_and_pass(self.pass.rsplit(" + ").next()?)?.0)
+    }
+
+    /// The pass without what IGC puts before it: `SROA` for `0021_Unify_after_SROA`.
+    pub fn name(&self) -> String {
+        let name = |dump| files::stage_and_pass(dump).map_or(dump, |it| it.1);
+        self.pass.split(" + ").map(name).collect::<Vec<_>>().join(" + ")
+    }
 }
 
 /// How many dumps are not steps, and why.

@@ -1,14 +1,18 @@
 //! Decides whether a candidate still shows the problem.
 
+use std::collections::BTreeSet;
+
 use irpad_exec::{
-    Counterexample, Descent, FunctionCheck, Options, Verdict, check_modules, check_pairs,
+    Counterexample, Descent, FunctionCheck, Options, Reruns, Verdict, check_modules, check_pairs,
 };
 use irpad_ir::{Diagnostic, Module};
 use irpad_passes::{Care, Invocation};
 
+use super::blame::suspects;
 use super::matching::isolate;
 use super::{Case, Refusal, Size, Task, Test};
 use crate::check::{Setup, descent};
+use crate::counterparts::without_numbers;
 use crate::log::doubt;
 
 #[expect(clippy::large_enum_variant, reason = "a reduction has only one")]
@@ -19,11 +23,15 @@ pub enum Judge<'a> {
         pass: &'static str,
         options: Options,
     },
-    /// The two versions of a function differ as they did. Any two versions can be reduced until
-    /// they differ in some way, so nothing less says that the fault is still there.
+    /// The two versions of a function differ as they did, or by the same changed instructions. Any
+    /// two versions can be reduced until they differ in some way, so nothing less says that the
+    /// fault is still there.
     Versions {
         function: String,
         example: Counterexample,
+        suspects: BTreeSet<String>,
+        /// The edit that is being tried treats both versions alike, so it may change the example.
+        is_joint: bool,
         options: Options,
         whole: Size,
     },
@@ -86,10 +94,18 @@ impl Judge<'_> {
                 |options| example_of(&part, &function, options).ok_or(Refusal::OnlyAsWritten);
             // How far a counterexample is shrunk depends on the budget.
             if let Ok((_, options)) = cheapest(full, find)
-                && let Ok(example) = find(options)
+                && let Ok((example, reruns)) = find(options)
             {
+                let suspects = reruns.map(|it| suspects(&part.modules, &it)).unwrap_or_default();
                 *case = part;
-                return Ok(Self::Versions { function, example, options, whole });
+                return Ok(Self::Versions {
+                    function,
+                    example,
+                    suspects,
+                    is_joint: false,
+                    options,
+                    whole,
+                });
             }
         }
         Err(Refusal::OnlyAsWritten)
@@ -112,10 +128,35 @@ impl Judge<'_> {
                 }
             }
             Self::Step { .. } => self.failing_step_input(case).is_some(),
-            Self::Versions { function, example, options, .. } => {
-                example_of(case, function, *options).is_some_and(|new| is_part_of(&new, example))
+            Self::Versions { function, example, suspects: known, is_joint, options, .. } => {
+                let Some((new, reruns)) = example_of(case, function, *options) else {
+                    return false;
+                };
+                let has_same_cause = |reruns: Reruns| {
+                    let found = suspects(&case.modules, &reruns);
+                    !found.is_empty() && found.is_subset(known)
+                };
+                let holds = is_part_of(&new, example)
+                    || *is_joint
+                        && is_of_the_kind(&new, example)
+                        && reruns.is_some_and(has_same_cause);
+                if holds {
+                    *example = new;
+                }
+                holds
             }
             Self::Test(test) => test(text),
+        }
+    }
+
+    /// Whether two versions differ in any way.
+    pub fn finds_a_difference(&self, case: &Case) -> bool {
+        matches!(self, Self::Versions { function, options, .. } if example_of(case, function, *options).is_some())
+    }
+
+    pub fn expect_joint_edits(&mut self, expects: bool) {
+        if let Self::Versions { is_joint, .. } = self {
+            *is_joint = expects;
         }
     }
 
@@ -176,11 +217,24 @@ fn compare(case: &Case, options: Options) -> Vec<FunctionCheck> {
     }
 }
 
-fn example_of(case: &Case, name: &str, options: Options) -> Option<Counterexample> {
-    match compare(case, options).into_iter().find(|check| check.name == name)?.verdict {
-        Verdict::Differs(example) => Some(example),
+/// A kernel's launch comes without reruns.
+fn example_of(
+    case: &Case,
+    name: &str,
+    mut options: Options,
+) -> Option<(Counterexample, Option<Reruns>)> {
+    options.max_reruns = usize::MAX;
+    let check = compare(case, options).into_iter().find(|check| check.name == name)?;
+    match check.verdict {
+        Verdict::Differs(example) => Some((example, check.reruns)),
         _ => None,
     }
+}
+
+/// A wrong value may show in another place, but does not turn into undefined behaviour.
+fn is_of_the_kind(new: &Counterexample, old: &Counterexample) -> bool {
+    let is_undefined = |it: &Counterexample| it.target.starts_with("is undefined");
+    new.liberty == old.liberty && (!is_undefined(new) || is_undefined(old))
 }
 
 /// Whether `new` has the outcomes of `old`, on an input that only leaves things out.
@@ -198,5 +252,5 @@ fn is_part_of(new: &Counterexample, old: &Counterexample) -> bool {
 /// A line without what changes when other things go: an object's address, and the numbers of
 /// values.
 fn essence(line: &str) -> String {
-    super::matching::without_numbers(line.split(" (at 0x").next().unwrap_or(line))
+    without_numbers(line.split(" (at 0x").next().unwrap_or(line))
 }

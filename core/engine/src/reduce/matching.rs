@@ -2,12 +2,12 @@
 //!
 //! They are two modules, whose globals go by name, or `@srcX` and `@tgtX` of one.
 
-use imara_diff::{Algorithm, Diff, InternedInput};
-use irpad_ir::{Entity, GlobalId, Inst, Module, Printer};
+use irpad_ir::{FunctionView, GlobalId, Inst, Module, Type, Value};
 use irpad_passes::delta::{GLOBALS, Site, dependencies, needed_globals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Case;
+use crate::counterparts::{Alignment, align, lines, named_globals};
 
 /// A site, and the index of its module.
 pub type Place = (usize, Site);
@@ -40,13 +40,8 @@ fn target_name(suffix: &str) -> String {
     format!("@tgt{suffix}")
 }
 
-fn named_globals(module: &Module) -> FxHashMap<GlobalId, String> {
-    let mut printer = Printer::new(module);
-    module.globals().map(|id| (id, printer.global_text(id))).collect()
-}
-
-/// For each global and instruction of the source, the same one in the target, unless what has
-/// changed may depend on it.
+/// For each global and instruction of the source, the same one in the target or the one that
+/// stands in its place, unless what has changed may depend on it.
 pub struct Matching {
     /// The index of the target's module.
     target: usize,
@@ -54,6 +49,10 @@ pub struct Matching {
     /// The values of `globals`.
     target_globals: FxHashSet<GlobalId>,
     insts: FxHashMap<(GlobalId, Inst), Inst>,
+    /// For each side, the instructions that the other lacks, with their text.
+    pub changed: [Vec<((GlobalId, Inst), String)>; 2],
+    /// The first values that a change reaches and that both sides have.
+    pub joins: Vec<[Place; 2]>,
 }
 
 impl Matching {
@@ -69,26 +68,52 @@ impl Matching {
             named_globals(&modules[0]).into_iter().filter_map(counterpart).collect();
         let lines = [lines(&modules[0]), lines(&modules[target])];
         let (mut insts, modules) = (FxHashMap::default(), [&modules[0], &modules[target]]);
+        let (mut all_changed, mut joins) = ([Vec::new(), Vec::new()], Vec::new());
         for (&id, &counterpart) in &globals {
-            let (Some(source), Some(target)) = (lines[0].get(&id), lines[1].get(&counterpart))
-            else {
+            let (Some(old), Some(new)) = (lines[0].get(&id), lines[1].get(&counterpart)) else {
                 continue;
             };
-            let pairs = common(source, target);
-            let pinned = [(0, id), (1, counterpart)].map(|(side, function)| {
-                let f = modules[side].view(function);
-                let same: FxHashSet<Inst> = pairs.iter().map(|pair| pair[side]).collect();
-                let changed: Vec<Inst> = f.all_insts().filter(|it| !same.contains(it)).collect();
-                FxHashSet::from_iter(dependencies(f, &changed))
+            let (ids, Alignment { mut common, mut replaced }) =
+                ([id, counterpart], align(old, new));
+            let views = [0, 1].map(|side| modules[side].view(ids[side]));
+            let paired = common.iter().map(|&[source, target]| (source, target)).collect();
+            replaced.extend(common.extract_if(.., |it| !has_paired_operands(views, *it, &paired)));
+            replaced.retain(|&[source, target]| {
+                modules[0].type_text(views[0].ty(source))
+                    == modules[1].type_text(views[1].ty(target))
+                    && !(views[0].op(source).is_terminator() || views[1].op(target).is_terminator())
             });
-            let is_free = |[source, target]: &[Inst; 2]| {
-                !pinned[0].contains(source) && !pinned[1].contains(target)
-            };
-            insts.extend(
-                pairs.into_iter().filter(is_free).map(|[source, target]| ((id, source), target)),
-            );
+            let changed = [(0, old), (1, new)].map(|(side, lines)| {
+                let same: FxHashSet<Inst> = common.iter().map(|pair| pair[side]).collect();
+                let others = lines.iter().filter(|line| !same.contains(&line.0));
+                all_changed[side]
+                    .extend(others.clone().map(|it| ((ids[side], it.0), it.1.clone())));
+                others.map(|line| line.0).collect::<Vec<_>>()
+            });
+            let pinned =
+                [0, 1].map(|it| FxHashSet::from_iter(dependencies(views[it], &changed[it])));
+            let changed = changed.map(FxHashSet::from_iter);
+            for pair in replaced.into_iter().chain(common) {
+                let is_reached = |side: usize| {
+                    let operands =
+                        views[side].operands(pair[side]).iter().filter_map(|it| it.as_inst());
+                    operands.chain([pair[side]]).any(|inst| changed[side].contains(&inst))
+                };
+                if views[0].ty(pair[0]) != Type::VOID && (is_reached(0) || is_reached(1)) {
+                    let site = |side: usize| Site {
+                        global: Some(ids[side]),
+                        inst: Some(pair[side]),
+                        part: (0, 0),
+                    };
+                    joins.push([(0, site(0)), (target, site(1))]);
+                }
+                if !pinned[0].contains(&pair[0]) && !pinned[1].contains(&pair[1]) {
+                    insts.insert((id, pair[0]), pair[1]);
+                }
+            }
         }
-        Self { target, target_globals: globals.values().copied().collect(), globals, insts }
+        let target_globals = globals.values().copied().collect();
+        Self { target, target_globals, globals, insts, changed: all_changed, joins }
     }
 
     /// The groups of `places` that must be edited as one: a place and its counterpart, or a place
@@ -118,40 +143,16 @@ impl Matching {
     }
 }
 
-type Lines = Vec<(Inst, String)>;
-
-/// The instructions of each function, as they are printed.
-fn lines(module: &Module) -> FxHashMap<GlobalId, Lines> {
-    let mut ranges = Vec::new();
-    let text = module.print_with(&mut |entity, range| {
-        if let Entity::Inst(function, inst) = entity {
-            ranges.push((function, inst, range));
-        }
-    });
-    let mut lines = FxHashMap::<_, Lines>::default();
-    for (function, inst, range) in ranges {
-        lines.entry(function).or_default().push((inst, without_numbers(&text[range])));
-    }
-    lines
-}
-
-/// Drops the numbers of values, attribute groups and metadata, which shift with every edit.
-pub fn without_numbers(text: &str) -> String {
-    let mut is_number = false;
-    let is_kept = |&character: &char| {
-        let is_dropped = is_number && character.is_ascii_digit();
-        is_number = is_dropped || matches!(character, '%' | '#' | '!');
-        !is_dropped
+/// Numbered operands are not in the text that was compared.
+fn has_paired_operands(
+    views: [FunctionView; 2],
+    [source, target]: [Inst; 2],
+    paired: &FxHashMap<Inst, Inst>,
+) -> bool {
+    let agree = |operands: (&Value, &Value)| match operands {
+        (Value::Inst(old), new) => paired.get(old).is_none_or(|&it| Value::Inst(it) == *new),
+        (old @ Value::Param(_), new) => old == new,
+        _ => true,
     };
-    text.chars().filter(is_kept).collect()
-}
-
-fn common(source: &Lines, target: &Lines) -> Vec<[Inst; 2]> {
-    let mut input = InternedInput::default();
-    input.update_before(source.iter().map(|(_, text)| text.as_str()));
-    input.update_after(target.iter().map(|(_, text)| text.as_str()));
-    let diff = Diff::compute(Algorithm::Myers, &input);
-    let source = (0..).zip(source).filter(|(index, _)| !diff.is_removed(*index));
-    let target = (0..).zip(target).filter(|(index, _)| !diff.is_added(*index));
-    source.zip(target).map(|((_, source), (_, target))| [source.0, target.0]).collect()
+    views[0].operands(source).iter().zip(views[1].operands(target)).all(agree)
 }

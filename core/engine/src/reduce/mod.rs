@@ -3,6 +3,7 @@
 //! The search runs the passes of [`irpad_passes::delta`] and asks a judge about each result.
 //! A candidate is judged as it reads back from its text, which is all that the user will have.
 
+mod blame;
 mod judge;
 mod matching;
 mod search;

@@ -1,10 +1,11 @@
 //! Tries each delta pass at all of its sites, then at each half of them, and so on, and goes round
-//! the passes until that gains nothing.
+//! the passes until that gains nothing. Smaller parts are tried only once larger ones gain nothing,
+//! so a large input costs a few candidates for each pass, and not one for each site.
 
 use std::ops::{ControlFlow, Range};
 
 use irpad_ir::{Diagnostic, Module, verify};
-use irpad_passes::delta::{DELTA_PASSES, DeltaPass, Pairing};
+use irpad_passes::delta::{ARGUMENTS, DELTA_PASSES, DeltaPass, Pairing, RETURNED_VALUES};
 use irpad_passes::{Care, parse_pipeline};
 use rustc_hash::FxHashSet;
 
@@ -18,8 +19,16 @@ use crate::text::without_bom;
 /// Passes that shrink what no delta pass can, such as a value that goes through memory.
 const CLEANUP_PASSES: [&str; 4] = ["sroa", "inline", "simplifycfg", "instcombine"];
 
+/// They keep the meaning of both versions of a pair, and turn what they store into values to cut.
+const PROMOTING_PASSES: [&str; 2] = ["mem2reg", "sroa"];
+
 /// The search ends after so many rounds that change the case without making it smaller.
 const MAX_IDLE_ROUNDS: u32 = 2;
+
+/// Into how many parts the sites of a pass are cut at first, and by what factor that grows.
+const FEW_PARTS: usize = 8;
+/// Of the values at which a pair may return early, so many are tried in a round.
+const MAX_JOINS: usize = 24;
 
 /// `Break` once the watcher asks to stop.
 type Flow<T = ()> = ControlFlow<(), T>;
@@ -35,6 +44,10 @@ pub struct Search<'a, 'j> {
     warnings: usize,
     /// How often it has changed.
     moves: u64,
+    /// Into how many parts the sites of a pass may be cut.
+    max_parts: usize,
+    /// The most sites that a pass has had in this round.
+    most_sites: usize,
     best: Reduction,
     /// What stands at the top of each text.
     preamble: String,
@@ -45,7 +58,19 @@ pub struct Search<'a, 'j> {
 impl<'a, 'j> Search<'a, 'j> {
     pub fn new(judge: Judge<'j>, task: &'a Task, watcher: Watcher<'a>) -> Self {
         let (case, best, preamble, seen) = Default::default();
-        Self { judge, task, watcher, case, warnings: usize::MAX, moves: 0, best, preamble, seen }
+        Self {
+            judge,
+            task,
+            watcher,
+            case,
+            warnings: usize::MAX,
+            moves: 0,
+            max_parts: FEW_PARTS,
+            most_sites: 0,
+            best,
+            preamble,
+            seen,
+        }
     }
 
     /// Makes the input the best, if it shows the problem. `diagnostics` is what reading `sources`
@@ -78,7 +103,13 @@ impl<'a, 'j> Search<'a, 'j> {
         let mut idle_rounds = 0;
         while idle_rounds < MAX_IDLE_ROUNDS {
             let (size, moves) = (self.best.size, self.moves);
+            self.most_sites = 0;
             self.round()?;
+            let has_gained_much = self.best.size.instructions * 10 < size.instructions * 9;
+            if self.most_sites > self.max_parts && !has_gained_much {
+                self.max_parts *= FEW_PARTS;
+                continue;
+            }
             idle_rounds = match (self.best.size < size, self.moves > moves) {
                 (true, _) => 0,
                 (false, true) => idle_rounds + 1,
@@ -93,6 +124,11 @@ impl<'a, 'j> Search<'a, 'j> {
         if !self.task.keep_pipeline {
             self.trim_pipeline()?;
         }
+        if is_pair {
+            self.judge.expect_joint_edits(true);
+            self.run_passes(&PROMOTING_PASSES)?;
+            self.return_early()?;
+        }
         for pass in DELTA_PASSES {
             if !is_pair || pass.pairing != Pairing::Never {
                 self.run_delta_pass(pass, is_pair)?;
@@ -102,7 +138,29 @@ impl<'a, 'j> Search<'a, 'j> {
             }
         }
         self.drop_types()?;
-        if self.best.size == size && !is_pair { self.clean_up() } else { Flow::Continue(()) }
+        let is_stuck = self.best.size == size && !is_pair;
+        self.run_passes(if is_stuck { &CLEANUP_PASSES } else { &[] })
+    }
+
+    /// Returns a value that all of the difference goes through: with an argument in its place, the
+    /// two no longer differ. Any other value may differ rightly, as in bits that nothing uses.
+    fn return_early(&mut self) -> Flow {
+        RETURNED_VALUES.name.clone_into(&mut self.best.trying);
+        let base = self.case.clone();
+        for places in Matching::of(&base.modules).joins.into_iter().take(MAX_JOINS) {
+            (self.watcher)(Event::Trying, &self.best)?;
+            let [cut, returned] =
+                [ARGUMENTS, RETURNED_VALUES].map(|pass| edited(&base, &pass, &places));
+            let is_shorter = returned.size(&[]).instructions < base.size(&[]).instructions;
+            if is_shorter
+                && is_valid(&cut)
+                && !self.judge.finds_a_difference(&cut)
+                && self.attempt(&returned)?
+            {
+                break;
+            }
+        }
+        Flow::Continue(())
     }
 
     fn trim_pipeline(&mut self) -> Flow {
@@ -117,7 +175,7 @@ impl<'a, 'j> Search<'a, 'j> {
                 self.attempt(&Case { modules: vec![input], ..alone })?;
             }
         }
-        bisect(self.case.pipeline.len(), |range| {
+        bisect(self.case.pipeline.len(), usize::MAX, |range| {
             let mut case = self.case.clone();
             case.pipeline.drain(range);
             self.attempt(&case)
@@ -126,6 +184,7 @@ impl<'a, 'j> Search<'a, 'j> {
 
     fn run_delta_pass(&mut self, pass: &DeltaPass, is_joint: bool) -> Flow {
         pass.name.clone_into(&mut self.best.trying);
+        self.judge.expect_joint_edits(is_joint);
         // Sites are ids, which hold for edits of this case but not for what is read back.
         let mut base = self.case.clone();
         let mut places = Vec::new();
@@ -139,12 +198,9 @@ impl<'a, 'j> Search<'a, 'j> {
             true => Matching::of(&base.modules).group(&places),
             false => places.into_iter().map(|place| vec![place]).collect(),
         };
-        bisect(groups.len(), |range| {
-            let chosen: FxHashSet<Place> = groups[range].iter().flatten().copied().collect();
-            let mut case = base.clone();
-            for (index, module) in case.modules.iter_mut().enumerate() {
-                (pass.run)(module, &mut |site| chosen.contains(&(index, site)));
-            }
+        self.most_sites = self.most_sites.max(groups.len());
+        bisect(groups.len(), self.max_parts, |range| {
+            let case = edited(&base, pass, &groups[range].concat());
             let revisions = |case: &Case| case.modules.iter().map(Module::revision).sum::<u64>();
             if revisions(&case) == revisions(&base) {
                 return Flow::Continue(true);
@@ -162,28 +218,34 @@ impl<'a, 'j> Search<'a, 'j> {
         "dropping types".clone_into(&mut self.best.trying);
         for index in 0..self.case.modules.len() {
             let is_type = |line: &&str| line.starts_with('%');
-            bisect(self.case.texts()[index].lines().filter(is_type).count(), |range| {
-                let (mut texts, mut numbers) = (self.case.texts(), 0..);
-                let is_kept = |line: &&str| {
-                    !is_type(line) || numbers.next().is_some_and(|n| !range.contains(&n))
-                };
-                texts[index] = texts[index].split_inclusive('\n').filter(is_kept).collect();
-                match read_back(&texts, &self.task.request) {
-                    Some((case, _)) => {
-                        self.attempt(&Case { modules: case.modules, ..self.case.clone() })
+            bisect(
+                self.case.texts()[index].lines().filter(is_type).count(),
+                usize::MAX,
+                |range| {
+                    let (mut texts, mut numbers) = (self.case.texts(), 0..);
+                    let is_kept = |line: &&str| {
+                        !is_type(line) || numbers.next().is_some_and(|n| !range.contains(&n))
+                    };
+                    texts[index] = texts[index].split_inclusive('\n').filter(is_kept).collect();
+                    match read_back(&texts, &self.task.request) {
+                        Some((case, _)) => {
+                            self.attempt(&Case { modules: case.modules, ..self.case.clone() })
+                        }
+                        None => Flow::Continue(false),
                     }
-                    None => Flow::Continue(false),
-                }
-            })?;
+                },
+            )?;
         }
         Flow::Continue(())
     }
 
-    fn clean_up(&mut self) -> Flow {
-        for pass in CLEANUP_PASSES {
+    fn run_passes(&mut self, passes: &[&str]) -> Flow {
+        for pass in passes {
             self.best.trying = format!("running {pass}");
             let (mut case, steps) = (self.case.clone(), parse_pipeline(pass).expect("a pass"));
-            irpad_passes::run(&mut case.modules[0], &steps, Care::EachStep, &|| 0.0);
+            for module in &mut case.modules {
+                irpad_passes::run(module, &steps, Care::EachStep, &|| 0.0);
+            }
             if case.size(&[]).instructions < self.case.size(&[]).instructions {
                 self.attempt(&case)?;
             }
@@ -194,9 +256,8 @@ impl<'a, 'j> Search<'a, 'j> {
     /// Goes on from `case`, if it is valid and shows the problem.
     fn attempt(&mut self, case: &Case) -> Flow<bool> {
         (self.watcher)(Event::Trying, &self.best)?;
-        let is_valid = |module| !verify(module).iter().any(Diagnostic::is_error);
         let size = self.best.size;
-        let is_kept = case.modules.iter().all(is_valid) && self.adopt(case);
+        let is_kept = is_valid(case) && self.adopt(case);
         if self.best.size < size {
             (self.watcher)(Event::Improved, &self.best)?;
         }
@@ -233,6 +294,18 @@ impl<'a, 'j> Search<'a, 'j> {
     }
 }
 
+fn edited(base: &Case, pass: &DeltaPass, places: &[Place]) -> Case {
+    let (chosen, mut case) = (FxHashSet::from_iter(places), base.clone());
+    for (index, module) in case.modules.iter_mut().enumerate() {
+        (pass.run)(module, &mut |site| chosen.contains(&(index, site)));
+    }
+    case
+}
+
+fn is_valid(case: &Case) -> bool {
+    !case.modules.iter().flat_map(verify).any(|diagnostic| diagnostic.is_error())
+}
+
 /// irpad's own comments at the top of a source, such as a log's doubt about a pair.
 fn directives(source: &[u8]) -> Option<String> {
     let lines = without_bom(source).split_inclusive(|&byte| byte == b'\n');
@@ -247,12 +320,17 @@ pub fn read_back(texts: &[String], request: &Request) -> Option<(Case, Vec<Diagn
     Case::read(&texts.iter().map(String::as_bytes).collect::<Vec<_>>(), "", &request).ok()
 }
 
-/// Offers `0..count` to `remove`, and the halves of each range that it refuses. Later ranges come
-/// first: users then go before what they use, and a removal shifts no index that is yet to come.
-fn bisect(count: usize, mut remove: impl FnMut(Range<usize>) -> Flow<bool>) -> Flow {
+/// Offers `0..count` to `remove`, and the halves of each range that it refuses, down to one of
+/// `max_parts`. Later ranges come first:
+/// users then go before what they use, and a removal shifts no index that is yet to come.
+fn bisect(
+    count: usize,
+    max_parts: usize,
+    mut remove: impl FnMut(Range<usize>) -> Flow<bool>,
+) -> Flow {
     let mut pending = Vec::from_iter((count > 0).then_some(0..count));
     while let Some(range) = pending.pop() {
-        if !remove(range.clone())? && range.len() > 1 {
+        if !remove(range.clone())? && range.len() > count.div_ceil(max_parts) {
             let middle = range.start + range.len() / 2;
             pending.extend([range.start..middle, middle..range.end]);
         }

@@ -18,9 +18,11 @@ mod diff;
 mod findings;
 mod functions;
 mod printed;
+mod runs;
 mod sheet;
 
 use irpad_ir::{Entity, Module};
+use irpad_passes::delta::extract;
 use irpad_passes::{Care, control_flow_graph, parse_pipeline};
 use rustc_hash::FxHashMap;
 
@@ -28,14 +30,14 @@ use crate::check::Setup;
 use crate::load::load_pair;
 use crate::locate::Locator;
 use crate::log::doubt;
-use crate::run::Run;
-use crate::{
-    Diagnostic, Execution, Graph, Launch, Report, Request, Step, StepCheck, check, interpret,
-};
+use crate::run::{Run, said_by};
+use crate::widths::Template;
+use crate::{Diagnostic, Graph, Report, Request, Step, StepCheck, check};
 pub use diff::Diff;
 pub use functions::{FunctionInfo, Parameter};
 pub use printed::Filter;
 use printed::Printed;
+pub use runs::Runs;
 pub use sheet::{Sheet, Types};
 
 /// A module before and after each step of a pipeline, or two modules that were read separately.
@@ -48,6 +50,8 @@ pub struct Timeline {
     /// The report's diagnostics, by index, that are about an instruction.
     subjects: Vec<(usize, Entity)>,
     request: Request,
+    /// If the source has `iN`: that source, and the width that the versions have.
+    template: Option<(Template, u32)>,
 }
 
 impl Timeline {
@@ -58,13 +62,35 @@ impl Timeline {
         request: &Request,
         clock: &dyn Fn() -> f64,
     ) -> (Report, Option<Self>) {
+        let Some(template) = Template::of(source) else {
+            return Self::of_plain_source(source, request, clock);
+        };
+        let width = template.width_to_show(request);
+        let instance = template.at(width);
+        let (mut report, timeline) = Self::of_plain_source(&instance.text, request, clock);
+        instance.relocate(&mut report, source);
+        (report, timeline.map(|it| Self { template: Some((template, width)), ..it }))
+    }
+
+    fn of_plain_source(
+        source: &[u8],
+        request: &Request,
+        clock: &dyn Fn() -> f64,
+    ) -> (Report, Option<Self>) {
         let mut run = Run::new(source, request);
         let modules = run.transform(true, clock);
         let Run { mut report, insts: subjects, .. } = run;
         let timeline = modules.map(|modules| {
             findings::trace_back(&mut report, &modules.history);
             let (sources, steps) = (vec![source.to_vec()], report.steps.clone());
-            Self { versions: modules.history, sources, steps, subjects, request: request.clone() }
+            Self {
+                versions: modules.history,
+                sources,
+                steps,
+                subjects,
+                request: request.clone(),
+                template: None,
+            }
         });
         (report, timeline)
     }
@@ -78,6 +104,7 @@ impl Timeline {
             steps: Vec::new(),
             subjects: Vec::new(),
             request: request.clone(),
+            template: None,
         });
         (Report { diagnostics, ..Report::default() }, timeline)
     }
@@ -85,6 +112,11 @@ impl Timeline {
     /// The number of the last version.
     pub fn last(&self) -> usize {
         self.versions.len() - 1
+    }
+
+    /// What `iN` stands for in the versions, if the source has that type.
+    pub fn width(&self) -> Option<u32> {
+        self.template.as_ref().map(|it| it.1)
     }
 
     /// How many instructions each version has, apart from debug info.
@@ -102,6 +134,12 @@ impl Timeline {
     /// The functions that either version defines.
     pub fn functions(&self, before: usize, after: usize) -> Vec<FunctionInfo> {
         functions::of(self.module(before), self.module(after), self.is_related())
+    }
+
+    /// The function to draw if none is chosen: one that has changed, or else a kernel.
+    pub fn most_telling(&self, before: usize, after: usize) -> Option<String> {
+        let functions = self.functions(before, after).into_iter();
+        functions.min_by_key(|it| (!it.is_changed, !it.is_kernel)).map(|it| it.name)
     }
 
     /// The type of each value that a source defines, by its line. 1 is the target of a pair.
@@ -136,7 +174,8 @@ impl Timeline {
     /// the [`sheet`](Self::sheet) with that filter.
     pub fn control_flow(&self, version: usize, filter: &Filter) -> Option<(Graph, Vec<u32>)> {
         let (module, function) = filter.apply(self.module(version));
-        let graph = control_flow_graph(&module, function?, true);
+        let is_bare = self.steps.iter().any(|step| step.pass == "dot-cfg-only");
+        let graph = control_flow_graph(&module, function?, !is_bare);
         let lines = self.print(version, filter).block_lines(function?);
         Some((Graph::locate(graph, &mut self.locator(version)), lines))
     }
@@ -158,6 +197,10 @@ impl Timeline {
 
     /// One of the [`checks`](Self::checks), without those before it.
     pub fn check(&self, index: usize, budget: u64) -> Option<StepCheck> {
+        if let Some((template, _)) = self.template.as_ref().filter(|_| self.steps.is_empty()) {
+            let width = *template.valid_widths(&self.request).get(index)?;
+            return check::at_width(template, width, &self.request, budget, true);
+        }
         let sources = [0, 1].map(|version| &self.sources[self.source_of(version)][..]);
         let setup = Setup::new(&self.request, budget).replaying(sources);
         match self.versions.as_slice() {
@@ -173,9 +216,19 @@ impl Timeline {
         findings::of_target(self.module(0), self.module(1), &mut self.locator(1))
     }
 
-    /// Runs a function of one version.
-    pub fn interpret(&self, version: usize, launch: &Launch) -> Execution {
-        interpret::in_module(self.module(version).clone(), &mut self.locator(version), launch)
+    /// One version as a valid module. Of its functions, only the filter's has a body, if it names one.
+    pub fn text(&self, version: usize, filter: &Filter) -> String {
+        match filter.apply(self.module(version)) {
+            (module, Some(function)) => extract(module, function).print(),
+            (module, None) => module.print(),
+        }
+    }
+
+    /// How many more findings `igc-verify<strict>` has in a version than `igc-verify`.
+    pub fn stricter_findings(&self, version: usize) -> usize {
+        let [strict, lax] = ["igc-verify<strict>", "igc-verify"];
+        let count = |verifier| said_by(verifier, self.module(version)).count();
+        count(strict).saturating_sub(count(lax))
     }
 
     fn print(&self, version: usize, filter: &Filter) -> Printed {

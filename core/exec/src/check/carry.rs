@@ -1,17 +1,46 @@
 //! Moves values between the types of the two sides, which an integer pass may have changed.
 
-use irpad_ir::{ApInt, Module, Type, TypeKind};
+use irpad_ir::attributes::AttrKind;
+use irpad_ir::{ApInt, Const, GlobalId, Module, Type, TypeKind};
 use rustc_hash::FxHashSet;
 
 use crate::bytes::{decode, encode, filled, has_members};
 use crate::carrier::Carrier;
-use crate::{Byte, Val};
+use crate::{Byte, Limits, Machine, Val, show};
 
 pub type Typed<'m> = (&'m Module, Type);
 
 /// Whether the target type can hold the values of the source.
 pub fn corresponds(before: Typed, after: Typed) -> bool {
     is_same(before, after) || Carrier::between(before, after).is_some() || is_relaid(before, after)
+}
+
+/// The text of an argument of the source as the target takes it, if that is in another type.
+pub fn carried_argument(
+    [source, target]: [(&Module, GlobalId); 2],
+    index: usize,
+    argument: Const,
+) -> Option<String> {
+    let param =
+        |(module, function): (&Module, _)| module.signature(function).params.get(index).copied();
+    let (before, after) = ((source.0, param(source)?), (target.0, param(target)?));
+    let sign_extend = target.0.attributes_of(target.1).param_has(index, AttrKind::SignExt);
+    let value = value_to_carry(source.0, argument, before, after)?;
+    Some(show(after.0, after.1, &forward(&value, before, after, sign_extend), &|_| None))
+}
+
+/// The text of a result of the target as the source would have it, if that is in another type.
+pub fn carried_result(sides: [(&Module, GlobalId); 2], result: Const) -> Option<String> {
+    let [before, after] =
+        sides.map(|(module, function)| (module, module.signature(function).result));
+    let value = value_to_carry(after.0, result, before, after)?;
+    Some(show(before.0, before.1, &backward(&value, before, after), &|_| None))
+}
+
+fn value_to_carry(module: &Module, constant: Const, before: Typed, after: Typed) -> Option<Val> {
+    let limits = Limits { steps: 1 << 20, bytes: 1 << 20 };
+    let is_carried = !is_same(before, after) && corresponds(before, after);
+    is_carried.then(|| Machine::new(module, limits).constant(constant).ok())?
 }
 
 /// The value as the target gets it. The types must correspond.

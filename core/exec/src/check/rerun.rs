@@ -1,8 +1,9 @@
 //! Runs a counterexample once more on each side, for someone to watch.
 
-use irpad_ir::{GlobalId, Inst, Type};
+use irpad_ir::{ApInt, GlobalId, Inst, Module, Type};
 
 use super::breaches::Conduct;
+use super::carry::{backward, is_same};
 use super::compare::Mismatch;
 use super::execute::{Choosing, Ending, Meter, Run};
 use super::explain::{bytes_text, object_name};
@@ -10,6 +11,8 @@ use super::pair::{Pair, Side};
 use super::record::record;
 use super::replay::replay;
 use super::trial::Trial;
+use super::version::Version;
+use super::{Descent, layout, notation};
 use crate::{Byte, ObjectId, Pointer, Reason, Stop, Traced, Val, show};
 
 /// Of a buffer that is written out as a constant.
@@ -24,6 +27,8 @@ pub struct Reruns {
     /// Each argument as a constant without its type, or for a pointer its buffer's contents with
     /// theirs. `None` if there is more to the input, such as aliasing or what a callee does.
     pub arguments: Option<Vec<String>>,
+    /// All of the input, for [`rerun_on`].
+    pub input: String,
 }
 
 /// One side's run. Objects have the names that the counterexample gives them, or their alloca's.
@@ -41,7 +46,7 @@ pub struct Rerun {
 
 #[derive(Debug)]
 pub enum RerunEnding {
-    /// With this constant, unless the function is void.
+    /// With this constant, in the source's type, unless the function is void.
     Returned(Option<String>),
     Stopped(Stop),
     /// The unknown function that is called here does not return.
@@ -59,11 +64,49 @@ pub struct Refutation {
     pub step_limit: u64,
 }
 
+/// Runs a function of each module on the text of an input, or says what is wrong with that.
+/// `descent` is as for [`check_modules`](super::check_modules).
+pub fn rerun_on(
+    [(before, source), (after, target)]: [(&Module, GlobalId); 2],
+    descent: Descent,
+    input: &str,
+    step_limit: u64,
+) -> Result<Reruns, String> {
+    let unified = layout::unify(before, after);
+    let [before, after] = unified.as_ref().map_or([before, after], |it| it.modules.each_ref());
+    let [old, new] = Version::both(before, after, descent != Descent::Unrelated);
+    let added_calls = if let Descent::StepAddingCalls(name) = descent { Some(name) } else { None };
+    let pair = Pair { is_traced: true, ..Pair::new((&old, source), (&new, target), added_calls)? };
+    let (trial, script) = notation::read(&pair, input)?;
+    Ok(Reruns { input: input.to_owned(), ..run_both(&pair, &trial, &script, step_limit) })
+}
+
 pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refutation) -> Reruns {
     pair.is_traced = true;
-    let (pair, meter) = (&pair, &mut Meter { left: u64::MAX });
-    let source = record(pair, trial, Choosing::Script(&[]), *step_limit, meter);
-    let target = replay(pair, trial, &source, &mismatch.script, *step_limit, meter);
+    let reruns = run_both(&pair, trial, &mismatch.script, *step_limit);
+    let [brief, whole] =
+        [false, true].map(|it| notation::write(&pair, trial, &mismatch.script, it));
+    let will_do = |(trial, script): (Trial, Vec<ApInt>)| {
+        let again = run_both(&pair, &trial, &script, *step_limit);
+        again.source.is_like(&reruns.source) && again.target.is_like(&reruns.target)
+    };
+    let is_brief = brief == whole || notation::read(&pair, &brief).is_ok_and(will_do);
+    Reruns { input: if is_brief { brief } else { whole }, ..reruns }
+}
+
+impl Rerun {
+    fn is_like(&self, other: &Self) -> bool {
+        let values = self.trace.iter().zip(&other.trace);
+        (self.steps, &self.buffers) == (other.steps, &other.buffers) && { values }
+            .all(|(ours, theirs)| ours.value == theirs.value)
+    }
+}
+
+/// Leaves the text of the input empty.
+fn run_both(pair: &Pair, trial: &Trial, script: &[ApInt], step_limit: u64) -> Reruns {
+    let meter = &mut Meter { left: u64::MAX };
+    let source = record(pair, trial, Choosing::Script(&[]), step_limit, meter);
+    let target = replay(pair, trial, &source, script, step_limit, meter);
 
     let touches = source.run.observed.touches().chain(target.run.observed.touches());
     let mut is_written = vec![false; trial.objects.len()];
@@ -100,6 +143,7 @@ pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refuta
         }
     };
     Reruns {
+        input: String::new(),
         arguments: plain_arguments(pair, trial).filter(|_| source.events.is_empty()),
         source: side(&pair.source, source.run, old_ending),
         target: side(&pair.target, target.run, new_ending),
@@ -109,7 +153,13 @@ pub fn rerun(mut pair: Pair, Refutation { trial, mismatch, step_limit }: &Refuta
 fn ending(pair: &Pair, trial: &Trial, side: &Side, run: &Run) -> RerunEnding {
     match &run.ending {
         Ending::Returned(value) => {
-            let text = |ty| run.trace.text(pair, trial, &run.machine, ty, value);
+            let types = [&pair.source, side].map(|side| (side.module, side.result()));
+            let text = |ty| match is_same(types[0], types[1]) {
+                true => run.trace.text(pair, trial, &run.machine, ty, value),
+                false => {
+                    show(types[0].0, types[0].1, &backward(value, types[0], types[1]), &|_| None)
+                }
+            };
             RerunEnding::Returned(Some(side.result()).filter(|&ty| ty != Type::VOID).map(text))
         }
         Ending::Halted => RerunEnding::Halted(run.trace.last_call),

@@ -26,6 +26,23 @@ pub fn needed_globals(module: &Module, roots: &[GlobalId]) -> Vec<GlobalId> {
     needed
 }
 
+/// The module with one function's body and the variables that it needs, as `llvm-extract` leaves it.
+pub fn extract(mut module: Module, function: GlobalId) -> Module {
+    aliases(&mut module, &mut |_| true);
+    let resolvers: Vec<GlobalId> = (module.globals())
+        .filter(|&id| {
+            module.global(id).as_function().is_none() && module.global(id).as_variable().is_none()
+        })
+        .flat_map(|ifunc| needed_globals(&module, &[ifunc]))
+        .collect();
+    bodies(&mut module, &mut |site| {
+        site.global.is_some_and(|id| id != function && !resolvers.contains(&id))
+    });
+    let needed = FxHashSet::from_iter(needed_globals(&module, &[function]));
+    any(&mut module, &mut |site| site.global.is_some_and(|id| !needed.contains(&id)));
+    module
+}
+
 fn chosen(module: &Module, choose: Choose, fits: impl Fn(GlobalId) -> bool) -> Vec<GlobalId> {
     module.globals().filter(|&id| fits(id) && choose(Site::global(id))).collect()
 }

@@ -11,7 +11,7 @@ mod values;
 use irpad_ir::{Const, Editor, GlobalId, Inst, Module, Type, TypeKind};
 
 pub use dependencies::dependencies;
-pub use globals::{GLOBALS, needed_globals};
+pub use globals::{GLOBALS, extract, needed_globals};
 
 /// One kind of edit, which can be made at any number of sites at once.
 pub struct DeltaPass {
@@ -45,6 +45,15 @@ pub enum Pairing {
     Apart,
 }
 
+pub const ARGUMENTS: DeltaPass = delta_pass(
+    "replacing instructions by arguments",
+    Pairing::Together,
+    signatures::arguments_for_instructions,
+);
+
+pub const RETURNED_VALUES: DeltaPass =
+    delta_pass("returning a value early", Pairing::Never, signatures::returned_values);
+
 /// Those that take the most away come first.
 pub const DELTA_PASSES: &[DeltaPass] = {
     use Pairing::{Apart, Never, Together};
@@ -67,11 +76,7 @@ pub const DELTA_PASSES: &[DeltaPass] = {
         delta_pass("skipping empty blocks", Apart, control::empty_blocks),
         delta_pass("replacing instructions by their first operand", Never, values::first_operands),
         delta_pass("replacing instructions by their last operand", Never, values::last_operands),
-        delta_pass(
-            "replacing instructions by arguments",
-            Never,
-            signatures::arguments_for_instructions,
-        ),
+        ARGUMENTS,
         delta_pass("dropping hints", Together, details::hints),
         delta_pass("dropping attachments", Never, details::attachments),
         delta_pass("dropping attributes", Never, details::attributes),
@@ -80,7 +85,7 @@ pub const DELTA_PASSES: &[DeltaPass] = {
         delta_pass("replacing addresses by arguments", Never, signatures::arguments_for_addresses),
         delta_pass("reusing arguments", Never, values::shared_arguments),
         delta_pass("dropping results", Together, signatures::results),
-        delta_pass("returning a value early", Never, signatures::returned_values),
+        RETURNED_VALUES,
         delta_pass("dropping arguments", Together, signatures::arguments),
         delta_pass("dropping flags", Never, details::flags),
         delta_pass("zeroing initialisers", Never, globals::zero_initialisers),

@@ -33,7 +33,7 @@ pub(crate) use target::{MAX_LANES, MAX_WIDTH};
 
 pub const EXPAND: Pass = Pass {
     group: Group::Lower,
-    summary: "Split integers wider than 64 bits into 64-bit chunks",
+    summary: "Split i128 and other integers wider than 64 bits into 64-bit chunks",
     origin: "Beignet. Same names for the chunks; ours covers every operation, signatures and \
              memory, and warns where it must leave one.",
     options: &[PassOption {
@@ -46,7 +46,7 @@ pub const EXPAND: Pass = Pass {
 
 pub const PROMOTE: Pass = Pass {
     group: Group::Lower,
-    summary: "Widen integers of odd widths to i8, i16, i32 or i64",
+    summary: "Widen integers of odd widths, such as i24, to i8, i16, i32 or i64",
     origin: "Beignet. Ours also covers division, intrinsics, vectors and signatures.",
     examples: &[example!("promote-integers")],
     ..Pass::new("promote-integers", promote)
