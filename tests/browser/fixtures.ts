@@ -5,14 +5,14 @@ import { test as base, type BrowserContext, expect } from "@playwright/test";
 import { Playground } from "./playground";
 import { withSite } from "./site";
 
-/** Collects requests that leave the site, policy violations and the page's uncaught errors. */
+/** Collects requests that leave the site, errors on the console and the page's uncaught errors. */
 function watch(context: BrowserContext, site: string): string[] {
   const faults: string[] = [];
   context.on("request", (request) => {
     if (!request.url().startsWith(site)) faults.push(`request to ${request.url()}`);
   });
   context.on("console", (message) => {
-    if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    if (message.type() === "error") faults.push(message.text());
   });
   context.on("weberror", (event) => {
     const { message, stack = "" } = event.error();

@@ -32,13 +32,7 @@ test("the draft survives a reload", async ({ irpad }) => {
   await expect(irpad.pipeline).toHaveValue("verify");
 });
 
-test("a reload keeps the last edit even if the history entry misses it", async ({
-  irpad,
-  page,
-}) => {
-  await page.addInitScript(() => {
-    history.replaceState({ source: "; an older draft" }, "");
-  });
+test("a reload keeps the last edit", async ({ irpad, page }) => {
   await irpad.run(emptyFunction("latest"), "dce");
   await irpad.step("dce").click();
   await page.reload();
@@ -50,7 +44,6 @@ test("a link opens in a tab that is in use, and Back returns", async ({ irpad, c
   await colleague.open();
   await colleague.run(emptyFunction("linked"), "igc-verify");
   const link = await colleague.copyLink();
-  await irpad.page.waitForFunction(() => JSON.stringify(history.state).includes("@typed"));
 
   await irpad.page.goto(link);
   await expect(irpad.output).toContainText("@linked");
@@ -65,11 +58,10 @@ test("a bad link in a tab that is in use leaves the draft alone", async ({ irpad
   expect(await textOf(irpad.input)).toBe(TYPED);
 });
 
-test("an entry that holds only a source, a pipeline and a release opens", async ({
+test("a draft that release 0.1.0 left in the history opens, and moves to the store", async ({
   irpad,
   page,
 }) => {
-  await page.waitForFunction(() => JSON.stringify(history.state).includes("@typed"));
   const entry = { source: emptyFunction("kept"), pipeline: "igc-verify", llvm_version: 14 };
   await page.evaluate((state) => {
     history.replaceState(state, "");
@@ -78,6 +70,20 @@ test("an entry that holds only a source, a pipeline and a release opens", async 
   await expect(irpad.output).toContainText("@kept");
   await expect(irpad.pipeline).toHaveValue("igc-verify");
   await expect(irpad.button("for LLVM 14")).toBeVisible();
+
+  const view = { tab: "Run", trial: { function: "@kept", arguments: [], global_size: "" } };
+  await page.evaluate(
+    (state) => {
+      history.replaceState(state, "");
+    },
+    { ...entry, later: emptyFunction("later"), title: "A step", view },
+  );
+  await page.reload();
+  await irpad.settled();
+  await page.reload();
+  await expect(irpad.target).toContainText("@later");
+  await expect(page.getByLabel("Title")).toHaveValue("A step");
+  await expect(page.getByLabel("Function to run")).toBeVisible();
 });
 
 test("a reload keeps the step and the view", async ({ irpad, page }) => {

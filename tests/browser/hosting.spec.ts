@@ -25,6 +25,20 @@ test("after one visit the page works with the server stopped", async ({ page, ot
   await expect(irpad.graph).toContainText("shl");
 });
 
+test("the page and the pass reference open while the host hangs", async ({ page, other }) => {
+  const irpad = new Playground(page, other.url);
+  await irpad.open();
+  await cached(page);
+  other.hang();
+  await irpad.open();
+  await expect(irpad.output).toContainText("%sum.lo");
+  other.stop();
+  const link = page.getByRole("link", { name: "Reference" });
+  const [reference] = await Promise.all([page.waitForEvent("popup"), link.click()]);
+  await reference.getByRole("link", { name: "mem2reg" }).click();
+  await expect(reference.locator("#mem2reg ~ irpad-demo .stage").first()).toContainText("phi");
+});
+
 test("a new deploy is used at once, and half of one is never kept", async ({
   page,
   folder,

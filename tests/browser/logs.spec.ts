@@ -1,10 +1,6 @@
-import { readFile } from "node:fs/promises";
-
 import { expect, test } from "./fixtures";
 import { emptyFunction, type Playground } from "./playground";
-
-/** What opt printed with -print-changed, with one of instcombine's results made wrong. */
-const PLANTED = await readFile(new URL("../logs/planted.log", import.meta.url), "utf8");
+import { PLANTED } from "./samples";
 
 const dump = (banner: string, code: string) => `*** IR Dump ${banner} ***\n${code}`;
 const half = (code: string) => `define i8 @f(i8 %x) {\n  %y = ${code}\n  ret i8 %y\n}\n`;
@@ -39,7 +35,7 @@ test("from a log to the guilty step, a report, and its link", async ({
 
   await colleague.open(/<(http[^>]+)>/.exec(report)?.[1]);
   await expect(colleague.checks).toHaveText(await irpad.checks.allTextContents());
-  await expect(colleague.page.getByText("InstCombinePass on @brighten")).toBeVisible();
+  await expect(colleague.page.getByLabel("Title")).toHaveValue("InstCombinePass on @brighten");
   await expect(colleague.input).not.toContainText("@average");
 });
 

@@ -22,12 +22,16 @@ export interface Host {
   /** The method, address and headers of each request that has come. */
   requests: string[];
   stop: () => void;
+  /** From now on, no request is answered. */
+  hang: () => void;
 }
 
 export async function serve(folder: string, hostname = "127.0.0.1"): Promise<Host> {
   const requests: string[] = [];
+  let hangs = false;
   const server = createServer(({ method = "", url = "", rawHeaders }, response) => {
     requests.push([method, url, ...rawHeaders].join(" "));
+    if (hangs) return;
     const { pathname } = new URL(url, "http://host");
     const file = pathname.replace(SITE_PATH, "").replace(/(^|\/)$/, "$1index.html");
     const headers = { "content-type": contentTypes[extname(file)] ?? "text/plain" };
@@ -45,7 +49,12 @@ export async function serve(folder: string, hostname = "127.0.0.1"): Promise<Hos
   const stop = () => {
     server.close().closeAllConnections();
   };
-  return { url: `http://${hostname}:${String(port)}${SITE_PATH}`, requests, stop };
+  return {
+    url: `http://${hostname}:${String(port)}${SITE_PATH}`,
+    requests,
+    stop,
+    hang: () => void (hangs = true),
+  };
 }
 
 export async function withSite(use: (url: string) => Promise<void>): Promise<void> {

@@ -5,6 +5,7 @@ import { setGlossary } from "./editor/hover";
 import type { Sheet, Types } from "./editor/sheet";
 import { download } from "./files";
 import type { Graph } from "./graph/layout";
+import { layOutInWorker } from "./graph/own-worker";
 import { GraphView } from "./graph/view";
 import { linkOrigins } from "./origins";
 import { shown } from "./root";
@@ -29,12 +30,13 @@ export class Desk {
     CodeEditor.output("IR before", "column"),
     CodeEditor.output("IR after", "column"),
   ] as const;
-  readonly #graph = new GraphView();
+  readonly #graph = new GraphView(layOutInWorker);
   readonly #note = element("p", "note");
   readonly #onBlock: (line: number) => void;
   #lastFocused?: Element;
+  #isWrapped = false;
 
-  constructor(onEdit: () => void, onBlock: (line: number) => void) {
+  constructor(onEdit: (isReplaced: boolean) => void, onBlock: (line: number) => void) {
     this.#inputs = [CodeEditor.input("Input IR", onEdit), CodeEditor.input("Target IR", onEdit)];
     this.#onBlock = onBlock;
     addEventListener("focusin", ({ target }) => {
@@ -56,17 +58,19 @@ export class Desk {
     switch (picture.kind) {
       case "code":
         this.#put(this.output.element);
-        this.output.setSheet(picture.sheet);
+        this.output.setSheet(picture.sheet, this.#isWrapped);
         break;
       case "columns":
         this.#put(...this.#columns.map((column) => column.element));
-        picture.sheets.forEach((sheet, index) => this.#columns[index]?.setSheet(sheet));
-        scrollTogether(this.#columns[0].scroller, this.#columns[1].scroller);
+        picture.sheets.forEach((sheet, index) =>
+          this.#columns[index]?.setSheet(sheet, this.#isWrapped, picture.sheets[1 - index]),
+        );
+        this.#columns[0].scrollWith(this.#columns[1]);
         break;
       case "pair":
         this.#put(this.before.element, this.output.element);
-        this.before.setSheet(picture.sheets[0]);
-        this.output.setSheet(picture.sheets[1]);
+        this.before.setSheet(picture.sheets[0], this.#isWrapped);
+        this.output.setSheet(picture.sheets[1], this.#isWrapped);
         break;
       case "graph":
         this.#put(this.#graph.element);
@@ -91,6 +95,11 @@ export class Desk {
   /** For when there is no display. Until the first one, the output has no editor. */
   keep(): void {
     if (this.output.length === 0) this.output.setText("");
+  }
+
+  /** For the next display. */
+  setWrapped(isWrapped: boolean): void {
+    this.#isWrapped = isWrapped;
   }
 
   setGlossary(glossary: string): void {
@@ -120,8 +129,8 @@ export class Desk {
     ];
   }
 
-  saveGraph(): void {
-    const svg = this.#graph.element.isConnected ? this.#graph.toSvg() : undefined;
+  async saveGraph(): Promise<void> {
+    const svg = this.#graph.element.isConnected ? await this.#graph.toSvg() : undefined;
     if (svg !== undefined) download("graph.svg", svg);
   }
 
@@ -133,16 +142,4 @@ export class Desk {
 
 function element(tag: string, className: string): HTMLElement {
   return Object.assign(document.createElement(tag), { className });
-}
-
-function scrollTogether(first: HTMLElement, second: HTMLElement): void {
-  for (const [leader, follower] of [
-    [first, second],
-    [second, first],
-  ] as const) {
-    leader.onscroll = () => {
-      if (Math.abs(follower.scrollTop - leader.scrollTop) > 1)
-        follower.scrollTop = leader.scrollTop;
-    };
-  }
 }

@@ -1,7 +1,7 @@
 // Opening, dropping and saving files.
 
 /** `Intake` of web/src/bin/page/host.rs. */
-type Intake = { texts: Uint8Array[] } | { log: File[] } | { refusal: string };
+type Intake = { texts: Uint8Array[]; names: string[] } | { log: File[] } | { refusal: string };
 
 interface Door {
   limit: number;
@@ -22,14 +22,15 @@ export function acceptFiles(
   receive: Door["receive"],
 ): void {
   const door = (openDoor = { limit, headLength, isLog, receive });
-  const open = (files: FileList | null) => {
-    if (!files?.length) return;
-    admit([...files], door).then(receive, (error: unknown) => {
+  const open = async (given: File[] | Promise<File[]>) => {
+    try {
+      receive(await admit(await given, door));
+    } catch (error) {
       receive({ refusal: error instanceof Error ? error.message : String(error) });
-    });
+    }
   };
   picker.addEventListener("change", () => {
-    open(picker.files);
+    if (picker.files?.length) void open([...picker.files]);
     picker.value = "";
   });
   // Ahead of the editors, which would insert the file at the pointer.
@@ -38,7 +39,7 @@ export function acceptFiles(
       if (event.dataTransfer?.types.includes("Files") !== true) return;
       event.preventDefault();
       event.stopPropagation();
-      if (type === "drop") open(event.dataTransfer.files);
+      if (type === "drop") void open(droppedFiles(event.dataTransfer));
     };
     addEventListener(type, take, { capture: true });
   }
@@ -63,6 +64,23 @@ export function download(name: string, text: string): void {
   }, 60_000);
 }
 
+/** A folder stands for the files that are directly in it. */
+async function droppedFiles({ items, files }: DataTransfer): Promise<File[]> {
+  const folder = items.length === 1 ? items[0]?.webkitGetAsEntry() : undefined;
+  if (!folder?.isDirectory) return [...files];
+  const reader = (folder as FileSystemDirectoryEntry).createReader();
+  const entries: FileSystemEntry[] = [];
+  // A browser gives them a hundred at a time.
+  for (let count = -1; count < entries.length;) {
+    count = entries.length;
+    entries.push(...(await new Promise<FileSystemEntry[]>(reader.readEntries.bind(reader))));
+  }
+  const modules = entries.filter((it) => it.isFile && /\.(ll|bc)$/.test(it.name));
+  if (modules.length === 0) throw new Error(`${folder.name} has no .ll file`);
+  const read = (entry: FileSystemFileEntry) => new Promise<File>(entry.file.bind(entry));
+  return Promise.all((modules as FileSystemFileEntry[]).map(read));
+}
+
 async function admit(given: File[], { limit, headLength, isLog }: Door): Promise<Intake> {
   const files = await Promise.all(given.map(asUtf8));
   const [first] = files;
@@ -71,7 +89,7 @@ async function admit(given: File[], { limit, headLength, isLog }: Door): Promise
     return { log: files };
   const large = files.find((file) => file.size > limit);
   if (large) return { refusal: `${large.name} is larger than ${String(limit >> 20)} MB` };
-  return { texts: await Promise.all(files.map(bytesOf)) };
+  return { texts: await Promise.all(files.map(bytesOf)), names: files.map((it) => it.name) };
 }
 
 /** PowerShell's `>` writes UTF-16. Anything else stays bytes, since IR need not be UTF-8. */

@@ -9,6 +9,7 @@ export { Desk } from "./desk";
 export { CodeEditor } from "./editor/editor";
 export { acceptFiles, download, pickFiles } from "./files";
 export { pageRoot, showPage } from "./root";
+export * from "./store";
 
 export function spawnWorker(isViewer: boolean): Worker {
   const early = window.takeEarlyViewer?.();

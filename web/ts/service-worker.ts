@@ -1,7 +1,7 @@
 // Keeps one whole deploy for use offline.
 //
-// Every file but the index has a content hash, so an index can only ever load its own deploy. The
-// index comes from the network where there is one. A deploy is cached whole or not at all, and the
+// All but the pages and embed.js have a content hash, so those can only ever load their own deploy.
+// They come from the network where that answers. A deploy is cached whole or not at all, and the
 // one before it stays until no page uses it any more.
 
 /** The little that this needs of a service worker's types, which clash with those of the DOM. */
@@ -15,6 +15,8 @@ const folder = new URL(".", location.href).href;
 /** Other releases are served from folders below this one, and have caches of their own. */
 const prefix = `irpad ${folder} `;
 const cacheName = prefix + DEPLOY;
+/** A host that has not answered by then is taken to be gone. */
+const PATIENCE_MS = 3000;
 
 function on(type: string, listener: (event: WorkerEvent) => void): void {
   addEventListener(type, listener as EventListener);
@@ -24,7 +26,7 @@ on("install", (event) => {
   // The hashes refuse an index that is older or newer than this script.
   const requests = Object.entries(OFFLINE_FILES).map(
     ([name, integrity]) =>
-      new Request(name, { integrity, cache: name === "./" ? "reload" : "default" }),
+      new Request(name, { integrity, cache: hasHash(name) ? "default" : "reload" }),
   );
   event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests)));
 });
@@ -40,18 +42,25 @@ on("fetch", (event) => {
   const { request } = event;
   const url = request.url.replace(/[?#].*/s, "");
   if (request.method !== "GET") return;
-  if (url === folder || url === `${folder}index.html`) event.respondWith(index(request));
-  else if (url.startsWith(folder) && /-[0-9A-Z]{8}\.\w+$/.test(url)) {
+  const name = url.slice(folder.length).replace(/^(index\.html)?$/, "./");
+  if (!url.startsWith(folder)) return;
+  if (hasHash(name)) {
     event.respondWith(
       caches.match(url, { ignoreVary: true }).then((kept) => kept ?? fetch(request)),
     );
-  }
+  } else if (Object.hasOwn(OFFLINE_FILES, name)) event.respondWith(newest(name, request));
 });
 
-async function index(request: Request): Promise<Response> {
-  const kept = await caches.match(folder, { cacheName, ignoreVary: true });
+function hasHash(name: string): boolean {
+  return /-[0-9A-Z]{8}\.\w+$/.test(name);
+}
+
+async function newest(name: string, request: Request): Promise<Response> {
+  const kept = await caches.match(name, { cacheName, ignoreVary: true });
   if (!kept) return fetch(request);
-  const fresh = await fetch(folder, { cache: "no-cache" }).catch(() => undefined);
+  const patience = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const fetching = fetch(name, { cache: "no-cache" }).catch(() => undefined);
+  const fresh = await Promise.race([fetching, patience]);
   return fresh?.ok && !fresh.redirected ? fresh : kept;
 }
 

@@ -38,10 +38,13 @@ function entry({ name, aliases, group, summary, origin, options, steps, examples
     steps.length > 0 ? `It runs ${steps.map(code).join(", ")}.` : `From ${escape(origin)}`;
   const others = aliases.map((alias) => ` Also called ${code(alias)}.`).join("");
   const list = options.map((option) => `<li>${code(option.name)}: ${escape(option.summary)}.`);
-  const view = ["Verify", "Analyse"].includes(group) ? "output" : "diff";
+  const view = (pipeline: string) => {
+    if (group !== "Analyse") return group === "Verify" ? "output" : "diff";
+    return /dot-cfg|print<dyck-aa>/.test(pipeline) ? "graph" : "listing";
+  };
   const demos = examples.map(
     ({ pipeline, source }) =>
-      `<irpad-demo passes="${escape(pipeline)}" view="${view}"><pre>${escape(source)}</pre></irpad-demo>`,
+      `<irpad-demo passes="${escape(pipeline)}" view="${view(pipeline)}"><pre>${escape(source)}</pre></irpad-demo>`,
   );
   return `<h3 id="${escape(name)}">${escape(name)}</h3>
 <p>${escape(summary)}.${others} ${story}</p>

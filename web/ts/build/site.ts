@@ -15,24 +15,27 @@ const version = /^version = "(.*)"/m.exec(await readFile("Cargo.toml", "utf8"))?
 const icon = (await bundle("www/icon.svg"))(".svg");
 const viewer = await bundle("web/ts/workers/viewer.ts");
 const worker = await bundle("web/ts/workers/worker.ts");
-const engines = { VIEWER_FILE: viewer(".js"), WORKER_FILE: worker(".js") };
+const layout = await bundle("web/ts/graph/layout-worker.ts");
+const workers = {
+  VIEWER_FILE: viewer(".js"),
+  WORKER_FILE: worker(".js"),
+  LAYOUT_FILE: layout(".js"),
+};
 await buildPage();
-await buildServiceWorker();
 const demoFiles = await buildDemos();
 const engine = await buildPackage(version, worker(".wasm"), demoFiles);
 await Promise.all(trunkOutputs.map((name) => rm(join(site, name))));
 const styles = (await bundle("www/styles/reference.css"))(".css");
 await writeFile(join(site, "passes.html"), reference(await engine.passes(), icon, styles));
+await buildServiceWorker();
 await writeFile(join(site, "version.txt"), `${version}\n`);
 // Packing takes longer than all the rest, and the page of `./dev serve` has no use for it.
 if (process.env.TRUNK_PROFILE === "release") await pack();
 
 async function buildPage() {
   const styles = await bundle("www/styles/main.css");
-  const layout = await bundle("web/ts/graph/layout-worker.ts");
-  const early = await bundle("web/ts/workers/early.ts", engines);
-  const files = { ...engines, LAYOUT_FILE: layout(".js") };
-  const page = await bundle("web/ts/page.ts", files, { splitting: true });
+  const early = await bundle("web/ts/workers/early.ts", workers);
+  const page = await bundle("web/ts/page.ts", workers, { splitting: true });
   const tags = [
     `<link rel="icon" href="${icon}">`,
     `<link rel="stylesheet" href="${styles(".css")}">`,
@@ -47,10 +50,10 @@ async function buildPage() {
   await writeFile(index, html.replace("</head>", `${tags.join("\n")}\n</head>`));
 }
 
-/** It keeps all that has been built so far, which is the page. */
+/** It keeps all that has been built so far, which is the page and the pass reference. */
 async function buildServiceWorker() {
   const OFFLINE_FILES: Record<string, string> = {};
-  for (const name of (await readdir(site)).filter((it) => !trunkOutputs.includes(it)).sort()) {
+  for (const name of (await readdir(site)).sort()) {
     const hash = createHash("sha256").update(await readFile(join(site, name)));
     OFFLINE_FILES[name === "index.html" ? "./" : name] = `sha256-${hash.digest("base64")}`;
   }
@@ -59,7 +62,7 @@ async function buildServiceWorker() {
 }
 
 async function buildDemos() {
-  const frame = await bundle("web/ts/embed/frame.ts", engines);
+  const frame = await bundle("web/ts/embed/frame.ts", workers);
   const policy =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'";
   const html = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}">

@@ -56,7 +56,9 @@ const typeOverSelection = EditorView.domEventHandlers({
 });
 
 const [litLines, remarks] = [defineOverlay(), defineOverlay()];
-const lock = new Compartment();
+const [lock, wrapping] = [new Compartment(), new Compartment()];
+/** The editors whose next scroll is only that of following another. */
+const followers = new Set<EditorView>();
 const lit = Decoration.line({ class: "lit" });
 
 export class CodeEditor {
@@ -73,8 +75,10 @@ export class CodeEditor {
   #madeView?: EditorView;
   #pointedLine = 0;
   #hasHadText = false;
+  #isWrapped = false;
 
-  static input(label: string, onEdit: () => void): CodeEditor {
+  /** `onEdit` is told whether all of the text was replaced. */
+  static input(label: string, onEdit: (isReplaced: boolean) => void): CodeEditor {
     return new CodeEditor(label, "input", [
       history(),
       keymap.of(historyKeymap),
@@ -84,8 +88,11 @@ export class CodeEditor {
         paste: ({ clipboardData }) => takePastedLog(clipboardData?.getData("text/plain") ?? ""),
       }),
       placeholder("Paste LLVM IR here, or choose an example."),
-      EditorView.updateListener.of(({ transactions }) => {
-        if (transactions.some((it) => it.docChanged && !it.annotation(fromPage))) onEdit();
+      EditorView.updateListener.of(({ transactions, changes }) => {
+        if (!transactions.some((it) => it.docChanged && !it.annotation(fromPage))) return;
+        let kept = 0;
+        changes.iterGaps((_, __, length) => (kept += length));
+        onEdit(kept === 0);
       }),
     ]);
   }
@@ -99,6 +106,7 @@ export class CodeEditor {
     this.element.className = "editor";
     this.#extensions = [
       sheets,
+      wrapping.of([]),
       extensions,
       placeForAids(kind),
       llvm,
@@ -149,8 +157,23 @@ export class CodeEditor {
     ];
   }
 
-  get scroller(): HTMLElement {
-    return this.#view.scrollDOM;
+  /** Whichever of the two is scrolled, the other shows the same lines and columns. */
+  scrollWith(other: CodeEditor): void {
+    const views = [this.#view, other.#view] as const;
+    for (const [leader, follower] of [views, [views[1], views[0]] as const]) {
+      leader.scrollDOM.onscroll = () => {
+        if (followers.delete(leader)) return;
+        // Off the screen, the heights of wrapped lines are only guesses.
+        const { scrollTop, scrollLeft } = leader.scrollDOM;
+        const top = leader.lineBlockAtHeight(scrollTop);
+        const { doc } = follower.state;
+        const line = doc.line(Math.min(leader.state.doc.lineAt(top.from).number, doc.lines));
+        const scroller = follower.scrollDOM;
+        const before = [scroller.scrollLeft, scroller.scrollTop].join();
+        scroller.scrollTo(scrollLeft, follower.lineBlockAt(line.from).top + scrollTop - top.top);
+        if (before !== [scroller.scrollLeft, scroller.scrollTop].join()) followers.add(follower);
+      };
+    }
   }
 
   get length(): number {
@@ -194,9 +217,15 @@ export class CodeEditor {
     this.#view.dispatch({ effects: lock.reconfigure(EditorState.readOnly.of(isLocked)) });
   }
 
-  setSheet(sheet: Sheet): void {
+  /** `across` is the other column of a diff, with whose lines wrapped ones stay level. */
+  setSheet(sheet: Sheet, isWrapped = false, across?: Sheet): void {
     this.origins = sheet.origins;
-    this.#replace(sheet.text, (state, text) => sheetEffects(sheet, state, text));
+    const rewraps = isWrapped !== this.#isWrapped;
+    this.#isWrapped = isWrapped;
+    this.#replace(sheet.text, (state, text) => [
+      ...sheetEffects(sheet, state, text, isWrapped ? across : undefined),
+      ...(rewraps ? [wrapping.reconfigure(isWrapped ? EditorView.lineWrapping : [])] : []),
+    ]);
     this.setTypes(sheet.types);
   }
 

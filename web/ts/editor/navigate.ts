@@ -63,7 +63,7 @@ const isLabel = (line: string) => /^\s*(?:"[^"]*"|[-\w$.]+):/.test(line);
 
 function foldAt({ doc }: EditorState, from: number, to: number) {
   const head = doc.lineAt(from);
-  if (!startsFunction(head.text) && !isLabel(head.text)) return null;
+  if (head.number === doc.lines || !(startsFunction(head.text) || isLabel(head.text))) return null;
   const ends = (line: string) => endsFunction(line) || (isLabel(head.text) && isLabel(line));
   const stop = Math.min(doc.lines, head.number + MAX_FOLD_LENGTH);
   let [end, offset] = [to, to];

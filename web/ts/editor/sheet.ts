@@ -43,11 +43,16 @@ const plainNumbers = lineNumbers();
 export const sheets: Extension = [looks.field, numbering.of(plainNumbers)];
 
 /** For an editor in `state` that is getting the sheet's `text`. */
-export function sheetEffects(sheet: Sheet, state: EditorState, text: Text): StateEffect<unknown>[] {
+export function sheetEffects(
+  sheet: Sheet,
+  state: EditorState,
+  text: Text,
+  across?: Sheet,
+): StateEffect<unknown>[] {
   const numbers = sheet.changes === "" ? plainNumbers : diffNumbers(sheet);
   // Reconfiguring is slow.
   const renumbering = numbering.get(state) === numbers ? [] : [numbering.reconfigure(numbers)];
-  return [looks.set.of(decorate(sheet, text)), ...renumbering];
+  return [looks.set.of(decorate(sheet, text, across)), ...renumbering];
 }
 
 function diffNumbers(sheet: Sheet): Extension {
@@ -62,8 +67,15 @@ function diffNumbers(sheet: Sheet): Extension {
   return lineNumbers({ formatNumber });
 }
 
-function decorate({ changes, marks }: Sheet, text: Text) {
+function decorate({ changes, marks }: Sheet, text: Text, across?: Sheet) {
   const ranges: Range<Decoration>[] = [];
+  // Lines of one length wrap alike, so the shorter of two is padded out of sight.
+  across?.text.split("\n", text.lines).forEach((other, index) => {
+    const { from, length } = text.line(index + 1);
+    if (other.length <= length) return;
+    const attributes = { "data-padding": ".".repeat(other.length - length) };
+    ranges.push(Decoration.line({ attributes }).range(from));
+  });
   for (let index = 0; index < changes.length; index++) {
     const look = lineLooks[changes.charAt(index)];
     if (look) ranges.push(look.range(text.line(index + 1).from));

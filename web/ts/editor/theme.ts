@@ -18,6 +18,10 @@ export const theme = EditorView.theme({
   ".cm-scroller": { font: "12.5px/1.55 var(--font-code)" },
   ".cm-gutters": { border: "none", background: "var(--surface)", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", paddingRight: "8px" },
+  ".cm-content.cm-lineWrapping": { wordBreak: "normal", lineBreak: "anywhere" },
+  "[data-padding]::after": { content: "attr(data-padding)", visibility: "hidden" },
+  // An empty line holds a <br>, after which the padding would start a row too low.
+  "[data-padding] br": { display: "none" },
   ".cm-cursor": { borderLeftColor: "var(--text)" },
   ".cm-placeholder": { color: "var(--muted)" },
   // CodeMirror's own rule for a focused editor is more specific than a theme's.

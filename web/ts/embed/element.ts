@@ -1,6 +1,6 @@
 // <irpad-demo>. It shows its text as it is until it scrolls into view, and only then loads the rest.
 
-import { upgradeFences } from "./fences";
+import { KNOWN_ATTRIBUTES, upgradeFences } from "./fences";
 import type { Mount } from "./mount";
 
 /** Defines `<irpad-demo>` and upgrades marked code blocks. `site` is a folder that holds irpad's site. */
@@ -10,7 +10,7 @@ export function defineDemos(site: string | URL): void {
   let loading: Promise<Mount> | undefined;
 
   class Demo extends HTMLElement {
-    static observedAttributes = ["passes", "view", "readonly", "theme"];
+    static observedAttributes = KNOWN_ATTRIBUTES;
     readonly #root = this.attachShadow({ mode: "open" });
     #refresh?: () => void;
     readonly #watcher = new IntersectionObserver((entries) => {
@@ -24,6 +24,7 @@ export function defineDemos(site: string | URL): void {
       this.#root.adoptedStyleSheets = [plain];
       this.#root.replaceChildren(document.createElement("slot"));
       whenParsed(() => {
+        reclaimCode(this);
         this.#watcher.observe(this);
       });
     }
@@ -45,7 +46,27 @@ export function defineDemos(site: string | URL): void {
   }
 
   customElements.define("irpad-demo", Demo);
-  whenParsed(upgradeFences);
+  whenParsed(() => {
+    upgradeFences();
+    // Some themes swap pages without loading them.
+    new MutationObserver((changes) => {
+      const added = changes.flatMap((change) => [...change.addedNodes]);
+      if (added.some(hasCode)) upgradeFences();
+    }).observe(document.documentElement, { childList: true, subtree: true });
+  });
+}
+
+function hasCode(node: Node): boolean {
+  return node instanceof Element && (node.matches("pre") || node.querySelector("pre") !== null);
+}
+
+/** MkDocs puts the element in a <p>, which HTML ends, with the element, where the <pre> starts. */
+function reclaimCode(demo: HTMLElement): void {
+  const paragraph = demo.parentElement;
+  if (paragraph?.localName !== "p" || demo.textContent.trim() !== "") return;
+  let next = paragraph.nextElementSibling;
+  while (next?.localName === "p" && next.textContent.trim() === "") next = next.nextElementSibling;
+  if (next?.matches("pre, xmp")) demo.append(next);
 }
 
 function whenParsed(act: () => void): void {

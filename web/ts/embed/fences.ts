@@ -1,7 +1,10 @@
 // Turns the code blocks that start with `; irpad-demo` into demos. The mark is a comment in the
 // code, since that is the one thing which every generator of documentation passes on.
 
-const ATTRIBUTES = /(passes|view|readonly|theme)(?:="([^"]*)")?/g;
+const ATTRIBUTES = /(?<=\s)([a-z][-a-z]*)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
+export const KNOWN_ATTRIBUTES = "passes view check function args global-size readonly theme".split(
+  " ",
+);
 /** What MkDocs and Sphinx put round a block. */
 const WRAPPERS = [".highlight-llvm", "div.highlight", ".codehilite"];
 
@@ -12,8 +15,10 @@ export function upgradeFences(): void {
     const mark = /^\s*; irpad-demo\b(.*)/.exec(codeOf(block));
     if (!mark) return;
     const demo = document.createElement("irpad-demo");
-    for (const [, name = "", value = ""] of (mark[1] ?? "").matchAll(ATTRIBUTES)) {
-      demo.setAttribute(name, value);
+    for (const [, name = "", double, single, bare] of (mark[1] ?? "").matchAll(ATTRIBUTES)) {
+      // The text is no markup, and must not be able to set a handler.
+      if (KNOWN_ATTRIBUTES.includes(name)) demo.setAttribute(name, double ?? single ?? bare ?? "");
+      else demo.dataset.unknown = name;
     }
     const next = blocks[index + 1];
     const record = next && /^\s*; irpad-output\b/.test(codeOf(next)) ? [wrapperOf(next)] : [];

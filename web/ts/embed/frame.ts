@@ -1,7 +1,9 @@
 // Runs the demos' jobs in one worker, one at a time, and replaces a worker that hangs or dies.
 // A job comes with a port for its answer.
 
-import type { Answer } from "./engine";
+import type { Problem } from "../graph/layout";
+import { layOutInWorker } from "../graph/own-worker";
+import type { Answer, Job, Request } from "./engine";
 
 /** What this reads of `Reply` in web/src/protocol.rs. */
 interface Reply {
@@ -19,15 +21,22 @@ let worker: Worker | undefined;
 let script = VIEWER_FILE;
 let queue = Promise.resolve();
 
-addEventListener("message", ({ source, data, ports: [port] }: MessageEvent<unknown>) => {
+addEventListener("message", ({ source, data, ports: [port] }: MessageEvent<Request>) => {
   if (source !== parent || !port) return;
   queue = queue.then(async () => {
-    port.postMessage(await perform(data));
+    port.postMessage(await ("problem" in data ? layOut(data.problem) : perform(data)));
   });
 });
 parent.postMessage("irpad-ready", "*");
 
-async function perform(job: unknown): Promise<Answer> {
+function layOut(problem: Problem): Promise<Answer> {
+  return layOutInWorker(problem).then(
+    (layout) => ({ layout }),
+    () => ({ failure: "The graph could not be laid out." }),
+  );
+}
+
+async function perform(job: Job): Promise<Answer> {
   try {
     if (!worker) {
       worker = new Worker(new URL(script, import.meta.url), { type: "module" });

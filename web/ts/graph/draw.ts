@@ -11,7 +11,7 @@ const MAX_LINE_LENGTH = 72;
 
 export function measure(graph: Graph): Problem {
   const size = (lines: string[], padding: number) => ({
-    width: Math.max(0, ...lines.map((line) => line.length)) * CHARACTER + 2 * padding,
+    width: lines.reduce((most, line) => Math.max(most, line.length), 0) * CHARACTER + 2 * padding,
     height: lines.length * LINE + 2 * padding,
   });
   return {
@@ -67,13 +67,21 @@ export function draw(graph: Graph, layout: Layout, onNode: (index: number) => vo
   return root;
 }
 
+/** With long blocks and lines cut short, for a screen. */
+export function abridged(graph: Graph): Graph {
+  const shorten = <Part extends { label: string }>(part: Part): Part => {
+    const lines = linesOf(part.label);
+    const hidden = lines.length - MAX_LINES;
+    if (hidden > 1) lines.splice(MAX_LINES - 2, hidden, `  … ${String(hidden)} more lines`);
+    const cut = (it: string) =>
+      it.length > MAX_LINE_LENGTH ? `${it.slice(0, MAX_LINE_LENGTH - 1)}…` : it;
+    return { ...part, label: lines.map(cut).join("\n") };
+  };
+  return { ...graph, nodes: graph.nodes.map(shorten), edges: graph.edges.map(shorten) };
+}
+
 function linesOf(label: string): string[] {
-  const lines = label.split("\n").filter((line) => line !== "");
-  const hidden = lines.length - MAX_LINES;
-  if (hidden > 1) lines.splice(MAX_LINES - 2, hidden, `  … ${String(hidden)} more lines`);
-  return lines.map((it) =>
-    it.length > MAX_LINE_LENGTH ? `${it.slice(0, MAX_LINE_LENGTH - 1)}…` : it,
-  );
+  return label.split("\n").filter((line) => line !== "");
 }
 
 /** Rounds each corner, from the middle of one stretch to the middle of the next. */

@@ -1,7 +1,7 @@
 // Shows a graph, with pan and zoom by pointer, wheel, buttons and keys.
 
-import { draw, measure } from "./draw";
-import type { Graph, Layout, Point } from "./layout";
+import { abridged, draw, measure } from "./draw";
+import type { Graph, Layout, Point, Problem } from "./layout";
 
 const ZOOM_STEP = 1.25;
 const KEY_STEP = 60;
@@ -16,10 +16,12 @@ export class GraphView {
   #drawn?: { svg: SVGElement; layout: Layout };
   #shown = "";
   #onNode?: (index: number) => void;
-  #worker?: Worker;
+  #graph?: Graph;
+  readonly #layOut: (problem: Problem) => Promise<Layout>;
   #camera = { x: 0, y: 0, scale: 1 };
 
-  constructor() {
+  constructor(layOut: (problem: Problem) => Promise<Layout>) {
+    this.#layOut = layOut;
     this.#canvas.ariaLabel = "Graph";
     const controls = Object.assign(document.createElement("span"), { className: "choice" });
     for (const [key, textContent, ariaLabel] of [
@@ -54,44 +56,39 @@ export class GraphView {
     this.#onNode = onNode;
     const looks = JSON.stringify([graph.nodes.map((node) => node.label), graph.edges]);
     if (looks === this.#shown) return;
-    this.#shown = looks;
-    // A worker that is still busy is laying out a graph that nobody wants any more.
-    if (this.element.ariaBusy === "true") this.#dismissWorker();
+    [this.#shown, this.#graph] = [looks, graph];
     this.element.ariaBusy = "true";
-    this.#worker ??= new Worker(new URL(LAYOUT_FILE, import.meta.url), { type: "module" });
-    this.#worker.onmessage = ({ data: layout }: MessageEvent<Layout>) => {
-      const svg = draw(graph, layout, (index) => this.#onNode?.(index));
-      this.#present({ svg, layout }, svg);
-      this.#fit(LEAST_FIRST_SCALE);
-    };
-    this.#worker.onerror = () => {
-      this.#dismissWorker();
-      this.#shown = "";
-      this.#present(undefined, "The graph could not be laid out.");
-    };
-    this.#worker.postMessage(measure(graph));
+    const short = abridged(graph);
+    this.#layOut(measure(short)).then(
+      (layout) => {
+        if (this.#shown !== looks) return;
+        const svg = draw(short, layout, (index) => this.#onNode?.(index));
+        this.#present({ svg, layout }, svg);
+        this.#fit(LEAST_FIRST_SCALE);
+      },
+      () => {
+        if (this.#shown !== looks) return;
+        this.#shown = "";
+        this.#present(undefined, "The graph could not be laid out.");
+      },
+    );
   }
 
-  /** The whole graph as a file. */
-  toSvg(): string | undefined {
-    if (!this.#drawn) return undefined;
-    const { svg, layout } = this.#drawn;
-    const copy = svg.cloneNode(true) as SVGElement;
-    copy.querySelector("g")?.removeAttribute("transform");
-    copy.setAttribute("viewBox", [0, 0, layout.width, layout.height].join(" "));
-    copy.setAttribute("width", String(layout.width));
-    return new XMLSerializer().serializeToString(copy);
+  /** The graph as a file, in which no block is cut short. */
+  async toSvg(): Promise<string | undefined> {
+    const graph = this.#graph;
+    if (!graph || this.element.ariaBusy === "true") return undefined;
+    const layout = await this.#layOut(measure(graph));
+    const svg = draw(graph, layout, () => undefined);
+    svg.setAttribute("viewBox", [0, 0, layout.width, layout.height].join(" "));
+    svg.setAttribute("width", String(layout.width));
+    return new XMLSerializer().serializeToString(svg);
   }
 
   #present(drawn: { svg: SVGElement; layout: Layout } | undefined, content: Element | string) {
     this.#drawn = drawn;
     this.#canvas.replaceChildren(content);
     this.element.ariaBusy = "false";
-  }
-
-  #dismissWorker(): void {
-    this.#worker?.terminate();
-    this.#worker = undefined;
   }
 
   /** Whether the key means anything. */

@@ -97,6 +97,7 @@ impl Example<'_> {
             source: self.source.into(),
             pipeline: self.pipeline.into(),
             target: self.target.map(Into::into),
+            is_given: true,
             view: View { tab: Some(self.tab), shows_points_to, ..View::default() },
             ..Draft::default()
         }

@@ -31,12 +31,16 @@ extern "C" {
     #[wasm_bindgen(js_name = acceptFiles)]
     pub fn accept_files(limit: usize, head_length: usize, is_log: &JsValue, on_files: &JsValue);
 
-    /// One of its three parts is set.
+    /// It has texts, a log or a refusal.
     pub type Intake;
 
     /// The UTF-8 bytes of one or two files.
     #[wasm_bindgen(method, getter)]
     pub fn texts(this: &Intake) -> Option<Vec<Uint8Array>>;
+
+    /// Their names.
+    #[wasm_bindgen(method, getter)]
+    pub fn names(this: &Intake) -> Vec<String>;
 
     /// The `File`s of a log or of a series.
     #[wasm_bindgen(method, getter)]
@@ -61,6 +65,7 @@ extern "C" {
 
     pub type Desk;
 
+    /// `on_edit` is told whether all of a text was replaced.
     #[wasm_bindgen(constructor)]
     pub fn new(on_edit: &JsValue, on_block: &JsValue) -> Desk;
 
@@ -86,6 +91,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn keep(this: &Desk);
+
+    #[wasm_bindgen(method, js_name = setWrapped)]
+    pub fn set_wrapped(this: &Desk, is_wrapped: bool);
 
     #[wasm_bindgen(method, js_name = setGlossary)]
     pub fn set_glossary(this: &Desk, glossary: &str);

@@ -7,6 +7,7 @@ mod history;
 mod host;
 mod parts;
 mod runner;
+mod store;
 
 fn main() {
     yew::Renderer::<app::App>::with_root(host::page_root()).render();

@@ -233,7 +233,7 @@ impl Runner {
 
 fn seconds_for(Job { task, draft }: &Job) -> u32 {
     let base = match task {
-        Task::Show | Task::Chore(Chore::Stamp) => SHOW_SECONDS,
+        Task::Show | Task::Print { .. } | Task::Chore(Chore::Stamp) => SHOW_SECONDS,
         Task::Check { budget, .. } => {
             seconds_to_check(&draft.source) * (budget / CHECK_BUDGET) as u32
         }

@@ -1,16 +1,25 @@
-//! Opening and keeping drafts, and taking away what they show.
+//! Opening drafts, and taking away what they show.
 
-use irpad_engine::link::{Tab, View};
+use irpad_engine::link::Tab;
 use irpad_engine::text::escape_invalid_bytes;
 use irpad_engine::{PAGE_INPUT_LIMIT, link};
+use irpad_web::chore::Product;
 use irpad_web::draft::Draft;
 use irpad_web::link::Shared;
+use irpad_web::outcome::Outcome;
+use irpad_web::protocol::{Job, Task};
 
-use super::{App, Message};
-use crate::examples::WELCOME;
-use crate::history;
+use super::{App, Message, Role};
 use crate::host::{self, Intake};
 use crate::parts::Notice;
+use crate::store;
+
+/// Where printed code goes.
+pub enum Outlet {
+    Clipboard,
+    /// By its name.
+    File(String),
+}
 
 impl App {
     /// The draft with what has been typed; `None` if a text is above the limit.
@@ -31,78 +40,44 @@ impl App {
         Some(self.draft.clone())
     }
 
-    pub(super) fn open_first_draft(&mut self) {
-        let found = history::current().unwrap_or_else(|error| {
-            self.notice = Some(Notice::BadLink(error));
-            Some(Shared::default())
-        });
-        let first = found.unwrap_or_else(|| WELCOME.draft().into());
-        history::fill_if_blank(&first.draft);
-        self.open(first);
-    }
-
-    /// Leaves the log, if one is open.
-    pub(super) fn open_as_new_entry(&mut self, new: Shared) {
-        self.close_log();
-        self.push(new);
-    }
-
-    /// The draft that it replaces stays one step back.
-    pub(super) fn push(&mut self, new: Shared) {
-        self.save();
-        history::push(&new.draft);
-        self.notice = self.typed_in.then_some(Notice::TextReplaced);
-        self.open(new);
-    }
-
     /// One file becomes the input, two a comparison, and more a timeline, as a log does.
     pub(super) fn open_files(&mut self, intake: &Intake) {
         if let Some(files) = intake.log() {
-            return self.open_log(files);
+            let key = store::save_log(&files);
+            return self.open_log(files, key, None);
         }
         let texts = intake.texts().unwrap_or_default();
         let texts: Vec<String> =
             texts.iter().map(|it| escape_invalid_bytes(&it.to_vec())).collect();
         let pipeline = self.draft.pipeline.clone();
+        let named = |draft| Shared::from(Draft { pipeline, file_names: intake.names(), ..draft });
         let opened = match texts.as_slice() {
             [saved] if link::is_saved(saved.as_bytes()) => {
                 link::decode(saved, PAGE_INPUT_LIMIT).map(Shared::from).map_err(Notice::BadLink)
             }
-            [source] => {
-                Ok(Draft { source: source.as_str().into(), pipeline, ..Draft::default() }.into())
-            }
-            [before, after] => {
-                Ok(Draft { pipeline, ..Draft::of_pair(before, after, String::new()) }.into())
-            }
+            [source] => Ok(named(Draft { source: source.as_str().into(), ..Draft::default() })),
+            [before, after] => Ok(named(Draft::of_pair(before, after, String::new()))),
             _ => Err(Notice::BadFile(intake.refusal().unwrap_or_default())),
         };
         match opened {
-            Ok(opened) => self.open_as_new_entry(opened),
+            Ok(opened) => self.push(opened),
             Err(notice) => self.notice = Some(notice),
         }
     }
 
-    pub(super) fn follow_history(&mut self) {
-        match history::current() {
-            Ok(Some(found)) => {
-                self.close_log();
-                self.notice = self.typed_in.then_some(Notice::TextReplaced);
-                self.open(found);
-            }
-            Ok(None) => self.current_draft().iter().for_each(history::save),
-            Err(error) => self.notice = Some(Notice::BadLink(error)),
-        }
-    }
-
+    /// A log stays open if the draft comes from it.
     pub(super) fn open(&mut self, Shared { draft, selection, stamp }: Shared) {
         for (index, text) in [&draft.source].into_iter().chain(&draft.target).enumerate() {
             self.desk.input(index).set_text(text);
             self.desk.input(index).scroll_to_top();
         }
         self.draft = draft;
+        self.follow_draft_in_log();
         // The editors may have changed the line endings, and positions must be theirs.
         (self.is_typed_ahead, self.typed_in, self.is_unfolded) = (true, false, false);
         (self.pending_save, self.is_being_edited) = (None, false);
+        (self.address, self.last_good, self.earlier_pipelines) = Default::default();
+        self.is_typing_pipeline = false;
         self.forget_results();
         self.show();
         // The last good output belongs to another module.
@@ -114,35 +89,15 @@ impl App {
         }
     }
 
-    /// The second editor keeps its text while it is hidden. At first it has a copy of the input.
-    pub(super) fn compare(&mut self, compares: bool) {
-        if compares == self.draft.target.is_some() {
-            return;
+    /// Where the code is on the screen it is copied at once, as Safari requires.
+    pub(super) fn copy_output(&mut self) {
+        let is_current = !self.busy && self.outcome().is_some_and(Outcome::has_run);
+        match self.draft.tab() {
+            Tab::Code | Tab::Run if is_current => {
+                self.copy(&self.desk.output().text(), Notice::OutputCopied, Notice::NoClipboard);
+            }
+            _ => self.print(Outlet::Clipboard),
         }
-        self.save();
-        self.close_log();
-        let target = self.desk.input(1);
-        if compares && target.length() == 0 {
-            target.set_text(&self.desk.input(0).text());
-        }
-        self.draft.target = compares.then(Default::default);
-        (self.draft.view, self.draft.title) = (View::default(), String::new());
-        self.is_typed_ahead = true;
-        self.current_draft().iter().for_each(history::push);
-        self.desk.clear();
-        self.edited();
-    }
-
-    pub(super) fn save(&mut self) {
-        if self.pending_save.take().is_some()
-            && let Some(draft) = self.current_draft()
-        {
-            history::save(&draft);
-        }
-    }
-
-    pub(super) fn copy_output(&self) {
-        self.copy(&self.desk.output().text(), Notice::OutputCopied, Notice::NoClipboard);
     }
 
     pub(super) fn copy(&self, text: &str, done: Notice, refused: Notice) {
@@ -153,16 +108,34 @@ impl App {
     }
 
     /// Saves the code or the graph that is shown.
-    pub(super) fn download(&self) {
-        let view = &self.draft.view;
-        let step = view.place.step(&self.items).zip(self.outcome());
+    pub(super) fn download(&mut self) {
+        let step = self.draft.view.place.step(&self.items).zip(self.outcome());
         let step = step.and_then(|(step, outcome)| Some((step, outcome.report.steps.get(step)?)));
         let name =
             step.map_or("irpad.ll".into(), |(n, step)| format!("{}-{}.ll", n + 1, step.pass));
         match self.draft.tab() {
-            Tab::Code | Tab::Run => host::download(&name, &self.desk.output().text()),
             Tab::Graph => self.desk.save_graph(),
-            Tab::Diff => {}
+            _ => self.print(Outlet::File(name)),
+        }
+    }
+
+    fn print(&mut self, outlet: Outlet) {
+        let Some(draft) = self.last_good.clone() else {
+            self.notice = Some(Notice::NoOutput);
+            return;
+        };
+        let task = Task::Print { is_module: matches!(outlet, Outlet::File(_)) };
+        (self.sharing.chore, self.sharing.outlet) = (None, Some(outlet));
+        self.workers[Role::Share as usize].submit(Job { task, draft });
+    }
+
+    pub(super) fn deliver(&mut self, outlet: Outlet, printed: Result<Product, String>) {
+        match (printed, outlet) {
+            (Ok(Product::Text(text)), Outlet::File(name)) => host::download(&name, &text),
+            (Ok(Product::Text(text)), Outlet::Clipboard) => {
+                self.copy(&text, Notice::OutputCopied, Notice::NoClipboard);
+            }
+            _ => self.notice = Some(Notice::NoOutput),
         }
     }
 }

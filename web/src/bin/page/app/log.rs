@@ -3,7 +3,7 @@
 use irpad_engine::Verdict;
 use irpad_engine::link::View;
 use irpad_engine::log::{Checked, Conclusion, Pair, Summary};
-use irpad_web::draft::Draft;
+use irpad_web::draft::{Draft, LogStep};
 use irpad_web::log::{Examined, Insight, Question};
 use irpad_web::protocol::{Answer, Job, Progress, Task};
 use web_sys::js_sys::Array;
@@ -13,9 +13,9 @@ use crate::history;
 use crate::parts::Notice;
 use crate::runner::Update;
 
-#[derive(Clone, Copy)]
 pub enum LogMessage {
     Select(usize),
+    Filter(String),
     Resume,
     Close,
 }
@@ -30,8 +30,10 @@ pub struct OpenLog {
     pub examined: Vec<Option<Examined>>,
     pub selected: Option<usize>,
     pub is_paused: bool,
-    /// The selection has moved by itself, and may be out of sight.
-    pub has_jumped: bool,
+    /// Only the steps whose titles have this are listed.
+    pub filter: String,
+    /// In the browser's store.
+    key: String,
     /// The step whose pair is in the editors.
     shown: Option<usize>,
     /// The user has chosen a step, so the selection no longer moves by itself.
@@ -75,11 +77,26 @@ impl OpenLog {
 }
 
 impl App {
-    pub(super) fn open_log(&mut self, files: Array) {
+    /// `shown` is the step that the draft comes from.
+    pub(super) fn open_log(&mut self, files: Array, key: String, shown: Option<usize>) {
         self.close_log();
         self.workers[Role::Log as usize].files = files.into();
-        self.log = Some(OpenLog { percent_read: Some(0), ..OpenLog::default() });
+        let (percent_read, selected, is_chosen) = (Some(0), shown, shown.is_some());
+        self.log =
+            Some(OpenLog { key, percent_read, selected, shown, is_chosen, ..OpenLog::default() });
         self.ask_log(Question::Summary);
+    }
+
+    pub(super) fn follow_draft_in_log(&mut self) {
+        match (&mut self.log, &self.draft.log) {
+            (Some(log), Some(LogStep { key, step })) if log.key == *key => {
+                // The user may have gone on to another step while this one was being fetched.
+                if log.shown != Some(*step) {
+                    (log.selected, log.shown, log.is_chosen) = (Some(*step), Some(*step), true);
+                }
+            }
+            _ => self.close_log(),
+        }
     }
 
     pub(super) fn close_log(&mut self) {
@@ -108,10 +125,17 @@ impl App {
         match message {
             LogMessage::Select(step) => {
                 (log.selected, log.is_chosen) = (Some(step), true);
+                // The step itself comes back in place of what was made of it.
+                log.shown.take_if(|_| !self.draft.is_given);
                 self.wanted_focus = Some(SELECTED_STEP);
             }
             LogMessage::Resume => log.is_paused = false,
-            LogMessage::Close => self.close_log(),
+            LogMessage::Filter(text) => log.filter = text,
+            LogMessage::Close => {
+                self.close_log();
+                self.draft.log = None;
+                self.save_soon(0);
+            }
         }
         self.go_on_with_log();
     }
@@ -143,14 +167,16 @@ impl App {
             Ok(Insight::Summary(summary)) => {
                 (log.examined, log.summary) = (vec![None; summary.steps.len()], summary);
                 let first = log.changes().next();
-                log.selected = first.or(Some(0));
+                log.selected =
+                    log.selected.filter(|&it| it < log.examined.len()).or(first).or(Some(0));
             }
             Ok(Insight::Examined(steps)) => {
                 steps.into_iter().for_each(|(step, found)| log.examined[step] = Some(found));
                 let (conclusion, is_settled) = log.conclusion();
                 let may_jump = is_settled && !log.is_chosen && !self.typed_in;
                 if let Some(step) = conclusion.headline.index.filter(|_| may_jump) {
-                    (log.selected, log.is_chosen, log.has_jumped) = (Some(step), true, true);
+                    (log.selected, log.is_chosen) = (Some(step), true);
+                    self.wanted_sight = Some(SELECTED_STEP);
                 }
             }
             Ok(Insight::Pair(step, pair)) => self.show_pair(step, &pair),
@@ -162,7 +188,8 @@ impl App {
     /// Walking through a log takes one entry of the history, unless the user edits a step.
     fn show_pair(&mut self, step: usize, pair: &Pair) {
         let Some(log) = &mut self.log else { return };
-        let is_first = log.shown.replace(step).is_none();
+        let is_first = self.draft.log.as_ref().is_none_or(|it| it.key != log.key);
+        log.shown = Some(step);
         let mut draft = Draft::of_pair(&pair.before, &pair.after, log.summary.steps[step].title());
         let shows_findings = log.examined[step].is_some_and(|it| it.new_findings > 0);
         let old = if is_first { &draft.view } else { &self.draft.view };
@@ -172,7 +199,8 @@ impl App {
         draft.view.trial.function.clone_from(&draft.view.filter.function);
         draft.pipeline.clone_from(&self.draft.pipeline);
         draft.disable_undef_input = self.draft.disable_undef_input;
-        if is_first || self.typed_in {
+        (draft.log, draft.is_given) = (Some(LogStep { key: log.key.clone(), step }), true);
+        if is_first || !self.draft.is_given || self.address.is_some() {
             self.push(draft.into());
         } else {
             history::save(&draft);

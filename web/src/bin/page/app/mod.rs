@@ -1,7 +1,9 @@
 //! The page's state, and what each event does to it.
 
 mod drafts;
+mod editing;
 mod log;
+mod navigation;
 mod reducing;
 mod sharing;
 mod shortcuts;
@@ -10,13 +12,11 @@ mod work;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use irpad_engine::link::Selection;
-use irpad_engine::link::{Place, Tab, View};
+use irpad_engine::link::{Selection, Stamp, Tab, View};
 use irpad_engine::log::{SNIFF_LENGTH, is_log};
 use irpad_engine::{Diagnostic, Location, PAGE_INPUT_LIMIT, PassInfo, PipelineItem, Subject};
 use irpad_web::draft::Draft;
 use irpad_web::outcome::Outcome;
-use irpad_web::pipeline;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlInputElement;
@@ -27,7 +27,10 @@ use crate::examples;
 use crate::host::{self, Desk};
 use crate::parts::{self, Notice};
 use crate::runner::{self, Failure, Runner};
+use crate::store::{self, Recent};
+pub use editing::Edit;
 pub use log::{LogMessage, OpenLog};
+pub use navigation::Navigation;
 pub use reducing::{ReduceMessage, Reducing};
 pub use sharing::{Export, MAX_LINK_LENGTH, ShareMessage, Sharing};
 pub use shortcuts::SHORTCUTS;
@@ -36,23 +39,16 @@ pub use work::{Checks, Progress, Runs};
 const SELECTED_STEP: &str = ".steps [aria-current]";
 
 pub enum Message {
-    SourceEdited,
-    PipelineEdited(String),
-    /// The pipeline was edited as a list. This row is to be selected.
-    ItemsEdited(Vec<PipelineItem>, Place),
-    ForgetLlvmVersion,
-    ToggleUndefInput,
-    /// Starts or ends a comparison of two versions.
-    Compare(bool),
-    AddPass(String),
+    Edit(Edit),
     /// By its place in the menu.
     OpenExample(usize),
     Files(JsValue),
-    /// Back, Forward, or a new link in the address bar.
-    Navigated,
+    Navigate(Navigation),
     Look(Box<dyn FnOnce(&mut View)>),
     /// Shows the timeline's unchanged steps, or folds them again.
     Unfold(bool),
+    /// Folds a pane away, or brings it back.
+    Fold(Pane),
     /// By its id.
     OpenMenu(&'static str),
     Search(String),
@@ -83,6 +79,12 @@ pub enum Message {
     GoToDiagnostic(Box<Diagnostic>),
     /// From the graph to this line of the code.
     GoToBlock(usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum Pane {
+    Inputs,
+    Steps,
 }
 
 /// What a worker is for. Each has its own, started when it is first needed, so that typing
@@ -120,6 +122,12 @@ pub struct App {
     /// What is typed into the open menu.
     pub search: String,
     pub is_unfolded: bool,
+    /// By [`Pane`].
+    pub folded_panes: [bool; 2],
+    /// What the menu of recent drafts lists, once that has been read.
+    pub recent: Option<Vec<Recent>>,
+    /// The pipelines that undo goes back to, the last first.
+    pub earlier_pipelines: Vec<String>,
     pub status: Status,
     /// The draft or the view has changed since `status` was set.
     pub busy: bool,
@@ -130,6 +138,12 @@ pub struct App {
     pub log: Option<OpenLog>,
     pub notice: Option<Notice>,
     is_typed_ahead: bool,
+    /// The last edit of the pipeline was typed, so more typing is the same step of undo.
+    is_typing_pipeline: bool,
+    /// Set while the address is a link to the draft: the stamp that it has.
+    address: Option<Option<Stamp>>,
+    /// What Copy and Download give while the input has an error.
+    last_good: Option<Draft>,
     /// The source is no longer as an example or a link had it.
     typed_in: bool,
     /// The code has changed since it was opened, and may well change again at once.
@@ -140,10 +154,13 @@ pub struct App {
     wanted_selection: Option<Selection>,
     /// The selector of what takes the focus once it is drawn.
     wanted_focus: Option<&'static str>,
+    /// The selector of what is scrolled into view once it is drawn.
+    wanted_sight: Option<&'static str>,
     workers: [Runner; 6],
     pending_show: Option<Timeout>,
     pending_save: Option<Timeout>,
-    _listeners: [EventListener; 3],
+    pending_run: Option<Timeout>,
+    _listeners: [EventListener; 4],
 }
 
 impl Component for App {
@@ -165,10 +182,12 @@ impl Component for App {
         let is_log = Closure::<dyn Fn(Vec<u8>) -> bool>::new(|head: Vec<u8>| is_log(&head));
         let on_files = handler(Message::Files);
         host::accept_files(PAGE_INPUT_LIMIT, SNIFF_LENGTH, &is_log.into_js_value(), &on_files);
+        store::on_failure(&handler(|_| Message::Notify(Some(Notice::NotStored))));
+        let on_edit = handler(|all| Message::Edit(Edit::Source { is_replaced: all.is_truthy() }));
         let worker = |role| Runner::new(link.callback(move |event| Message::Worker(role, event)));
         let mut app = Self {
             link: link.clone(),
-            desk: Desk::new(&handler(|_| Message::SourceEdited), &on_block),
+            desk: Desk::new(&on_edit, &on_block),
             draft: Draft::default(),
             pipeline_field: NodeRef::default(),
             items: Vec::new(),
@@ -176,6 +195,9 @@ impl Component for App {
             open_menu: None,
             search: String::new(),
             is_unfolded: false,
+            folded_panes: [false; 2],
+            recent: None,
+            earlier_pipelines: Vec::new(),
             status: Status::Loading,
             busy: true,
             checks: Checks::default(),
@@ -185,19 +207,26 @@ impl Component for App {
             log: None,
             notice: None,
             is_typed_ahead: false,
+            is_typing_pipeline: false,
+            address: None,
+            last_good: None,
             typed_in: false,
             is_being_edited: false,
             wanted_line: None,
             wanted_selection: None,
             wanted_focus: None,
+            wanted_sight: None,
             workers: [Role::Show, Role::Check, Role::Run, Role::Share, Role::Reduce, Role::Log]
                 .map(worker),
             pending_show: None,
             pending_save: None,
+            pending_run: None,
             // `popstate` also fires for all that `hashchange` does.
             _listeners: [
-                listen("popstate", || Message::Navigated),
+                listen("popstate", || Message::Navigate(Navigation::Moved)),
                 listen("beforeunload", || Message::Save),
+                // On a phone, this is the last that a page hears.
+                listen("visibilitychange", || Message::Save),
                 shortcuts::listen(link.clone()),
             ],
         };
@@ -207,42 +236,16 @@ impl Component for App {
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
-            Message::SourceEdited => {
-                (self.typed_in, self.is_typed_ahead, self.open_menu) = (true, true, None);
-                self.edited();
-            }
-            Message::PipelineEdited(pipeline) => {
-                (self.draft.pipeline, self.draft.view.place) = (pipeline, Place::Result);
-                self.edited();
-            }
-            Message::ItemsEdited(items, place) => {
-                (self.draft.pipeline, self.draft.view.place) = (pipeline::of_items(&items), place);
-                (self.items, self.wanted_focus) = (items, Some(SELECTED_STEP));
-                self.edited();
-            }
-            Message::ForgetLlvmVersion => {
-                self.draft.llvm_version = None;
-                self.edited();
-            }
-            Message::ToggleUndefInput => {
-                self.draft.disable_undef_input ^= true;
-                self.edited();
-                self.examine_log_again();
-            }
-            Message::Compare(compares) => self.compare(compares),
-            Message::AddPass(step) => {
-                self.draft.pipeline = pipeline::add(&self.draft.pipeline, &step);
-                self.draft.view.place = Place::Result;
-                self.edited();
-            }
+            Message::Edit(edit) => self.edit(edit),
             Message::OpenExample(index) => {
                 let draft = examples::all(&self.passes).nth(index).map(|example| example.draft());
-                draft.into_iter().for_each(|draft| self.open_as_new_entry(draft.into()));
+                draft.into_iter().for_each(|draft| self.push(draft.into()));
             }
             Message::Files(intake) => self.open_files(intake.unchecked_ref()),
-            Message::Navigated => self.follow_history(),
+            Message::Navigate(navigation) => self.navigate(navigation),
             Message::Look(change) => self.look(change),
             Message::Unfold(is_unfolded) => self.is_unfolded = is_unfolded,
+            Message::Fold(pane) => self.folded_panes[pane as usize] ^= true,
             Message::OpenMenu(id) => (self.open_menu, self.search) = (Some(id), String::new()),
             Message::Search(text) => self.search = text,
             Message::Show => self.show(),
@@ -291,8 +294,8 @@ impl Component for App {
         if let Some(selector) = self.wanted_focus.take() {
             host::focus(selector);
         }
-        if self.log.as_mut().is_some_and(|log| std::mem::take(&mut log.has_jumped)) {
-            host::reveal(SELECTED_STEP);
+        if let Some(selector) = self.wanted_sight.take_if(|_| !self.busy) {
+            host::reveal(selector);
         }
         host::sync_selects();
     }
@@ -306,6 +309,10 @@ impl App {
     /// A handler that sends what `message` makes, whatever the event.
     pub fn on<E>(&self, message: impl Fn() -> Message + 'static) -> Callback<E> {
         self.link.callback(move |_| message())
+    }
+
+    pub fn on_edit<E>(&self, edit: Edit) -> Callback<E> {
+        self.on(move || Message::Edit(edit.clone()))
     }
 
     /// A handler that changes the view.

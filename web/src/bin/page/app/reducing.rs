@@ -74,7 +74,7 @@ impl App {
         let pipeline = if target.is_some() { self.draft.pipeline.clone() } else { best.pipeline };
         let draft =
             Draft { source: best.source.into(), pipeline, target, view, ..self.draft.clone() };
-        self.open_as_new_entry(draft.into());
+        self.push(Draft { is_given: false, hidden_target: None, ..draft }.into());
         let counts = [best.original_size, best.size].map(|size| size.instructions);
         self.notice = Some(Notice::Rewritten(Some(counts)));
         self.share(ShareMessage::Prepare);

@@ -6,11 +6,13 @@ use irpad_engine::export::{self, Tool};
 use irpad_engine::link::Tab;
 use irpad_engine::link::{self, Stamp, State};
 use irpad_web::chore::{Chore, Product};
+use irpad_web::draft::Draft;
 use irpad_web::link::Shared;
 use irpad_web::protocol::{Answer, Job, Task};
 use irpad_web::snippets;
 
-use super::{App, Message, Role};
+use super::drafts::Outlet;
+use super::{App, Message, Progress, Role};
 use crate::parts::Notice;
 use crate::runner::Update;
 use crate::{history, host};
@@ -50,9 +52,11 @@ pub struct Sharing {
     /// Why the last chore failed, or what to know of its result.
     pub remark: Option<String>,
     pub chore: Option<Chore>,
+    /// Where the code that is being printed goes.
+    pub outlet: Option<Outlet>,
     /// The inner `None` is for code that the engine does not get through, which can be shared too.
     stamp: Option<Option<Stamp>>,
-    /// What waits for the stamp.
+    /// What waits for the stamp, or for the verdict.
     waiting: Option<ShareMessage>,
     /// What the author of the link that was opened saw.
     pub authors_stamp: Option<Stamp>,
@@ -68,12 +72,34 @@ impl App {
                 let text = self.sharing.exported.as_deref().unwrap_or_default();
                 self.copy(text, Notice::ExportCopied, Notice::NoClipboard);
             }
-            _ if self.sharing.stamp.is_none() && (self.busy || self.outcome().is_some()) => {
+            _ => {
                 self.sharing.waiting = Some(message);
+                if let ShareMessage::Export(export) = message {
+                    (self.sharing.export, self.sharing.exported) = (Some(export), None);
+                }
+                self.go_on_sharing();
+            }
+        }
+    }
+
+    /// Does what has been waiting, if it now can.
+    pub(super) fn go_on_sharing(&mut self) {
+        let Some(message) = self.sharing.waiting else { return };
+        let is_report = matches!(message, ShareMessage::Export(Export::Report));
+        if self.sharing.stamp.is_none() && (self.busy || self.outcome().is_some()) {
+            if self.sharing.outlet.is_none() {
                 self.perform(Chore::Stamp);
             }
-            _ => self.share_stamped(message),
+        } else if !is_report || !self.busy && self.checks.progress != Progress::UnderWay {
+            self.sharing.waiting = None;
+            self.share_stamped(message);
         }
+    }
+
+    pub(super) fn link_to(&self, draft: Draft, stamp: Option<Stamp>) -> (State, String) {
+        let state = Shared { draft, selection: self.desk.selection(), stamp }.into_state();
+        let url = format!("{}#{}", history::page_url(), link::encode(&state));
+        (state, url)
     }
 
     fn share_stamped(&mut self, message: ShareMessage) {
@@ -81,9 +107,7 @@ impl App {
             self.notice = Some(Notice::TooLargeToShare);
             return;
         };
-        let (selection, stamp) = (self.desk.selection(), self.sharing.stamp.clone().flatten());
-        let state = Shared { draft, selection, stamp }.into_state();
-        let url = format!("{}#{}", history::page_url(), link::encode(&state));
+        let (state, url) = self.link_to(draft, self.sharing.stamp.clone().flatten());
         match message {
             ShareMessage::CopyLink if url.len() > MAX_LINK_LENGTH => {
                 self.notice = Some(Notice::TooLargeToShare);
@@ -91,6 +115,7 @@ impl App {
             ShareMessage::CopyLink => {
                 self.save();
                 history::show_link(&url);
+                self.address = Some(state.stamp);
                 let copied = Notice::Copied { characters: url.len() };
                 self.copy(&url, copied, Notice::CopyByHand(url.clone().into()));
             }
@@ -114,14 +139,12 @@ impl App {
         let text = match export {
             Export::LitTest => return self.perform(Chore::LitTest),
             Export::Alive2Pair => return self.perform(Chore::Alive2Pair),
-            Export::Report => {
-                Ok(export::markdown_report(state, url, diagnostics, &self.checks.steps))
-            }
-            Export::CommandLine => Ok(self.command_line(state)),
+            Export::Report => export::markdown_report(state, url, diagnostics, &self.checks.steps),
+            Export::CommandLine => self.command_line(state),
             Export::Element => snippets::element(&self.draft, &history::site_url()),
-            Export::Iframe => Ok(snippets::iframe(url)),
+            Export::Iframe => snippets::iframe(url),
         };
-        (self.sharing.exported, self.sharing.remark) = (text.clone().ok(), text.err());
+        self.sharing.exported = Some(text);
     }
 
     /// The command for what the screen is about: a run, a difference, or else the output.
@@ -132,6 +155,7 @@ impl App {
             .filter(|_| self.draft.tab() == Tab::Run)
             .and_then(|it| view.trial.launch(it).ok());
         let tool = match &launch {
+            Some(_) if !view.trial.input.is_empty() => Tool::Replay,
             Some(launch) => Tool::Run(launch),
             None if self.differs() => Tool::Check,
             None => Tool::Opt,
@@ -145,7 +169,8 @@ impl App {
 
     /// Says so if today's result is not the one that the link's author saw.
     pub(super) fn compare_stamp(&mut self) {
-        if self.sharing.authors_stamp.is_some() && self.sharing.chore.is_none() {
+        let is_idle = self.sharing.chore.is_none() && self.sharing.outlet.is_none();
+        if self.sharing.authors_stamp.is_some() && is_idle {
             self.perform(Chore::Stamp);
         }
     }
@@ -171,7 +196,7 @@ impl App {
             self.notice = Some(Notice::TooLargeToShare);
             return;
         };
-        self.sharing.chore = Some(chore);
+        (self.sharing.chore, self.sharing.outlet) = (Some(chore), None);
         self.workers[Role::Share as usize].submit(Job { task: Task::Chore(chore), draft });
     }
 
@@ -180,6 +205,9 @@ impl App {
             Update::Finished(Answer::Made(product)) => product,
             _ => Err("the engine gave no answer".to_owned()),
         };
+        if let Some(outlet) = self.sharing.outlet.take() {
+            return self.deliver(outlet, product);
+        }
         match (self.sharing.chore.take(), product) {
             (Some(Chore::Stamp), product) => {
                 let stamp =
@@ -190,10 +218,10 @@ impl App {
                     self.warn_of_change(authors, today);
                 }
                 self.sharing.stamp = Some(stamp);
-                self.sharing.waiting.take().into_iter().for_each(|it| self.share_stamped(it));
             }
             (_, Ok(Product::Draft(draft, warning))) => {
-                self.open_as_new_entry((*draft).into());
+                let Draft { pipeline, log, .. } = self.draft.clone();
+                self.push(Draft { pipeline, log, ..*draft }.into());
                 self.notice = Some(Notice::Rewritten(None));
                 self.sharing.remark = warning;
                 self.share(ShareMessage::Prepare);

@@ -32,6 +32,7 @@ pub const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
             ("Alt+↑ Alt+↓", "Move the step"),
             ("Space", "Switch it off or on"),
             ("Delete", "Remove it"),
+            ("Ctrl+Z", "Undo the last edit of the pipeline"),
         ],
     ),
     (

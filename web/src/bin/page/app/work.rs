@@ -11,11 +11,11 @@ use irpad_web::protocol::{self, Answer, Job, Task};
 
 use super::{App, Message, Role, SELECTED_STEP, Status};
 use crate::desk::Display;
-use crate::host;
 use crate::runner::{self, Update};
+use crate::{host, store};
 
-/// Safari throws when the history is written more than about three times a second.
-const SAVE_DELAY_MS: u32 = 400;
+/// An argument is run once it has been left alone this long.
+const RUN_DELAY_MS: u32 = 300;
 /// Each keystroke in a large input would copy all of it, so work waits a millisecond for this much.
 const CHARACTERS_PER_DELAY_MS: usize = 10_000;
 const MAX_DELAY_MS: usize = 500;
@@ -32,6 +32,8 @@ pub struct Checks {
     pub budget: u64,
     /// The verdicts so far, one for each step in order.
     pub steps: Vec<StepCheck>,
+    /// For each function of each of those, the form that runs its counterexample.
+    pub trials: Vec<Vec<Option<Trial>>>,
     /// It counts as under way while it waits to start.
     start: Option<Timeout>,
 }
@@ -50,14 +52,12 @@ pub enum Runs {
     None,
     UnderWay,
     Done(Vec<Account>),
-    /// The checker's runs of a counterexample, whose inputs the form may be unable to hold.
-    Replayed(Vec<Account>),
 }
 
 impl Runs {
     pub fn accounts(&self) -> &[Account] {
         match self {
-            Self::Done(accounts) | Self::Replayed(accounts) => accounts,
+            Self::Done(accounts) => accounts,
             Self::None | Self::UnderWay => &[],
         }
     }
@@ -74,23 +74,27 @@ impl App {
         } else {
             self.pending_show = self.after(delay as u32, Message::Show);
         }
-        self.pending_save = self.after(delay as u32 + SAVE_DELAY_MS, Message::Save);
+        self.keep_edit(delay as u32);
     }
 
     pub(super) fn look(&mut self, change: impl FnOnce(&mut View)) {
         let old = self.draft.view.clone();
         change(&mut self.draft.view);
         let new = self.draft.view.clone();
-        if new.place != old.place || new.tab != old.tab || new.trial.function != old.trial.function
-        {
+        if (new.place, new.tab, &new.trial) != (old.place, old.tab, &old.trial) {
             self.forget_runs();
+        }
+        if new.trial != old.trial && self.draft.tab() == Tab::Run {
+            self.pending_run = self.after(RUN_DELAY_MS, Message::Run);
         }
         self.notice = None;
         self.wanted_focus = (new.place != old.place).then_some(SELECTED_STEP);
-        if !crate::history::is_link() {
-            self.pending_save = self.after(SAVE_DELAY_MS, Message::Save);
+        if self.address.is_none() {
+            store::claim_entry();
         }
-        if new != (View { trial: new.trial.clone(), ..old }) && self.pending_show.is_none() {
+        self.save_soon(0);
+        let trial = Trial { width: old.trial.width, ..new.trial.clone() };
+        if new != (View { trial, ..old }) && self.pending_show.is_none() {
             self.show();
         }
     }
@@ -118,7 +122,7 @@ impl App {
     fn check_soon(&mut self, budget: u64) {
         let delay = if self.is_being_edited { CHECK_DELAY_MS } else { PAINTING_MS };
         let start = self.after(delay, Message::Check { budget });
-        self.checks = Checks { progress: Progress::UnderWay, budget, steps: Vec::new(), start };
+        self.checks = Checks { progress: Progress::UnderWay, budget, start, ..Checks::default() };
     }
 
     pub(super) fn run(&mut self) {
@@ -127,29 +131,26 @@ impl App {
         }
         let Some(draft) = self.current_draft() else { return };
         self.workers[Role::Run as usize].submit(Job { task: Task::Run, draft });
-        self.runs = Runs::UnderWay;
+        (self.runs, self.pending_run) = (Runs::UnderWay, None);
         self.annotate();
     }
 
     pub(super) fn replay(&mut self, step: usize, function: usize) {
-        let check = self.checks.steps.get(step).and_then(|step| step.functions.get(function));
-        let Some(replay) = check.and_then(|it| it.counterexample.as_ref()?.replay.clone()) else {
-            return;
+        let trial = self.checks.trials.get(step).and_then(|trials| trials.get(function)?.clone());
+        let Some(trial) = trial else { return };
+        let is_of_one_version =
+            self.draft.target.is_none() && self.checks.steps[step].pass.is_none();
+        let shown = match is_of_one_version {
+            true => trial.function.as_ref().map(|name| name.replacen("@src", "@tgt", 1)),
+            false => trial.function.clone(),
         };
-        let (replay, place) = (*replay, Place::of_step(step, &self.items));
-        self.forget_runs();
+        let place = Place::of_step(step, &self.items);
         self.look(|view| {
-            (view.place, view.tab) = (place, Some(Tab::Run));
-            view.filter.function = Some(replay.after_function);
-            view.trial = Trial {
-                function: Some(replay.before_function),
-                arguments: replay.arguments.unwrap_or_default(),
-                ..Trial::default()
-            };
+            (view.place, view.tab, view.filter.function, view.trial) =
+                (place, Some(Tab::Run), shown, trial);
         });
-        self.runs = Runs::Replayed(Account::of_all(vec![replay.before, replay.after]));
+        self.run();
         self.wanted_focus = Some(".run");
-        self.annotate();
     }
 
     /// Stops all that is under way.
@@ -167,6 +168,7 @@ impl App {
         if matches!(self.runs, Runs::UnderWay) {
             self.runs = Runs::None;
         }
+        self.pending_run = None;
         // Last, since it opens what it has found.
         self.stop_reducing();
     }
@@ -183,6 +185,7 @@ impl App {
 
     fn forget_runs(&mut self) {
         self.workers[Role::Run as usize].cancel();
+        self.pending_run = None;
         if !matches!(std::mem::replace(&mut self.runs, Runs::None), Runs::None) {
             self.annotate();
         }
@@ -204,8 +207,9 @@ impl App {
             (update, Role::Share) => self.hear_of_chore(update),
             (update, Role::Reduce) => self.hear_of_reducing(update),
             (update, Role::Log) => self.hear_of_log(update),
-            (Update::Progress(protocol::Progress::Checked(check)), _) => {
-                self.checks.steps.push(check)
+            (Update::Progress(protocol::Progress::Checked(check, trials)), _) => {
+                self.checks.steps.push(check);
+                self.checks.trials.push(trials);
             }
             (Update::Finished(Answer::Shown(outcome, display)), _) => {
                 self.present(outcome, display)
@@ -213,7 +217,7 @@ impl App {
             (Update::Finished(Answer::Checked { is_last: false }), _) => self.check_further(),
             (Update::Finished(Answer::Checked { .. }), _) => self.checks.progress = Progress::Done,
             (Update::Finished(Answer::Ran(runs)), _) => {
-                self.runs = Runs::Done(runs);
+                (self.runs, self.wanted_sight) = (Runs::Done(runs), Some(".run table"));
                 self.annotate();
             }
             (Update::Failed(failure), Role::Show) => self.settle(Status::Failed(failure)),
@@ -226,11 +230,16 @@ impl App {
             }
             _ => return false,
         }
+        self.go_on_sharing();
         true
     }
 
     fn present(&mut self, outcome: Box<Outcome>, display: Option<Display>) {
+        self.desk.set_wrapped(self.draft.view.is_wrapped);
         self.desk.present(&outcome.report, display);
+        if outcome.has_run() {
+            self.last_good = Some(self.draft.clone());
+        }
         self.wanted_selection.take().into_iter().for_each(|lines| self.desk.restore(lines));
         if let Some(line) = self.wanted_line.take() {
             self.desk.output().select_line(line);
@@ -268,7 +277,7 @@ impl App {
         [(before == 0).then_some(0), (after == 0).then_some(target)]
     }
 
-    fn after(&self, milliseconds: u32, message: Message) -> Option<Timeout> {
+    pub(super) fn after(&self, milliseconds: u32, message: Message) -> Option<Timeout> {
         let link = self.link.clone();
         Some(Timeout::new(milliseconds, move || link.send_message(message)))
     }

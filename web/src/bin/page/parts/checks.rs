@@ -5,7 +5,8 @@ use irpad_engine::{CHECK_BUDGET, Counterexample, FunctionCheck, StepCheck, Verdi
 use tiny_sort::stable::sort_by_key;
 use yew::prelude::*;
 
-use crate::app::{App, Message, Progress};
+use super::widths;
+use crate::app::{App, Edit, Message, Progress};
 
 /// How many functions a step lists, the weakest verdicts first.
 const LISTED_OF_EACH_STEP: usize = 50;
@@ -29,8 +30,7 @@ pub fn alarm(app: &App) -> Option<Html> {
 }
 
 pub fn undef_switch(app: &App) -> Html {
-    let (checked, onchange) =
-        (!app.draft.disable_undef_input, app.on(|| Message::ToggleUndefInput));
+    let (checked, onchange) = (!app.draft.disable_undef_input, app.on_edit(Edit::ToggleUndefInput));
     html! {
         <label title="An argument without noundef may be undef. Off, this is --disable-undef-input.">
             <input type="checkbox" {checked} {onchange} />{ "Undef inputs" }
@@ -41,7 +41,8 @@ pub fn undef_switch(app: &App) -> Html {
 fn word(app: &App, verdict: Option<Verdict>) -> Html {
     match verdict {
         Some(verdict) => {
-            html! { <span class={classes!("badge", class(verdict))}>{ verdict.to_string() }</span> }
+            let class = classes!("badge", class(verdict));
+            html! { <span {class} title={meaning(verdict)}>{ verdict.to_string() }</span> }
         }
         None if app.checks.progress == Progress::UnderWay => {
             html! { <span class="badge">{ "checking…" }</span> }
@@ -53,7 +54,11 @@ fn word(app: &App, verdict: Option<Verdict>) -> Html {
 /// The selected step's verdicts. Where several steps are selected, only the troubling ones.
 pub fn table(app: &App) -> Html {
     let (checks, place) = (&app.checks, app.draft.view.place);
-    let is_selected = |step| place == Place::Result || place.step(&app.items) == Some(step);
+    let width = widths::selected(app);
+    let is_selected = |step: usize| match width {
+        Some(_) => checks.steps[step].width == width,
+        None => place == Place::Result || place.step(&app.items) == Some(step),
+    };
     let selected = checks.steps.iter().enumerate().filter(|it| is_selected(it.0));
     let mut selected: Vec<_> =
         selected.filter(|(_, it)| !it.functions.is_empty() || it.note.is_some()).collect();
@@ -75,6 +80,7 @@ pub fn table(app: &App) -> Html {
         selected.iter().any(|it| matches!(it.1.verdict, Verdict::Unknown | Verdict::Tested));
     html! {
         <>
+            { widths::strip(app) }
             if !selected.is_empty() {
                 <div class="checks" role="table" aria-label="Checks">
                     { for rows }{ for summary.into_iter().flatten() }
@@ -114,12 +120,12 @@ fn step_rows(app: &App, step: usize, check: &StepCheck, is_summary: bool) -> Htm
         html! { <>{ " after " }<button class="position" {onclick}>{ pass }</button></> }
     });
     let listed = functions.into_iter().take(LISTED_OF_EACH_STEP).map(|(verdict, index, function)| {
-        let has_replay = function.counterexample.as_ref().is_some_and(|it| it.replay.is_some());
+        let has_replay = app.checks.trials[step][index].is_some();
         let onclick = app.on(move || Message::Replay { step, function: index });
         row(verdict, html! {
             <>
                 <p>
-                    <code>{ &function.name }</code>{ pass.clone() }{ account(verdict, function) }
+                    <code>{ &function.name }</code>{ pass.clone() }{ check.width.map(|it| format!(" at i{it}")) }{ account(verdict, function) }
                     if has_replay {
                         { " " }<button class="small" {onclick}>{ "Run the counterexample" }</button>
                     }
@@ -169,9 +175,20 @@ fn row(verdict: Verdict, body: Html) -> Html {
     let class = classes!("kind", class(verdict));
     html! {
         <div role="row">
-            <span role="cell" {class}>{ verdict.to_string() }</span>
+            <span role="cell" {class} title={meaning(verdict)}>{ verdict.to_string() }</span>
             <div role="cell">{ body }</div>
         </div>
+    }
+}
+
+pub fn meaning(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Proved => "The target refines the source for every input and every iteration.",
+        Verdict::Tested => "All changed code ran and nothing differed, but there is no proof.",
+        Verdict::Unknown => "The checker could not tell. Messages says why.",
+        Verdict::Differs => {
+            "On some input the target does what the source cannot. Messages has it."
+        }
     }
 }
 

@@ -2,40 +2,40 @@
 
 use yew::prelude::*;
 
-use crate::app::{App, Message};
+use super::{checkbox, fold_button, small_button};
+use crate::app::{App, Edit, Pane};
 
 pub fn pane(app: &App) -> Html {
-    let editor = |index| Html::VRef(app.desk.input(index).element().into());
     let compares = app.draft.target.is_some();
-    let title = if compares { "Before" } else { "Input" };
+    let section = |index: usize, title: &'static str, tools: Html| {
+        html! {
+            <section aria-label={title}>
+                <header>
+                    <h2>{ title }</h2>
+                    if let Some(name) = app.draft.file_names.get(index) { <code class="title">{ name }</code> }
+                    { tools }
+                </header>
+                { Html::VRef(app.desk.input(index).element().into()) }
+            </section>
+        }
+    };
+    let tools = [run_line(app), llvm_version(app), Some(fold_button(app, Pane::Inputs, "input"))];
+    let findings = app.on_look(|view| view.shows_findings ^= true);
+    let target_tools = [
+        small_button("Swap", app.on_edit(Edit::Swap)),
+        checkbox("Gen findings", app.draft.view.shows_findings, findings),
+    ];
     html! {
         <div class="inputs">
-            <section aria-label={title}>
-                <header><h2>{ title }</h2>{ run_line(app) }{ llvm_version(app) }</header>
-                { editor(0) }
-            </section>
-            if compares {
-                <section aria-label="After">
-
-                    <header><h2>{ "After" }</h2>{ findings_switch(app) }</header>
-
-                    { editor(1) }
-                </section>
-            }
+            { section(0, if compares { "Before" } else { "Input" }, tools.into_iter().flatten().collect()) }
+            if compares { { section(1, "After", target_tools.into_iter().collect()) } }
         </div>
     }
 }
 
-fn findings_switch(app: &App) -> Html {
-    let checked = app.draft.view.shows_findings;
-    let onchange = app.on_look(|view| view.shows_findings ^= true);
-    html! { <label><input type="checkbox" {checked} {onchange} />{ "Gen findings" }</label> }
-}
-
 fn run_line(app: &App) -> Option<Html> {
     let offered = app.outcome()?.report.offered_pipeline.as_ref()?;
-    let pipeline = offered.clone();
-    let onclick = app.on(move || Message::PipelineEdited(pipeline.clone()));
+    let onclick = app.on_edit(Edit::Pipeline(offered.clone()));
     (offered != app.draft.pipeline.trim()).then(|| {
         html! {
             <button class="small" title={offered.clone()} {onclick}>
@@ -51,7 +51,7 @@ fn llvm_version(app: &App) -> Option<Html> {
         <button
             class="small"
             title="The link set the output's LLVM release. Click to follow the input."
-            onclick={app.on(|| Message::ForgetLlvmVersion)}
+            onclick={app.on_edit(Edit::ForgetLlvmVersion)}
         >
             { format!("for LLVM {version} ×") }
         </button>

@@ -3,15 +3,20 @@
 use irpad_engine::log::{Outcome, Remark};
 use yew::prelude::*;
 
-use super::{checks, steps};
-use crate::app::{App, LogMessage, Message, OpenLog};
+use super::{checks, fold_button, small_button, steps, typed};
+use crate::app::{App, LogMessage, Message, OpenLog, Pane};
 
 /// A log has thousands of steps. So many on each side of the selected one are drawn.
 const NEIGHBOURS: usize = 100;
 
 pub fn pane(app: &App, log: &OpenLog) -> Html {
-    let is_listed = |&step: &usize| {
-        app.is_unfolded || log.summary.steps[step].changed || log.selected == Some(step)
+    let filter = log.filter.trim().to_ascii_lowercase();
+    let is_listed = |&index: &usize| {
+        let step = &log.summary.steps[index];
+        match filter.as_str() {
+            "" => app.is_unfolded || step.changed || log.selected == Some(index),
+            _ => step.title().to_ascii_lowercase().contains(&filter),
+        }
     };
     let listed: Vec<usize> = (0..log.summary.steps.len()).filter(is_listed).collect();
     let at = listed.iter().position(|&step| log.selected == Some(step)).unwrap_or(0);
@@ -23,23 +28,30 @@ pub fn pane(app: &App, log: &OpenLog) -> Html {
     };
     let earlier = more("earlier", start, listed[..start].last());
     let later = more("later", listed.len() - end, listed.get(end));
-    let rows = listed[start..end].iter().map(|&step| row(app, log, step));
+    let stage = |&step: &usize| log.summary.steps[step].stage();
+    let rows = listed[start..end].chunk_by(|a, b| stage(a) == stage(b)).flat_map(|steps| {
+        let heading =
+            stage(&steps[0]).map(|name| steps::heading(format!("stage {}", steps[0]), name));
+        heading.into_iter().chain(steps.iter().map(|&step| row(app, log, step)))
+    });
     let rows: Html = earlier.into_iter().chain(rows).chain(later).collect();
-    let is_unfolded = app.is_unfolded;
+    let oninput = app.link.callback(|event| Message::Log(LogMessage::Filter(typed(&event))));
+    let (done, all) = (log.examined.iter().flatten().count(), log.changes().count());
     html! {
         <section class="steps log" aria-label="Timeline">
             <header>
                 <h2>{ "Log" }</h2>
-                <button class="small" onclick={app.on(move || Message::Unfold(!is_unfolded))}>
-                    { if is_unfolded { "Fold unchanged" } else { "Show all" } }
-                </button>
-                <button class="small" onclick={app.on(|| Message::Log(LogMessage::Close))}>
-                    { "Close" }
-                </button>
+                { steps::unfold_button(app) }
+                { small_button("Close", app.on(|| Message::Log(LogMessage::Close))) }
+                { fold_button(app, Pane::Steps, "steps") }
             </header>
-            <div class="summary" role="group" aria-label="Summary of the log">
+            <div class="summary" tabindex="0" role="group" aria-label="Summary of the log">
+                if done < all {
+                    <progress aria-label="Steps checked" value={done.to_string()} max={all.to_string()} />
+                }
                 if !log.summary.steps.is_empty() { { conclusion(app, log) } }
             </div>
+            <input type="search" aria-label="Filter the steps" placeholder="Filter" value={log.filter.clone()} {oninput} />
             <ol aria-label="Steps" onkeydown={keys(app, listed, at)}>{ rows }</ol>
         </section>
     }
@@ -94,7 +106,7 @@ fn row(app: &App, log: &OpenLog, index: usize) -> Html {
                     <span class="finding">{ format!("+{} Gen", found.new_findings) }</span>{ " " }
                 }
                 if found.takes_liberty { <span class="badge">{ "liberty" }</span>{ " " } }
-                <span {class}>{ found.outcome.label() }</span>
+                <span {class} title={checks::meaning(found.outcome.verdict())}>{ found.outcome.label() }</span>
             </>
         }
     });
@@ -108,7 +120,7 @@ fn row(app: &App, log: &OpenLog, index: usize) -> Html {
                 tabindex={if is_selected { "0" } else { "-1" }}
                 onclick={select(app, index)}
             >
-                <code>{ index + 1 }{ " " }{ &step.pass }</code>{ " " }
+                <code>{ index + 1 }{ " " }{ step.name() }</code>{ " " }
                 <span class="facts">
                     <span class="function">{ step.function.clone() }</span>{ " " }
                     if !step.changed { <span>{ "unchanged" }</span> }

@@ -6,7 +6,7 @@ use tiny_sort::stable::sort_by_key;
 use yew::prelude::*;
 
 use super::typed;
-use crate::app::{App, Message, SHORTCUTS};
+use crate::app::{App, Edit, Message, Navigation, SHORTCUTS};
 use crate::examples;
 
 pub fn examples(app: &App) -> Html {
@@ -23,10 +23,35 @@ pub fn examples(app: &App) -> Html {
     menu(app, "examples", "Examples", &mut entries)
 }
 
+pub fn recent(app: &App) -> Html {
+    let mut entries = app.recent.iter().flatten().filter_map(|recent| {
+        let on = |navigation: fn(String) -> Navigation| {
+            let key = recent.key.clone();
+            app.on(move || Message::Navigate(navigation(key.clone())))
+        };
+        let (open, kind): (fn(_) -> _, _) =
+            if recent.is_log { (Navigation::OpenLog, "A log, ") } else { (Navigation::OpenDraft, "") };
+        let entry = html! {
+            <>
+                <button popovertarget="recent" onclick={on(open)}>
+                    <strong>{ &recent.label }</strong>
+                    <span>{ kind }{ &recent.when }</span>
+                </button>
+                <button aria-label={format!("Delete {}", recent.label)} onclick={on(Navigation::Delete)}>
+                    { "Delete" }
+                </button>
+            </>
+        };
+        Some((rank(&app.search, &recent.label, &[])?, "Kept in this browser", entry))
+    });
+    menu(app, "recent", "Recent", &mut entries)
+}
+
 pub fn passes(app: &App) -> Html {
     let mut entries = app.passes.iter().filter_map(|pass| {
         let options = pass.options.iter().flat_map(|option| [&option.name, &option.summary]);
-        let texts = pass.aliases.iter().chain([&pass.summary]).chain(options);
+        let texts = [&pass.summary].into_iter().chain(&pass.aliases).chain(options);
+        let texts = texts.chain(pass.examples.iter().map(|example| &example.summary));
         let rank = rank(&app.search, &pass.name, &texts.map(String::as_str).collect::<Vec<_>>())?;
         Some((rank, pass.group.as_str(), pass_entry(app, pass)))
     });
@@ -39,7 +64,7 @@ fn pass_entry(app: &App, pass: &PassInfo) -> Html {
             Some(option) => format!("{}<{}>", pass.name, option.replace("=N", "=100")),
             None => pass.name.clone(),
         };
-        app.on(move || Message::AddPass(step.clone()))
+        app.on_edit(Edit::AddPass(step))
     };
     let options = pass.options.iter().map(|option| {
         html! {
@@ -87,10 +112,7 @@ pub fn Shortcuts() -> Html {
                 tabindex="0"
             >
                 { for SHORTCUTS.map(section) }
-                <p>
-                    { "On macOS, ⌘ stands for Ctrl. The passes have a " }
-                    <a href="passes.html" target="_blank">{ "reference" }</a>{ "." }
-                </p>
+                <p>{ "On macOS, ⌘ stands for Ctrl." }</p>
             </div>
         </>
     }
@@ -103,7 +125,9 @@ fn rank(search: &str, name: &str, texts: &[&str]) -> Option<u8> {
         return Some(u8::from(!name.starts_with(&search)));
     }
     let all = name + " " + &texts.join(" ").to_ascii_lowercase();
-    search.split(' ').all(|word| all.contains(word)).then_some(2)
+    // The earlier a description has the words, the more it is about them.
+    let phrase = texts.iter().take(3).position(|text| text.to_ascii_lowercase().contains(&search));
+    search.split(' ').all(|word| all.contains(word)).then_some(2 + phrase.unwrap_or(3) as u8)
 }
 
 /// Entries stand under their groups' headings, or by rank during a search.
@@ -127,7 +151,10 @@ fn menu(
             </>
         }
     });
-    let onclick = app.on(move || Message::OpenMenu(id));
+    let onclick = app.on(move || match id {
+        "recent" => Message::Navigate(Navigation::ListRecent),
+        _ => Message::OpenMenu(id),
+    });
     html! {
         <>
             <button class="opener" popovertarget={id} {onclick}>{ label }</button>
@@ -143,7 +170,7 @@ fn menu(
                     oninput={app.link.callback(|event| Message::Search(typed(&event)))}
                 />
                 <div>{ for groups }</div>
-                if entries.is_empty() { <p>{ "Nothing matches." }</p> }
+                if entries.is_empty() { <p>{ if is_searching { "Nothing matches." } else { "Nothing is here yet." } }</p> }
             </div>
         </>
     }

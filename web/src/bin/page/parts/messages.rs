@@ -6,8 +6,8 @@ use irpad_web::outcome::{Kind, Outcome};
 use irpad_web::pipeline;
 use yew::prelude::*;
 
-use super::{checks, log};
-use crate::app::{App, Message, Progress, Runs, Status};
+use super::{checks, log, small_button};
+use crate::app::{App, Edit, Message, Progress, Runs, Status};
 use crate::runner::Failure;
 
 const LISTED_PLACES: usize = 4;
@@ -112,8 +112,35 @@ fn diagnostics(app: &App, outcome: &Outcome) -> Html {
                     <code>{ "irpad opt" }</code>{ " prints them all." }
                 </li>
             }
+            { elsewhere(app, outcome.elsewhere) }
+            { strictness(app, outcome.stricter_findings) }
         </>
     }
+}
+
+fn elsewhere(app: &App, count: usize) -> Option<Html> {
+    let text = format!("Other steps have {count} message{}.", if count == 1 { "" } else { "s" });
+    (count > 0).then(|| {
+        aside(text, small_button("Show them", app.on_look(|view| view.place = Place::Result)))
+    })
+}
+
+/// IGC's own verifier lets wide integers through, which surprises those who came for them.
+fn strictness(app: &App, count: usize) -> Option<Html> {
+    let mut items = Some(&app.items).filter(|_| count > 0)?.clone();
+    let lax = items.iter_mut().rfind(|item| item.is_on && item.text == "igc-verify")?;
+    (lax.text, lax.part_of) = ("igc-verify<strict>".to_owned(), None);
+    let text = format!(
+        "igc-verify is IGC's, and lets through {count} more that Gen cannot compile, such as an i128."
+    );
+    Some(aside(
+        text,
+        small_button("Use igc-verify<strict>", app.on_edit(Edit::Items(items, Place::Result))),
+    ))
+}
+
+fn aside(text: String, action: Html) -> Html {
+    html! { <li class="unlisted">{ text }{ " " }{ action }</li> }
 }
 
 fn diagnostic(app: &App, report: &Report, diagnostic: &Diagnostic) -> Html {
@@ -193,7 +220,7 @@ fn remedy(app: &App, report: &Report, diagnostic: &Diagnostic) -> Option<Html> {
     let (verifier, earlier) = report.steps.get(..=diagnostic.step?)?.split_last()?;
     let earlier_uses = earlier.iter().filter(|step| step.pass == verifier.pass).count();
     let mended = pipeline::insert_before(&app.draft.pipeline, pass, &verifier.pass, earlier_uses);
-    let onclick = app.on(move || Message::PipelineEdited(mended.clone()));
+    let onclick = app.on_edit(Edit::Pipeline(mended));
     // While a run is under way, the report may be about another pipeline.
     Some(html! {
         <button class="small" disabled={app.busy} {onclick}>{ "Add " }<code>{ pass }</code></button>

@@ -10,6 +10,9 @@ pub enum Notice {
     BadLink(link::Error),
     BadFile(String),
     TextReplaced,
+    DraftGone,
+    NotStored,
+    NoOutput,
     OutputCopied,
     ExportCopied,
     NoClipboard,
@@ -66,6 +69,12 @@ impl Notice {
         match self {
             Self::BadLink(error) => format!("Nothing was opened: {error}."),
             Self::BadFile(why) => format!("Nothing was opened: {why}."),
+            Self::DraftGone => "This browser no longer has that draft or log.".into(),
+            Self::NotStored => {
+                "This browser did not store your work, so it goes with the tab. Save it as a file."
+                    .into()
+            }
+            Self::NoOutput => "There is no IR to give yet: the input has an error.".into(),
             Self::OutputCopied => "IR copied.".into(),
             Self::ExportCopied => "Copied.".into(),
             Self::NoClipboard => {

@@ -5,7 +5,7 @@ use irpad_engine::timeline::Filter;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::{choice, run};
+use super::{checkbox, choice, run, small_button};
 use crate::app::{App, Message};
 
 pub fn pane(app: &App) -> Html {
@@ -69,9 +69,11 @@ fn filters(app: &App) -> Html {
     let mut filter = app.draft.view.filter.clone();
     let hidden = switches.iter().filter(|(_, switch)| *switch(&mut filter)).count();
     let boxes = switches.map(|(name, switch)| {
-        let onchange = app.on_look(move |view| *switch(&mut view.filter) ^= true);
-        let checked = *switch(&mut filter);
-        html! { <label><input type="checkbox" {checked} {onchange} />{ name }</label> }
+        checkbox(
+            name,
+            *switch(&mut filter),
+            app.on_look(move |view| *switch(&mut view.filter) ^= true),
+        )
     });
     let summary = if hidden > 0 { format!("Hide ({hidden})") } else { "Hide…".to_owned() };
     html! {
@@ -84,22 +86,23 @@ fn filters(app: &App) -> Html {
 
 fn actions(app: &App) -> Html {
     let view = &app.draft.view;
-    let button = |name, message: fn() -> Message| {
-        html! { <button class="small" onclick={app.on(message)}>{ name }</button> }
-    };
+    let button = |name: &str, message: fn() -> Message| small_button(name, app.on(message));
+    let wrap = checkbox("Wrap", view.is_wrapped, app.on_look(|view| view.is_wrapped ^= true));
     match app.draft.tab() {
-        Tab::Code | Tab::Run => html! {
-            <>
-                { button("Copy", || Message::CopyOutput) }
-                { button("Download", || Message::Download) }
-            </>
-        },
+        Tab::Code | Tab::Run => Html::from_iter([
+            wrap,
+            button("Copy", || Message::CopyOutput),
+            button("Download", || Message::Download),
+        ]),
         Tab::Diff => {
             let layout = |name, is_side_by_side| {
                 let choose = app.on_look(move |view| view.is_side_by_side = is_side_by_side);
                 (name, view.is_side_by_side == is_side_by_side, choose)
             };
-            choice("Layout", [layout("Unified", false), layout("Side by side", true)])
+            Html::from_iter([
+                wrap,
+                choice("Layout", [layout("Unified", false), layout("Side by side", true)]),
+            ])
         }
         Tab::Graph => {
             let graph = |name, shows_points_to| {

@@ -7,7 +7,7 @@ use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::typed;
-use crate::app::{App, Message, Runs};
+use crate::app::{App, Message};
 
 pub fn panel(app: &App) -> Html {
     let functions = app.outcome().map_or(&[][..], |outcome| &outcome.functions);
@@ -32,7 +32,9 @@ fn form(app: &App, functions: &[FunctionInfo], function: &FunctionInfo) -> Html 
     });
     let onchange = app.link.callback(|event: Event| {
         let function = Some(event.target_unchecked_into::<HtmlSelectElement>().value());
-        Message::look(|view| view.trial = Trial { function, ..Trial::default() })
+        Message::look(|view| {
+            view.trial = Trial { function, width: view.trial.width, ..Trial::default() }
+        })
     });
     let arguments = function.parameters.iter().enumerate().map(|(index, parameter)| {
         let value = trial.arguments.get(index).map_or("", String::as_str);
@@ -55,9 +57,28 @@ fn form(app: &App, functions: &[FunctionInfo], function: &FunctionInfo) -> Html 
                 <select aria-label="Function to run" {onchange}>{ for options }</select>
                 <button class="primary">{ "Run" }</button>
             </span>
-            { for arguments }
-            if function.is_kernel { { for sizes } }
+            if trial.input.is_empty() {
+                { for arguments }
+                if function.is_kernel { { for sizes } }
+            } else {
+                { whole_input(app, &trial.input) }
+            }
         </form>
+    }
+}
+
+/// A counterexample that needs more than arguments. Without its text, the plain form comes back.
+fn whole_input(app: &App, text: &str) -> Html {
+    let oninput = app.link.callback(|event| {
+        let text = typed(&event);
+        Message::look(move |view| view.trial.input = text)
+    });
+    let rows = text.lines().count().clamp(2, 8).to_string();
+    html! {
+        <label>
+            <span>{ "Arguments, memory and calls" }</span>
+            <textarea value={text.to_owned()} {rows} wrap="off" spellcheck="false" {oninput} />
+        </label>
     }
 }
 
@@ -122,9 +143,6 @@ fn results(app: &App, runs: &[Account]) -> Html {
     let ends_otherwise = runs.iter().any(|run| run.ending != runs[0].ending);
     html! {
         <table aria-label="Results">
-            if matches!(app.runs, Runs::Replayed(_)) {
-                <caption>{ "With the inputs of the counterexample under Messages" }</caption>
-            }
             if runs.len() == 2 {
                 <thead>
                     <tr><td /><th scope="col">{ "Before" }</th><th scope="col">{ "After" }</th></tr>

@@ -137,8 +137,8 @@ fn exports(app: &App) -> Html {
             </div>
             if let Some(text) = &app.sharing.exported {
                 <textarea aria-label="Exported text" readonly=true wrap="off" value={text.clone()} />
-            } else if app.sharing.export.is_some() && app.sharing.chore.is_some() {
-                <p>{ "Working…" }</p>
+            } else if app.sharing.export.is_some() && app.sharing.remark.is_none() {
+                <p>{ if app.sharing.chore.is_some() { "Working…" } else { "Waiting for the verdict…" } }</p>
             }
         </>
     }

@@ -6,8 +6,8 @@ use irpad_engine::link::Place;
 use irpad_engine::{PipelineItem, Step};
 use yew::prelude::*;
 
-use super::checks;
-use crate::app::{App, Message};
+use super::{checks, fold_button, small_button};
+use crate::app::{App, Edit, Message, Pane};
 
 /// A shorter pipeline is shown whole.
 const MAX_UNFOLDED: usize = 6;
@@ -17,26 +17,59 @@ pub fn pane(app: &App) -> Html {
     let foldable = all.clone().filter(|&place| is_foldable(app, place)).count();
     let is_folded = |place: &Place| !app.is_unfolded && is_foldable(app, *place);
     let places: Vec<Place> = [Place::Input].into_iter().chain(all).chain([Place::Result]).collect();
-    let rows =
-        places.chunk_by(|a, b| is_folded(a) && is_folded(b)).map(|run| match is_folded(&run[0]) {
-            true => fold(app, run),
-            false => row(app, run[0]),
-        });
+    let is_one_fold =
+        |a: &Place, b: &Place| is_folded(a) && is_folded(b) && group_at(app, *b).is_none();
+    let rows = places.chunk_by(is_one_fold).flat_map(|run| {
+        let heading =
+            group_at(app, run[0]).map(|name| heading(format!("group {:?}", run[0]), name));
+        heading.into_iter().chain([if is_folded(&run[0]) {
+            fold(app, run)
+        } else {
+            row(app, run[0])
+        }])
+    });
     let shown: Vec<Place> = places.iter().copied().filter(|place| !is_folded(place)).collect();
-    let is_unfolded = app.is_unfolded;
     html! {
         <section class="steps" aria-label="Timeline">
             <header>
                 <h2>{ "Steps" }</h2>
-                if foldable > 0 {
-                    <button class="small" onclick={app.on(move || Message::Unfold(!is_unfolded))}>
-                        { if is_unfolded { "Fold unchanged" } else { "Show all" } }
-                    </button>
+                if foldable > 0 { { unfold_button(app) } }
+                if !app.earlier_pipelines.is_empty() && app.draft.target.is_none() {
+                    { small_button("Undo", app.on_edit(Edit::UndoPipeline)) }
                 }
+                { fold_button(app, Pane::Steps, "steps") }
             </header>
             <ol aria-label="Steps" onkeydown={keys(app, shown)}>{ for rows }</ol>
         </section>
     }
+}
+
+pub fn unfold_button(app: &App) -> Html {
+    let is_unfolded = app.is_unfolded;
+    let label = if is_unfolded { "Fold unchanged" } else { "Show all" };
+    small_button(label, app.on(move || Message::Unfold(!is_unfolded)))
+}
+
+pub fn heading(key: String, name: &str) -> Html {
+    html! { <li {key} class="group" title={name.to_owned()}>{ name }</li> }
+}
+
+/// The preset or the wrapper whose steps start here.
+fn group_at(app: &App, place: Place) -> Option<&str> {
+    let Place::Step(index) = place else { return None };
+    app.items[index].part_of.as_ref().filter(|it| it.index == 0 && it.count > 1).map(|it| &*it.text)
+}
+
+/// What a row stands for.
+fn explanation(app: &App, place: Place) -> Option<String> {
+    let Place::Step(index) = place else {
+        let text =
+            if place == Place::Input { "The code as it was read" } else { "All steps together" };
+        return Some(text.to_owned());
+    };
+    let text = &app.items[index].text;
+    let pass = app.passes.iter().find(|pass| text.split('<').next() == Some(&pass.name))?;
+    Some(format!("{text}: {}", pass.summary))
 }
 
 fn selected(app: &App) -> Place {
@@ -97,6 +130,7 @@ fn row(app: &App, place: Place) -> Html {
         <li key={format!("{place:?}")} {class}>
             <button
                 class="step"
+                title={explanation(app, place)}
                 aria-current={is_selected.then_some("step")}
                 tabindex={if is_selected { "0" } else { "-1" }}
                 onclick={app.on_look(move |view| view.place = place)}
@@ -164,7 +198,7 @@ pub fn growth(before: usize, after: usize) -> String {
 }
 
 #[derive(Clone, Copy)]
-enum Edit {
+enum Tool {
     Up,
     Down,
     Switch,
@@ -175,23 +209,28 @@ fn tools(app: &App, index: usize, is_selected: bool) -> Html {
     let item = &app.items[index];
     let tool = |sign, verb: &str, edit| {
         let (items, label) = (app.items.clone(), format!("{verb} {}", item.text));
+        // After a removal the next step's button is under the pointer.
+        let onclick = app.link.batch_callback(move |event: MouseEvent| {
+            (event.detail() < 2 || !matches!(edit, Tool::Remove))
+                .then(|| edited(items.clone(), index, edit))
+        });
         html! {
             <button
                 aria-label={label.clone()}
                 title={label}
                 tabindex={if is_selected { "0" } else { "-1" }}
                 disabled={!is_editable(app)}
-                onclick={app.on(move || edited(items.clone(), index, edit))}
+                {onclick}
             >{ sign }</button>
         }
     };
     let switch = if item.is_on { "off" } else { "on" };
     html! {
         <span class="tools">
-            { tool("↑", "Move up", Edit::Up) }
-            { tool("↓", "Move down", Edit::Down) }
-            { tool(switch, &format!("Switch {switch}"), Edit::Switch) }
-            { tool("×", "Remove", Edit::Remove) }
+            { tool("↑", "Move up", Tool::Up) }
+            { tool("↓", "Move down", Tool::Down) }
+            { tool(switch, &format!("Switch {switch}"), Tool::Switch) }
+            { tool("×", "Remove", Tool::Remove) }
         </span>
     }
 }
@@ -201,19 +240,19 @@ fn is_editable(app: &App) -> bool {
     app.outcome().is_some_and(|outcome| outcome.items.is_some())
 }
 
-fn edited(mut items: Vec<PipelineItem>, index: usize, edit: Edit) -> Message {
+fn edited(mut items: Vec<PipelineItem>, index: usize, edit: Tool) -> Message {
     let target = match edit {
-        Edit::Up => index.saturating_sub(1),
-        Edit::Down => (index + 1).min(items.len() - 1),
-        Edit::Switch | Edit::Remove => index,
+        Tool::Up => index.saturating_sub(1),
+        Tool::Down => (index + 1).min(items.len() - 1),
+        Tool::Switch | Tool::Remove => index,
     };
     match edit {
-        Edit::Up | Edit::Down => items.swap(index, target),
-        Edit::Switch => items[index].is_on ^= true,
-        Edit::Remove => drop(items.remove(index)),
+        Tool::Up | Tool::Down => items.swap(index, target),
+        Tool::Switch => items[index].is_on ^= true,
+        Tool::Remove => drop(items.remove(index)),
     }
     let place = if target < items.len() { Place::Step(target) } else { Place::Result };
-    Message::ItemsEdited(items, place)
+    Message::Edit(Edit::Items(items, place))
 }
 
 fn keys(app: &App, shown: Vec<Place>) -> Callback<KeyboardEvent> {
@@ -226,10 +265,13 @@ fn keys(app: &App, shown: Vec<Place>) -> Callback<KeyboardEvent> {
             _ => None,
         };
         let message = match (event.key().as_str(), event.alt_key()) {
-            ("ArrowUp", true) => edit(Edit::Up),
-            ("ArrowDown", true) => edit(Edit::Down),
-            (" ", false) if is_on_row => edit(Edit::Switch),
-            ("Delete" | "Backspace", false) => edit(Edit::Remove),
+            ("ArrowUp", true) => edit(Tool::Up),
+            ("ArrowDown", true) => edit(Tool::Down),
+            ("z", false) if event.ctrl_key() || event.meta_key() => {
+                Some(Message::Edit(Edit::UndoPipeline))
+            }
+            (" ", false) if is_on_row => edit(Tool::Switch),
+            ("Delete" | "Backspace", false) => edit(Tool::Remove),
             (key, false) => {
                 let place = *walk(key, &shown, at)?;
                 Some(Message::look(move |view| view.place = place))

@@ -5,7 +5,7 @@ use irpad_web::outcome::Kind;
 use yew::prelude::*;
 
 use super::{choice, menus, share, typed};
-use crate::app::{App, Message, ShareMessage};
+use crate::app::{App, Edit, Message, ShareMessage};
 use crate::host;
 
 pub fn toolbar(app: &App) -> Html {
@@ -16,20 +16,28 @@ pub fn toolbar(app: &App) -> Html {
             <h1>{ "irpad" }</h1>
             { menus::examples(app) }
             <button onclick={|_| host::pick_files()}>{ "Open" }</button>
+            { menus::recent(app) }
             { choice("Mode", [
-                ("Passes", !compares, app.on(|| Message::Compare(false))),
-                ("Compare", compares, app.on(|| Message::Compare(true))),
+                ("Passes", !compares, app.on_edit(Edit::Compare(false))),
+                ("Compare", compares, app.on_edit(Edit::Compare(true))),
             ]) }
             <div class="pipeline">
                 if !compares {
                     { pipeline_field(app) }
                     { menus::passes(app) }
                 } else {
-                    <code class="title">{ &app.draft.title }</code>
+                    <input
+                        value={app.draft.title.clone()}
+                        placeholder="Title"
+                        aria-label="Title"
+                        autocomplete="off"
+                        oninput={app.link.callback(|event| Message::Edit(Edit::Title(typed(&event))))}
+                    />
                 }
             </div>
             { share::dialog(app) }
             <button class="primary" onclick={copy_link}>{ "Copy link" }</button>
+            <a href="passes.html" target="_blank" title="The pass reference">{ "Reference" }</a>
             <menus::Shortcuts />
         </header>
     }
@@ -62,7 +70,7 @@ fn pipeline_field(app: &App) -> Html {
             autocomplete="off"
             autocapitalize="off"
             spellcheck="false"
-            oninput={app.link.callback(|event| Message::PipelineEdited(typed(&event)))}
+            oninput={app.link.callback(|event| Message::Edit(Edit::TypedPipeline(typed(&event))))}
         />
     }
 }
