@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
-use irpad_ir::{Inst, Module};
+use irpad_ir::{ApInt, Inst, Module};
 use rustc_hash::FxBuildHasher;
 
 use super::budget::Result;
@@ -43,12 +43,22 @@ pub struct Invariant {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Slot {
     Lane(Side, Inst, usize),
+    /// What follows from a scalar of the target. It stands for a phi that only the source has.
+    Derived(Inst, Derivation),
     /// In an alloca that only the source has.
     Cell {
         local: usize,
         offset: u64,
         cell: Cell,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Derivation {
+    /// To this width, of an induction variable that was widened.
+    Truncated(u32),
+    /// Of one that was moved to the other side of its increment.
+    Plus(i64),
 }
 
 #[derive(Clone)]
@@ -81,9 +91,18 @@ pub enum Fact {
     NonZero,
     AtMost(u64),
     NotSignedMax,
-    Rises { is_signed: bool },
+    Rises {
+        is_signed: bool,
+    },
     Falls,
     SameLowBits(u32),
+    SignExtended(u32),
+    /// In relation to the nth value that the loop compares with and does not change.
+    Within {
+        bound: usize,
+        is_signed: bool,
+        is_strict: bool,
+    },
 }
 
 /// The paths that come to a cut.
@@ -190,7 +209,7 @@ impl Invariants {
             let (member, class) =
                 ((*slot, *cell, held.evaluated(evaluate)?), invariant.class_of(*slot));
             let peers = || leaders.iter().filter(|it| it.0 == class);
-            let is_target = matches!(slot, Slot::Lane(Side::Target, ..));
+            let is_target = slot.is_of_target();
             // Poison and undef would follow any of them.
             let followed = peers().filter(|it| follows(module, &member, &it.2).is_always());
             let new = match followed.min_by_key(|it| member.2.distance_from(&it.2)) {
@@ -207,6 +226,26 @@ impl Invariants {
             }
         }
         Ok(())
+    }
+}
+
+impl Slot {
+    fn is_of_target(self) -> bool {
+        matches!(self, Self::Lane(Side::Target, ..) | Self::Derived(..))
+    }
+}
+
+impl Derivation {
+    pub fn of(self, scalar: Scalar<'_>) -> Scalar<'_> {
+        match self {
+            Self::Truncated(width) => scalar.rearranged(|bits| bits.extract(0, width)),
+            Self::Plus(addend) => {
+                let addend =
+                    scalar.bits.terms.constant(ApInt::from_i64(scalar.bits.width(), addend));
+                let undef = scalar.has_undef().select(!scalar.undef.like(0), scalar.undef);
+                Scalar { bits: scalar.bits + addend, undef, ..scalar }
+            }
+        }
     }
 }
 
@@ -235,7 +274,7 @@ fn follows<'t>(
     leader: &Held<'t>,
 ) -> Term<'t> {
     match (held, leader) {
-        (&Held::Lane(own), &Held::Lane(leader)) if matches!(slot, Slot::Lane(Side::Target, ..)) => {
+        (&Held::Lane(own), &Held::Lane(leader)) if slot.is_of_target() => {
             own.is_refined_by(leader) & leader.is_refined_by(own)
         }
         (Held::Bytes(own), &Held::Lane(leader)) => {
@@ -303,10 +342,17 @@ impl Fact {
                 compared.flat_map(|it| [it - 1, it]).chain([max >> 1, max - 1]).map(Self::AtMost),
             );
             facts.extend([Self::NotSignedMax, Self::Rises { is_signed: true }, Self::Falls]);
+            facts.extend((class.width == 64).then_some(Self::SignExtended(32)));
         }
         facts
     }
 
+    pub fn within(bound: usize) -> [Self; 4] {
+        [(false, false), (false, true), (true, false), (true, true)]
+            .map(|(is_signed, is_strict)| Self::Within { bound, is_signed, is_strict })
+    }
+
+    /// For [`Fact::Within`], `entry` is the bound.
     pub fn holds<'t>(self, now: &Held<'t>, entry: &Held<'t>) -> Term<'t> {
         let (&Held::Lane(lane), &Held::Lane(old), false) = (now, entry, self == Self::Unchanged)
         else {
@@ -322,6 +368,13 @@ impl Fact {
             Self::NotSignedMax => !(!bits.sign_flipped()).is_zero(),
             Self::Rises { is_signed: true } => !bits.less(start),
             Self::Rises { is_signed: false } => start.at_most(bits),
+            Self::SignExtended(width) => {
+                bits.extract(0, width).resize_signed(bits.width()).equals(bits)
+            }
+            Self::Within { is_signed, is_strict, .. } => {
+                let less = |a: Term<'t>, b| if is_signed { a.less(b) } else { a.below(b) };
+                if is_strict { less(bits, start) } else { !less(start, bits) }
+            }
             Self::Falls => bits.at_most(start),
             Self::SameLowBits(count) => bits.extract(0, count).equals(start.extract(0, count)),
         };

@@ -3,14 +3,15 @@
 
 use std::rc::Rc;
 
-use irpad_ir::{Body, Inst, Op};
+use irpad_analysis::pointer::decompose;
+use irpad_ir::{BinaryOp, Body, Inst, Op};
 
 use super::Encoder;
 use super::access::bytes_of;
 use super::state::{Arrival, COUNT_WIDTH, State};
 use crate::prove::budget::Result;
 use crate::prove::choices::Side;
-use crate::prove::invariants::{CutId, Edge, Fact, Held, Invariant, Slot};
+use crate::prove::invariants::{CutId, Derivation, Edge, Fact, Held, Invariant, Slot};
 use crate::prove::memory::{Change, Identity, Origins, Place, Provenance, Tag, Writer};
 use crate::prove::scalar::Scalar;
 use crate::prove::shape::{Cell, Kind};
@@ -35,6 +36,7 @@ impl<'t> Encoder<'_, 't> {
         pair: usize,
         body: &Body,
         carried: Carried,
+        bounds: &[Scalar<'t>],
         arrival: &mut Arrival<'t>,
     ) -> Result<()> {
         let instance =
@@ -43,21 +45,34 @@ impl<'t> Encoder<'_, 't> {
         self.state = arrival.state.clone();
         let slots = self.slots(id, body, carried, arrival)?;
         let (mut assumed, mut facts) = (self.state.reach, Vec::new());
-        for (slot, _, held) in &slots {
+        for (slot, cell, held) in slots.iter().filter(|it| !matches!(it.0, Slot::Derived(..))) {
             let candidates = self.candidates(id, *slot, held, body);
             facts.extend(candidates.into_iter().map(|fact| (*slot, fact, held.clone())));
+            for (index, &bound) in
+                bounds.iter().enumerate().filter(|it| it.1.bits.width() == cell.width)
+            {
+                let open = Fact::within(index)
+                    .into_iter()
+                    .filter(|&it| !self.invariant(id).is_refuted(*slot, it));
+                facts.extend(open.map(|fact| (*slot, fact, Held::Lane(bound))));
+            }
         }
         self.add_edge(id, true, &slots, &facts);
         assumed &= self.forget_state(id);
         for (slot, cell, held) in slots {
+            let index = |inst| carried.iter().position(|it| it.0 == inst).expect("it is carried");
+            if let Slot::Derived(inst, derivation) = slot {
+                let class = self.invariant(id).class_of(slot);
+                let value = derivation.of(arrival.values[index(inst)][0]);
+                self.shared.values_at_cuts.entry((id, class)).or_insert(value);
+                continue;
+            }
             let Some(value) = self.value_at_cut(id, slot, cell, &held, &facts) else { continue };
             let own = facts.iter().filter(|it| it.0 == slot);
             assumed &= self.terms.all(own.map(|(_, fact, entry)| fact.holds(&value, entry)));
             match (slot, value) {
                 (Slot::Lane(_, inst, lane), Held::Lane(value)) => {
-                    arrival.values
-                        [carried.iter().position(|it| it.0 == inst).expect("it is carried")]
-                        [lane] = value;
+                    arrival.values[index(inst)][lane] = value;
                 }
                 (Slot::Cell { local, offset, .. }, value) => {
                     let bytes = value.into_bytes(|lane| bytes_of(self.module, cell, &[lane]));
@@ -165,6 +180,9 @@ impl<'t> Encoder<'_, 't> {
                 (Slot::Lane(self.side, inst, at), cell, Held::Lane(lane))
             }));
         }
+        if self.side == Side::Target && self.shared.setting.has_ranges {
+            slots.extend(self.derived_slots(body, &slots));
+        }
         let cells = if self.side == Side::Source {
             self.shared.invariants.cells_written(id)
         } else {
@@ -180,6 +198,37 @@ impl<'t> Encoder<'_, 't> {
             self.shared.invariants.note_slot(id, *slot, *cell, held.origins());
         }
         Ok(slots)
+    }
+
+    /// They come after the slots that they follow from, and so lead a class only where none does.
+    fn derived_slots(
+        &self,
+        body: &Body,
+        slots: &[(Slot, Cell, Held<'t>)],
+    ) -> Vec<(Slot, Cell, Held<'t>)> {
+        let (f, mut derived) = (self.module.view(self.stack[0].function), Vec::new());
+        for (slot, cell, held) in slots.iter().filter(|it| it.1.lanes == 1) {
+            let (&Slot::Lane(_, inst, 0), &Held::Lane(scalar)) = (slot, held) else { continue };
+            let step = |user: Inst| match (body.op(user), body.operands(user)) {
+                (Op::Binary(BinaryOp::Add), &[_, step]) => {
+                    self.module.as_int(step.as_const()?)?.to_i64()
+                }
+                (Op::Gep { .. }, _) => Some(decompose(f, user.into()).1),
+                _ => None,
+            };
+            let step =
+                body.uses(inst.into()).find_map(|it| step(it.user).filter(|&step| step != 0));
+            let steps = step.into_iter().flat_map(|step| [step, step.wrapping_neg()]);
+            let is_wide = cell.width == 64 && !matches!(cell.kind, Kind::Pointer { .. });
+            for derivation in
+                steps.map(Derivation::Plus).chain(is_wide.then_some(Derivation::Truncated(32)))
+            {
+                let value = derivation.of(scalar);
+                let cell = Cell { width: value.bits.width(), ..*cell };
+                derived.push((Slot::Derived(inst, derivation), cell, Held::Lane(value)));
+            }
+        }
+        derived
     }
 
     fn add_edge(

@@ -11,6 +11,9 @@ use crate::prove::choices::Side;
 use crate::prove::scalar::Lanes;
 use crate::prove::term::Term;
 
+/// Of the values that a loop compares with, so many may bound its induction variables.
+const MAX_BOUNDS: usize = 3;
+
 /// An iteration whose exit test is a constant costs the solver little, so there may be this many
 /// for each of the others.
 const DECIDED_ITERATIONS: u32 = 64;
@@ -98,7 +101,21 @@ impl<'t> Encoder<'_, 't> {
             frame.expected[position].iter().map(|&inst| (inst, is_own(inst))).collect();
         let visits = &mut iterations[order.position[cut.header()]].cut_visits;
         match std::mem::replace(visits, *visits + 1) {
-            0 => self.open_cut(pair, body, &carried, arrival).map(|()| true),
+            0 => {
+                let has_bounds = self.side == Side::Target && self.shared.setting.has_ranges;
+                let insts =
+                    order.loops.blocks(cut).filter(|_| has_bounds).flat_map(|it| body.insts(it));
+                let compared = insts
+                    .filter(|&it| matches!(body.op(it), Op::ICmp(_)))
+                    .flat_map(|it| body.operands(it));
+                let bounds = compared.filter_map(|&value| match value {
+                    Value::Param(index) => frame.arguments[index as usize].first(),
+                    Value::Inst(inst) if !is_own(inst) => frame.values.get(&inst)?.first(),
+                    _ => None,
+                });
+                let bounds: Vec<_> = bounds.take(MAX_BOUNDS).copied().collect();
+                self.open_cut(pair, body, &carried, &bounds, arrival).map(|()| true)
+            }
             earlier if earlier < self.shared.pairing.loops[pair][side].stride => Ok(true),
             _ => self.reach_cut_again(body, &carried, arrival).map(|()| false),
         }

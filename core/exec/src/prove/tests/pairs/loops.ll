@@ -305,3 +305,90 @@ loop:
 exit:
   ret void
 }
+
+; As indvars leaves it: widened, and with an exit test for equality.
+define void @counts(ptr %p, i32 %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %wide = sext i32 %i to i64
+  %at = getelementptr i32, ptr %p, i64 %wide
+  store i32 %i, ptr %at
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @counts.proved(ptr %p, i32 %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i32, ptr %p, i64 %i
+  %narrow = trunc nuw nsw i64 %i to i32
+  store i32 %narrow, ptr %at
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %next, %count
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @counts.suspect(ptr %p, i32 %n) {
+entry:
+  %any = icmp sgt i32 %n, -1
+  %count = zext i32 %n to i64
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i32, ptr %p, i64 %i
+  %narrow = trunc nuw nsw i64 %i to i32
+  store i32 %narrow, ptr %at
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %next, %count
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define ptr @scans(ptr %start) {
+entry:
+  %first = getelementptr i8, ptr %start, i64 1
+  br label %loop
+loop:
+  %at = phi ptr [ %first, %entry ], [ %next, %loop ]
+  %byte = load i8, ptr %at
+  %more = icmp ne i8 %byte, 0
+  %next = getelementptr i8, ptr %at, i64 1
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %at
+}
+define ptr @scans.proved(ptr %start) {
+entry:
+  br label %loop
+loop:
+  %last = phi ptr [ %start, %entry ], [ %at, %loop ]
+  %at = getelementptr i8, ptr %last, i64 1
+  %byte = load i8, ptr %at
+  %more = icmp ne i8 %byte, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %at
+}
+define ptr @scans.suspect(ptr %start) {
+entry:
+  br label %loop
+loop:
+  %last = phi ptr [ %start, %entry ], [ %at, %loop ]
+  %at = getelementptr i8, ptr %last, i64 1
+  %byte = load i8, ptr %at
+  %more = icmp ne i8 %byte, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %last
+}
