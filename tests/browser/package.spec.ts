@@ -36,6 +36,8 @@ console.log(JSON.stringify({
   unicode: value(await decodeLink(value(await encodeLink({ source: "; é€😀 x\\ud800" })))).source,
   badLink: failure(await decodeLink("#v2-99-abc")),
   badArgument: failure(await run(7 as unknown as string)),
+  utf16: value(await run(Uint8Array.of(255, 254, ...[..."declare i8 @f()"].flatMap((it) => [it.charCodeAt(0), 0])))).output,
+  bitcode: await run(Uint8Array.of(66, 67, 192, 222)).then((it) => it.ok || it.error.message.slice(0, 23)),
   element: typeof defineDemos,
 }));
 `;
@@ -60,6 +62,8 @@ test("the packed package installs, has types, and runs in Node", ({ folder }) =>
     unicode: "; é€😀 x\ufffd",
     badLink: "refused",
     badArgument: "refused",
+    utf16: "declare i8 @f()\n",
+    bitcode: "the file cannot be read",
     element: "function",
   });
 });

@@ -78,7 +78,7 @@ export class Playground {
   }
 
   /** Opens files with these names and contents, and does not wait for the result. */
-  async openFiles(files: Record<string, string>): Promise<void> {
+  async openFiles(files: Record<string, string | Buffer>): Promise<void> {
     const [chooser] = await Promise.all([
       this.page.waitForEvent("filechooser"),
       this.button(/^Open$/).click(),

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use irpad_engine::link::{self, Stamp, State};
 use irpad_engine::reduce::{self, Condition, Event, Reduction};
-use irpad_engine::{CHECK_BUDGET, check, check_against, export};
+use irpad_engine::text::escape_invalid_bytes;
+use irpad_engine::{CHECK_BUDGET, check, check_against, export, lit};
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
@@ -23,6 +24,8 @@ pub enum Chore {
     Anonymize,
     AnonymizeKeepingStrings,
     StripMetadata,
+    /// Gives the source with its CHECK lines rewritten.
+    UpdateChecks,
     LitTest,
     Alive2Pair,
 }
@@ -56,6 +59,9 @@ impl Chore {
                 export::anonymized_keeping_strings(&state).map(|it| as_draft(it.state, it.warning))
             }
             Self::StripMetadata => export::without_metadata(&state).map(|it| as_draft(it, None)),
+            Self::UpdateChecks => {
+                lit::update(&state.source).map(|text| Product::Text(escape_invalid_bytes(&text)))
+            }
             Self::LitTest => export::lit_test(&state).map(Product::Text),
             Self::Alive2Pair => export::alive2_pair(&state).map(Product::Text),
         }

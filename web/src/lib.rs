@@ -7,6 +7,8 @@ pub mod draft;
 mod excerpt;
 pub mod link;
 pub mod log;
+#[cfg(feature = "whole-engine")]
+pub mod opening;
 pub mod outcome;
 pub mod package;
 pub mod pipeline;

@@ -4,6 +4,7 @@
 //! `D` is a [`Display`] in the worker. The page hands it on to the editors without reading it.
 
 use irpad_engine::link::Trial;
+use irpad_engine::lit::TestReport;
 use irpad_engine::reduce::{Condition, Reduction};
 use irpad_engine::timeline::{Sheet, Types};
 use irpad_engine::{Graph, PassInfo, StepCheck};
@@ -39,6 +40,10 @@ pub enum Task {
     },
     Chore(Chore),
     Reduce(Condition),
+    /// Run the `RUN:` lines of the source.
+    Test,
+    /// Find out what the files that come with the job are.
+    Open,
     /// Ask about the files that come with the job. A worker reads only those of its first.
     Log(Question),
 }
@@ -87,6 +92,16 @@ pub enum Answer<D> {
     Made(Result<Product, String>),
     Reduced(Result<Box<Reduction>, String>),
     Looked(Result<Insight, String>),
+    Tested(TestReport),
+    Opened(Result<Opened, String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Opened {
+    /// A log, or a series of modules.
+    Log,
+    /// One or two, and the release that wrote them if they were bitcode.
+    Texts(Vec<String>, Option<u32>),
 }
 
 /// `Display` of `web/ts/desk.ts`.

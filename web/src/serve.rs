@@ -1,14 +1,14 @@
 //! A worker's side of the [protocol](crate::protocol): takes jobs from the page or from a demo.
 
+use std::io::{self, BufReader, Read};
+
 use gloo::events::EventListener;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent, js_sys};
 
-use crate::log::Files;
+use crate::log::{CHUNK_BYTES, Files};
 use crate::protocol::{Display, Job, Reply};
 use crate::workbench::catalogue;
-
-const CHUNK_BYTES: f64 = 4e6;
 
 /// Hands each job to `work`, with its files and a clock. A panic there is reported: the hook tells
 /// the page, which replaces the worker.
@@ -25,7 +25,7 @@ pub fn serve(mut work: impl FnMut(Job, &dyn Files, &dyn Fn() -> f64) + 'static) 
     send(Reply::Ready(catalogue()));
 }
 
-/// An array of `File`s, for a job about a log.
+/// An array of `File`s, for a job that reads them.
 struct Attached(JsValue);
 
 impl Attached {
@@ -39,18 +39,35 @@ impl Files for Attached {
         self.files().map(|file| file.name()).collect()
     }
 
-    fn read(&self, index: usize, take: &mut dyn FnMut(&[u8], f64)) -> Result<(), String> {
+    fn open(&self, index: usize) -> (Box<dyn Read>, f64) {
         let file = self.files().nth(index).expect("one of the named files");
-        let unreadable = |_| format!("{} could not be read; it may have changed", file.name());
-        let (reader, mut start) = (FileReaderSync::new().map_err(unreadable)?, 0.0);
-        while start < file.size() {
-            let end = file.size().min(start + CHUNK_BYTES);
-            let chunk = file.slice_with_f64_and_f64(start, end).map_err(unreadable)?;
-            let buffer = reader.read_as_array_buffer(&chunk).map_err(unreadable)?;
-            take(&js_sys::Uint8Array::new(&buffer).to_vec(), end / file.size());
-            start = end;
-        }
-        Ok(())
+        let size = file.size();
+        (
+            Box::new(BufReader::with_capacity(
+                CHUNK_BYTES as usize,
+                Slices { file, position: 0.0 },
+            )),
+            size,
+        )
+    }
+}
+
+struct Slices {
+    file: File,
+    position: f64,
+}
+
+impl Read for Slices {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let Self { file, position } = self;
+        let slice = file.slice_with_f64_and_f64(*position, *position + bytes.len() as f64);
+        let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
+        let unreadable =
+            |_| io::Error::other(format!("{} could not be read; it may have changed", file.name()));
+        let read = js_sys::Uint8Array::new(&buffer.map_err(unreadable)?.into());
+        read.copy_to(&mut bytes[..read.length() as usize]);
+        *position += f64::from(read.length());
+        Ok(read.length() as usize)
     }
 }
 

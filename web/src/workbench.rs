@@ -5,7 +5,7 @@ use irpad_engine::link::{Place, Tab, Trial, View};
 use irpad_engine::log::Log;
 use irpad_engine::reduce::Reduction;
 use irpad_engine::timeline::{Filter, Timeline};
-use irpad_engine::{Graph, PipelineItem, Report, glossary, passes, pipeline_items, presets};
+use irpad_engine::{Graph, PipelineItem, Report, glossary, lit, passes, pipeline_items, presets};
 
 use crate::account::Account;
 use crate::chore::{self, Product};
@@ -75,6 +75,11 @@ impl Workbench {
                 let mut report = |best: &Reduction| report(Progress::Reduced(best.clone()));
                 Answer::Reduced(chore::reduce(&draft, condition, clock, &mut report).map(Box::new))
             }
+            Task::Test => Answer::Tested(lit::run(draft.source.as_bytes())),
+            #[cfg(feature = "whole-engine")]
+            Task::Open => Answer::Opened(crate::opening::open(files)),
+            #[cfg(not(feature = "whole-engine"))]
+            Task::Open => return send(Reply::Declined(draft.into())),
             Task::Log(question) => {
                 let log = self.log(files, &mut |percent| report(Progress::Read(percent)));
                 Answer::Looked(

@@ -24,6 +24,7 @@ interface Window {
 declare module "irpad:glue" {
   export default function makeGlue(): {
     default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+    read(file: Uint8Array): [true, [string, number | null]] | [false, string];
     call(name: string, parameters: object): [true, unknown] | [false, string];
   };
 }

@@ -1,14 +1,11 @@
 // Opening, dropping and saving files.
 
-/** `Intake` of web/src/bin/page/host.rs. */
-type Intake = { texts: Uint8Array[]; names: string[] } | { log: File[] } | { refusal: string };
-
 interface Door {
-  limit: number;
   /** How many of a text's first bytes tell whether it is a log. */
   headLength: number;
   isLog: (head: Uint8Array) => boolean;
-  receive: (intake: Intake) => void;
+  /** Gets the files, or why there are none. */
+  receive: (files: File[] | string) => void;
 }
 
 const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -16,17 +13,16 @@ let openDoor: Door | undefined;
 
 /** `receive` gets what the user opens or drops, and any log that they paste. */
 export function acceptFiles(
-  limit: number,
   headLength: number,
   isLog: Door["isLog"],
   receive: Door["receive"],
 ): void {
-  const door = (openDoor = { limit, headLength, isLog, receive });
+  openDoor = { headLength, isLog, receive };
   const open = async (given: File[] | Promise<File[]>) => {
     try {
-      receive(await admit(await given, door));
+      receive(await given);
     } catch (error) {
-      receive({ refusal: error instanceof Error ? error.message : String(error) });
+      receive(error instanceof Error ? error.message : String(error));
     }
   };
   picker.addEventListener("change", () => {
@@ -48,7 +44,7 @@ export function acceptFiles(
 /** Whether the text is a log, which is then imported and does not go into the editor. */
 export function takePastedLog(text: string): boolean {
   if (!openDoor?.isLog(new TextEncoder().encode(text.slice(0, openDoor.headLength)))) return false;
-  openDoor.receive({ log: [new File([text], "the pasted log")] });
+  openDoor.receive([new File([text], "the pasted log")]);
   return true;
 }
 
@@ -79,29 +75,4 @@ async function droppedFiles({ items, files }: DataTransfer): Promise<File[]> {
   if (modules.length === 0) throw new Error(`${folder.name} has no .ll file`);
   const read = (entry: FileSystemFileEntry) => new Promise<File>(entry.file.bind(entry));
   return Promise.all((modules as FileSystemFileEntry[]).map(read));
-}
-
-async function admit(given: File[], { limit, headLength, isLog }: Door): Promise<Intake> {
-  const files = await Promise.all(given.map(asUtf8));
-  const [first] = files;
-  if (files.length > 2) return { log: files };
-  if (first && files.length === 1 && isLog(await bytesOf(first.slice(0, headLength))))
-    return { log: files };
-  const large = files.find((file) => file.size > limit);
-  if (large) return { refusal: `${large.name} is larger than ${String(limit >> 20)} MB` };
-  return { texts: await Promise.all(files.map(bytesOf)), names: files.map((it) => it.name) };
-}
-
-/** PowerShell's `>` writes UTF-16. Anything else stays bytes, since IR need not be UTF-8. */
-async function asUtf8(file: File): Promise<File> {
-  const mark = (await bytesOf(file.slice(0, 2))).join();
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[mark];
-  if (encoding === undefined) return file;
-  const text = file.stream().pipeThrough(new TextDecoderStream(encoding));
-  const blob = await new Response(text.pipeThrough(new TextEncoderStream())).blob();
-  return new File([blob], file.name);
-}
-
-async function bytesOf(blob: Blob): Promise<Uint8Array> {
-  return new Uint8Array(await blob.arrayBuffer());
 }

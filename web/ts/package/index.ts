@@ -12,18 +12,19 @@ import type {
   Report,
   Result,
   RunOptions,
+  Source,
 } from "./types.js";
 
 export type * from "./types.js";
 
 /** Reads and verifies `source`, runs the pipeline, and prints the result. */
-export function run(source: string, options: RunOptions = {}): Promise<Result<Report>> {
+export function run(source: Source, options: RunOptions = {}): Promise<Result<Report>> {
   return call("run", { ...options, source });
 }
 
 /** What the verifier says of `source`. It is valid if none of that is an error. */
 export async function verify(
-  source: string,
+  source: Source,
   options: Omit<Options, "pipeline"> = {},
 ): Promise<Result<Diagnostic[]>> {
   const result = await run(source, { ...options, pipeline: "" });
@@ -31,7 +32,7 @@ export async function verify(
 }
 
 /** Checks each step of the pipeline, or `laterSource`, or else each `@tgt` against its `@src`. */
-export function check(source: string, options: CheckOptions = {}): Promise<Result<CheckReport>> {
+export function check(source: Source, options: CheckOptions = {}): Promise<Result<CheckReport>> {
   return call("check", { ...options, source });
 }
 
@@ -61,7 +62,7 @@ function call<T>(name: string, parameters: object): Promise<Result<T>> {
   const result = lastCall.then(async (): Promise<Result<T>> => {
     try {
       engine ??= await start();
-      const [ok, value] = engine.call(name, parameters);
+      const [ok, value] = perform(engine, name, parameters);
       return ok ? { ok, value: value as T } : { ok, error: { kind: "refused", message: value } };
     } catch (error) {
       engine = undefined;
@@ -69,6 +70,20 @@ function call<T>(name: string, parameters: object): Promise<Result<T>> {
     }
   });
   return (lastCall = result);
+}
+
+/** The bytes of a file are turned into text first. */
+function perform(glue: Glue, name: string, given: object): ReturnType<Glue["call"]> {
+  const parameters: Record<string, unknown> = { ...given };
+  for (const key of ["source", "laterSource"]) {
+    const file = parameters[key];
+    if (!(file instanceof Uint8Array)) continue;
+    const [ok, found] = glue.read(file);
+    if (!ok) return [ok, found];
+    parameters[key] = found[0];
+    parameters.llvmVersion ??= found[1] ?? undefined;
+  }
+  return glue.call(name, parameters);
 }
 
 async function start(): Promise<Glue> {

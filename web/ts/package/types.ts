@@ -18,7 +18,9 @@ type Optional<Name extends keyof Arguments> = Partial<Pick<Arguments, Name>>;
 
 export type Options = Optional<"pipeline" | "fragment" | "llvmVersion">;
 export type RunOptions = Options & Optional<"printChanges">;
-export type CheckOptions = Options & Optional<"laterSource" | "budget" | "disableUndefInput">;
+/** IR as text, or the bytes of a file of text or of bitcode. */
+export type Source = string | Uint8Array;
+export type CheckOptions = Options & Optional<"budget" | "disableUndefInput"> & { laterSource?: Source };
 export type Link = Pick<Arguments, "source"> &
   Options &
   Optional<"laterSource" | "disableUndefInput">;

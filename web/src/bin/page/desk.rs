@@ -41,9 +41,9 @@ impl Desk {
     }
 
     /// Writes the values of a run, or of a run before and one after, beside their instructions.
-    /// `places` has the input that each run's code is in, if it is in one.
-    pub fn annotate(&self, runs: &[Account], places: [Option<usize>; 2]) {
-        let mut inputs: [Vec<&Remark>; 2] = Default::default();
+    /// `places` has the input that each run's code is in, if it is in one. `others` go in the source.
+    pub fn annotate(&self, runs: &[Account], places: [Option<usize>; 2], others: &[Remark]) {
+        let mut inputs = [others.iter().collect(), Vec::new()];
         for (run, input) in runs.iter().zip(places) {
             input.into_iter().for_each(|input| inputs[input].extend(&run.remarks));
         }

@@ -1,7 +1,7 @@
 //! Bindings to `web/ts/host.ts`. The bundler resolves the module's name.
 
 use wasm_bindgen::prelude::*;
-use web_sys::js_sys::{Array, Promise, Uint8Array};
+use web_sys::js_sys::Promise;
 use web_sys::{Element, Worker};
 
 #[wasm_bindgen(raw_module = "irpad:host")]
@@ -27,27 +27,10 @@ extern "C" {
 
     pub fn download(name: &str, text: &str);
 
-    /// `is_log` is asked about the first bytes of a file or a paste. `on_files` gets an `Intake`.
+    /// `is_log` is asked about the first bytes of a paste. `on_files` gets an array of `File`s, or
+    /// a string that says why there are none.
     #[wasm_bindgen(js_name = acceptFiles)]
-    pub fn accept_files(limit: usize, head_length: usize, is_log: &JsValue, on_files: &JsValue);
-
-    /// It has texts, a log or a refusal.
-    pub type Intake;
-
-    /// The UTF-8 bytes of one or two files.
-    #[wasm_bindgen(method, getter)]
-    pub fn texts(this: &Intake) -> Option<Vec<Uint8Array>>;
-
-    /// Their names.
-    #[wasm_bindgen(method, getter)]
-    pub fn names(this: &Intake) -> Vec<String>;
-
-    /// The `File`s of a log or of a series.
-    #[wasm_bindgen(method, getter)]
-    pub fn log(this: &Intake) -> Option<Array>;
-
-    #[wasm_bindgen(method, getter)]
-    pub fn refusal(this: &Intake) -> Option<String>;
+    pub fn accept_files(head_length: usize, is_log: &JsValue, on_files: &JsValue);
 
     /// Scrolls to the element without giving it the focus.
     pub fn reveal(selector: &str);

@@ -238,7 +238,7 @@ fn seconds_for(Job { task, draft }: &Job) -> u32 {
             seconds_to_check(&draft.source) * (budget / CHECK_BUDGET) as u32
         }
         Task::Chore(_) => seconds_to_check(&draft.source),
-        Task::Run => BUDGETED_SECONDS,
+        Task::Run | Task::Test | Task::Open => BUDGETED_SECONDS,
         Task::Reduce(_) | Task::Log { .. } => WATCHED_SECONDS,
     };
     base + SECONDS_PER_MEGABYTE * (draft.source.len() >> 20) as u32

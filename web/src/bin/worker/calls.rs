@@ -1,8 +1,11 @@
 //! The functions of the npm package.
 
+use std::io::Read;
+
 use irpad_engine::link::{self, Stamp, State};
-use irpad_engine::text::escape_invalid_bytes;
-use irpad_engine::{CHECK_BUDGET, PAGE_INPUT_LIMIT, Request};
+use irpad_engine::text::{decode as decode_text, escape_invalid_bytes};
+use irpad_engine::{CHECK_BUDGET, PAGE_INPUT_LIMIT, Request, bitcode_release};
+use irpad_web::opening::text_of;
 use irpad_web::package::Arguments;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -16,6 +19,23 @@ pub fn call(name: &str, arguments: JsValue) -> Vec<JsValue> {
     match arguments
         .map_err(|error| error.to_string())
         .and_then(|arguments| perform(name, arguments))
+    {
+        Ok(result) => vec![true.into(), result],
+        Err(why) => vec![false.into(), why.into()],
+    }
+}
+
+/// Gives `[true, [text, the release that wrote it if it is bitcode]]`, or `[false, why not]`.
+#[wasm_bindgen]
+pub fn read(file: &[u8]) -> Vec<JsValue> {
+    let mut bytes = Vec::new();
+    let text = decode_text(file)
+        .read_to_end(&mut bytes)
+        .map_err(|it| it.to_string())
+        .and_then(|_| text_of(&bytes));
+    match text
+        .map_err(|why| format!("the file {why}"))
+        .and_then(|text| plain(&(text, bitcode_release(&bytes))))
     {
         Ok(result) => vec![true.into(), result],
         Err(why) => vec![false.into(), why.into()],

@@ -1,18 +1,22 @@
 //! Opening drafts, and taking away what they show.
 
+use std::rc::Rc;
+
 use irpad_engine::link::Tab;
-use irpad_engine::text::escape_invalid_bytes;
 use irpad_engine::{PAGE_INPUT_LIMIT, link};
 use irpad_web::chore::Product;
 use irpad_web::draft::Draft;
 use irpad_web::link::Shared;
 use irpad_web::outcome::Outcome;
-use irpad_web::protocol::{Job, Task};
+use irpad_web::protocol::{Answer, Job, Opened, Task};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::File;
+use web_sys::js_sys::Array;
 
 use super::{App, Message, Role};
-use crate::host::{self, Intake};
 use crate::parts::Notice;
-use crate::store;
+use crate::runner::Update;
+use crate::{host, store};
 
 /// Where printed code goes.
 pub enum Outlet {
@@ -40,24 +44,43 @@ impl App {
         Some(self.draft.clone())
     }
 
-    /// One file becomes the input, two a comparison, and more a timeline, as a log does.
-    pub(super) fn open_files(&mut self, intake: &Intake) {
-        if let Some(files) = intake.log() {
-            let key = store::save_log(&files);
-            return self.open_log(files, key, None);
+    pub(super) fn ask_about_files(&mut self, files: JsValue) {
+        if let Some(why) = files.as_string() {
+            self.notice = Some(Notice::BadFile(why));
+            return;
         }
-        let texts = intake.texts().unwrap_or_default();
-        let texts: Vec<String> =
-            texts.iter().map(|it| escape_invalid_bytes(&it.to_vec())).collect();
-        let pipeline = self.draft.pipeline.clone();
-        let named = |draft| Shared::from(Draft { pipeline, file_names: intake.names(), ..draft });
-        let opened = match texts.as_slice() {
-            [saved] if link::is_saved(saved.as_bytes()) => {
-                link::decode(saved, PAGE_INPUT_LIMIT).map(Shared::from).map_err(Notice::BadLink)
+        let worker = &mut self.workers[Role::Open as usize];
+        worker.files = files;
+        worker.submit(Job { task: Task::Open, draft: Draft::default() });
+    }
+
+    /// One file becomes the input, two a comparison, and more a timeline, as a log does.
+    pub(super) fn open_files(&mut self, update: Update) {
+        let files: Array = self.workers[Role::Open as usize].files.clone().unchecked_into();
+        self.workers[Role::Open as usize].dismiss();
+        let file_names = files.iter().map(|file| file.unchecked_into::<File>().name()).collect();
+        let blank = Draft { pipeline: self.draft.pipeline.clone(), file_names, ..Draft::default() };
+        let opened = match update {
+            Update::Finished(Answer::Opened(Ok(Opened::Log))) => {
+                let key = store::save_log(&files);
+                return self.open_log(files, key, None);
             }
-            [source] => Ok(named(Draft { source: source.as_str().into(), ..Draft::default() })),
-            [before, after] => Ok(named(Draft::of_pair(before, after, String::new()))),
-            _ => Err(Notice::BadFile(intake.refusal().unwrap_or_default())),
+            Update::Finished(Answer::Opened(Ok(Opened::Texts(texts, llvm_version)))) => {
+                match &texts[..] {
+                    [saved] if link::is_saved(saved.as_bytes()) => {
+                        link::decode(saved, PAGE_INPUT_LIMIT)
+                            .map(Shared::from)
+                            .map_err(Notice::BadLink)
+                    }
+                    _ => {
+                        let mut texts = texts.into_iter().map(Rc::from);
+                        let (source, target) = (texts.next().unwrap_or_default(), texts.next());
+                        Ok(Draft { source, target, llvm_version, ..blank }.into())
+                    }
+                }
+            }
+            Update::Finished(Answer::Opened(Err(why))) => Err(Notice::BadFile(why)),
+            _ => Err(Notice::BadFile("the engine gave no answer".to_owned())),
         };
         match opened {
             Ok(opened) => self.push(opened),

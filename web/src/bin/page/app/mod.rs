@@ -13,12 +13,13 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use irpad_engine::link::{Selection, Stamp, Tab, View};
+use irpad_engine::lit::TestReport;
 use irpad_engine::log::{SNIFF_LENGTH, is_log};
-use irpad_engine::{Diagnostic, Location, PAGE_INPUT_LIMIT, PassInfo, PipelineItem, Subject};
+use irpad_engine::{Diagnostic, Location, PassInfo, PipelineItem, Subject};
 use irpad_web::draft::Draft;
 use irpad_web::outcome::Outcome;
+use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
-use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlInputElement;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -94,6 +95,8 @@ pub enum Role {
     Show,
     Check,
     Run,
+    Test,
+    Open,
     Share,
     Reduce,
     Log,
@@ -133,6 +136,8 @@ pub struct App {
     pub busy: bool,
     pub checks: Checks,
     pub runs: Runs,
+    /// What became of the `RUN:` lines of the source.
+    pub test: Option<TestReport>,
     pub sharing: Sharing,
     pub reducing: Reducing,
     pub log: Option<OpenLog>,
@@ -156,7 +161,7 @@ pub struct App {
     wanted_focus: Option<&'static str>,
     /// The selector of what is scrolled into view once it is drawn.
     wanted_sight: Option<&'static str>,
-    workers: [Runner; 6],
+    workers: [Runner; 8],
     pending_show: Option<Timeout>,
     pending_save: Option<Timeout>,
     pending_run: Option<Timeout>,
@@ -181,7 +186,7 @@ impl Component for App {
         let on_block = handler(|line| Message::GoToBlock(line.as_f64().unwrap_or(1.0) as usize));
         let is_log = Closure::<dyn Fn(Vec<u8>) -> bool>::new(|head: Vec<u8>| is_log(&head));
         let on_files = handler(Message::Files);
-        host::accept_files(PAGE_INPUT_LIMIT, SNIFF_LENGTH, &is_log.into_js_value(), &on_files);
+        host::accept_files(SNIFF_LENGTH, &is_log.into_js_value(), &on_files);
         store::on_failure(&handler(|_| Message::Notify(Some(Notice::NotStored))));
         let on_edit = handler(|all| Message::Edit(Edit::Source { is_replaced: all.is_truthy() }));
         let worker = |role| Runner::new(link.callback(move |event| Message::Worker(role, event)));
@@ -202,6 +207,7 @@ impl Component for App {
             busy: true,
             checks: Checks::default(),
             runs: Runs::None,
+            test: None,
             sharing: Sharing::default(),
             reducing: Reducing::default(),
             log: None,
@@ -216,8 +222,17 @@ impl Component for App {
             wanted_selection: None,
             wanted_focus: None,
             wanted_sight: None,
-            workers: [Role::Show, Role::Check, Role::Run, Role::Share, Role::Reduce, Role::Log]
-                .map(worker),
+            workers: [
+                Role::Show,
+                Role::Check,
+                Role::Run,
+                Role::Test,
+                Role::Open,
+                Role::Share,
+                Role::Reduce,
+                Role::Log,
+            ]
+            .map(worker),
             pending_show: None,
             pending_save: None,
             pending_run: None,
@@ -241,7 +256,7 @@ impl Component for App {
                 let draft = examples::all(&self.passes).nth(index).map(|example| example.draft());
                 draft.into_iter().for_each(|draft| self.push(draft.into()));
             }
-            Message::Files(intake) => self.open_files(intake.unchecked_ref()),
+            Message::Files(intake) => self.ask_about_files(intake),
             Message::Navigate(navigation) => self.navigate(navigation),
             Message::Look(change) => self.look(change),
             Message::Unfold(is_unfolded) => self.is_unfolded = is_unfolded,

@@ -12,7 +12,7 @@ use irpad_web::protocol::{Answer, Job, Task};
 use irpad_web::snippets;
 
 use super::drafts::Outlet;
-use super::{App, Message, Progress, Role};
+use super::{App, Edit, Message, Progress, Role};
 use crate::parts::Notice;
 use crate::runner::Update;
 use crate::{history, host};
@@ -219,6 +219,11 @@ impl App {
                 }
                 self.sharing.stamp = Some(stamp);
             }
+            (Some(Chore::UpdateChecks), Ok(Product::Text(text))) => {
+                self.desk.input(0).set_text(&text);
+                self.edit(Edit::Source { is_replaced: false });
+            }
+            (Some(Chore::UpdateChecks), Err(why)) => self.notice = Some(Notice::NotRewritten(why)),
             (_, Ok(Product::Draft(draft, warning))) => {
                 let Draft { pipeline, log, .. } = self.draft.clone();
                 self.push(Draft { pipeline, log, ..*draft }.into());

@@ -4,8 +4,8 @@ use std::sync::Once;
 
 use gloo::timers::callback::Timeout;
 use irpad_engine::link::{Place, Tab, Trial, View};
-use irpad_engine::{CHECK_BUDGET, Report, StepCheck};
-use irpad_web::account::Account;
+use irpad_engine::{CHECK_BUDGET, Report, StepCheck, lit};
+use irpad_web::account::{Account, Remark};
 use irpad_web::outcome::Outcome;
 use irpad_web::protocol::{self, Answer, Job, Task};
 
@@ -157,7 +157,7 @@ impl App {
     pub(super) fn cancel(&mut self) {
         self.pause_log();
         self.forget_sharing();
-        self.workers[..=Role::Run as usize].iter_mut().for_each(runner::Runner::cancel);
+        self.workers[..=Role::Open as usize].iter_mut().for_each(runner::Runner::cancel);
         if self.busy {
             self.pending_show = None;
             self.settle(Status::Cancelled);
@@ -177,7 +177,8 @@ impl App {
     pub(super) fn forget_results(&mut self) {
         self.workers[Role::Show as usize].cancel();
         self.workers[Role::Check as usize].cancel();
-        self.checks = Checks::default();
+        self.workers[Role::Test as usize].cancel();
+        (self.checks, self.test) = (Checks::default(), None);
         self.forget_sharing();
         self.forget_reducing();
         self.forget_runs();
@@ -206,6 +207,11 @@ impl App {
             (Update::Ready(_), _) => return false,
             (update, Role::Share) => self.hear_of_chore(update),
             (update, Role::Reduce) => self.hear_of_reducing(update),
+            (update, Role::Open) => self.open_files(update),
+            (Update::Finished(Answer::Tested(report)), _) => {
+                self.test = Some(report);
+                self.annotate();
+            }
             (update, Role::Log) => self.hear_of_log(update),
             (Update::Progress(protocol::Progress::Checked(check, trials)), _) => {
                 self.checks.steps.push(check);
@@ -253,6 +259,11 @@ impl App {
         if self.checks.progress == Progress::NotStarted && outcome.has_something_to_check() {
             self.check_soon(CHECK_BUDGET);
         }
+        if self.test.is_none() && self.draft.target.is_none() && self.draft.source.contains("RUN:")
+        {
+            self.workers[Role::Test as usize]
+                .submit(Job { task: Task::Test, draft: self.draft.clone() });
+        }
         (self.status, self.busy) = (Status::Finished(outcome), false);
         if !self.runs.accounts().is_empty() {
             self.annotate();
@@ -266,7 +277,21 @@ impl App {
     }
 
     fn annotate(&self) {
-        self.desk.annotate(self.runs.accounts(), self.inputs_of_runs());
+        let lines = self.test.iter().flat_map(|test| &test.lines);
+        let failures = lines.filter_map(|run| {
+            let lit::Outcome::Failed(failure) = &run.outcome else { return None };
+            Some(Remark {
+                line: failure.line?,
+                name: None,
+                text: failure.message.clone(),
+                before: None,
+            })
+        });
+        self.desk.annotate(
+            self.runs.accounts(),
+            self.inputs_of_runs(),
+            &failures.collect::<Vec<_>>(),
+        );
     }
 
     /// The inputs that hold the code of the runs before and after, unless a pass made that code.

@@ -34,12 +34,14 @@ pub fn pane(app: &App) -> Html {
 }
 
 fn run_line(app: &App) -> Option<Html> {
-    let offered = app.outcome()?.report.offered_pipeline.as_ref()?;
+    let report = &app.outcome()?.report;
+    let (offered, is_partial) = (report.offered_pipeline.as_ref()?, !report.not_offered.is_empty());
+    let title = [offered.clone()].into_iter().chain(report.not_offered.clone()).collect::<Vec<_>>();
     let onclick = app.on_edit(Edit::Pipeline(offered.clone()));
     (offered != app.draft.pipeline.trim()).then(|| {
         html! {
-            <button class="small" title={offered.clone()} {onclick}>
-                { "Use the RUN line: " }<code>{ offered }</code>
+            <button class="small" title={title.join("\n")} {onclick}>
+                { if is_partial { "Use a part of the RUN lines: " } else { "Use the RUN line: " } }<code>{ offered }</code>
             </button>
         }
     })
@@ -50,7 +52,7 @@ fn llvm_version(app: &App) -> Option<Html> {
     Some(html! {
         <button
             class="small"
-            title="The link set the output's LLVM release. Click to follow the input."
+            title="The link or the bitcode set the output's LLVM release. Click to follow the input."
             onclick={app.on_edit(Edit::ForgetLlvmVersion)}
         >
             { format!("for LLVM {version} ×") }

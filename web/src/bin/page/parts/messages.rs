@@ -6,7 +6,7 @@ use irpad_web::outcome::{Kind, Outcome};
 use irpad_web::pipeline;
 use yew::prelude::*;
 
-use super::{checks, log, small_button};
+use super::{checks, log, small_button, test};
 use crate::app::{App, Edit, Message, Progress, Runs, Status};
 use crate::runner::Failure;
 
@@ -28,13 +28,14 @@ pub fn pane(app: &App) -> Html {
             <header>
                 <h2>{ "Messages" }</h2>
                 <span class="verdict" role="status" aria-label="Verdict">
-                    { summary }{ checks::alarm(app) }
+                    { summary }{ checks::alarm(app) }{ test::alarm(app) }
                 </span>
                 { progress(app) }
                 { checks::undef_switch(app) }
             </header>
             <div class="rows" tabindex="0" role="group" aria-label="Details">
                 <ul>{ rows }</ul>
+                { test::table(app) }
                 { checks::table(app) }
                 { for listings.map(|it| listing(app, it)) }
             </div>

@@ -10,6 +10,7 @@ mod output;
 mod run;
 mod share;
 mod steps;
+mod test;
 mod toolbar;
 mod widths;
 

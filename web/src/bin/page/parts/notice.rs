@@ -13,6 +13,7 @@ pub enum Notice {
     DraftGone,
     NotStored,
     NoOutput,
+    NotRewritten(String),
     OutputCopied,
     ExportCopied,
     NoClipboard,
@@ -74,6 +75,7 @@ impl Notice {
                 "This browser did not store your work, so it goes with the tab. Save it as a file."
                     .into()
             }
+            Self::NotRewritten(why) => format!("Nothing was rewritten: {why}."),
             Self::NoOutput => "There is no IR to give yet: the input has an error.".into(),
             Self::OutputCopied => "IR copied.".into(),
             Self::ExportCopied => "Copied.".into(),
