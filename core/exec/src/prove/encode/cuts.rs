@@ -64,7 +64,8 @@ impl<'t> Encoder<'_, 't> {
             if let Slot::Derived(inst, derivation) = slot {
                 let class = self.invariant(id).class_of(slot);
                 let value = derivation.of(arrival.values[index(inst)][0]);
-                self.shared.values_at_cuts.entry((id, class)).or_insert(value);
+                let leader = *self.shared.values_at_cuts.entry((id, class)).or_insert(value);
+                assumed &= value.is_refined_by(leader);
                 continue;
             }
             let Some(value) = self.value_at_cut(id, slot, cell, &held, &facts) else { continue };

@@ -340,7 +340,7 @@ exit:
 }
 define void @counts.suspect(ptr %p, i32 %n) {
 entry:
-  %any = icmp sgt i32 %n, -1
+  %any = icmp sgt i32 %n, 0
   %count = zext i32 %n to i64
   br i1 %any, label %loop, label %exit
 loop:
@@ -349,7 +349,7 @@ loop:
   %narrow = trunc nuw nsw i64 %i to i32
   store i32 %narrow, ptr %at
   %next = add nuw nsw i64 %i, 1
-  %more = icmp ne i64 %next, %count
+  %more = icmp ne i64 %i, %count
   br i1 %more, label %loop, label %exit
 exit:
   ret void
