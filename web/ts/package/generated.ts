@@ -450,6 +450,10 @@ export type StepCheck = {
  */
 pass: string | null,
 /**
+ * What `iN` stands for, if the source has that type.
+ */
+width?: number | null,
+/**
  * The weakest of its functions'.
  */
 verdict: Verdict,

@@ -20,7 +20,8 @@ export type Options = Optional<"pipeline" | "fragment" | "llvmVersion">;
 export type RunOptions = Options & Optional<"printChanges">;
 /** IR as text, or the bytes of a file of text or of bitcode. */
 export type Source = string | Uint8Array;
-export type CheckOptions = Options & Optional<"budget" | "disableUndefInput"> & { laterSource?: Source };
+export type CheckOptions = Options &
+  Optional<"budget" | "disableUndefInput"> & { laterSource?: Source };
 export type Link = Pick<Arguments, "source"> &
   Options &
   Optional<"laterSource" | "disableUndefInput">;

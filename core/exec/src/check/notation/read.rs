@@ -259,7 +259,8 @@ impl<'a> Reader<'a> {
     fn object(&self, name: &str) -> Read<ObjectId> {
         let made = name.strip_prefix("%new").and_then(|it| it.parse::<u32>().ok()?.checked_sub(1));
         let index = self.names.iter().position(|&known| known == name);
-        let index = index.or(made.filter(|&it| it < 1 << 28).map(|it| self.names.len() + it as usize));
+        let index =
+            index.or(made.filter(|&it| it < 1 << 28).map(|it| self.names.len() + it as usize));
         index.map(|it| ObjectId::nth(it as u32)).ok_or(format!("there is no object {name}"))
     }
 
