@@ -6,6 +6,7 @@
 //! | question | ask |
 //! |---|---|
 //! | Which loops are there? | [`LoopInfo`] |
+//! | How does a value change in one, and how often does it run? | [`scalar_evolution`] |
 //! | Which values can an integer have? | [`known_bits`], [`constant_range`] |
 //! | What do branches and assumptions add at one place? | [`Facts`] |
 //! | Which of its bits matter? | [`DemandedBits`] |
@@ -45,6 +46,7 @@ pub mod memory;
 pub mod pointer;
 mod poison;
 pub mod predicates;
+pub mod scalar_evolution;
 
 pub use constant_range::{ConstantRange, constant_range, declared_range};
 pub use demanded_bits::DemandedBits;

@@ -8,6 +8,7 @@ const INERT: &[(&str, &str)] = &[
     ("instcombine", "verify-fixpoint no-verify-fixpoint max-iterations=N"),
     ("licm", "allowspeculation"),
     ("loop-rotate", "header-duplication no-prepare-for-lto"),
+    ("loop-unroll", "O1 O2 no-partial no-runtime no-upperbound peeling no-profile-peeling"),
     ("scalarize", "variable-insert-extract no-load-store"),
     (
         "simplifycfg",
@@ -18,6 +19,7 @@ const INERT: &[(&str, &str)] = &[
          hoist-loads-stores-with-cond-faulting no-hoist-loads-stores-with-cond-faulting \
          speculate-unpredictables no-speculate-unpredictables",
     ),
+    ("simple-loop-unswitch", "trivial no-nontrivial"),
     ("sroa", "modify-cfg preserve-cfg"),
 ];
 

@@ -60,6 +60,7 @@ fn pipelines() -> impl Iterator<Item = String> {
         "clean-intrinsics<gen>",
         "print<domtree>",
         "print<loops>",
+        "print<scalar-evolution>",
     ];
     plain.chain(others).map(str::to_owned)
 }

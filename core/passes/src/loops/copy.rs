@@ -14,6 +14,10 @@ impl ValueMap {
         self.0.get(&value).copied().unwrap_or(value)
     }
 
+    pub fn block(&self, block: Block) -> Block {
+        self.get(block.into()).as_block().expect("a block stands for a block")
+    }
+
     pub fn set(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
         self.0.insert(old.into(), new.into());
     }

@@ -6,35 +6,37 @@
 
 mod copy;
 mod cost;
+pub mod deletion;
+mod expander;
 mod hints;
+pub mod idiom;
+pub mod indvars;
 pub mod lcssa;
 pub mod licm;
 pub mod rotate;
 pub mod simplify;
+pub mod unroll;
+pub mod unswitch;
 mod updater;
 
 use std::fmt;
 
+use irpad_analysis::scalar_evolution::{Memo, ScalarEvolution};
 use irpad_analysis::{Loop, LoopInfo};
-use irpad_ir::{
-    Block, Diagnostic, DomTree, Editor, GlobalId, IdMap, Inst, Module, Op, Position, Severity,
-    Value,
-};
+use irpad_ir::{Block, DomTree, Editor, GlobalId, IdMap, Inst, Module, Op, Position, Value};
 use rustc_hash::FxHashSet;
 
+use crate::Context;
+use crate::remarks::OPTION as REMARKS;
 use crate::transform::cfg::move_outgoing;
-use crate::{Context, PassOption};
 
 /// A loop with more levels of loops inside it is left alone, since each level takes a walk over
 /// the function.
 const MAX_HEIGHT: usize = 15;
 
-const REMARKS: PassOption = PassOption { name: "remarks", summary: "Say what was changed" };
-
 fn remark(context: &mut Context, f: &Editor, inst: Inst, message: fmt::Arguments) {
     if context.has_option(REMARKS.name) {
-        let message = message.to_string();
-        context.report(Diagnostic::about(Severity::Remark, f.function(), f, inst, message));
+        context.explain(f, inst, &message.to_string());
     }
 }
 
@@ -107,6 +109,24 @@ fn headers_by_height(loops: &LoopInfo) -> Vec<Vec<Block>> {
 }
 
 impl<'a> Level<'a> {
+    /// Decides on all loops before any changes, for a pass that needs true dominators to decide.
+    /// It passes over those that a token leaves, since that takes no phi.
+    fn plan<T>(
+        &self,
+        f: &mut Editor,
+        decide: &mut dyn FnMut(&mut Editor, &SimpleLoop) -> Option<T>,
+    ) -> Vec<(SimpleLoop<'a>, T)> {
+        let each = self.members.iter().filter_map(|member| {
+            let it = self.simple(f, member)?;
+            let plan = decide(f, &it)?;
+            let stays = |inst: Inst| {
+                f.uses(inst.into()).all(|used| it.contains(updater::block_of_use(f, used)))
+            };
+            it.insts(f).into_iter().all(stays).then_some((it, plan))
+        });
+        each.collect()
+    }
+
     /// `None` if an `indirectbr` or an exception pad kept the loop from being simplified.
     fn simple(&self, f: &Editor, natural: &'a Loop) -> Option<SimpleLoop<'a>> {
         let Self { loops, tree, .. } = *self;
@@ -154,6 +174,15 @@ impl SimpleLoop<'_> {
 
     fn insts(&self, f: &Editor) -> Vec<Inst> {
         self.blocks.iter().flat_map(|&block| f.insts(block)).collect()
+    }
+
+    fn has_side_effects(&self, f: &Editor) -> bool {
+        let mut insts = self.blocks.iter().flat_map(|&block| f.insts(block));
+        insts.any(|inst| has_side_effects(f, inst) && !is_hint(f, inst))
+    }
+
+    fn evolution<'a>(&'a self, f: &'a Editor, memo: &'a mut Memo) -> ScalarEvolution<'a> {
+        ScalarEvolution::new(f.view(), self.loops, self.tree, memo)
     }
 
     fn is_exiting(&self, f: &Editor, block: Block) -> bool {
@@ -251,6 +280,12 @@ fn merge_into_predecessor(f: &mut Editor, block: Block) -> bool {
 fn falls_through(f: &Editor, inst: Inst) -> bool {
     let effects = f.module.effects(f, inst);
     !effects.may_unwind() && !effects.may_not_return()
+}
+
+/// A hint has effects only so that it is not deleted.
+fn is_hint(f: &Editor, inst: Inst) -> bool {
+    use irpad_ir::Intrinsic::{Assume, NoaliasScopeDecl, Pseudoprobe};
+    matches!(f.module.intrinsic_call(f, inst), Some(Assume | NoaliasScopeDecl | Pseudoprobe))
 }
 
 fn has_side_effects(f: &Editor, inst: Inst) -> bool {

@@ -62,7 +62,7 @@ fn run(module: &mut Module, context: &mut Context) {
         match test {
             Some(test) if size <= limit => {
                 attach_loop_id(f, end_of(f, latch), None);
-                rotate(f, it, test);
+                rotate(f, it, test, latch);
                 attach_loop_id(f, test.branch, id);
                 remark(context, f, test.branch, format_args!("moved this test to the loop's end"));
             }
@@ -126,7 +126,7 @@ fn frees_a_phi(f: &Editor, it: &SimpleLoop, test: &ExitTest) -> bool {
     f.phis(it.header).any(|phi| f.uses(phi.into()).all(is_in_exit))
 }
 
-fn rotate(f: &mut Editor, it: &SimpleLoop, test: ExitTest) {
+fn rotate(f: &mut Editor, it: &SimpleLoop, test: ExitTest, latch: Block) {
     let SimpleLoop { preheader, header, .. } = *it;
     forget_scopes(f, &[header], &it.blocks);
     fold_phis(f, test.next);
@@ -148,7 +148,7 @@ fn rotate(f: &mut Editor, it: &SimpleLoop, test: ExitTest) {
         let mut entry = edges_into(f, test.next);
         entry.retain(|&(from, _)| from == preheader);
         split_predecessors(f, test.next, &entry, preheader, ".lr.ph");
-        dedicate_exit(f, test.exit, preheader);
+        dedicate_exit(f, test.exit, preheader, latch);
     }
     merge_into_predecessor(f, header);
 }
@@ -207,13 +207,13 @@ fn merge_with_copy(f: &mut Editor, it: &SimpleLoop, new_header: Block, inst: Ins
 }
 
 /// The guard now branches to `exit` too, so each edge from the loop gets a block, and phis in it.
-fn dedicate_exit(f: &mut Editor, exit: Block, guard: Block) {
+fn dedicate_exit(f: &mut Editor, exit: Block, guard: Block, latch: Block) {
     for edge in edges_into(f, exit) {
         let from = edge.0;
         if from == guard || f.op(edge.1.user) == Op::IndirectBr {
             continue;
         }
-        let middle = split_predecessors(f, exit, &[edge], from, "_crit_edge");
+        let middle = split_predecessors(f, exit, &[edge], latch, ".crit_edge");
         for phi in f.phis(exit).collect::<Vec<_>>() {
             let index = f.incoming_index(phi, middle).expect("an entry for each edge") - 1;
             let (value, data) = (f.operands(phi)[index], f.data(phi));

@@ -2,6 +2,7 @@
 
 mod alias;
 mod control;
+mod evolution;
 
 use irpad_ir::Module;
 
@@ -15,6 +16,10 @@ pub const PASS: Pass = Pass {
     options: &[
         PassOption { name: "domtree", summary: "The dominator tree" },
         PassOption { name: "loops", summary: "The natural loops" },
+        PassOption {
+            name: "scalar-evolution",
+            summary: "How values change in loops, and trip counts",
+        },
         PassOption { name: "basic-aa", summary: "Which pointers may alias, by local reasoning" },
         PassOption {
             name: "dyck-aa",
@@ -26,6 +31,7 @@ pub const PASS: Pass = Pass {
     examples: &[
         example!("print-domtree"),
         example!("print-loops"),
+        example!("print-scalar-evolution"),
         example!("print-basic-aa"),
         example!("print-dyck-aa"),
         example!("print-modref"),
@@ -38,6 +44,7 @@ fn run(module: &mut Module, context: &mut Context) {
         match *option {
             "domtree" => control::dominators(module, context),
             "loops" => control::loops(module, context),
+            "scalar-evolution" => evolution::scalar_evolution(module, context),
             "basic-aa" => alias::basic(module, context),
             "dyck-aa" => alias::dyck(module, context),
             _ => alias::mod_ref(module, context),

@@ -3,7 +3,7 @@
 use irpad_analysis::alias::{AliasAnalysis, MemoryLocation, ModRef};
 use irpad_ir::{Access, Editor, Inst, Op, Ordering, Position, Type};
 
-use crate::loops::SimpleLoop;
+use crate::loops::{SimpleLoop, is_hint};
 
 /// No access is compared with more others than this.
 pub const MAX_ACCESSES: usize = 250;
@@ -83,14 +83,8 @@ impl<'a> Accesses<'a> {
     }
 }
 
-/// Hints have effects only so that they are not deleted.
 fn touches_memory(f: &Editor, inst: Inst) -> bool {
-    use irpad_ir::Intrinsic::{Assume, NoaliasScopeDecl, Pseudoprobe};
-    !f.module.effects(f, inst).memory().is_empty()
-        && !matches!(
-            f.module.intrinsic_call(f, inst),
-            Some(Assume | NoaliasScopeDecl | Pseudoprobe)
-        )
+    !f.module.effects(f, inst).memory().is_empty() && !is_hint(f, inst)
 }
 
 pub fn is_unordered(access: Access) -> bool {

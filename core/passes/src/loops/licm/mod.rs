@@ -21,11 +21,10 @@ use irpad_ir::{Editor, Inst, Intrinsic, Module, Op, Position};
 
 use super::cost::is_convergent;
 use super::lcssa::fits_phi;
-use super::{REMARKS, SimpleLoop, for_each_loop, remark};
-use crate::alias_options::OPTIONS as ALIAS_OPTIONS;
+use super::{REMARKS, SimpleLoop, for_each_loop, has_side_effects, remark};
 use crate::simplify::is_computation;
 use crate::transform::merge::make_speculative;
-use crate::{Context, Pass, PassOption, has_attribute};
+use crate::{Context, Pass, PassOption, alias_options, has_attribute};
 use memory::Accesses;
 use safety::Safety;
 
@@ -34,16 +33,13 @@ pub const PASS: Pass = Pass {
               registers",
     origin: "LLVM. Ours does not take an inner loop to end unless it must make progress, and does \
              not reassociate floating-point arithmetic.",
-    options: &[
+    options: &alias_options::after::<7>(&[
         PassOption {
             name: "no-allowspeculation",
             summary: "Hoist only what the first iteration is sure to run",
         },
-        PassOption { ..ALIAS_OPTIONS[0] },
-        PassOption { ..ALIAS_OPTIONS[1] },
-        PassOption { ..ALIAS_OPTIONS[2] },
         REMARKS,
-    ],
+    ]),
     examples: &[example!("licm")],
     ..Pass::new("licm", run)
 };
@@ -100,9 +96,8 @@ fn is_movable(f: &Editor, inst: Inst) -> bool {
     match f.op(inst) {
         Op::Load(access) | Op::Store(access) => memory::is_unordered(access),
         Op::Call(_) => {
-            let effects = f.module.effects(f, inst);
             let is_assume = f.module.intrinsic_call(f, inst) == Some(Intrinsic::Assume);
-            (is_assume || !effects.writes() && !effects.may_unwind())
+            (is_assume || !has_side_effects(f, inst))
                 && !is_convergent(f, inst)
                 && fits_phi(f, inst)
                 && !has_attribute(f.module, f.function(), AttrKind::PresplitCoroutine)

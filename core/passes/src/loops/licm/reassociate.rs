@@ -1,6 +1,6 @@
 //! Regroups `(variant op a) op b`, so that the invariant `a op b` can be hoisted.
 
-use irpad_analysis::{constant_range, known_bits};
+use irpad_analysis::{constant_range, known_bits, logical_operation};
 use irpad_ir::{
     ApInt, BinaryOp, Editor, Flags, Inst, InstData, IntPredicate, Intrinsic, Op, Position, Value,
 };
@@ -76,20 +76,13 @@ impl Site<'_, '_> {
     /// `x < a && x < b` is `x < min(a, b)`.
     fn min_max(&mut self) -> Option<()> {
         use IntPredicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-        let is = |value, truth| self.f.as_int(value).is_some_and(|int| int.is_one() == truth);
-        let (is_or, first, second) = match (self.f.op(self.inst), self.f.operands(self.inst)) {
-            (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[a, b]) => {
-                (op == BinaryOp::Or, a, b)
-            }
-            (Op::Select, &[a, b, no]) if is(no, false) => (false, a, b),
-            (Op::Select, &[a, yes, b]) if is(yes, true) => (true, a, b),
-            _ => return None,
-        };
+
+        let (is_and, first, second) = logical_operation(self.f.view(), self.inst.into())?;
         let (predicate, x, a) = self.variant_comparison(self.with_few_uses(first, 1)?)?;
         let (other, y, mut b) = self.variant_comparison(self.with_few_uses(second, 1)?)?;
         let ty = self.f.type_of(x);
         self.f.module.types.int_width(ty).filter(|_| predicate == other && x == y)?;
-        let intrinsic = match if is_or { inverse(predicate) } else { predicate } {
+        let intrinsic = match if is_and { predicate } else { inverse(predicate) } {
             Slt | Sle => Intrinsic::Smin,
             Ult | Ule => Intrinsic::Umin,
             Sgt | Sge => Intrinsic::Smax,

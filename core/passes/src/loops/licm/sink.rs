@@ -9,7 +9,7 @@ use crate::Context;
 use crate::loops::copy::ValueMap;
 use crate::loops::cost::is_addressing_mode;
 use crate::loops::{SimpleLoop, has_side_effects, remark};
-use crate::transform::dead::is_dead;
+use crate::transform::dead::is_trivially_dead;
 use crate::transform::predecessors::{
     can_redirect, edges_into, pad_of, split_predecessors, suffixed,
 };
@@ -18,7 +18,7 @@ use crate::transform::predecessors::{
 pub fn run(f: &mut Editor, it: &SimpleLoop, accesses: &Accesses, context: &mut Context) {
     let own = it.natural.own_blocks.iter().flat_map(|&block| f.insts(block));
     for inst in own.collect::<Vec<_>>().into_iter().rev() {
-        if is_dead(f, inst) {
+        if is_trivially_dead(f, inst) {
             f.remove(inst);
         } else if is_only_needed_outside(f, it, inst)
             && is_movable(f, inst)
