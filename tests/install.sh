@@ -49,7 +49,7 @@ if grep i128 expanded.ll; then die "the installed irpad left an i128"; fi
 
 # Cargo builds each package from its archive, so a file that is left out fails here.
 (cd source && cargo package --workspace --locked)
-for crate in irpad irpad-{analysis,engine,exec,ir,passes,semantics,syntax}; do
+for crate in irpad irpad-{analysis,bitcode,engine,exec,ir,passes,semantics,syntax}; do
   files="$(tar -tzf target/package/"$crate"-[0-9]*.crate)"
   grep -q '/LICENSE$' <<<"$files" || die "the package $crate has no licence"
 done

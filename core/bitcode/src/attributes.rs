@@ -138,7 +138,6 @@ impl Reader<'_> {
 
     fn number_payload(&mut self, kind: AttrKind, number: u64) -> Option<Payload> {
         let (high, low) = ((number >> 32) as u32, number as u32);
-        let components = |bits| CaptureComponents::from_bits_truncate(bits as u8);
         Some(match kind {
             AttrKind::Align | AttrKind::AlignStack => Payload::Int(Align::new(number)?.bytes()),
             AttrKind::Dereferenceable | AttrKind::DereferenceableOrNull if number > 0 => {
@@ -148,15 +147,13 @@ impl Reader<'_> {
             AttrKind::VScaleRange => Payload::Pair(high, Some(low)),
             AttrKind::UwTable if number == 1 => Payload::Word(self.module.names.intern("sync")),
             AttrKind::UwTable if number == 2 => Payload::None,
-            AttrKind::AllocKind if number > 0 => {
-                Payload::AllocKind(AllocKind::from_bits(number.try_into().ok()?)?)
-            }
+            AttrKind::AllocKind => Payload::AllocKind(alloc_kind(number)?),
             AttrKind::NoFpClass if number > 0 => {
                 Payload::FpClass(FpClass::from_bits(number.try_into().ok()?)?)
             }
             AttrKind::Captures => Payload::Captures(CaptureInfo {
-                other: components(number >> 4),
-                ret: components(number),
+                other: capture_components(number >> 4)?,
+                ret: capture_components(number)?,
             }),
             AttrKind::Memory => Payload::Memory(self.memory_effects(number)?),
             _ => return None,
@@ -200,4 +197,18 @@ impl Reader<'_> {
         }
         Ok(self.module.attributes.list(sets))
     }
+}
+
+/// The address includes whether it is null, and the provenance includes that for reading.
+fn capture_components(bits: u64) -> Option<CaptureComponents> {
+    let is_valid = bits & 3 != 2 && bits >> 2 & 3 != 2;
+    is_valid.then(|| CaptureComponents::from_bits_truncate(bits as u8))
+}
+
+fn alloc_kind(bits: u64) -> Option<AllocKind> {
+    let kind = AllocKind::from_bits(bits.try_into().ok()?)?;
+    let allocates = kind.contains(AllocKind::ALLOC) != kind.contains(AllocKind::REALLOC)
+        && !kind.contains(AllocKind::FREE)
+        && !kind.contains(AllocKind::UNINITIALIZED | AllocKind::ZEROED);
+    (allocates || kind == AllocKind::FREE).then_some(kind)
 }

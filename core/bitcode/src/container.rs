@@ -13,6 +13,8 @@ const MAX_PRODUCER_LENGTH: usize = 80;
 
 pub struct Container<'a> {
     pub producer: Producer,
+    /// In bytes.
+    pub length: usize,
     pub module: Block<'a>,
     /// The names of globals, since LLVM 5.
     pub string_table: Option<&'a [u8]>,
@@ -53,7 +55,7 @@ impl<'a> Container<'a> {
             ..BLOCK_HEADER_LENGTH => Fault::cut_off("it ends before its module"),
             _ => Fault::damaged("there is no module").at(offset),
         })?;
-        Ok(Self { producer, module, string_table })
+        Ok(Self { producer, length: stream.len(), module, string_table })
     }
 }
 

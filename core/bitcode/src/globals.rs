@@ -36,6 +36,7 @@ impl Reader<'_> {
         } else {
             name.unwrap_or_else(|| self.module.names.intern(""))
         };
+        let name = self.identifier(name)?;
         require(self.globals.comdat_names.insert(name), "two comdats have one name")?;
         let comdat = Comdat { name, kind: kind.unwrap_or(ComdatKind::Any) };
         self.module.header_mut().comdats.push(comdat);
@@ -158,7 +159,8 @@ impl Reader<'_> {
     }
 
     pub fn name_global(&mut self, id: GlobalId, name: Name) -> Outcome {
-        let is_taken = self.module.find_global(&self.module.names[name]).is_some();
+        let is_taken =
+            self.module.find_global(&self.module.names[self.identifier(name)?]).is_some();
         require(!is_taken, "two globals have one name")?;
         self.module.rename_global(id, Some(name).filter(|&it| !self.module.names[it].is_empty()));
         Ok(())

@@ -22,6 +22,7 @@ mod module;
 mod operations;
 mod reader;
 mod record;
+mod size;
 mod types;
 
 use irpad_ir::{Diagnostic, Module, Pointers};
@@ -39,10 +40,10 @@ pub struct Options {
 }
 
 /// Reads the module in a bitcode file, which may have Apple's wrapper around it.
-pub fn read(file: &[u8], options: Options) -> Result<Module, Diagnostic> {
-    let container = Container::open(file).map_err(|fault| fault.explain(None))?;
+pub fn read(file: &[u8], options: Options) -> Result<Module, Box<Diagnostic>> {
+    let container = Container::open(file).map_err(|fault| Box::new(fault.explain(None)))?;
     let module = Reader::new(&container, options).read_module(container.module);
-    module.map_err(|fault| fault.explain(Some(&container.producer)))
+    module.map_err(|fault| Box::new(fault.explain(Some(&container.producer))))
 }
 
 /// The LLVM release that wrote a bitcode file, if it names one.

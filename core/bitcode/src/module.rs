@@ -8,6 +8,7 @@ use crate::fault::{Fault, OrDamaged, Outcome, lookup, require};
 use crate::metadata::number_nodes;
 use crate::reader::Reader;
 use crate::record::Record;
+use crate::size;
 
 /// Operands count back from their instruction since LLVM 3.3.
 const FORMAT_WITH_RELATIVE_IDS: u64 = 1;
@@ -43,6 +44,7 @@ impl<'a> Reader<'a> {
         }
         self.resolve_block_addresses()?;
         self.settle_dialect(self.module.dialect().pointers);
+        size::check(&self.module, self.container.length)?;
         upgrade::module(&mut self.module, false);
         number_nodes(&mut self.module);
         Ok(self.module)

@@ -5,9 +5,9 @@ use irpad_ir::{Dialect, Feature, Module, Name, Pointers, Value};
 use crate::Options;
 use crate::attributes::AttributeTables;
 use crate::bitstream::{Block, BlockInfo, Entry};
-use crate::constants::ConstantTables;
+use crate::constants::AddressedBlocks;
 use crate::container::Container;
-use crate::fault::{Fault, Outcome};
+use crate::fault::{Fault, Outcome, require};
 use crate::function::FunctionState;
 use crate::globals::GlobalTables;
 use crate::metadata::MetadataTables;
@@ -23,7 +23,7 @@ pub struct Reader<'a> {
     pub types: TypeTable,
     pub attributes: AttributeTables,
     pub globals: GlobalTables,
-    pub constants: ConstantTables,
+    pub addressed_blocks: AddressedBlocks,
     pub metadata: MetadataTables,
     /// Globals and constants, then the parameters, constants and results of one function.
     pub values: Vec<Value>,
@@ -40,7 +40,6 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(container: &'a Container<'a>, options: Options) -> Self {
         let release = container.producer.release().unwrap_or(0);
-        let length = container.module.bytes.len() + container.string_table.map_or(0, <[u8]>::len);
         let mut reader = Self {
             container,
             module: Module::new(Dialect::NEWEST),
@@ -49,7 +48,7 @@ impl<'a> Reader<'a> {
             types: TypeTable::default(),
             attributes: AttributeTables::default(),
             globals: GlobalTables::default(),
-            constants: ConstantTables::default(),
+            addressed_blocks: AddressedBlocks::default(),
             metadata: MetadataTables::default(),
             values: Vec::new(),
             bundle_tags: Vec::new(),
@@ -57,7 +56,7 @@ impl<'a> Reader<'a> {
             function: FunctionState::default(),
             release: release.clamp(Dialect::OLDEST_VERSION, Dialect::NEWEST.version),
             options,
-            allowance: (1 << 20) + 8 * length as u64,
+            allowance: (1 << 20) + 8 * container.length as u64,
         };
         reader.choose_pointers(false, false);
         reader
@@ -93,6 +92,11 @@ impl<'a> Reader<'a> {
     /// The rest of a record, as a name.
     pub fn name(&mut self, record: Record) -> Name {
         self.module.names.intern(record.text())
+    }
+
+    /// Checks the name of a value, a struct or a comdat.
+    pub fn identifier(&self, name: Name) -> Outcome<Name> {
+        require(!self.module.names[name].contains(&0), "a name holds a zero byte").map(|()| name)
     }
 
     /// Keeps a small file from making a large module.

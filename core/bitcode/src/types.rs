@@ -1,6 +1,6 @@
 //! The type table.
 
-use irpad_ir::{FloatKind, IdMap, Label, MAX_NESTING, Signature, Span, Type, TypeKind};
+use irpad_ir::{FloatKind, Label, MAX_NESTING, Signature, Span, Type, TypeKind};
 use rustc_hash::FxHashSet;
 
 use crate::bitstream::{Block, Records};
@@ -9,14 +9,10 @@ use crate::fault::{Fault, OrDamaged, Outcome, lookup, require};
 use crate::reader::Reader;
 use crate::record::{Record, address_space, int_width};
 
-/// A record can name a type twice, and so double the length of its spelling.
-const MAX_PARTS: u64 = 1 << 20;
-
 #[derive(Default)]
 pub struct TypeTable {
     /// Named structs are there from the start, since only they can be used before their record.
     by_id: Vec<Option<Type>>,
-    parts: IdMap<Type, u64>,
 }
 
 impl TypeTable {
@@ -27,11 +23,6 @@ impl TypeTable {
 
     pub fn count(&self) -> u64 {
         self.by_id.len() as u64
-    }
-
-    /// How many types the spelling of `ty` holds, besides itself.
-    pub fn parts(&self, ty: Type) -> u64 {
-        self.parts[ty]
     }
 }
 
@@ -74,7 +65,9 @@ impl Reader<'_> {
                 self.types.by_id.push(None);
                 continue;
             }
-            let label = name.map_or(Label::Number(unnamed), |name| Label::Name(self.name(name)));
+            let name = name.map(|name| self.name(name));
+            let name = name.map(|name| self.identifier(name)).transpose()?;
+            let label = name.map_or(Label::Number(unnamed), Label::Name);
             unnamed += u32::from(name.is_none());
             require(names.insert(label), "two structs have one name")?;
             self.types.by_id.push(Some(self.module.types.declare_struct(label)));
@@ -175,12 +168,8 @@ impl Reader<'_> {
 
     fn intern_type(&mut self, kind: TypeKind) -> Outcome<Type> {
         let ty = self.module.types.intern(kind);
-        let parts = self.module.types.parts(ty).map(|part| 1 + self.types.parts(part)).sum();
-        self.types.parts[ty] = parts;
-        if parts > MAX_PARTS || self.module.types.nesting(ty) > MAX_NESTING {
-            let limits =
-                format!("more than {MAX_NESTING} deep, or has more than {MAX_PARTS} parts");
-            return Err(Fault::past_limit(format!("a type nests {limits}")));
+        if self.module.types.nesting(ty) > MAX_NESTING {
+            return Err(Fault::past_limit(format!("a type nests more than {MAX_NESTING} deep")));
         }
         Ok(ty)
     }

@@ -40,7 +40,7 @@ mod reading {
         irpad_bitcode::release(bitcode).filter(|release| LLVM_VERSIONS.contains(release))
     }
 
-    pub fn read(bitcode: &[u8], wanted: irpad_syntax::Options) -> Result<Module, Diagnostic> {
+    pub fn read(bitcode: &[u8], wanted: irpad_syntax::Options) -> Result<Module, Box<Diagnostic>> {
         let mut options = Options::default();
         (options.llvm_version, options.pointers) = (wanted.llvm_version, wanted.pointers);
         irpad_bitcode::read(bitcode, options)

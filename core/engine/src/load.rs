@@ -40,7 +40,7 @@ pub fn parse(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagn
                 target.apply(&mut module);
                 (Some(module), Vec::new())
             }
-            Err(error) => (None, vec![error]),
+            Err(error) => (None, vec![*error]),
         };
     }
     let parsed = target.parse(source, options);

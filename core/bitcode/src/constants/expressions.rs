@@ -63,7 +63,7 @@ impl Reader<'_> {
                 (flags, Some(InRange::Offsets(low, high)))
             }
         };
-        require(!record.is_empty() && record.fields.len() % 2 == 0, MISFIT)?;
+        require(!record.is_empty() && record.fields.len().is_multiple_of(2), MISFIT)?;
         let ids = record.fields.iter().skip(1).step_by(2);
         let operands: Operands =
             ids.map(|&id| self.batch_constant(batch, id)).collect::<Outcome<_>>()?;

@@ -3,33 +3,23 @@
 mod expressions;
 mod literals;
 
-use irpad_ir::{self as ir, Const, ConstKind, GlobalId, Id, IdMap, InlineAsm, MAX_NESTING, Type};
+use irpad_ir::{self as ir, Const, ConstKind, GlobalId, Id, InlineAsm, MAX_NESTING, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::bitstream::Block;
 use crate::codes::constant as code;
-use crate::fault::{Fault, OrDamaged, Outcome, lookup, require};
+use crate::fault::{OrDamaged, Outcome, lookup, require};
 use crate::reader::Reader;
 use crate::record::{Record, text};
+use crate::size::too_deep;
 
 const MISFIT: &str = "a constant does not fit its type";
 
 type Operands = SmallVec<[Const; 4]>;
 
-#[derive(Default)]
-pub struct ConstantTables {
-    extents: IdMap<Const, Extent>,
-    /// For each function, the slot of each block whose address is taken, by the block's number.
-    addressed: FxHashMap<GlobalId, FxHashMap<u32, u32>>,
-}
-
-/// How large a constant is when it is spelled out, besides its outermost part.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    depth: u32,
-    parts: u64,
-}
+/// For each function, the slot of each block whose address is taken, by the block's number.
+pub type AddressedBlocks = FxHashMap<GlobalId, FxHashMap<u32, u32>>;
 
 /// The constants of one block.
 struct Batch<'r> {
@@ -59,7 +49,7 @@ impl Reader<'_> {
 
     pub fn resolve_block_addresses(&mut self) -> Outcome {
         const MISSING: &str = "the address of a block that does not exist is taken";
-        for (function, slots) in std::mem::take(&mut self.constants.addressed) {
+        for (function, slots) in std::mem::take(&mut self.addressed_blocks) {
             let count = self.module.body(function).or_damaged(MISSING)?.blocks().count();
             let mut numbers = vec![0; slots.len()];
             slots.into_iter().for_each(|(number, slot)| numbers[slot as usize] = number as usize);
@@ -88,33 +78,12 @@ impl Reader<'_> {
         batch.depth -= 1;
         require(self.module.constants[built].ty == ty, MISFIT)
             .map_err(|it| it.at(record.offset))?;
-        self.measure(built)?;
         batch.entries[index as usize].2 = Some(built);
         Ok(built)
     }
 
     fn batch_constants(&mut self, batch: &mut Batch, ids: &[u64]) -> Outcome<Operands> {
         ids.iter().map(|&id| self.batch_constant(batch, id)).collect()
-    }
-
-    /// A constant can name another twice, and so double the length of its spelling.
-    fn measure(&mut self, constant: Const) -> Outcome {
-        let mut extent = Extent::default();
-        for &operand in self.module.constants[constant].kind.operands() {
-            let Extent { depth, parts } = self.constants.extents[operand];
-            extent.depth = extent.depth.max(depth + 1);
-            extent.parts += 1 + parts + self.types.parts(self.module.constants[operand].ty);
-        }
-        if let ConstKind::Bytes(bytes) = &self.module.constants[constant].kind {
-            extent.parts = bytes.len() as u64 / 8;
-        }
-        if extent.depth > MAX_NESTING {
-            return Err(too_deep());
-        } else if extent.parts > (1 << 22) + 64 * self.container.module.bytes.len() as u64 {
-            return Err(Fault::past_limit("a constant is too large to be spelled out"));
-        }
-        self.constants.extents[constant] = extent;
-        Ok(())
     }
 
     fn build_constant(
@@ -136,15 +105,19 @@ impl Reader<'_> {
             code::BLOCKADDRESS => {
                 let (function, _) = self.typed_global(batch, &mut record)?;
                 require(self.module.types.address_space(ty).is_some(), MISFIT)?;
-                let slots = self.constants.addressed.entry(function).or_default();
+                let slots = self.addressed_blocks.entry(function).or_default();
                 let next = slots.len() as u32;
                 let slot = *slots.entry(record.next_u32()?).or_insert(next);
                 ConstKind::BlockAddress { function, slot }
             }
-            code::DSO_LOCAL_EQUIVALENT => {
-                ConstKind::DsoLocalEquivalent(self.typed_global(batch, &mut record)?.1)
+            code::DSO_LOCAL_EQUIVALENT | code::NO_CFI => {
+                let (_, address) = self.typed_global(batch, &mut record)?;
+                require(self.module.constants[address].ty == ty, MISFIT)?;
+                match record.code {
+                    code::NO_CFI => ConstKind::NoCfi(address),
+                    _ => ConstKind::DsoLocalEquivalent(address),
+                }
             }
-            code::NO_CFI => ConstKind::NoCfi(self.typed_global(batch, &mut record)?.1),
             code::PTRAUTH | code::PTRAUTH2 => {
                 let ids = record.take(if record.code == code::PTRAUTH { 4 } else { 5 })?;
                 let mut operands = self.batch_constants(batch, ids)?;
@@ -199,8 +172,4 @@ impl Reader<'_> {
             unwind: flags & 8 != 0,
         })
     }
-}
-
-fn too_deep() -> Fault {
-    Fault::past_limit(format!("a constant contains itself, or nests more than {MAX_NESTING} deep"))
 }

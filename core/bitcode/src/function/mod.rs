@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
             block::METADATA => self.read_metadata(inner),
             block::VALUE_SYMTAB => self.records(inner, Self::local_symbol),
             block::METADATA_ATTACHMENT => self.records(inner, |reader, mut record| {
-                if record.fields.len() % 2 == 0 {
+                if record.fields.len().is_multiple_of(2) {
                     return reader.attach_to_global(function, record);
                 }
                 let inst = lookup(&reader.function.insts, record.next()?).copied();
@@ -105,6 +105,7 @@ impl<'a> Reader<'a> {
             other => return Err(Fault::unknown("symbol record", other)),
         };
         let name = (!record.is_empty()).then(|| self.name(record));
+        let name = name.map(|name| self.identifier(name)).transpose()?;
         self.function.body.set_name(value, name);
         Ok(())
     }

@@ -181,11 +181,15 @@ impl Reader<'_> {
             }
             FieldType::Text => match self.metadata.operand(raw)? {
                 Metadata::Null => Metadata::String(self.module.names.intern("")),
+                Metadata::String(text) if spec.not_empty && self.module.names[text].is_empty() => {
+                    return Ok(None);
+                }
                 text @ Metadata::String(_) => text,
                 _ => return Err(Fault::damaged(INVALID)),
             },
             FieldType::Bool => self.word(if raw != 0 { "true" } else { "false" }),
-            FieldType::Int { min: ..0, .. } | FieldType::AnyInt => self.integer(raw as i64),
+            FieldType::Int { min: i64::MIN, .. } | FieldType::AnyInt => self.integer(raw as i64),
+            FieldType::Int { min: ..0, .. } => self.integer(raw as i32),
             FieldType::Int { .. } if spec.name == "dwarfAddressSpace" => {
                 self.integer((raw - 1) as u32)
             }
@@ -193,8 +197,7 @@ impl Reader<'_> {
                 require(raw <= max, INVALID).map(|()| self.integer(raw))?
             }
             FieldType::IntOrNode { min, .. } => {
-                let is_size = min == 0;
-                return self.int_or_node(holds_metadata(kind, is_size, flags), is_size, raw);
+                return self.int_or_node(holds_metadata(kind, min == 0, flags), min, raw);
             }
             FieldType::Keyword { prefixes, max } => {
                 require(raw <= max, INVALID)?;
@@ -207,7 +210,8 @@ impl Reader<'_> {
         }))
     }
 
-    fn int_or_node(&mut self, is_id: bool, is_size: bool, raw: u64) -> Outcome<Option<Metadata>> {
+    fn int_or_node(&mut self, is_id: bool, min: i64, raw: u64) -> Outcome<Option<Metadata>> {
+        let is_size = min == 0;
         let number = if is_id {
             let operand = self.metadata.operand(raw)?;
             let Metadata::Const(constant) = operand else { return Ok(Some(operand)) };
@@ -219,6 +223,7 @@ impl Reader<'_> {
         } else {
             raw
         };
+        require(is_size || number as i64 >= min, INVALID)?;
         Ok(match is_size {
             true => (number != 0).then(|| self.integer(number)),
             false => Some(self.integer(number as i64)),
@@ -271,6 +276,12 @@ impl Reader<'_> {
                     _ => ("sourceLanguageName", "DW_LNAME_"),
                 };
                 fields.set(name, self.keyword(prefix, language & 0xffff));
+            }
+            NodeKind::Subprogram if flags & 4 != 0 => {
+                let is_virtual = whole.fields.get(8).is_some_and(|flags| flags & 3 != 0);
+                if is_virtual && whole.fields.get(9) == Some(&0) {
+                    fields.set("virtualIndex", self.integer(0));
+                }
             }
             NodeKind::Namespace => self.set_if(fields, "exportSymbols", flags & 2 != 0),
             NodeKind::Label => self.set_if(fields, "isArtificial", flags & 2 != 0),

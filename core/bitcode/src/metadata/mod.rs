@@ -6,7 +6,7 @@ mod literals;
 mod numbering;
 
 use irpad_ir::metadata::{Attachment, Attachments, Metadata, NamedMetadata, Node, NodeId};
-use irpad_ir::{GlobalId, Name, Span, Type, Value};
+use irpad_ir::{GlobalId, GlobalKind, Name, Span, Type, Value};
 use rustc_hash::FxHashMap;
 
 pub use numbering::number_nodes;
@@ -175,6 +175,11 @@ impl Reader<'_> {
 
     fn global_attachments(&mut self, mut record: Record) -> Outcome {
         let global = self.module.as_global(self.constant(record.next()?)?);
-        self.attach_to_global(global.or_damaged("metadata is attached to no global")?, record)
+        let global =
+            global.filter(|&id| !matches!(self.module.global(id).kind, GlobalKind::Alias { .. }));
+        self.attach_to_global(
+            global.or_damaged("metadata is attached to no variable or function")?,
+            record,
+        )
     }
 }
