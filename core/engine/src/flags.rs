@@ -48,7 +48,7 @@ pub(crate) fn read(arguments: &[&str]) -> Result<(String, Target), String> {
                 .ok_or(format!("'{argument}' needs a value"))
         };
         match name {
-            "passes" | "p" => passes.push(value()?),
+            "passes" | "p" => passes.push(value()?.to_owned()),
             "regkey" => printf = printf_option(value()?)?.or(printf),
             "aa-pipeline" => aliasing = Some(alias_options(value()?)?),
             "inline-threshold" => threshold = Some(format!("threshold={}", value()?)),
@@ -72,19 +72,28 @@ pub(crate) fn read(arguments: &[&str]) -> Result<(String, Target), String> {
             {
                 return Err(format!("'-{name}' is no pass, and no option that irpad has"));
             }
-            _ => passes.push(flag),
+
+            "O0" | "O1" | "O2" | "O3" | "Os" | "Oz" => passes.push(format!("default<{name}>")),
+            _ => passes.push(flag.to_owned()),
         }
     }
     let with_options = |step: &str| {
         let name = step.rsplit('(').next().unwrap_or(step).trim_end_matches(')');
-        let options = match name {
-            "inject-printf" => printf,
-            "inline" => threshold.as_deref(),
-            _ => aliasing.as_deref().filter(|_| asks_alias_analysis(name)),
-        };
-        let Some(options) = options else { return step.to_owned() };
+        let takes_threshold = name == "inline" || name.starts_with("default<");
+        let options = [
+            printf.filter(|_| name == "inject-printf"),
+            threshold.as_deref().filter(|_| takes_threshold),
+            aliasing.as_deref().filter(|_| asks_alias_analysis(name)),
+        ];
+        let options = options.into_iter().flatten().collect::<Vec<_>>().join(";");
+        if options.is_empty() {
+            return step.to_owned();
+        }
         let (start, closing) = step.split_at(step.trim_end_matches(')').len());
-        format!("{start}<{options}>{closing}")
+        match start.strip_suffix('>') {
+            Some(open) => format!("{open};{options}>{closing}"),
+            None => format!("{start}<{options}>{closing}"),
+        }
     };
     let steps = passes.iter().flat_map(|list| list.split(','));
     Ok((steps.map(with_options).collect::<Vec<_>>().join(","), target))
@@ -149,6 +158,7 @@ mod tests {
                 "-inline<threshold=5> -mattr=+a",
                 Err("'-mattr' is no pass, and no option that irpad has"),
             ),
+            ("-O2 -aa-pipeline= -O1", Ok("default<O2;no-aa>,default<O1;no-aa>")),
             ("-passes", Err("'-passes' needs a value")),
         ];
         for (line, expected) in cases {

@@ -1,7 +1,7 @@
 //! The options of opt's passes that a pipeline may carry, and that change nothing here.
 
-/// By pass. Each either allows more than ours does, or forbids what ours never does. One that
-/// forbids what ours does, such as `no-speculate-blocks`, is not here and so is refused.
+/// By pass. Each names what ours does anyway, or allows what it has no use for. One that asks for
+/// something else is not here, and so is refused.
 const INERT: &[(&str, &str)] = &[
     ("gvn", "pre load-pre no-split-backedge-load-pre memdep memoryssa no-memoryssa"),
     ("ipsccp", "no-func-spec"),
@@ -12,12 +12,10 @@ const INERT: &[(&str, &str)] = &[
     ("scalarize", "variable-insert-extract no-load-store"),
     (
         "simplifycfg",
-        "bonus-inst-threshold=N speculate-blocks simplify-cond-branch keep-loops no-keep-loops \
-         forward-switch-cond no-forward-switch-cond switch-range-to-icmp no-switch-range-to-icmp \
-         switch-to-arithmetic no-switch-to-arithmetic switch-to-lookup no-switch-to-lookup \
-         hoist-common-insts no-hoist-common-insts sink-common-insts no-sink-common-insts \
-         hoist-loads-stores-with-cond-faulting no-hoist-loads-stores-with-cond-faulting \
-         speculate-unpredictables no-speculate-unpredictables",
+        "speculate-blocks simplify-cond-branch keep-loops no-forward-switch-cond \
+         no-switch-range-to-icmp no-switch-to-arithmetic no-switch-to-lookup no-hoist-common-insts \
+         no-sink-common-insts no-speculate-unpredictables \
+         hoist-loads-stores-with-cond-faulting no-hoist-loads-stores-with-cond-faulting",
     ),
     ("simple-loop-unswitch", "trivial no-nontrivial"),
     ("sroa", "modify-cfg preserve-cfg"),

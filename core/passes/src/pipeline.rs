@@ -73,6 +73,7 @@ impl<'a> Reader<'a> {
             } else if !name.is_empty() {
                 let options = self.options();
                 let named = match PRESETS.iter().find(|preset| preset.name == name) {
+                    None if name == "default" => self.default_pipeline(span, &options),
                     Some(preset) => self.preset_steps(preset, &options),
                     None => Vec::from_iter(self.invocation(name, span, &options)),
                 };
@@ -129,6 +130,19 @@ impl<'a> Reader<'a> {
         let mut given = given.to_vec();
         given.retain(|(option, _)| !is_inert(pass.name, option));
         Some(Invocation { pass, options: self.accepted(name, pass.options, &given) })
+    }
+
+    /// The first option of `default` is its level, which is part of a preset's name.
+    fn default_pipeline(&mut self, span: Span, given: &[(&str, Span)]) -> Vec<Invocation> {
+        let name = given.first().map(|(level, _)| format!("default<{level}>"));
+        let Some(preset) = PRESETS.iter().find(|it| Some(it.name) == name.as_deref()) else {
+            self.error(
+                span,
+                "irpad has default<O1> and default<O2>, and no other level".to_owned(),
+            );
+            return Vec::new();
+        };
+        self.preset_steps(preset, &given[1..])
     }
 
     /// A preset's options go to each of its passes that takes them.
@@ -254,11 +268,11 @@ mod tests {
             ),
             (
                 "sroa<modify-cfg>,gvn<no-pre;dyck-aa>,simplifycfg<bonus-inst-threshold=1;keep-loops>",
-                "sroa,gvn<dyck-aa>,simplifycfg",
+                "sroa,gvn<dyck-aa>,simplifycfg<bonus-inst-threshold=1>",
             ),
             (
-                "simplifycfg<no-speculate-blocks>",
-                "[no-speculate-blocks] simplifycfg has no option 'no-speculate-blocks'; it takes no options",
+                "default<O3>",
+                "[default] irpad has default<O1> and default<O2>, and no other level; -",
             ),
             ("igc-verify<lax>", "[lax] igc-verify has no option 'lax'; its options are: strict"),
             ("~dce,gvn, ~beignet", "gvn"),

@@ -7,6 +7,15 @@ pub const PASSES: &[Pass] = &[
     crate::verify::PASS,
     crate::igc_verify::PASS,
     crate::inline::PASS,
+    crate::inline::ALWAYS.optional(),
+    crate::function_attrs::PASS.optional(),
+    crate::deadargelim::PASS.optional(),
+    crate::globalopt::PASS.optional(),
+    crate::globaldce::PASS.optional(),
+    crate::lower_expect::PASS.optional(),
+    crate::tailcallelim::PASS.optional(),
+    crate::memcpyopt::PASS.optional(),
+    crate::infer_address_spaces::PASS.optional(),
     crate::sroa::PASS,
     crate::mem2reg::PASS,
     crate::load_store_opt::PASS,
@@ -43,6 +52,8 @@ pub const PASSES: &[Pass] = &[
     crate::scalarize::PASS,
     crate::remove_gep::PASS,
     crate::lower_switch::PASS,
+    crate::reg2mem::PASS.optional(),
+    crate::structurizecfg::PASS.optional(),
     crate::clean_intrinsics::PASS,
     crate::codegenprepare::PASS.optional(),
     crate::decompose_gla::PASS.optional(),
@@ -57,6 +68,8 @@ pub const PASSES: &[Pass] = &[
 ];
 
 pub const PRESETS: &[Preset] = &[
+    crate::default_pipelines::O1,
+    crate::default_pipelines::O2,
     Preset {
         name: "beignet",
         summary: "Beignet's pipeline, from clang's output to what its Gen back end reads",

@@ -6,11 +6,11 @@ use crate::{PASSES, PRESETS};
 
 /// Of LLVM 22, and the other spellings of its legacy pass manager. A `*` stands for any ending.
 const LLVM_PASSES: &str = "aa-eval adce add-discriminators aggressive-instcombine \
-    alignment-from-assumptions alloc-token always-inline annotation* argpromotion asan assign-guid \
+    alignment-from-assumptions alloc-token annotation* argpromotion asan assign-guid \
     assume-* atomic-expand attributor* bdce bounds-checking break-crit-edges callbr-prepare \
     called-value-propagation callsite-splitting canon* cfguard cg-profile check-debugify chr \
     complex-deinterleaving consthoist constmerge constraint-elimination coro-* \
-    correlated-propagation count-visits cross-dso-cfi ctx-* deadargelim debugify declare-* default \
+    correlated-propagation count-visits cross-dso-cfi ctx-* debugify declare-* \
     dfa-jump-threading dfsan die div-rem-pairs domtree dot-* drop-unnecessary-assumes \
     dwarf-eh-prepare dxil-* early-cse* ee-instrument elim-avail-extern embed-bitcode \
     expand-ir-insts expand-large-div-rem expand-memcmp expand-reductions expand-variadics extra* \
@@ -20,18 +20,18 @@ const LLVM_PASSES: &str = "aa-eval adce add-discriminators aggressive-instcombin
     inliner-* insert-gcov-profiling instcount instnamer instrprof instsimplify interleaved-* \
     internalize invalidate ipconstprop ipsccp irce iroutliner jmc-instrumenter jump-* kcfi \
     kernel-info lcssa libcalls-shrinkwrap licm lint lnicm load-store-vectorizer loop-* loops lower* \
-    lto* make-guards-explicit memcpyopt memprof* merge* metarenamer mldst-motion module-inline \
+    lto* make-guards-explicit memprof* merge* metarenamer mldst-motion module-inline \
     move-auto-init msan name-anon-globals nary-reassociate newgvn no-op-* normalize nsan objc-arc* \
     openmp-opt* pa-eval partial* pgo-* place-safepoints pre-isel-intrinsic-lowering print-* prof-* \
-    prune-eh pseudo-probe* reassociate recompute-globalsaa redundant-dbg-inst-elim reg2mem \
+    prune-eh pseudo-probe* reassociate recompute-globalsaa redundant-dbg-inst-elim \
     rel-lookup-table-converter replace-with-veclib require rewrite-* rpo-function-attrs rtsan \
     safe-stack sample-profile sancov-module sandbox-vectorizer sanmd-module \
     scalarize-masked-mem-intrin scalarizer scc-oz-module-inliner select-optimize \
     separate-const-offset-from-gep shadow-stack-gc-lowering simple-loop-unswitch \
     simplify-type-tests sink sjlj-eh-prepare slp-vectorizer slsr speculative-execution \
-    stack-protector strip* structurizecfg tailcallelim thinlto* transform-warning trigger-* tsan* \
+    stack-protector strip* thinlto* transform-warning trigger-* tsan* \
     typepromotion tysan unify-loop-exits unreachableblockelim vector-combine view-* \
-    wasm-eh-prepare wholeprogramdevirt win-eh-prepare O0 O1 O2 O3 Os Oz";
+    wasm-eh-prepare wholeprogramdevirt win-eh-prepare";
 
 /// Nearly all of IGC's have one of these starts.
 const IGC_PASSES: &str = "igc-* IGC* Gen* vc-* CheckInstrTypes DeSSA EstimateFunctionSize \

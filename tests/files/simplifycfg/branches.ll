@@ -29,10 +29,10 @@ left:
   br label %join
 right:
   call void @use(i32 1)
+  %flag = icmp ne i32 %x, 0
   br label %join
 join:
-  %flag = phi i32 [ 0, %left ], [ %x, %right ]
-  %set = icmp ne i32 %flag, 0
+  %set = phi i1 [ false, %left ], [ %flag, %right ]
   br i1 %set, label %then, label %done
 then:
   call void @use(i32 2)

@@ -120,7 +120,7 @@ impl Site {
 }
 
 /// Visits the instructions that each function has at the start, as long as they are in it.
-fn each_inst(module: &mut Module, mut visit: impl FnMut(&mut Editor, Inst)) {
+pub(crate) fn each_inst(module: &mut Module, mut visit: impl FnMut(&mut Editor, Inst)) {
     for id in module.definitions() {
         let f = &mut module.edit(id);
         for inst in f.all_insts().collect::<Vec<_>>() {
@@ -132,7 +132,7 @@ fn each_inst(module: &mut Module, mut visit: impl FnMut(&mut Editor, Inst)) {
 }
 
 /// The simplest value of a type: zero, where it has one.
-fn plain(module: &mut Module, ty: Type) -> Const {
+pub(crate) fn plain(module: &mut Module, ty: Type) -> Const {
     match module.types[ty] {
         TypeKind::Target { .. } | TypeKind::X86Amx | TypeKind::X86Mmx => module.const_poison(ty),
         _ => module.const_zero(ty),

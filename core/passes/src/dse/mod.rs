@@ -27,7 +27,10 @@ pub const PASS: Pass = Pass {
     summary: "Remove writes that are overwritten, never read or change nothing",
     origin: "LLVM. Ours says in a remark why each write went, and lets different writes cover \
              one on different paths.",
-    options: crate::alias_options::OPTIONS,
+    options: &crate::alias_options::after::<6>(&[crate::PassOption {
+        name: "no-remarks",
+        summary: "Do not say why each write went",
+    }]),
     examples: &[example!("dse")],
     ..Pass::new("dse", run)
 };
@@ -49,6 +52,9 @@ fn run(module: &mut Module, context: &mut Context) {
             unchanged::remove(f, &dominators, &aliases, &mut remarks);
             remarks.len() > before
         });
+    }
+    if context.has_option("no-remarks") {
+        return;
     }
     sort_by_key(&mut remarks, |remark| remark.span);
     remarks.into_iter().for_each(|remark| context.report(remark));

@@ -10,7 +10,7 @@
 //! ```
 
 mod cost;
-mod graph;
+pub(crate) mod graph;
 mod locations;
 mod obstacles;
 mod splice;
@@ -40,6 +40,15 @@ pub const PASS: Pass = Pass {
     ..Pass::new("inline", run)
 };
 
+pub const ALWAYS: Pass = Pass {
+    group: Group::Optimise,
+    summary: "Inline the calls that are alwaysinline, and no others",
+    origin: "LLVM. Ours adds no lifetime markers or alias scopes, and leaves funclets alone.",
+    options: &[PassOption { name: "remarks", summary: "Say why each call is inlined or not" }],
+    examples: &[example!("always-inline")],
+    ..Pass::new("always-inline", run_always)
+};
+
 const DEFAULT_THRESHOLD: u32 = 225;
 /// The instructions that the pass may copy: so many, and `GROWTH` times those of the module.
 /// Nested `alwaysinline` functions can ask for exponentially many.
@@ -47,9 +56,21 @@ const ALLOWANCE: usize = 500_000;
 const GROWTH: usize = 20;
 
 fn run(module: &mut Module, context: &mut Context) {
+    let threshold = context.number("threshold").unwrap_or(DEFAULT_THRESHOLD);
+    inline_all(module, context, Some(threshold));
+}
+
+fn run_always(module: &mut Module, context: &mut Context) {
+    let is_forced = |body, (call, _)| module.call_has(body, call, AttrKind::AlwaysInline);
+    if module.bodies().any(|(_, body)| graph::calls(module, body).any(|it| is_forced(body, it))) {
+        inline_all(module, context, None);
+    }
+}
+
+fn inline_all(module: &mut Module, context: &mut Context, threshold: Option<u32>) {
     let size: usize = module.bodies().map(|(_, body)| body.all_insts().count()).sum();
     let mut inliner = Inliner {
-        threshold: context.number("threshold").unwrap_or(DEFAULT_THRESHOLD),
+        threshold,
         graph: CallGraph::of(module),
         is_finished: IdMap::default(),
         callees: FxHashMap::default(),
@@ -64,7 +85,8 @@ fn run(module: &mut Module, context: &mut Context) {
 
 struct Inliner<'a, 'c> {
     context: &'a mut Context<'c>,
-    threshold: u32,
+    /// `None` if only what is `alwaysinline` is wanted.
+    threshold: Option<u32>,
     graph: CallGraph,
     is_finished: IdMap<GlobalId, bool>,
     callees: FxHashMap<GlobalId, Result<Callee, &'static str>>,
@@ -85,6 +107,9 @@ impl Inliner<'_, '_> {
         // Last first, so that splitting a long block moves each instruction once.
         for &(call, callee) in calls.iter().rev() {
             if f.block_of(call).is_none() || f.module.body(callee).is_none() {
+                continue;
+            }
+            if self.threshold.is_none() && !f.module.call_has(f, call, AttrKind::AlwaysInline) {
                 continue;
             }
             let decision = self.decide(f, call, callee);
@@ -127,11 +152,11 @@ impl Inliner<'_, '_> {
         if callee.size > self.allowance {
             return Err("the module has grown as much as irpad lets it".to_owned());
         }
-        if is_forced {
+        let Some(threshold) = self.threshold.filter(|_| !is_forced) else {
             return Ok("it is alwaysinline".to_owned());
-        }
+        };
         let is_last = self.graph.is_last_use(id) && f.module.global(id).linkage.is_local();
-        let limit = cost::limit(f, id, self.threshold, is_last);
+        let limit = cost::limit(f, id, threshold, is_last);
         match cost::of_inlining(f, call, &callee.body, limit) {
             Some(cost) => Ok(format!("it costs {cost}, and the limit is {limit}")),
             None => Err(format!("it costs {limit} or more")),

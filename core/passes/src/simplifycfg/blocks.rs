@@ -1,7 +1,7 @@
 //! Blocks that need not be there: those never entered, those that only continue another, and
 //! empty ones.
 
-use irpad_ir::{Block, Editor, Inst, Intrinsic, Op, Position, Use, Value};
+use irpad_ir::{Block, Editor, IdMap, Inst, Intrinsic, Op, Position, Use, Value};
 
 use super::{LARGE, Simplifier, profile};
 use crate::transform::cfg::move_outgoing;
@@ -16,8 +16,19 @@ pub(super) fn remove_orphan(s: &mut Simplifier, block: Block) -> bool {
     is_orphan
 }
 
-/// Removes the phis that are unused or have only one value.
+pub(super) fn lone_phis(f: &Editor) -> IdMap<Inst, bool> {
+    let mut is_lone = IdMap::default();
+    let phis = f.blocks().flat_map(|block| f.phis(block));
+    phis.filter(|&phi| f.operands(phi).len() == 2).for_each(|phi| is_lone[phi] = true);
+    is_lone
+}
+
 pub(super) fn fold_phis(s: &mut Simplifier, block: Block) -> bool {
+    !s.f.phis(block).all(|phi| s.lone_phis[phi]) && fold_all_phis(s, block)
+}
+
+/// Removes the phis that are unused or have only one value.
+fn fold_all_phis(s: &mut Simplifier, block: Block) -> bool {
     let revision = s.f.module.revision();
     for phi in s.f.phis(block).collect::<Vec<_>>() {
         if s.f.block_of(phi).is_none() {
@@ -47,7 +58,7 @@ pub(super) fn merge_successor(s: &mut Simplifier, block: Block) -> bool {
     if s.f.insts(next).any(|inst| s.f.module.intrinsic_call(&s.f, inst) == heart) {
         return false;
     }
-    fold_phis(s, next);
+    fold_all_phis(s, next);
     let (jump, f) = (s.end(block), &mut s.f);
     f.remove(jump);
     for inst in f.insts_with_debug(next).collect::<Vec<_>>() {
@@ -95,7 +106,7 @@ fn can_skip(s: &Simplifier, block: Block, target: Block) -> bool {
     }
     // As in LLVM, a loop keeps its one preheader and its one latch.
     let is_by_header = s.states[block].is_header || s.states[target].is_header;
-    if is_by_header && f.predecessors(block).nth(1).is_some() {
+    if s.options.keeps_loops && is_by_header && f.predecessors(block).nth(1).is_some() {
         return false;
     }
     // The metadata of one loop must not end up on the latch of another.

@@ -1,17 +1,18 @@
 //! Branches whose way is known, and pairs of branches that can be one.
 
-use irpad_ir::{Block, Op, Type, Value};
+use irpad_analysis::is_never_poison;
+use irpad_ir::{BinaryOp, Block, CastOp, Editor, Op, Type, Value};
 
 use super::{Simplifier, chains, profile, selects};
-use crate::simplify::{implied, simplify};
+use crate::simplify::{implied, inverse, simplify};
 use crate::transform::cfg::{fold_terminator, target_for};
 use crate::transform::dead::remove_if_dead;
 use crate::transform::edges::{Route, reroute};
 
 /// How many blocks to look back for a test that decides a later one.
 const LOOK_BACK: usize = 8;
-/// The second condition of `a && b` and one operand of it.
-const MAX_HOISTED: usize = 2;
+/// How many operations to look through for the source of poison.
+const POISON_DEPTH: u32 = 2;
 
 pub(super) fn fold_known(s: &mut Simplifier, block: Block) -> bool {
     let end = s.end(block);
@@ -20,6 +21,7 @@ pub(super) fn fold_known(s: &mut Simplifier, block: Block) -> bool {
     }
     let condition = s.f.operands(end)[0];
     if let Some(test) = condition.as_inst()
+        && s.f.operands(test).iter().all(|operand| operand.as_const().is_some())
         && let Some(known @ Value::Const(_)) = simplify(&mut s.f, test)
     {
         s.f.replace_all(condition, known);
@@ -39,7 +41,7 @@ pub(super) fn fold_known(s: &mut Simplifier, block: Block) -> bool {
 /// Follows the only way into `block` backwards, to a branch that decides its condition or a case
 /// of the value that it tests.
 fn implied_target(s: &Simplifier, block: Block) -> Option<Block> {
-    let (f, branch, test) = (&s.f, s.branch(block), chains::Test::of(s, block));
+    let (f, branch, test) = (&s.f, s.open_branch(block), chains::Test::of(s, block));
     let mut below = block;
     for _ in 0..LOOK_BACK {
         let mut edges = f.uses(below.into());
@@ -64,7 +66,9 @@ fn implied_target(s: &Simplifier, block: Block) -> Option<Block> {
 
 /// `if (a) { if (b) goto x; } goto y;` tests `a && b` at once.
 pub(super) fn fold_common_target(s: &mut Simplifier, head: Block) -> bool {
-    let Some((first, targets)) = s.branch(head) else { return false };
+    let Some((_, targets)) = s.open_branch(head).filter(|_| s.options.speculates) else {
+        return false;
+    };
     let Some((side, common_side)) =
         (0..2).find_map(|side| Some((side, common_side(s, head, targets, side)?)))
     else {
@@ -80,9 +84,7 @@ pub(super) fn fold_common_target(s: &mut Simplifier, head: Block) -> bool {
     });
 
     selects::hoist(&mut s.f, next, old);
-    let mut arms = [s.f.module.const_signed(Type::I1, (common_side == 0).into()).into(); 2];
-    arms[side] = s.f.operands(new)[0];
-    let both = selects::choose(&mut s.f, old, first, arms, "or.cond");
+    let both = combine(s, head, side == common_side, s.f.operands(new)[0], common_side == 0);
     let other = s.f.operands(new)[2 - common_side];
 
     // The entries of `head` in the phis of the common target stay.
@@ -97,6 +99,66 @@ pub(super) fn fold_common_target(s: &mut Simplifier, head: Block) -> bool {
     true
 }
 
+/// The `or`, or else the `and`, of the condition of `head` or its inverse and of `second`.
+fn combine(s: &mut Simplifier, head: Block, inverts: bool, second: Value, is_or: bool) -> Value {
+    let end = s.end(head);
+    let mut first = s.f.operands(end)[0];
+    let (is_named, is_own) = (s.f.name(first).is_some(), s.has_one_use(first) && first != second);
+    let (oldest, mut b) = (Value::Inst(s.f.next_inst()), s.f.before(end));
+    if inverts {
+        match first.as_inst().map(|test| (test, b.op(test))) {
+            Some((test, Op::ICmp(it))) if is_own => b.set_op(test, Op::ICmp(inverse(it))),
+            _ => first = b.xor(first, 1),
+        }
+    }
+    let decided = b.int(Type::I1, is_or.into());
+    let both = match (implies_poison(&b, second, first, POISON_DEPTH), is_or) {
+        (true, true) => b.or(first, second),
+        (true, false) => b.and(first, second),
+        (false, true) => b.select(first, decided, second),
+        (false, false) => b.select(first, second, decided),
+    };
+    if let Some(select) =
+        both.as_inst().filter(|&it| !inverts && both >= oldest && b.op(it) == Op::Select)
+    {
+        profile::copy_to_select(&mut b, end, select);
+    }
+    if is_named && both.as_inst().is_some() && both >= oldest {
+        let name = b.module.names.intern("or.cond");
+        b.set_name(both, Some(name));
+    }
+    both
+}
+
+/// Whether `other` is poison whenever `value` is.
+fn implies_poison(f: &Editor, value: Value, other: Value, depth: u32) -> bool {
+    let only_passes_it_on = |inst| {
+        use BinaryOp::{AShr, LShr, Shl};
+        f.flags(inst).is_empty()
+            && match f.op(inst) {
+                Op::Binary(Shl | LShr | AShr) => f.shift_amount(f.operands(inst)[1]).is_some(),
+                Op::Cast(op) => matches!(op, CastOp::ZExt | CastOp::SExt | CastOp::Trunc),
+                op => matches!(op, Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_)),
+            }
+    };
+    is_never_poison(f.view(), value)
+        || spreads_poison(f, value, other, POISON_DEPTH)
+        || value.as_inst().filter(|&it| depth > 0 && only_passes_it_on(it)).is_some_and(|inst| {
+            f.operands(inst).iter().all(|&operand| implies_poison(f, operand, other, depth - 1))
+        })
+}
+
+fn spreads_poison(f: &Editor, from: Value, to: Value, depth: u32) -> bool {
+    let operands = match f.definition(to).filter(|_| depth > 0) {
+        Some((Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_), operands)) => operands,
+        Some((Op::Select, operands)) => &operands[..1],
+        _ => &[],
+    };
+    // One poison lane of a vector need not reach the result.
+    from == to && !f.module.types.is_vector(f.type_of(from))
+        || operands.iter().any(|&operand| spreads_poison(f, from, operand, depth - 1))
+}
+
 /// If the block on one `side` of `head` can join it: the side of that block's own branch that goes
 /// where the other side of `head` does.
 fn common_side(s: &Simplifier, head: Block, targets: [Block; 2], side: usize) -> Option<usize> {
@@ -105,7 +167,8 @@ fn common_side(s: &Simplifier, head: Block, targets: [Block; 2], side: usize) ->
     let common_side = further.iter().position(|&target| target == common)?;
     let end = s.end(head);
     let can_join = s.hangs_from(next, head)
-        && selects::cost(f, next).is_some_and(|cost| cost <= MAX_HOISTED)
+        && selects::cost(f, next)
+            .is_some_and(|cost| cost.saturating_sub(1) <= s.options.bonus_instructions)
         && f.phis(common).all(|phi| f.incoming_value(phi, head) == f.incoming_value(phi, next))
         && profile::loop_of(f, end).is_none()
         && !profile::is_rare(f, end, side)

@@ -15,7 +15,7 @@ const MAX_TERMS: usize = 256;
 /// A switch, or a branch on `value == constant`, which is a switch with one case.
 #[derive(Clone, Copy)]
 pub(super) struct Test {
-    end: Inst,
+    pub end: Inst,
     pub value: Value,
     pub default: Block,
     /// Set for a branch.
@@ -28,7 +28,7 @@ impl Test {
         if let (Op::Switch, &[value, Value::Block(default), ..]) = (f.op(end), f.operands(end)) {
             return Some(Self { end, value, default, only_case: None });
         }
-        let (condition, [yes, no]) = s.branch(block)?;
+        let (condition, [yes, no]) = s.open_branch(block)?;
         let (value, constant, is_equal) = equality(f, condition)?;
         let (target, default) = if is_equal { (yes, no) } else { (no, yes) };
         Some(Self { end, value, default, only_case: Some((constant, target)) })
@@ -43,7 +43,7 @@ impl Test {
     }
 
     /// `weights` are those of its edges.
-    fn as_switch(self, f: &Editor, weights: &[f64]) -> Switch {
+    pub fn as_switch(self, f: &Editor, weights: &[f64]) -> Switch {
         let Some((constant, target)) = self.only_case else {
             return Switch::of(f, self.end, weights);
         };
@@ -141,7 +141,7 @@ fn take_over_edges(f: &mut Editor, head: Block, link: Block, switch: &mut Switch
 
 /// `if (x == 1 || x == 2)` and `if (x != 1 && x != 2)`
 pub(super) fn split_condition(s: &mut Simplifier, block: Block) -> bool {
-    let Some((condition, targets)) = s.branch(block) else { return false };
+    let Some((condition, targets)) = s.open_branch(block) else { return false };
     let Some((side, (value, constants))) =
         (0..2).find_map(|side| Some((side, listed_constants(s, condition, side == 0)?)))
     else {

@@ -17,10 +17,13 @@
 mod blocks;
 mod branches;
 mod chains;
+mod common;
 mod dead_ends;
-mod profile;
+mod options;
+pub(crate) mod profile;
 mod selects;
 mod switches;
+mod tables;
 mod threading;
 
 use std::collections::VecDeque;
@@ -33,12 +36,14 @@ use crate::transform::cfg::remove_unreachable_blocks;
 use crate::transform::dead::remove_if_dead;
 use crate::transform::edges::recount_edges;
 use crate::{Context, Group, Pass};
+use options::Options;
 
 pub const PASS: Pass = Pass {
     group: Group::Optimise,
     summary: "Remove and merge blocks, fold branches, and form selects and switches",
-    origin: "LLVM, with its default options. Ours counts instructions where LLVM asks the target \
-             for costs, never copies a block, and does not speculate stores or merge all returns.",
+    origin: "LLVM. Ours has a small table of costs where LLVM asks the target, never copies a \
+             block, and does not speculate stores or merge all returns.",
+    options: options::OPTIONS,
     examples: &[example!("simplifycfg"), example!("simplifycfg-switch")],
     ..Pass::new("simplifycfg", run)
 };
@@ -52,7 +57,7 @@ const CHANGES_PER_BLOCK: usize = 32;
 const LARGE: usize = 32;
 
 /// In the order that they are tried. Each says whether it changed anything.
-const RULES: [fn(&mut Simplifier, Block) -> bool; 13] = [
+const RULES: [fn(&mut Simplifier, Block) -> bool; 18] = [
     blocks::remove_orphan,
     blocks::fold_phis,
     dead_ends::trim,
@@ -60,7 +65,12 @@ const RULES: [fn(&mut Simplifier, Block) -> bool; 13] = [
     dead_ends::avoid,
     blocks::merge_successor,
     switches::prune,
+    switches::compare_range,
     chains::join_tests,
+    tables::replace_switch,
+    switches::forward_condition,
+    common::hoist,
+    common::sink,
     chains::split_condition,
     selects::flatten,
     branches::fold_common_target,
@@ -68,13 +78,15 @@ const RULES: [fn(&mut Simplifier, Block) -> bool; 13] = [
     blocks::skip_if_small,
 ];
 
-fn run(module: &mut Module, _: &mut Context) {
+fn run(module: &mut Module, context: &mut Context) {
+    let options = Options::of(context);
     for function in crate::optimisable(module) {
         let mut f = module.edit(function);
+        let lone_phis = blocks::lone_phis(&f);
         dead_ends::mark(&mut f);
         remove_unreachable_blocks(&mut f);
         for _ in 0..MAX_ROUNDS {
-            if !Simplifier::round(f.module.edit(function)) {
+            if !Simplifier::round(f.module.edit(function), options, &lone_phis) {
                 break;
             }
             remove_unreachable_blocks(&mut f);
@@ -84,6 +96,9 @@ fn run(module: &mut Module, _: &mut Context) {
 
 struct Simplifier<'m> {
     f: Editor<'m>,
+    options: Options,
+    /// The phis that came with one entry. As in LLVM they stay, which keeps loops in LCSSA form.
+    lone_phis: &'m IdMap<Inst, bool>,
     states: IdMap<Block, BlockFlags>,
     queue: VecDeque<Block>,
 }
@@ -100,7 +115,7 @@ struct BlockFlags {
 
 impl<'m> Simplifier<'m> {
     /// Says whether anything changed.
-    fn round(f: Editor<'m>) -> bool {
+    fn round(f: Editor<'m>, options: Options, lone_phis: &'m IdMap<Inst, bool>) -> bool {
         let (order, revision) = (reverse_post_order(&f), f.module.revision());
         let mut states = IdMap::<Block, BlockFlags>::default();
         f.addressed_blocks().iter().for_each(|&block| states[block].is_addressed = true);
@@ -111,7 +126,7 @@ impl<'m> Simplifier<'m> {
             }
         }
 
-        let mut s = Self { f, states, queue: order.iter().copied().collect() };
+        let mut s = Self { f, options, lone_phis, states, queue: order.iter().copied().collect() };
         let mut fuel = CHANGES_PER_BLOCK * order.len();
         while let Some(block) = s.queue.pop_front() {
             let before = fuel;
@@ -180,6 +195,11 @@ impl<'m> Simplifier<'m> {
     /// Whether one edge from `head` is the only way into `block`, so that it can become part of it.
     fn hangs_from(&self, block: Block, head: Block) -> bool {
         block != head && !self.states[block].is_addressed && self.f.predecessors(block).eq([head])
+    }
+
+    /// As [`branch`](Self::branch), unless the options say to leave those alone.
+    fn open_branch(&self, block: Block) -> Option<(Value, [Block; 2])> {
+        self.branch(block).filter(|_| self.options.simplifies_branches)
     }
 
     fn has_one_use(&self, value: Value) -> bool {

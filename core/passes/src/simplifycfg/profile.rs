@@ -14,7 +14,7 @@ fn attached(f: &Editor, inst: Inst, kind: &str) -> Option<NodeId> {
     f.module.metadata.attached(&f.module.names, f.attachments(inst), kind)
 }
 
-fn attach(f: &mut Editor, inst: Inst, kind: &str, node: NodeId) {
+pub fn attach(f: &mut Editor, inst: Inst, kind: &str, node: NodeId) {
     let kind = f.module.names.intern(kind);
     let mut list = f.module.metadata[f.attachments(inst)].to_vec();
     list.retain(|attachment| attachment.kind != kind);
@@ -80,7 +80,11 @@ pub fn divide(f: &Editor, branch: Inst, total: f64) -> Vec<f64> {
 
 pub fn is_rare(f: &Editor, branch: Inst, side: usize) -> bool {
     stated_weights(f, branch).is_some_and(|it| it[side] < RARE * (it[0] + it[1]))
-        && attached(f, branch, "unpredictable").is_none()
+        && !is_unpredictable(f, branch)
+}
+
+pub fn is_unpredictable(f: &Editor, branch: Inst) -> bool {
+    attached(f, branch, "unpredictable").is_some()
 }
 
 pub fn set_weights(f: &mut Editor, branch: Inst, weights: Option<Vec<f64>>) {

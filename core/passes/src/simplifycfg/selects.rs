@@ -3,8 +3,8 @@
 use irpad_analysis::pointer::is_dereferenceable;
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{
-    Access, BinaryOp, Block, CastOp, Const, ConstKind, Editor, Inst, InstData, Module, Op,
-    Position, Type, Use, Value,
+    Access, BinaryOp, Block, CastOp, Const, ConstKind, Editor, Inst, InstData, Intrinsic, Module,
+    Op, Position, Type, Use, Value,
 };
 
 use super::{LARGE, Simplifier, profile};
@@ -13,6 +13,10 @@ use crate::transform::merge::{make_speculative, share_spans};
 /// In both arms together.
 const MAX_SPECULATED: usize = 4;
 const MAX_SELECTS: usize = 3;
+/// For the one instruction of an arm, and for its selects, if other blocks go to the join too.
+const MAX_BESIDE_OTHERS: usize = 2;
+/// What a branch that cannot be predicted costs.
+const MISPREDICTION: usize = 14;
 
 /// Where the two ways out of a branch meet again.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,20 +26,34 @@ enum Join {
 }
 
 pub(super) fn flatten(s: &mut Simplifier, head: Block) -> bool {
-    let Some((condition, targets)) = s.branch(head) else { return false };
+    let Some((condition, targets)) = s.open_branch(head).filter(|_| s.options.speculates) else {
+        return false;
+    };
     let Some((join, sources)) = shape(s, head, targets) else { return false };
     let (branch, arms) = (s.end(head), sources.into_iter().filter(|&source| source != head));
     let total: Option<usize> = arms.clone().map(|arm| cost(&s.f, arm)).sum();
     let is_wasted = |side: usize| sources[side] != head && profile::is_rare(&s.f, branch, side);
-    if total.is_none_or(|total| total > MAX_SPECULATED) || is_wasted(0) || is_wasted(1) {
+    let is_gamble = s.options.favours_unpredictables && profile::is_unpredictable(&s.f, branch);
+    let budget = MAX_SPECULATED + if is_gamble { MISPREDICTION } else { 0 };
+    if total.is_none_or(|total| total > budget) || is_wasted(0) || is_wasted(1) {
         return false;
     }
     let Some(choices) = choices(s, join, sources) else { return false };
+    if matches!(join, Join::Block(join) if s.f.predecessors(join).nth(2).is_some()) {
+        let selects: usize = choices.iter().map(|&(phi, _)| select_cost(&s.f, s.f.ty(phi))).sum();
+        let count: usize = arms.clone().map(|arm| s.f.preceding(s.end(arm)).count()).sum();
+        let is_empty_diamond = count == 0 && !sources.contains(&head);
+        let is_cheap =
+            count <= 1 && total <= Some(MAX_BESIDE_OTHERS) && selects <= MAX_BESIDE_OTHERS;
+        if !is_cheap && !is_empty_diamond {
+            return false;
+        }
+    }
 
     arms.clone().for_each(|arm| hoist(&mut s.f, arm, branch));
     for (user, values) in choices {
         let (first_new, name) = (s.f.next_inst(), s.f.name(user.into()));
-        let chosen = choose(&mut s.f, branch, condition, values, "spec.select");
+        let chosen = choose(&mut s.f, branch, condition, values);
         if let Some(select) = chosen.as_inst().filter(|&inst| inst >= first_new) {
             share_spans(&mut s.f, select, user);
             let data = InstData { flags: s.f.flags(user), ..s.f.data(select) };
@@ -105,7 +123,6 @@ fn set_incoming(f: &mut Editor, phi: Inst, from: Block, value: Value) {
 
 /// How many real instructions would run for nothing if `block` ran always. `None` if it must not.
 pub(super) fn cost(f: &Editor, block: Block) -> Option<usize> {
-    use BinaryOp::{FDiv, FRem, SDiv, SRem, UDiv, URem};
     let mut cost = 0;
     for (count, inst) in f.preceding(f.terminator(block)?).enumerate() {
         if count == LARGE || !can_speculate(f, inst) || any_may_trap(f, f.operands(inst)) {
@@ -113,11 +130,26 @@ pub(super) fn cost(f: &Editor, block: Block) -> Option<usize> {
         }
         cost += match f.op(inst) {
             Op::Cast(CastOp::Bitcast) => 0,
-            Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem) => MAX_SPECULATED,
+            Op::Gep { .. } if f.operands(inst)[1..].iter().all(|it| it.as_const().is_some()) => 0,
+            Op::Select => select_cost(f, f.ty(inst)),
+            Op::Call(_) if f.module.intrinsic_call(f, inst) == Some(Intrinsic::Fabs) => 1,
+            Op::Call(_) if f.module.types.float_kind(f.ty(inst)).is_some() => MAX_SPECULATED,
+            op if is_division(op) => MAX_SPECULATED,
             _ => 1,
         };
     }
     Some(cost)
+}
+
+pub(super) fn is_division(op: Op) -> bool {
+    use BinaryOp::{FDiv, FRem, SDiv, SRem, UDiv, URem};
+    matches!(op, Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem))
+}
+
+/// SSE2 chooses between floats with three bitwise operations.
+fn select_cost(f: &Editor, ty: Type) -> usize {
+    let is_float = f.module.types.float_kind(ty).is_some();
+    if is_float && f.module.triple().starts_with(b"x86_64") { 3 } else { 1 }
 }
 
 fn can_speculate(f: &Editor, inst: Inst) -> bool {
@@ -158,13 +190,7 @@ pub(super) fn hoist(f: &mut Editor, block: Block, branch: Inst) {
 }
 
 /// The one of `values` that `branch` would choose, with the profile of the branch.
-pub(super) fn choose(
-    f: &mut Editor,
-    branch: Inst,
-    condition: Value,
-    values: [Value; 2],
-    name: &str,
-) -> Value {
+fn choose(f: &mut Editor, branch: Inst, condition: Value, values: [Value; 2]) -> Value {
     let truth = |value| f.as_int(value).filter(|int| int.width() == 1).map(|int| int.is_one());
     let (first_new, truths) = (f.next_inst(), values.map(truth));
     let chosen = match truths {
@@ -173,7 +199,7 @@ pub(super) fn choose(
         _ => f.before(branch).select(condition, values[0], values[1]),
     };
     if let Some(new) = chosen.as_inst().filter(|&inst| inst >= first_new) {
-        let name = f.name(condition).map(|_| f.module.names.intern(name));
+        let name = f.name(condition).map(|_| f.module.names.intern("spec.select"));
         f.set_name(chosen, name);
         if f.op(new) == Op::Select {
             profile::copy_to_select(f, branch, new);
