@@ -11,7 +11,7 @@ pub const VALUED_PASS_FLAGS: &[&str] =
 /// These ask for what irpad does in any case, or choose among things that no pass of ours reads.
 const INERT_FLAGS: &str = "f q disable-verify print-module-scope enable-new-pm \
     bugpoint-enable-legacy-pm verify-analysis-invalidation verify-dom-info verify-loop-info \
-    verify-loop-lcssa verify-memoryssa verify-scev inputcs inputocl";
+    verify-loop-lcssa verify-memoryssa verify-scev inputcs inputocl inputps inputrt";
 /// How the names of LLVM's options start, and those of its passes do not.
 const OPTION_STARTS: &str = "enable- disable- debug- pass-remarks print-before print-after stats";
 

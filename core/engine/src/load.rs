@@ -1,15 +1,37 @@
 //! The one way from bytes to a module: parsed, upgraded and verified.
 
 use irpad_ir::{self as ir, Module, Span};
+use irpad_syntax::Options;
 use tiny_sort::stable::sort_by_key;
 
 use crate::locate::{Locator, convert};
 use crate::opt_command::read_pipeline;
+use crate::paste::Paste;
 use crate::{Diagnostic, INPUT_LIMIT, LLVM_VERSIONS, Pointers, Request, Subject};
 
-/// The module, if it is valid, and all that the parser and the verifier say of it.
-pub fn load(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
-    let (module, mut diagnostics) = parse(source, request);
+/// The module, if it is valid, and all that is said of it.
+type Loaded = (Option<Module>, Vec<ir::Diagnostic>);
+
+/// A text that cannot be read as it is gets the repairs for a paste.
+pub fn load(source: &[u8], request: &Request) -> Loaded {
+    let mut options = options_of(request);
+    options.refuses_misspellings = true;
+    load_with(source, request, options)
+}
+
+fn load_with(source: &[u8], request: &Request, options: Options) -> Loaded {
+    let parsed = parse_with(source, request, options);
+    // An error with no place is about the kind or the size of the whole input.
+    let may_be_paste = parsed.0.is_none() && parsed.1.iter().all(|it| it.span != Span::default());
+    let Some(paste) = may_be_paste.then(|| Paste::repair(source, request)).flatten() else {
+        return verified(parsed);
+    };
+    let (mut module, mut diagnostics) = verified(parse_with(&paste.text, request, options));
+    paste.restore(module.as_mut(), &mut diagnostics);
+    (module.filter(|_| !diagnostics.iter().any(ir::Diagnostic::is_error)), diagnostics)
+}
+
+fn verified((module, mut diagnostics): Loaded) -> Loaded {
     if let Some(module) = &module {
         diagnostics.extend(ir::verify(module));
         sort_by_key(&mut diagnostics, |diagnostic| diagnostic.span.start);
@@ -17,14 +39,13 @@ pub fn load(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagno
     (module.filter(|_| !diagnostics.iter().any(ir::Diagnostic::is_error)), diagnostics)
 }
 
-/// [`load`] without the verifier, so the module may be invalid.
-pub fn parse(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagnostic>) {
-    if source.len() > INPUT_LIMIT {
-        let message =
-            format!("the input is larger than {} MB, which is irpad's limit", INPUT_LIMIT >> 20);
-        return (None, vec![ir::Diagnostic::error(Span::default(), message)]);
-    }
-    let mut options = irpad_syntax::Options::default();
+/// [`load`] without the repairs and the verifier, so the module may be invalid.
+pub fn parse(source: &[u8], request: &Request) -> Loaded {
+    parse_with(source, request, options_of(request))
+}
+
+pub fn options_of(request: &Request) -> Options {
+    let mut options = Options::default();
     options.fragment = request.fragment;
     options.llvm_version =
         request.llvm_version.map(|v| v.clamp(*LLVM_VERSIONS.start(), *LLVM_VERSIONS.end()));
@@ -32,6 +53,15 @@ pub fn parse(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagn
         Pointers::Typed => ir::Pointers::Typed,
         Pointers::Opaque => ir::Pointers::Opaque,
     });
+    options
+}
+
+fn parse_with(source: &[u8], request: &Request, options: Options) -> Loaded {
+    if source.len() > INPUT_LIMIT {
+        let message =
+            format!("the input is larger than {} MB, which is irpad's limit", INPUT_LIMIT >> 20);
+        return (None, vec![ir::Diagnostic::error(Span::default(), message)]);
+    }
     let target = read_pipeline(&request.pipeline).unwrap_or_default().1;
     #[cfg(feature = "bitcode")]
     if crate::is_bitcode(source) {
@@ -47,7 +77,8 @@ pub fn parse(source: &[u8], request: &Request) -> (Option<Module>, Vec<ir::Diagn
     (parsed.module, parsed.diagnostics)
 }
 
-/// Two modules, if both are valid, and all that is said of them. No pipeline is run.
+/// Two modules, if both are valid, and all that is said of them. No pipeline is run. They may be
+/// a compiler's dumps, so no name is taken for a misspelling.
 pub fn load_pair(
     before: &[u8],
     after: &[u8],
@@ -57,7 +88,7 @@ pub fn load_pair(
     let [before, after] =
         [(before, Subject::Source), (after, Subject::LaterSource)].map(|(source, subject)| {
             let ((module, diagnostics), mut locator) =
-                (load(source, request), Locator::new(source));
+                (load_with(source, request, options_of(request)), Locator::new(source));
             all.extend(diagnostics.into_iter().map(|it| convert(it, subject, &mut locator)));
             module
         });

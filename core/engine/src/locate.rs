@@ -80,6 +80,7 @@ pub fn convert(diagnostic: ir::Diagnostic, subject: Subject, locator: &mut Locat
         notes: diagnostic.notes.into_iter().map(note).collect(),
         help: diagnostic.help,
         step: None,
+        remedy: None,
         finding: diagnostic.finding.map(|finding| Finding {
             rule: finding.rule.to_owned(),
             ours: finding.ours,

@@ -103,6 +103,19 @@ pub struct Diagnostic {
     pub step: Option<usize>,
     /// Set when a target's rule is broken by IR that is otherwise valid.
     pub finding: Option<Finding>,
+    /// An edit that a front end can offer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
+}
+
+/// An edit of the source that removes the cause of a diagnostic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Drop the attribute `optnone`, as `without_optnone` and the pass `strip-optnone` do.
+    DropOptnone,
 }
 
 /// A second place that a diagnostic points at.

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::load::load;
 use crate::locate::{Locator, convert};
 use crate::run_line::offer;
-use crate::{Diagnostic, Graph, Listing, Report, Request, Step, Subject, opt_command};
+use crate::{
+    Diagnostic, Graph, Listing, Remedy, Report, Request, Step, Subject, opt_command, optnone,
+};
 
 /// Runs `request` on `source`. `clock` gives milliseconds since any fixed moment.
 pub fn run(source: &[u8], request: &Request, clock: &dyn Fn() -> f64) -> Report {
@@ -108,6 +110,12 @@ impl<'a> Run<'a> {
         let (module, diagnostics) = load(self.text, request);
         self.add(diagnostics, None);
         let (mut module, pipeline) = (module?, pipeline.ok()?);
+        if let Some(warning) = optnone::warning(&module, &pipeline) {
+            let located = convert(warning, Subject::Source, &mut self.source);
+            self.report
+                .diagnostics
+                .push(Diagnostic { remedy: Some(Remedy::DropOptnone), ..located });
+        }
 
         if observer.is_none() && !request.verify_each {
             let steps = irpad_passes::run(&mut module, &pipeline, Care::AtTheEnd, clock);

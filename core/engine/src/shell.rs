@@ -43,7 +43,7 @@ fn word(rest: &mut &str) -> Result<String, String> {
     loop {
         *rest = characters.as_str();
         // People leave the quotes off a pipeline, whose options a shell would take for redirections.
-        let is_pipeline = word.trim_start_matches('-').starts_with("passes=");
+        let is_pipeline = word.starts_with("-passes=") || word.starts_with("--passes=");
         match (characters.next(), quote) {
             (None, None) => return Ok(word),
             (None, Some(quote)) => return Err(format!("a {quote} is never closed")),

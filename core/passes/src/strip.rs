@@ -1,4 +1,4 @@
-//! `strip-debug` and `strip-metadata`: drop what does not bear on what a program means.
+//! `strip-debug`, `strip-metadata` and `strip-optnone`: drop what does not bear on what a program means.
 //!
 //! ```llvm
 //! %x = load i32, ptr %p, !dbg !7, !range !8, !igc.hint !9
@@ -6,10 +6,11 @@
 //! %x = load i32, ptr %p, !range !8                          ; strip-metadata
 //! ```
 
-use irpad_ir::Module;
+use irpad_ir::attributes::{AttrKind, Key};
 use irpad_ir::metadata::{Attachment, Metadata, NamedMetadata, Node, NodeId, NodeKind};
+use irpad_ir::{GlobalKind, Module};
 
-use crate::{Context, Group, Pass};
+use crate::{Context, Group, Pass, has_attribute};
 
 pub const DEBUG: Pass = Pass {
     group: Group::Prepare,
@@ -25,6 +26,14 @@ pub const METADATA: Pass = Pass {
     origin: "irpad.",
     examples: &[example!("strip-metadata")],
     ..Pass::new("strip-metadata", metadata)
+};
+
+pub const OPTNONE: Pass = Pass {
+    group: Group::Prepare,
+    summary: "Remove optnone, which clang -O0 gives each function and optimisations heed",
+    origin: "irpad. In opt it is forceattrs with -force-remove-attribute=optnone.",
+    examples: &[example!("strip-optnone")],
+    ..Pass::new("strip-optnone", optnone)
 };
 
 /// Attachments that affect the semantics of a value, an access or a symbol.
@@ -59,6 +68,22 @@ fn metadata(module: &mut Module, context: &mut Context) {
     });
     retain_lists(module, |name| is_among(MEANINGFUL_LISTS, name));
     retain_listed(module, |module, flag| !is_debug_flag(module, flag));
+}
+
+fn optnone(module: &mut Module, _: &mut Context) {
+    let mut marked: Vec<_> = module.globals().collect();
+    marked.retain(|&id| has_attribute(module, id, AttrKind::OptNone));
+    for id in marked {
+        let Some(function) = module.global(id).as_function() else { continue };
+        let mut sets = module.attributes[function.attributes].clone();
+        let mut kept = module.attributes[sets.function].to_vec();
+        kept.retain(|attribute| attribute.key != Key::Known(AttrKind::OptNone));
+        sets.function = module.attributes.set(&kept);
+        let list = module.attributes.list(sets);
+        if let GlobalKind::Function(function) = &mut module.global_mut(id).kind {
+            function.attributes = list;
+        }
+    }
 }
 
 /// Other metadata may lead to debug info too. A loop's node, which names itself first, may say

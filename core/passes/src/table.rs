@@ -64,6 +64,7 @@ pub const PASSES: &[Pass] = &[
     crate::opaque_pointers::PASS.optional(),
     crate::strip::DEBUG.optional(),
     crate::strip::METADATA.optional(),
+    crate::strip::OPTNONE.optional(),
     crate::anonymize::PASS.optional(),
 ];
 

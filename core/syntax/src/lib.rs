@@ -29,6 +29,7 @@ use irpad_ir::{Diagnostic, Module, Pointers, Span};
 
 pub use constant::parse_constant;
 use cursor::{Batch, Cursor};
+pub use fence::blocks as fenced_blocks;
 use lexer::Lexer;
 pub use lexer::{Kind as TokenKind, tokens, without_bom};
 use state::{Evidence, State};
@@ -38,6 +39,8 @@ use state::{Evidence, State};
 pub struct Options {
     /// Fill in what the text refers to but does not define.
     pub fragment: bool,
+    /// Even then, refuse a global that is evidently a misspelling of one which the text has.
+    pub refuses_misspellings: bool,
     /// The LLVM release that must read the output, in place of the oldest that fits the text.
     pub llvm_version: Option<u32>,
     /// The pointers that the output should have, as far as the text allows.
@@ -51,6 +54,8 @@ pub struct Parsed {
     /// whole. It is then fit for the verifier and nothing else.
     pub module: Option<Module>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The first use of each value or block that its function lacks, and the type that it has there.
+    pub undefined_locals: Vec<(Span, String)>,
 }
 
 impl Parsed {
@@ -61,7 +66,8 @@ impl Parsed {
 
 /// Reads a module. `source` is shorter than 4 GB, and need not be UTF-8.
 pub fn parse(source: &[u8], options: Options) -> Parsed {
-    let refusal = |error| Parsed { module: None, diagnostics: vec![error] };
+    let refusal =
+        |error| Parsed { module: None, diagnostics: vec![error], undefined_locals: Vec::new() };
     if let Some(error) = foreign::binary(source) {
         return refusal(error);
     }

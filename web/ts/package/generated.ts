@@ -126,7 +126,11 @@ step: number | null,
 /**
  * Set when a target's rule is broken by IR that is otherwise valid.
  */
-finding: Finding | null, };
+finding: Finding | null,
+/**
+ * An edit that a front end can offer.
+ */
+remedy?: Remedy | null, };
 
 /**
  * An arrow between two of [`Graph::nodes`], by their indices.
@@ -369,6 +373,11 @@ name: string,
  * What it changes, in one line.
  */
 summary: string, };
+
+/**
+ * An edit of the source that removes the cause of a diagnostic.
+ */
+export type Remedy = "dropOptnone";
 
 /**
  * The outcome of one request.

@@ -156,5 +156,6 @@ fn unlocated(severity: Severity, message: String) -> Diagnostic {
         help: None,
         step: None,
         finding: None,
+        remedy: None,
     }
 }

@@ -128,7 +128,9 @@ impl Gatherer {
             self.add(line);
             self.close(store);
         } else {
-            return line.is_empty() || starts(&[";", "uselistorder"]);
+            return line.is_empty()
+                || starts(&[";", "uselistorder"])
+                || is_first && starts(&[" (loop: "]);
         }
         true
     }

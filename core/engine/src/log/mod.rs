@@ -26,6 +26,7 @@ mod dump;
 mod examine;
 mod files;
 mod history;
+mod line;
 mod reader;
 mod runs;
 mod slice;

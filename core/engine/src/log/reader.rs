@@ -1,14 +1,12 @@
 //! Takes a log in chunks of any size, and hands its dumps to the history.
 
-use std::borrow::Cow;
-
 use super::Log;
 use super::banner::{Banner, Event, is_spliced};
 use super::dump::{Dump, Gatherer};
 use super::files::Files;
 use super::history::History;
+use super::line::{Margin, plain};
 use super::words::{contains, find, lines};
-use crate::text::without_bom;
 
 /// How much of a text's start [`is_log`] should be given: a build may say much before the first dump.
 pub const SNIFF_LENGTH: usize = 1 << 20;
@@ -32,6 +30,9 @@ pub struct Reader {
     partial: Vec<u8>,
     /// That line is over the limit, and is not kept.
     is_overlong: bool,
+    /// The last line ended with CR, so an LF that follows at once ends no other.
+    follows_cr: bool,
+    margin: Margin,
     current: Option<(Banner, Gatherer)>,
     history: History,
     files: Files,
@@ -52,6 +53,8 @@ impl Reader {
             limit,
             partial,
             is_overlong,
+            follows_cr: false,
+            margin: Margin::default(),
             current,
             history,
             files,
@@ -64,12 +67,13 @@ impl Reader {
 
     /// Reads the next bytes of the log. A chunk may end anywhere.
     pub fn feed(&mut self, mut chunk: &[u8]) {
-        while let Some(end) = memchr::memchr(b'\n', chunk) {
-            if self.partial.is_empty() && !self.is_overlong {
-                self.line(&chunk[..end]);
-            } else {
+        while let Some(end) = memchr::memchr2(b'\n', b'\r', chunk) {
+            let follows_cr = std::mem::replace(&mut self.follows_cr, chunk[end] == b'\r');
+            if !self.partial.is_empty() || self.is_overlong {
                 self.hold(&chunk[..end]);
                 self.release();
+            } else if !(follows_cr && chunk[0] == b'\n') {
+                self.line(&chunk[..end]);
             }
             chunk = &chunk[end + 1..];
         }
@@ -77,8 +81,14 @@ impl Reader {
     }
 
     /// Adds a whole module to a series that keeps the order of these calls. [`order`](Self::order)
-    /// gives one for files that come in none.
+    /// gives one for files that come in none. A file of `-ir-dump-directory` is a piece of a log.
     pub fn add_file(&mut self, name: &str, bytes: &[u8]) {
+        let is_piece =
+            ["-before.ll", "-after.ll", "-invalidated.ll"].iter().any(|it| name.ends_with(it));
+        if is_piece && lines(bytes).next().is_some_and(|line| Banner::parse(&plain(line)).is_some())
+        {
+            return self.feed(bytes);
+        }
         #[cfg(feature = "bitcode")]
         if let Some(Ok(text)) = crate::is_bitcode(bytes).then(|| crate::disassemble(bytes)) {
             return self.add_file(name, text.as_bytes());
@@ -95,7 +105,7 @@ impl Reader {
     /// Ends the input.
     pub fn finish(mut self) -> Log {
         // A pasted log lacks its last newline, but so does one that was cut within a line.
-        let last = plain(&self.partial).into_owned();
+        let last = self.margin.strip(&plain(&self.partial)).to_vec();
         let is_complete = last.is_empty() || last.ends_with(b"}") || last.ends_with(b"***");
         if !is_complete && let Some((_, gatherer)) = &mut self.current {
             let is_ir = gatherer.take(&last, &mut self.history.log.store);
@@ -152,7 +162,8 @@ impl Reader {
             return;
         }
         self.lines += 1;
-        let line = &*plain(line);
+        let whole = &*plain(line);
+        let line = self.margin.strip(whole);
         let has_star = memchr::memchr(b'*', line).is_some();
         let banner = has_star.then(|| Banner::parse(line)).flatten();
         let is_in_function = self.current.as_ref().is_some_and(|it| it.1.is_in_function());
@@ -165,6 +176,7 @@ impl Reader {
         }
         let rest = banner.as_ref().map_or(line, |(_, rest)| rest);
         if let Some((banner, _)) = banner {
+            self.margin.learn(whole);
             self.close(self.has_crashed);
             if self.interleaved_at.is_some() {
                 return;
@@ -210,20 +222,4 @@ fn is_crash(line: &[u8]) -> bool {
     signs.iter().any(|sign| contains(line, sign))
         || contains(line, ": Assertion `")
         || contains(line, "rustc interrupted by SIG")
-}
-
-/// The line without a byte-order mark, a terminal's colours and the blanks at its end.
-fn plain(line: &[u8]) -> Cow<'_, [u8]> {
-    const ESCAPE: u8 = 0x1b;
-    let line = without_bom(line).trim_ascii_end();
-    if memchr::memchr(ESCAPE, line).is_none() {
-        return line.into();
-    }
-    let mut pieces = line.split(|&byte| byte == ESCAPE);
-    let mut text = pieces.next().unwrap_or_default().to_vec();
-    for piece in pieces {
-        text.extend(piece.iter().skip_while(|byte| !byte.is_ascii_alphabetic()).skip(1));
-    }
-    text.truncate(text.trim_ascii_end().len());
-    text.into()
 }

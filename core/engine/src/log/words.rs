@@ -11,7 +11,7 @@ pub fn contains(text: &[u8], part: &str) -> bool {
 }
 
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty())
+    text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty())
 }
 
 pub fn names(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -28,7 +28,7 @@ impl State {
             self.diagnostics.push(Diagnostic::remark(last.span, message));
         }
         let module = (!self.incomplete && !gave_up).then_some(self.module);
-        Parsed { module, diagnostics: self.diagnostics }
+        Parsed { module, diagnostics: self.diagnostics, undefined_locals: self.undefined_locals }
     }
 
     /// Those that stood before the end of their function have their blocks already.

@@ -56,6 +56,7 @@ pub struct State {
     addressed: FxHashMap<GlobalId, AddressedLabels>,
     use_counts: UseCounts,
     diagnostics: Vec<Diagnostic>,
+    undefined_locals: Vec<(Span, String)>,
     errors: usize,
     /// Something was left out, so the module is not even fit to verify.
     incomplete: bool,
@@ -92,6 +93,7 @@ impl State {
             addressed: FxHashMap::default(),
             use_counts: UseCounts::default(),
             diagnostics: Vec::new(),
+            undefined_locals: Vec::new(),
             errors: 0,
             incomplete: false,
         }

@@ -219,7 +219,11 @@ impl State {
         sort_by_key(&mut undefined, |local| local.span);
         let is_block = |local: &Local| matches!(local.value, Some(Value::Block(_)));
         for local @ Local { label, .. } in undefined {
-            local.value.into_iter().for_each(|value| self.discard_promise(value));
+            if let Some(value) = local.value {
+                let ty = self.module.type_of(&self.scope.body, value);
+                self.undefined_locals.push((local.span, self.module.type_text(ty)));
+                self.discard_promise(value);
+            }
             if self.has_given_up() || self.scope.damaged && label.name().is_none() {
                 continue;
             }

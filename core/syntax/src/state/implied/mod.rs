@@ -14,6 +14,9 @@ use super::State;
 /// How many names of one kind the warning spells out.
 const MAX_NAMES: usize = 6;
 
+/// A text that lacks more globals is a fragment, whatever their names.
+const MAX_MISSPELLINGS: usize = 3;
+
 /// The undefined names of one kind, each with its first use.
 struct Missing {
     what: &'static str,
@@ -30,6 +33,13 @@ impl State {
             |&(label, _): &(Label, Span)| self.spell('@', label).starts_with("@llvm.");
         let only_intrinsics = missing[0].names.iter().all(is_intrinsic)
             && missing[1..].iter().all(|kind| kind.names.is_empty());
+        if self.options.fragment && self.options.refuses_misspellings && !only_intrinsics {
+            let mut globals = missing[0].names.iter().filter(|name| !is_intrinsic(name));
+            let is_complete = missing[1..].iter().all(|kind| kind.names.is_empty())
+                && globals.clone().count() <= MAX_MISSPELLINGS
+                && globals.all(|&(label, _)| self.is_misspelling(label));
+            self.options.fragment = !is_complete;
+        }
         if only_intrinsics
             && !self.evidence.old_spelling
             && let Some(&(_, span)) = missing[0].names.first()
@@ -112,6 +122,21 @@ impl State {
         let first = present().map(|kind| kind.names[0].1).min().unwrap_or_default();
         let clauses: Vec<String> = present().map(clause).collect();
         Diagnostic::warning(first, format!("read as a fragment: {}", clauses.join("; ")))
+    }
+
+    /// Real names are often alike: `@f1` and `@f2`, two mangled overloads, or `@sinf` and the `@sin`
+    /// that it calls. The last is how a function looks that was copied out on its own.
+    fn is_misspelling(&self, label: Label) -> bool {
+        let Some(similar) = self.similar_name('@', label) else { return false };
+        let name = self.spell('@', label);
+        let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+        let is_alone =
+            self.globals.defined().count() == 1 && self.module.header().source_filename.is_none();
+        let is_transposed =
+            name.len() == similar.len() && name.chars().all(|c| similar.contains(c));
+        !["@_Z", "@_R", "@?"].iter().any(|start| name.starts_with(start))
+            && letters(&name) != letters(&similar)
+            && (!is_alone || is_transposed)
     }
 
     fn similar_name(&self, sigil: char, label: Label) -> Option<String> {
