@@ -8,6 +8,7 @@ entry:
   switch i32 %mode, label %plain [
     i32 1, label %dim
     i32 2, label %bright
+    i32 3, label %bright
   ]
 dim:
   ret float 0.5

@@ -20,11 +20,12 @@ macro_rules! before_simplification {
 
 macro_rules! after_simplification {
     () => {
-        "function-attrs,deadargelim,globalopt,globaldce,loop(loop-rotate),instcombine,\
-         simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;\
-         hoist-common-insts;sink-common-insts>,instcombine,sroa,instcombine,loop-mssa(licm),\
-         instsimplify,tailcallelim,simplifycfg<switch-range-to-icmp;switch-to-arithmetic;\
-         speculate-unpredictables>,globaldce"
+        "function-attrs,deadargelim,globalopt,globaldce,loop(loop-rotate,loop-deletion),\
+         instcombine,simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;\
+         no-keep-loops;hoist-common-insts;sink-common-insts>,instcombine,loop-unroll,sroa,\
+         instcombine,loop-mssa(licm),instsimplify,tailcallelim,\
+         simplifycfg<switch-range-to-icmp;switch-to-arithmetic;speculate-unpredictables>,\
+         globaldce"
     };
 }
 
@@ -35,8 +36,9 @@ pub const O1: Preset = Preset {
         before_simplification!(),
         "sroa,early-cse<memssa>,simplifycfg<switch-range-to-icmp>,instcombine,\
          simplifycfg<switch-range-to-icmp>,reassociate,loop-mssa(licm<no-allowspeculation>,\
-         loop-rotate,licm),simplifycfg<switch-range-to-icmp>,instcombine,sroa,memcpyopt,sccp,\
-         bdce,instcombine,adce,simplifycfg<switch-range-to-icmp>,instcombine,",
+         loop-rotate,licm,simple-loop-unswitch),simplifycfg<switch-range-to-icmp>,\
+         instcombine,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,memcpyopt,\
+         sccp,bdce,instcombine,adce,simplifycfg<switch-range-to-icmp>,instcombine,",
         after_simplification!(),
     ),
     options: OPTIONS,
@@ -51,10 +53,11 @@ pub const O2: Preset = Preset {
         "sroa,early-cse<memssa>,jump-threading,correlated-propagation,\
          simplifycfg<switch-range-to-icmp>,instcombine,tailcallelim,\
          simplifycfg<switch-range-to-icmp>,reassociate,loop-mssa(licm<no-allowspeculation>,\
-         loop-rotate,licm),simplifycfg<switch-range-to-icmp>,instcombine,sroa,gvn,sccp,bdce,\
-         instcombine,jump-threading,correlated-propagation,adce,memcpyopt,dse<no-remarks>,\
-         loop-mssa(licm),simplifycfg<switch-range-to-icmp;switch-to-arithmetic;\
-         hoist-common-insts;sink-common-insts>,instcombine,",
+         loop-rotate,licm,simple-loop-unswitch),simplifycfg<switch-range-to-icmp>,\
+         instcombine,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,gvn,sccp,\
+         bdce,instcombine,jump-threading,correlated-propagation,adce,memcpyopt,\
+         dse<no-remarks>,loop-mssa(licm),simplifycfg<switch-range-to-icmp;\
+         switch-to-arithmetic;hoist-common-insts;sink-common-insts>,instcombine,",
         after_simplification!(),
     ),
     options: OPTIONS,
