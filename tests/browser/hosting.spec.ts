@@ -39,6 +39,15 @@ test("the page and the pass reference open while the host hangs", async ({ page,
   await expect(reference.locator("#mem2reg ~ irpad-demo .stage").first()).toContainText("phi");
 });
 
+test("the manual has live demos and a search", async ({ page, other }) => {
+  await page.goto(`${other.url}manual/`);
+  await expect(page.locator("irpad-demo .added").first()).toContainText("shl i32 %x, 3");
+  await page.getByRole("button", { name: "Toggle Searchbar" }).click();
+  await page.getByRole("searchbox").pressSequentially("ocloc");
+  await page.getByRole("link", { name: /Find the guilty pass »/ }).first().click();
+  await expect(page.getByRole("main")).toContainText("IGC_ShaderDumpEnable");
+});
+
 test("a new deploy is used at once, and half of one is never kept", async ({
   page,
   folder,

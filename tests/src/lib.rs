@@ -14,7 +14,10 @@ use irpad_engine::{Report, Request};
 /// A command that runs the `irpad` binary, built from this checkout.
 pub fn irpad() -> Command {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-        let build = escargot::CargoBuild::new().package("irpad").bin("irpad").current_release();
+        // With a test among the targets the features are those of `cargo test --workspace`, so no
+        // library is built twice.
+        let build = escargot::CargoBuild::new().arg("--workspace").bin("irpad").test("cases");
+        let build = build.current_release();
         build.run().expect("irpad builds").path().to_owned()
     });
     let mut command = Command::new(&*BINARY);

@@ -24,7 +24,7 @@ export function reference(table: Result<Pass[]>, icon: string, styles: string): 
 <script src="embed.js" defer></script>
 <main>
 <h1>The passes of <a href="./">irpad</a></h1>
-<p>Each example is live: edit its input, and the result follows.</p>
+<p>Each example is live: edit its input, and the result follows. There is also a <a href="manual/">manual</a>.</p>
 <nav aria-label="Passes">${links.join(" ")}</nav>
 ${groups.map(section).join("\n")}
 </main>

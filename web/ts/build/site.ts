@@ -1,6 +1,7 @@
 // Trunk's post-build hook. From the three wasm files it makes the page, the demos' script, the pass
-// reference, the service worker and the npm package.
+// reference, the service worker, the npm package and the manual.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -29,8 +30,11 @@ const styles = (await bundle("www/styles/reference.css"))(".css");
 await writeFile(join(site, "passes.html"), reference(await engine.passes(), icon, styles));
 await buildServiceWorker();
 await writeFile(join(site, "version.txt"), `${version}\n`);
-// Packing takes longer than all the rest, and the page of `./dev serve` has no use for it.
-if (process.env.TRUNK_PROFILE === "release") await pack();
+// These take longer than all the rest, and the page of `./dev serve` has no use for them.
+if (process.env.TRUNK_PROFILE === "release") {
+  await pack();
+  execFileSync("mdbook", ["build", "docs", "--dest-dir", join(site, "manual")]);
+}
 
 async function buildPage() {
   const styles = await bundle("www/styles/main.css");

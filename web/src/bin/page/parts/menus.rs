@@ -112,7 +112,10 @@ pub fn Shortcuts() -> Html {
                 tabindex="0"
             >
                 { for SHORTCUTS.map(section) }
-                <p>{ "On macOS, ⌘ stands for Ctrl." }</p>
+                <p>
+                    { "On macOS, ⌘ stands for Ctrl. For all else, see the " }
+                    <a href="manual/" target="_blank">{ "manual" }</a>{ "." }
+                </p>
             </div>
         </>
     }
