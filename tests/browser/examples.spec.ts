@@ -18,7 +18,7 @@ test("every example opens, and has something to show", async ({ irpad, page }) =
       const [pipeline = ""] = await irpad.pipeline.evaluateAll((fields: HTMLInputElement[]) =>
         fields.map((field) => field.value),
       );
-      for (const name of pipeline.split(/[,<>]/)) used.add(name);
+      for (const name of pipeline.split(/[,<>()]/)) used.add(name);
       if (pipeline === "verify") {
         await expect(irpad.messages).toContainText(["does not dominate"]);
         return;

@@ -6,13 +6,13 @@ import { Playground } from "./playground";
 import { withSite } from "./site";
 
 /** Collects requests that leave the site, errors on the console and the page's uncaught errors. */
-function watch(context: BrowserContext, site: string): string[] {
+function watch(context: BrowserContext, site: string, expected?: RegExp): string[] {
   const faults: string[] = [];
   context.on("request", (request) => {
     if (!request.url().startsWith(site)) faults.push(`request to ${request.url()}`);
   });
   context.on("console", (message) => {
-    if (message.type() === "error") faults.push(message.text());
+    if (message.type() === "error" && !expected?.test(message.text())) faults.push(message.text());
   });
   context.on("weberror", (event) => {
     const { message, stack = "" } = event.error();
@@ -21,15 +21,24 @@ function watch(context: BrowserContext, site: string): string[] {
   return faults;
 }
 
-export const test = base.extend<{ irpad: Playground; colleague: Playground }, { site: string }>({
+interface Fixtures {
+  irpad: Playground;
+  colleague: Playground;
+  /** What the browser may log in a test that breaks the network or a worker on purpose. */
+  expectedErrors: RegExp | undefined;
+}
+
+export const test = base.extend<Fixtures, { site: string }>({
+  expectedErrors: [undefined, { option: true }],
+
   site: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads dependencies from the pattern.
     ({}, use) => withSite(use),
     { scope: "worker" },
   ],
 
-  irpad: async ({ page, site }, use) => {
-    const faults = watch(page.context(), site);
+  irpad: async ({ page, site, expectedErrors }, use) => {
+    const faults = watch(page.context(), site, expectedErrors);
     await use(new Playground(page, site));
     expect(faults).toEqual([]);
   },

@@ -82,7 +82,7 @@ test("the shortcuts are listed, and Tab reaches every pane", async ({ irpad, pag
 
   await irpad.pipeline.focus();
   const reached = new Set<unknown>();
-  for (let stop = 0; stop < 22; stop++) {
+  for (let stop = 0; stop < 28; stop++) {
     await page.keyboard.press("Tab");
     reached.add(await page.evaluate(() => document.activeElement?.closest("section")?.ariaLabel));
   }

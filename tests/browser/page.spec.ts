@@ -17,6 +17,7 @@ test("every file but those that others name has a content hash", async () => {
     "embed.js",
     "index.html",
     "irpad.tgz",
+    "manual",
     "passes.html",
     "service-worker.js",
     "version.txt",

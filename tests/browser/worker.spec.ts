@@ -3,6 +3,8 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures";
 import { emptyFunction, textOf } from "./playground";
 
+test.use({ expectedErrors: /net::ERR_FAILED|Failed to fetch|out of stack/ });
+
 const WORKER_SCRIPT = "**/{viewer,worker}-*.js";
 
 /** Runs in the worker, ahead of the engine, and misbehaves as the input's function name says. */
