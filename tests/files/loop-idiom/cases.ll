@@ -33,3 +33,25 @@ loop:
 exit:
   ret void
 }
+
+; The inner loop becomes a memset, and then the outer one.
+define void @rows([2 x i16]* %p) {
+entry:
+  br label %outer
+outer:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %outer ], [ %j.next, %inner ]
+  %slot = getelementptr inbounds [2 x i16], [2 x i16]* %p, i64 %i, i64 %j
+  store i16 0, i16* %slot
+  %j.next = add i64 %j, 1
+  %j.more = icmp ult i64 %j.next, 2
+  br i1 %j.more, label %inner, label %latch
+latch:
+  %i.next = add i64 %i, 1
+  %i.more = icmp ult i64 %i.next, 3
+  br i1 %i.more, label %outer, label %exit
+exit:
+  ret void
+}

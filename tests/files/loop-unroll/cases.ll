@@ -46,3 +46,19 @@ loop:
 exit:
   ret void
 }
+
+; The test is true only in the first iteration.
+define void @first_differs(ptr %p, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %is.first = icmp eq i8 %i, 0
+  %value = select i1 %is.first, i8 7, i8 %i
+  store volatile i8 %value, ptr %p
+  %next = add nuw i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

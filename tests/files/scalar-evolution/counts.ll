@@ -18,8 +18,8 @@ exit:
   ret void
 }
 
-; For n = 255 neither loop ends, so neither has a count.
-define void @may_not_end(i8 %n) {
+; With a bound of 255 neither loop ends, so neither has a count.
+define void @may_not_end(i8 %n, i8 %m) {
 entry:
   br label %inclusive
 inclusive:
@@ -30,7 +30,7 @@ inclusive:
 strided:
   %j = phi i8 [ 0, %inclusive ], [ %j.next, %strided ]
   %j.next = add i8 %j, 2
-  %below = icmp ult i8 %j, %n
+  %below = icmp ult i8 %j, %m
   br i1 %below, label %strided, label %exit
 exit:
   ret void

@@ -144,6 +144,9 @@ impl ScalarEvolution<'_> {
                 Some(headed) => loops.predecessor(f.body, headed),
                 None => f.predecessors(to).next().filter(|_| f.predecessors(to).nth(1).is_none()),
             };
+            // Going by the exit of an earlier loop would mean counting that one too.
+            let from = from
+                .filter(|&it| loops.loop_for(it).is_none_or(|home| loops.contains(home, block)));
             guards.extend(from.map(|from| self.conditions_on_edge(from, to)).unwrap_or_default());
         }
         self.memo.guards.insert(block, guards.clone());

@@ -46,11 +46,15 @@ impl ValueMap {
     }
 }
 
+pub fn declares_scope(f: &Editor, blocks: &[Block]) -> bool {
+    let mut insts = blocks.iter().flat_map(|&block| f.insts(block));
+    insts.any(|inst| f.module.intrinsic_call(f, inst) == Some(Intrinsic::NoaliasScopeDecl))
+}
+
 /// A scope that is declared in a loop holds within one iteration, and copies would share it. So
 /// if `copied` declares one, the accesses in `blocks` lose theirs.
 pub fn forget_scopes(f: &mut Editor, copied: &[Block], blocks: &[Block]) {
-    let declares = |inst| f.module.intrinsic_call(f, inst) == Some(Intrinsic::NoaliasScopeDecl);
-    if copied.iter().flat_map(|&block| f.insts(block)).any(declares) {
+    if declares_scope(f, copied) {
         for inst in blocks.iter().flat_map(|&block| f.insts(block)).collect::<Vec<_>>() {
             retain_metadata(f, inst, |kind| kind != b"noalias" && kind != b"alias.scope");
         }

@@ -9,9 +9,11 @@
 use irpad_analysis::alias::{AliasAnalysis, Iteration, MemoryLocation, ModRef};
 use irpad_analysis::memory::is_plain_access;
 use irpad_analysis::pointer::fixed_store_size;
-use irpad_analysis::scalar_evolution::{Memo, Scev};
+use irpad_analysis::scalar_evolution::{Comparison, Memo, Scev};
 use irpad_ir::attributes::{AttrKind, Attribute, Key, Payload};
-use irpad_ir::{Align, ConstKind, Editor, Inst, Intrinsic, Module, Op, Position, Type, Value};
+use irpad_ir::{
+    Align, ConstKind, Editor, Inst, IntPredicate, Intrinsic, Module, Op, Position, Type, Value,
+};
 
 use super::expander::Expander;
 use super::{REMARKS, SimpleLoop, falls_through, for_each_loop, remark};
@@ -22,7 +24,7 @@ use crate::{Context, Pass};
 
 pub const PASS: Pass = Pass {
     summary: "Turn loops that fill or copy memory into `memset` and `memcpy`",
-    origin: "LLVM. Ours knows only single stores, and neither `memmove`, `strlen` nor the \
+    origin: "LLVM. Ours knows only single stores and `memset`s of a constant length, and neither `memmove`, `strlen` nor the \
              bit-counting idioms.",
     options: &[REMARKS],
     examples: &[example!("loop-idiom")],
@@ -36,7 +38,7 @@ fn run(module: &mut Module, context: &mut Context) {
     let aliases = context.alias_analysis(module);
     for_each_loop(module, &mut |f, it| {
         let stores = it.natural.own_blocks.iter().flat_map(|&block| f.insts(block));
-        let stores: Vec<Inst> = stores.filter(|&inst| matches!(f.op(inst), Op::Store(_))).collect();
+        let stores: Vec<Inst> = stores.filter(|&inst| written_value(f, inst).is_some()).collect();
         let mut accesses = it.insts(f);
         if stores.is_empty() || !accesses.iter().all(|&inst| falls_through(f, inst)) {
             return;
@@ -84,7 +86,7 @@ struct Sweep {
 impl Finder<'_> {
     /// Puts a call that does the work of `store` in the preheader.
     fn replace(&mut self, f: &mut Editor, store: Inst) -> Option<Intrinsic> {
-        let (it, home, value) = (self.it, f.block_of(store)?, f.operands(store)[0]);
+        let (it, home, value) = (self.it, f.block_of(store)?, written_value(f, store)?);
         let always_runs =
             it.exiting(f).into_iter().chain([it.latch]).all(|block| it.tree.dominates(home, block));
         let to = always_runs.then(|| self.sweep(f, store))??;
@@ -127,42 +129,81 @@ impl Finder<'_> {
     }
 
     fn sweep(&mut self, f: &Editor, access: Inst) -> Option<Sweep> {
-        let (id, op) = (self.it.natural.id(), f.op(access));
-        let location = MemoryLocation::of(f.view(), access).filter(|_| is_plain_access(op))?;
-        let ty =
-            if let Op::Store(_) = op { f.type_of(f.operands(access)[0]) } else { f.ty(access) };
-        let size = fixed_store_size(f.module, ty)
-            .filter(|size| f.module.bit_size(ty) == size.checked_mul(8))?;
+        let (id, (pointer, size, align)) = (self.it.natural.id(), extent(f, access)?);
         let mut evolution = self.it.evolution(f, &mut self.memo);
         let count =
             evolution.backedge_taken_count(id).exact.filter(|&count| !evolution.is_zero(count))?;
-        let address = evolution.of(location.pointer)?;
+        let address = evolution.of(pointer)?;
         let rec = evolution.affine(address, id)?;
         let stride =
             evolution.as_int(rec.step)?.to_i64().filter(|stride| stride.unsigned_abs() == size)?;
         let lowest = if stride < 0 { evolution.at_iteration(rec, count)? } else { rec.start };
-        let (count, size) = (
-            evolution.resize(count, evolution.width(address), false),
-            evolution.number_like(address, stride.abs()),
-        );
+        // One more than `n - 1` is simply `n`, if the addition cannot wrap.
+        let (width, size) =
+            (evolution.width(address), evolution.number_like(address, stride.abs()));
+        let has_room = Comparison {
+            predicate: IntPredicate::Ne,
+            lhs: count,
+            rhs: evolution.number_like(count, -1),
+        };
+        let count = if evolution.holds_in(has_room, self.it.preheader) {
+            count
+        } else {
+            evolution.resize(count, width, false)
+        };
         let trips = evolution.add_number(count, 1);
+        let trips = evolution.resize(trips, width, false);
         let bytes = evolution.mul(trips, size);
         [lowest, bytes]
             .into_iter()
             .all(|scev| self.expander.can_expand(f, &self.memo, scev))
             .then_some(())?;
-        Some(Sweep { lowest, bytes, stride: rec.step, align: op.access()?.align })
+        Some(Sweep { lowest, bytes, stride: rec.step, align })
     }
 
     /// Whether nothing else does any of `effects` to the object that `access` is in.
     fn is_alone(&self, f: &Editor, access: Inst, effects: ModRef) -> bool {
-        let Some(location) = MemoryLocation::of(f.view(), access) else { return false };
-        let object = MemoryLocation { size: None, ..location };
+        let Some((pointer, ..)) = extent(f, access) else { return false };
+        let object = MemoryLocation { pointer, size: None };
         let mut others = self.accesses.iter().filter(|&&other| other != access);
         others.all(|&other| {
-            !self.aliases.mod_ref_at(f.view(), other, object, Iteration::Any).intersects(effects)
+            self.aliases.are_tagged_apart(f.view(), access, other, Iteration::Any)
+                || !self
+                    .aliases
+                    .mod_ref_at(f.view(), other, object, Iteration::Any)
+                    .intersects(effects)
         })
     }
+}
+
+/// What a store writes, or the byte of a `memset`.
+fn written_value(f: &Editor, inst: Inst) -> Option<Value> {
+    match f.view().called_intrinsic(f.op(inst), f.operands(inst)) {
+        Some((Intrinsic::Memset, &[_, byte, _, is_volatile])) => {
+            f.as_int(is_volatile)?.is_zero().then_some(byte)
+        }
+        _ => matches!(f.op(inst), Op::Store(_)).then(|| f.operands(inst)[0]),
+    }
+}
+
+/// The address, size and alignment of a `memset`, or of a plain access without padding bits.
+fn extent(f: &Editor, access: Inst) -> Option<(Value, u64, Align)> {
+    let op = f.op(access);
+    let (pointer, ty) = match (op, f.operands(access)) {
+        (Op::Load(_), &[pointer]) => (pointer, f.ty(access)),
+        (Op::Store(_), &[value, pointer]) => (pointer, f.type_of(value)),
+        (Op::Call(_), &[_, pointer, _, length, _]) => {
+            let align = match f.module.argument_attribute(f, access, 0, AttrKind::Align) {
+                Some(Payload::Int(bytes)) => Align::new(bytes)?,
+                _ => Align::ONE,
+            };
+            return Some((pointer, f.as_int(length)?.to_u64()?, align));
+        }
+        _ => return None,
+    };
+    let size = fixed_store_size(f.module, ty)
+        .filter(|size| f.module.bit_size(ty) == size.checked_mul(8))?;
+    is_plain_access(op).then_some((pointer, size, op.access()?.align))
 }
 
 /// The call may become one of the C library, so it is not made within that very function.

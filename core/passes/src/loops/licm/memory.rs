@@ -1,8 +1,9 @@
 //! What a loop does to memory, and which of its accesses that holds in place.
 
-use irpad_analysis::alias::{AliasAnalysis, MemoryLocation, ModRef};
+use irpad_analysis::alias::{AliasAnalysis, Iteration, MemoryLocation, ModRef};
 use irpad_ir::{Access, Editor, Inst, Op, Ordering, Position, Type};
 
+use crate::loops::copy::declares_scope;
 use crate::loops::{SimpleLoop, is_hint};
 
 /// No access is compared with more others than this.
@@ -13,6 +14,8 @@ pub struct Accesses<'a> {
     /// Each list has those that have since left the loop too.
     pub all: Vec<Inst>,
     writes: Vec<Inst>,
+    /// `Any` if each iteration opens alias scopes of its own.
+    scopes: Iteration,
 }
 
 impl<'a> Accesses<'a> {
@@ -20,7 +23,19 @@ impl<'a> Accesses<'a> {
         let mut all = it.insts(f);
         all.retain(|&inst| touches_memory(f, inst));
         let writes = all.iter().copied().filter(|&inst| f.module.effects(f, inst).writes());
-        Self { aliases, writes: writes.collect(), all }
+        let scopes = if declares_scope(f, &it.blocks) { Iteration::Any } else { Iteration::Same };
+        Self { aliases, writes: writes.collect(), all, scopes }
+    }
+
+    /// What `inst` may do to the memory of `access`, a load or a store.
+    pub fn effect(&self, f: &Editor, inst: Inst, access: Inst) -> ModRef {
+        match MemoryLocation::of(f.view(), access) {
+            _ if self.aliases.are_tagged_apart(f.view(), access, inst, self.scopes) => {
+                ModRef::empty()
+            }
+            Some(location) => self.aliases.mod_ref(f.view(), inst, location),
+            None => ModRef::all(),
+        }
     }
 
     /// An access that keeps `inst`, whose operands are invariant, from being hoisted.
@@ -33,23 +48,20 @@ impl<'a> Accesses<'a> {
         if others.len() > MAX_ACCESSES {
             return Some(others[0]);
         }
-        let effect = |other, location| self.aliases.mod_ref(f.view(), other, location);
         let mut others =
             others.iter().copied().filter(|&other| other != inst && it.holds(f, other));
-        match MemoryLocation::of(f.view(), inst) {
+        others.find(|&other| match f.op(inst) {
             // A load below the store reads the same before and after the move.
-            Some(location) if is_store => others.find(|&other| {
-                let effect = effect(other, location);
+            Op::Store(_) => {
+                let effect = self.effect(f, other, inst);
                 effect.writes() || effect.reads() && !self.comes_before(f, it, inst, other)
-            }),
-            Some(location) => others.find(|&other| effect(other, location).writes()),
-            None => others.find(|&write| match MemoryLocation::of(f.view(), write) {
-                Some(written) if f.op(write).access().is_some_and(is_unordered) => {
-                    effect(inst, written) != ModRef::empty()
-                }
-                _ => true,
-            }),
-        }
+            }
+            Op::Load(_) => self.effect(f, other, inst).writes(),
+            _ => {
+                !f.op(other).access().is_some_and(is_unordered)
+                    || self.effect(f, inst, other).reads()
+            }
+        })
     }
 
     /// Whether `inst` would read at the exits what it last read in the loop.

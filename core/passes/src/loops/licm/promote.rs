@@ -101,15 +101,14 @@ fn plan(
     exits: &[Block],
 ) -> Option<(Access, bool)> {
     members.iter().all(|&member| it.holds(f, member)).then_some(())?;
-    let mut locations: Vec<_> =
-        members.iter().filter_map(|&it| MemoryLocation::of(f.view(), it)).collect();
-    locations.dedup();
+    let mut kinds = members.clone();
+    kinds.dedup_by_key(|&mut inst| (MemoryLocation::of(f.view(), inst), f.attachments(inst)));
     let mut is_read_by_others = false;
     for &other in
         accesses.all.iter().filter(|&&other| it.holds(f, other) && !members.contains(&other))
     {
-        for &location in &locations {
-            let effect = accesses.aliases.mod_ref(f.view(), other, location);
+        for &member in &kinds {
+            let effect = accesses.effect(f, other, member);
             (!effect.writes()).then_some(())?;
             is_read_by_others |= effect.reads();
         }

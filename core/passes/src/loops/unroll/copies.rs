@@ -1,8 +1,8 @@
 //! Copies a loop's body, and joins the copies up.
 
-use irpad_ir::{BinaryOp, Block, Editor, Flags, Inst, Op, Position, Value};
+use irpad_ir::{BinaryOp, Block, Editor, Flags, Inst, Op, Position, Type, Value};
 
-use super::peel_count::PEELED;
+use super::peel_count::{PEELED, Peeling};
 use crate::loops::copy::{ValueMap, forget_scopes};
 use crate::loops::expander::set_flags;
 use crate::loops::hints::{attach_loop_id, hint, loop_id, set_hint};
@@ -158,31 +158,41 @@ fn break_backedge(f: &mut Editor, latch: Block, header: Block) {
 }
 
 /// Puts `count` iterations in front of the loop.
-pub fn peel(f: &mut Editor, it: &SimpleLoop, count: u64) -> Copies {
+pub fn peel(f: &mut Editor, it: &SimpleLoop, Peeling { count, decided }: Peeling) -> Copies {
     forget_scopes(f, &it.blocks, &it.blocks);
-    let (mut from, mut blocks) = (it.preheader, Vec::new());
-    let mut entering = passed_on(f, it, it.preheader, &ValueMap::default());
+    let mut from = add_entry_block(f, it, it.preheader, ".peel.begin");
     for _ in 0..count {
+        let entering = passed_on(f, it, from, &ValueMap::default());
         let map = copy_body(f, it, &entering, from, ".peel");
+        let (latch, leaving) = (map.block(it.latch), passed_on(f, it, it.latch, &map));
         retarget(f, from, it.header, map.block(it.header));
-        (from, entering) = (map.block(it.latch), passed_on(f, it, it.latch, &map));
-        blocks.extend(it.blocks.iter().map(|&block| map.block(block)));
+        reenter(f, &leaving, from, latch);
+        from = add_entry_block(f, it, latch, ".peel.next");
     }
-    reenter(f, &entering, it.preheader, from);
-    let mut entry = edges_into(f, it.header);
-    entry.retain(|edge| edge.0 == from);
-    split_predecessors(f, it.header, &entry, from, ".peel.next");
+    for suffix in [".peel.end", ".peel.newph"] {
+        from = add_entry_block(f, it, from, suffix);
+    }
+    for (condition, outcome) in decided {
+        let truth = f.module.const_signed(Type::I1, outcome.into());
+        f.replace_all(condition, truth.into());
+    }
     let end = end_of(f, it.latch);
     set_hint(f, end, PEELED, Some(hint(f, end, PEELED).unwrap_or(0) + count));
-    blocks.extend(&it.blocks);
-    Copies { blocks, latches: Vec::new() }
+    Copies { blocks: it.blocks.clone(), latches: Vec::new() }
+}
+
+/// On the edge from `from` to the header. LLVM's peeling leaves the same empty blocks.
+fn add_entry_block(f: &mut Editor, it: &SimpleLoop, from: Block, suffix: &str) -> Block {
+    let mut entry = edges_into(f, it.header);
+    entry.retain(|edge| edge.0 == from);
+    split_predecessors(f, it.header, &entry, from, suffix)
 }
 
 impl Copies {
     pub fn tidy(self, f: &mut Editor) {
         let insts: Vec<Inst> = self.blocks.iter().flat_map(|&block| f.insts(block)).collect();
         for &inst in &insts {
-            if let Some(value) = simplify(f, inst) {
+            if let Some(value) = simplify(f, inst).or_else(|| constant_address(f, inst)) {
                 f.replace_all(inst.into(), value);
             } else {
                 merge_increments(f, inst);
@@ -214,4 +224,12 @@ fn merge_increments(f: &mut Editor, inst: Inst) -> Option<()> {
     f.set_operands(inst, &[x, sum.into()]);
     set_flags(f, inst, flags);
     Some(())
+}
+
+fn constant_address(f: &mut Editor, inst: Inst) -> Option<Value> {
+    let data = Some(f.data(inst)).filter(|data| matches!(data.op, Op::Gep { .. }))?;
+    let operands: Vec<_> =
+        f.operands(inst).iter().map(|it| it.as_const()).collect::<Option<_>>()?;
+    f.module.as_global(operands[0])?;
+    Some(f.module.const_expr(data.op, data.flags, data.ty, &operands).into())
 }

@@ -22,6 +22,7 @@ use super::hints::hint;
 use super::{REMARKS, SimpleLoop, end_of, for_each_level, remark};
 use crate::transform::cfg::remove_unreachable_blocks;
 use crate::{Context, Pass, PassOption, has_attribute};
+use peel_count::Peeling;
 
 pub const FULL: Pass = Pass {
     summary: "Replace a short loop by a copy of its body for each iteration, or peel off the first",
@@ -64,11 +65,10 @@ const BACKEDGE_SIZE: u64 = 2;
 /// Free instructions are copied too.
 const MAX_COPIED: u64 = 1 << 16;
 
-#[derive(Clone, Copy)]
 enum Action {
     Full(u64),
     Partial(u64),
-    Peel(u64),
+    Peel(Peeling),
 }
 
 struct Plan {
@@ -85,11 +85,11 @@ fn run(module: &mut Module, context: &mut Context, only_full: bool) {
             let (what, count) = match action {
                 Action::Full(count) => ("unrolled this loop fully", count),
                 Action::Partial(count) => ("unrolled this loop in part", count),
-                Action::Peel(count) => ("peeled this loop", count),
+                Action::Peel(Peeling { count, .. }) => ("peeled this loop", count),
             };
             remark(context, f, end_of(f, it.latch), format_args!("{what}, by {count}"));
             copied.push(match action {
-                Action::Peel(_) => copies::peel(f, &it, count),
+                Action::Peel(peeling) => copies::peel(f, &it, peeling),
                 _ => copies::unroll(f, &it, count, matches!(action, Action::Full(_)), &trip_counts),
             });
         }

@@ -1,7 +1,7 @@
 //! How many iterations to peel off, so that a phi or a comparison is the same in all the rest.
 
 use irpad_analysis::scalar_evolution::{Comparison, Memo, ScalarEvolution};
-use irpad_ir::{Editor, Op, Value};
+use irpad_ir::{Editor, IntPredicate, Op, Value};
 
 use crate::loops::hints::hint;
 use crate::loops::{SimpleLoop, end_of};
@@ -10,8 +10,14 @@ const MAX_PEELED: u64 = 7;
 const MAX_DEPTH: u32 = 10;
 pub const PEELED: &str = "llvm.loop.peeled.count";
 
+pub struct Peeling {
+    pub count: u64,
+    /// The comparisons that have one outcome in the loop that remains.
+    pub decided: Vec<(Value, bool)>,
+}
+
 /// No more than `room`.
-pub fn desired(f: &Editor, it: &SimpleLoop, memo: &mut Memo, room: u64) -> Option<u64> {
+pub fn desired(f: &Editor, it: &SimpleLoop, memo: &mut Memo, room: u64) -> Option<Peeling> {
     let before = hint(f, end_of(f, it.latch), PEELED).unwrap_or(0);
     let most = room.min(MAX_PEELED);
     (most > 0 && it.natural.is_innermost()).then_some(())?;
@@ -23,11 +29,14 @@ pub fn desired(f: &Editor, it: &SimpleLoop, memo: &mut Memo, room: u64) -> Optio
             (Op::Br | Op::Select, &[condition, _, _]) => Some(condition),
             _ => None,
         });
-    let mut evolution = it.evolution(f, memo);
-    let for_tests =
-        conditions.filter_map(|condition| until_decided(&mut evolution, it, condition, most));
+    let (mut evolution, mut decided) = (it.evolution(f, memo), Vec::new());
+    let for_tests = conditions.filter_map(|condition| {
+        let (count, outcome) = until_decided(&mut evolution, it, condition, most)?;
+        decided.push((condition, outcome));
+        Some(count)
+    });
     let count = for_phis.filter(|&count| count <= most).chain(for_tests).max()?;
-    (count > 0 && before.saturating_add(count) <= MAX_PEELED).then_some(count)
+    (count > 0 && before.saturating_add(count) <= MAX_PEELED).then_some(Peeling { count, decided })
 }
 
 /// The iterations after which `value` no longer changes.
@@ -45,13 +54,14 @@ fn until_invariant(f: &Editor, it: &SimpleLoop, value: Value, fuel: u32) -> Opti
     }
 }
 
-/// The iterations after which a comparison with an induction variable has changed for good.
+/// The iterations after which a comparison with an induction variable has changed for good,
+/// and its outcome from then on.
 fn until_decided(
     evolution: &mut ScalarEvolution,
     it: &SimpleLoop,
     condition: Value,
     most: u64,
-) -> Option<u64> {
+) -> Option<(u64, bool)> {
     let (id, given) = (it.natural.id(), evolution.comparison(condition)?);
     let mut sides = [given, given.swapped()].into_iter();
     let (test, rec) = sides.find_map(|test| Some((test, evolution.affine(test.lhs, id)?)))?;
@@ -70,7 +80,9 @@ fn until_decided(
     let first = outcome(0)?;
     let change = (1..=most).find(|&iteration| outcome(iteration) != Some(first))?;
     outcome(change)?;
+    if !test.is_equality() || first == (test.predicate == IntPredicate::Eq) {
+        return Some((change, !first));
+    }
     // An equality that comes to hold does so for one iteration.
-    let is_passing = test.is_equality() && outcome(change + 1) == Some(first);
-    Some(change + u64::from(is_passing)).filter(|&count| count <= most)
+    (change < most && outcome(change + 1) == Some(first)).then_some((change + 1, first))
 }
