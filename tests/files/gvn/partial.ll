@@ -44,6 +44,15 @@ define i8 @escapes_later(i8 %x) {
   ret i8 %kept
 }
 
+define i8 @escapes_for_reading(i8 %x) {
+  %slot = alloca i8
+  store i8 %x, ptr %slot
+  call void @keep(ptr readonly captures(address, read_provenance) %slot)
+  call void @unknown()
+  %known = load i8, ptr %slot
+  ret i8 %known
+}
+
 define i8 @scopes(ptr %p, ptr %q) {
   call void @llvm.experimental.noalias.scope.decl(metadata !0)
   store i8 1, ptr %p, !alias.scope !0

@@ -1,6 +1,7 @@
-//! A local object is out of others' reach until its address escapes, even if it does later.
+//! A local object cannot be written by others until its address escapes, even if it does later.
 
-use irpad_ir::{Block, FunctionView, Inst, Intrinsic, Value};
+use irpad_ir::attributes::{AttrKind, CaptureComponents, Payload};
+use irpad_ir::{Block, FunctionView, Inst, Intrinsic, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fuel, MemorySsa};
@@ -8,7 +9,7 @@ use crate::alias::escape::{captures, is_local_object, passes_address_on};
 
 #[derive(Default)]
 struct Exposure {
-    /// The instructions that are given a pointer into the object.
+    /// The instructions that are given a pointer into the object, other than just to read.
     users: FxHashSet<Inst>,
     first_captures: FxHashMap<Block, Inst>,
     /// The blocks that may be entered after a capture.
@@ -22,7 +23,7 @@ pub struct EarliestEscapes {
 }
 
 impl EarliestEscapes {
-    /// Whether `inst` is given no pointer into `object`, and runs before it could find one.
+    /// Whether `inst` is given no pointer to write `object` with, and runs before it could find one.
     pub fn is_out_of_reach(
         &mut self,
         f: FunctionView,
@@ -54,6 +55,9 @@ fn exposure(
     while let Some(pointer) = pointers.pop() {
         for used in f.uses(pointer) {
             fuel.step()?;
+            if only_lets_read(f, used) {
+                continue;
+            }
             let (is_new, block) = (found.users.insert(used.user), f.block_of(used.user)?);
             if passes_address_on(f.op(used.user)) {
                 pointers.extend(is_new.then_some(Value::Inst(used.user)));
@@ -73,4 +77,19 @@ fn exposure(
         }
     }
     Some(found)
+}
+
+/// Whether a use is an argument that nothing may write through, during the call or after it.
+fn only_lets_read(f: FunctionView, Use { user, index }: Use) -> bool {
+    let count = f.module.call(f.body, user).map_or(0, |call| call.arguments.len());
+    index.checked_sub(1).filter(|&place| place < count).is_some_and(|place| {
+        let attribute = |kind| f.module.argument_attribute(f.body, user, place, kind);
+        let keeps_only_reading = matches!(
+            attribute(AttrKind::Captures),
+            Some(Payload::Captures(info)) if !info.anywhere().contains(CaptureComponents::PROVENANCE)
+        );
+        attribute(AttrKind::ReadOnly).is_some()
+            && attribute(AttrKind::Returned).is_none()
+            && (keeps_only_reading || attribute(AttrKind::NoCapture).is_some())
+    })
 }

@@ -20,6 +20,7 @@ use irpad_ir::{
     reverse_post_order,
 };
 
+use crate::simplify::{comparison, simplify};
 use crate::transform::ranges::{has_ranges, is_needless_mask, refine};
 use crate::{Context, Group, Pass, optimisable, remarks};
 
@@ -117,6 +118,10 @@ impl Propagator<'_, '_> {
 
     fn compare(&mut self, f: &mut Editor, inst: Inst, predicate: IntPredicate) -> Option<()> {
         use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+        if f.operands(inst).iter().all(|operand| operand.as_const().is_some()) {
+            let value = simplify(f, inst)?;
+            return self.replace(f, inst, value, "both sides are constant");
+        }
         if let Some(holds) = self.outcome(f, inst, predicate) {
             let truth = f.module.const_signed(Type::I1, holds.into());
             return self.replace(f, inst, truth.into(), "the ranges here decide it");
@@ -148,9 +153,7 @@ impl Propagator<'_, '_> {
         if f.ty(inst) != Type::I1 {
             return None;
         }
-        if let Some((predicate, value, Value::Const(bound))) =
-            crate::simplify::comparison(f, inst.into())
-        {
+        if let Some((predicate, value, Value::Const(bound))) = comparison(f, inst.into()) {
             let here = self.info.before(view, value, inst).compare(view, predicate, bound);
             return here
                 .or_else(|| self.info.compare_on_edges(view, (predicate, value, bound), inst));

@@ -38,7 +38,8 @@ pub const PASS: Pass = Pass {
     group: Group::Optimise,
     summary: "Replace values that were computed, loaded or stored before, on all paths or on most",
     origin: "LLVM. Ours takes no narrow load out of a wider one, which may be poison for the sake of \
-             other bytes, and puts one pointer for another that it equals only where just the address counts.",
+             other bytes, and puts one pointer for another that it equals only where just the address counts. \
+             It moves no load from the top of a loop to a rare block inside.",
     options: &alias_options::after::<9>(&[
         PassOption {
             name: "no-pre",

@@ -39,10 +39,13 @@ impl Threader<'_, '_> {
         let compare = unfrozen(f, choice.condition);
         let (predicate, value, bound) = comparison(f, compare)?;
         let (view, bound) = (f.view(), bound.as_const()?);
-        let holds = (self.info.compare_on_edges(view, (predicate, value, bound), choice.end))
-            .or_else(|| {
-                self.info.before(view, value, choice.end).compare(view, predicate, bound)
-            })?;
+        // What plain arithmetic in this block decides is left to other passes, as in LLVM.
+        let is_computed = matches!(f.definition(value), Some((Op::Binary(_) | Op::Cast(_), _)));
+        let on_edges = self.info.compare_on_edges(view, (predicate, value, bound), choice.end);
+        let holds = on_edges.or_else(|| {
+            let fact = (!is_computed).then(|| self.info.before(view, value, choice.end))?;
+            fact.compare(view, predicate, bound)
+        })?;
         let (revision, outcome) = (f.module.revision(), truth(f, holds));
         replace_at_end(f, compare.as_inst()?, outcome, choice.block);
         (f.module.revision() != revision).then_some(())
@@ -102,12 +105,13 @@ pub fn replace_at_end(f: &mut Editor, inst: Inst, value: Const, block: Block) ->
     let is_bound = |&it: &Inst| it != inst && f.op(it) != Op::Phi && always_continues(f, it);
     let last: Vec<Inst> =
         f.preceding(end).take(MAX_DISTANCE).take_while(is_bound).chain([end]).collect();
-    let is_local = f.block_of(inst) == Some(block);
-    for Use { user, index } in f.uses(inst.into()).collect::<Vec<_>>() {
-        if is_local && f.block_of(user) != Some(block) || last.contains(&user) {
-            f.set_operand(user, index, value.into());
-        }
+    let operands = |user| (0..f.operands(user).len()).map(move |index| Use { user, index });
+    let mut uses: Vec<Use> = last.into_iter().flat_map(operands).collect();
+    uses.retain(|it| f.operands(it.user)[it.index] == inst.into());
+    if f.block_of(inst) == Some(block) {
+        uses.extend(f.uses(inst.into()).filter(|it| f.block_of(it.user) != Some(block)));
     }
+    uses.into_iter().for_each(|Use { user, index }| f.set_operand(user, index, value.into()));
     if is_dead(f, inst) {
         f.replace(inst, value.into());
     }
