@@ -1,13 +1,14 @@
 //! What holds at one instruction, by the branches, assumptions and accesses on every way to it.
 
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::known_bits::{high_bits, known_bits_given, sign_bits_given};
+use irpad_ir::known_bits::{known_bits_given, low_bits, sign_bits_given};
 use irpad_ir::{
-    ApInt, BinaryOp, Block, DomTree, FunctionView, Inst, IntPredicate, Intrinsic, Op, Type, Use,
-    Value,
+    ApInt, BinaryOp, Block, CastOp, DomTree, FunctionView, Inst, IntPredicate, Intrinsic, Op, Type,
+    Use, Value,
 };
 
-use crate::{ConstantRange, KnownBits, constant_range};
+use crate::pointer::known_alignment;
+use crate::{ConstantRange, KnownBits, declared_range};
 
 /// How many uses of a value are searched for a fact about it.
 const MAX_USES: usize = 20;
@@ -45,23 +46,11 @@ pub fn logical_operation(f: FunctionView, value: Value) -> Option<(bool, Value, 
 
 impl Facts<'_> {
     pub fn known_bits(self, value: Value) -> KnownBits {
-        known_bits_given(self.f, value, &|value| self.tested_bits(value))
+        known_bits_given(self.f, value, &|value| self.given_bits(value))
     }
 
     pub fn sign_bits(self, value: Value) -> u32 {
-        sign_bits_given(self.f, value, &|value| self.tested_bits(value))
-    }
-
-    /// A range around the integer `value`, tight as signed or as unsigned numbers.
-    pub fn range(self, value: Value, signed: bool) -> ConstantRange {
-        let mut range = ConstantRange::of_bits(&self.known_bits(value), signed)
-            .intersection(&constant_range(self.f, value));
-        for (test, holds) in self.tests(value) {
-            if let Some(allowed) = self.allowed_by(test, holds) {
-                range = range.intersection(&allowed);
-            }
-        }
-        range
+        sign_bits_given(self.f, value, &|value| self.given_bits(value))
     }
 
     /// The comparisons of `value` whose outcomes are known here.
@@ -177,14 +166,26 @@ impl Facts<'_> {
         if holds { Some(range) } else { range.inverse() }
     }
 
+    fn given_bits(self, value: Value) -> Option<KnownBits> {
+        let stated = match self.f.definition(value) {
+            Some((Op::Cast(CastOp::PtrToInt), &[pointer])) => {
+                let zeros = known_alignment(self.f, pointer).bytes().trailing_zeros();
+                Some(KnownBits::with_zeros(low_bits(self.f.lane_width(value), zeros)))
+            }
+            Some((Op::Load(_) | Op::Call(_) | Op::Invoke(_), _)) | None => {
+                declared_range(self.f, value).map(|range| range.known_bits())
+            }
+            _ => None,
+        };
+        stated.into_iter().chain(self.tested_bits(value)).reduce(joined)
+    }
+
     fn tested_bits(self, value: Value) -> Option<KnownBits> {
         let f = self.f;
         let stated = |Use { user, .. }| match (f.op(user), f.operands(user)) {
             _ if user == self.at => None,
             (Op::ICmp(_), &[_, Value::Const(_)]) => {
-                let (low, high) = self.allowed_by(user, self.outcome(user.into())?)?.bounds(false);
-                let shared = high_bits(low.width(), low.xor(&high).leading_zeros());
-                Some(KnownBits::exactly(low).map(|set| set.and(&shared)))
+                Some(self.allowed_by(user, self.outcome(user.into())?)?.known_bits())
             }
             (Op::Binary(BinaryOp::And), &[_, mask @ Value::Const(_)]) => {
                 self.tests(user.into()).find_map(|(test, holds)| {
@@ -196,8 +197,11 @@ impl Facts<'_> {
             }
             _ => None,
         };
-        self.uses(value)
-            .filter_map(stated)
-            .reduce(|a, b| if a.differs_from(&b) { a } else { a.both(&b) })
+        self.uses(value).filter_map(stated).reduce(joined)
     }
+}
+
+/// Facts that contradict each other are about code that never runs, so either will do.
+fn joined(a: KnownBits, b: KnownBits) -> KnownBits {
+    if a.differs_from(&b) { a } else { a.both(&b) }
 }

@@ -75,7 +75,7 @@ pub const PRESETS: &[Preset] = &[
         name: "beignet",
         summary: "Beignet's pipeline, from clang's output to what its Gen back end reads",
         steps: "inline,sroa,load-store-opt,constprop,mem2reg,gvn,printf-parser,\
-                expand-constant-expr,scalarize,expand-large-integers,instcombine,constprop,\
+                expand-constant-expr,scalarize,expand-large-integers,instcombine<gen>,constprop,\
                 expand-constant-expr,promote-integers,remove-gep,dce,simplifycfg,lower-switch,\
                 scalarize",
         options: crate::alias_options::OPTIONS,

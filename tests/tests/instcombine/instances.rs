@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 const WIDTHS: [u32; 8] = [1, 3, 4, 4, 5, 8, 8, 16];
+/// Arithmetic may move between any of the widths.
+const LAYOUT: &str = "target datalayout = \"n3:4:5:8:16\"\n";
 const COMPARISONS: [&str; 10] =
     ["EQ", "NE", "ULT", "ULE", "UGT", "UGE", "SLT", "SLE", "SGT", "SGE"];
 /// What may stand for a variable, besides a parameter.
@@ -37,7 +39,7 @@ pub fn of(pattern: &str, random: &mut Rng) -> Option<String> {
     };
     let result = instance.value(&mut pattern.split_whitespace().peekable(), width)?;
     let (ty, Instance { params, body, .. }) = (instance.ty(width), instance);
-    Some(format!("define {ty} @f({}) {{\n{body}  ret {ty} {result}\n}}", params.join(", ")))
+    Some(format!("{LAYOUT}define {ty} @f({}) {{\n{body}  ret {ty} {result}\n}}", params.join(", ")))
 }
 
 /// With spaces between all its tokens.
@@ -180,11 +182,27 @@ impl Instance<'_> {
     }
 
     fn call(&mut self, tokens: &mut Tokens, width: u32) -> Option<String> {
-        let (name, ty) = (tokens.next()?.to_lowercase(), self.ty(width));
+        let mut name = tokens.next()?;
+        if tokens.next_if_eq(&":").is_some() {
+            tokens.next();
+            name = pick(self.random, &tokens.take_while(|&it| it != "]").collect::<Vec<_>>());
+        }
+        let (name, ty) = (name.to_lowercase().replace("sat", ".sat"), self.ty(width));
         let first = self.typed(tokens, width)?;
         let rest = match name.as_str() {
             "freeze" => return Some(format!("freeze {first}")),
-            "abs" => format!(", i1 {}", tokens.next().map(|_| self.random.bool())?),
+            "abs" | "ctlz" | "cttz" => {
+                // The flag is no vector, and a pattern that spells it out has `[0]`.
+                let is_spelled = tokens.next_if_eq(&"[").is_some();
+                while tokens.next_if(|&token| token != ")").is_some() {}
+                format!(", i1 {}", !is_spelled && self.random.bool())
+            }
+            "ctpop" | "bitreverse" => String::new(),
+            "bswap" if width == 16 => String::new(),
+            "smin" | "smax" | "umin" | "umax" | "uadd.sat" | "sadd.sat" | "usub.sat"
+            | "ssub.sat" => {
+                format!(", {}", self.typed(tokens, width)?)
+            }
             "fshl" | "fshr" => {
                 format!(", {}, {}", self.typed(tokens, width)?, self.typed(tokens, width)?)
             }

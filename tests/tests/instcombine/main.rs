@@ -23,6 +23,13 @@ const ONLY_TESTED: [&str; 2] = ["fmul_by_minus_one", "fpext_twice"];
 /// Fast-math lets this one round differently, so only its expected output holds it.
 const INEXACT: &str = "log2_of_half";
 
+/// The prover knows neither the C library nor where objects lie. The checker must find no difference,
+/// and `files/instcombine/library-runs.ll` runs a program before and after these.
+fn is_beyond_the_prover(rule: &str) -> bool {
+    rule.starts_with("library_")
+        || ["allocation_never_read", "alloca_only_compared"].contains(&rule)
+}
+
 struct Outcome {
     source: String,
     output: String,
@@ -75,12 +82,14 @@ fn rules_with_written_cases(faults: &mut Vec<String>) -> BTreeSet<String> {
             if function.split('.').next() != Some(rule) {
                 continue;
             }
-            if ONLY_TESTED.contains(&rule.as_str()) {
+            if ONLY_TESTED.contains(&rule.as_str()) || is_beyond_the_prover(rule) {
                 let (before, after) = (parsed(&source), parsed(&outcome.output));
                 let verdicts = check_modules(&before, &after, Descent::Step, INSTANCE_BUDGET);
                 let check = verdicts.iter().find(|check| check.name[1..] == *function);
                 let verdict = &check.expect("a verdict").verdict;
-                if !matches!(verdict, Verdict::Tested { .. }) {
+                let is_excused =
+                    is_beyond_the_prover(rule) && !matches!(verdict, Verdict::Differs(_));
+                if !matches!(verdict, Verdict::Tested { .. }) && !is_excused {
                     faults.push(format!("{function}: {verdict:?}"));
                 }
             } else if *rule != INEXACT && outcome.proof(function, BUDGET) != Proof::Proved {

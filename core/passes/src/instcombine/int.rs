@@ -65,6 +65,30 @@ impl Int {
         self.bits.is_power_of_two().then(|| self.bits.trailing_zeros())
     }
 
+    /// Whether the set bits are the lowest ones.
+    pub fn is_mask(self) -> bool {
+        self == self.and_below()
+    }
+
+    /// Shifts copies of the sign in.
+    pub fn ashr(self, amount: u32) -> Self {
+        self.like(self.signed() >> amount)
+    }
+
+    /// As a number, unless that is too large.
+    pub fn number(self, signed: bool) -> Option<i128> {
+        if signed { Some(self.signed()) } else { self.bits.try_into().ok() }
+    }
+
+    /// `number` in this width, if it fits.
+    pub fn exactly(self, number: i128, signed: bool) -> Option<Self> {
+        Some(self.like(number)).filter(|int| int.number(signed) == Some(number))
+    }
+
+    pub fn extended(self, width: u32, signed: bool) -> Option<Self> {
+        Some(Self::ones(width)?.like(self.number(signed)?))
+    }
+
     /// Whether `other` has every bit that this has.
     pub fn is_within(self, other: Self) -> bool {
         self.bits & !other.bits == 0

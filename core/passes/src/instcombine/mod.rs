@@ -6,40 +6,51 @@
 //! %z = trunc i32 %y to i8
 //! ```
 //!
-//! No rule changes the CFG, or makes an integer or vector type that it did not find, but for `i1`,
-//! indices and the store of a small `memset`. So what was legal for a target stays legal.
+//! No rule changes the CFG. The data layout says which integer widths arithmetic may move to. For
+//! Gen, what `igc-verify<strict>` accepts stays so.
 
 #[macro_use]
 mod notation;
 
+mod constants;
+mod facts;
 mod filter;
 mod flow;
 mod int;
 mod ops;
 mod range;
 mod rules;
+mod scopes;
+mod sink;
 mod site;
 mod worklist;
 
 use irpad_analysis::alias::AliasAnalysis;
-use irpad_ir::{Diagnostic, Editor, Inst, Module, Op, Severity, Value, reverse_post_order};
+use irpad_ir::target::intel_gen;
+use irpad_ir::{Diagnostic, Editor, IdMap, Inst, Module, Op, Severity, Value, reverse_post_order};
 
-use crate::simplify::simplify;
-use crate::transform::dead::is_dead;
+use crate::simplify::{Reach, simplify_in_context};
+use crate::transform::dead::is_trivially_dead;
 use crate::{Context, Group, Line, Listing, Pass, PassOption};
+use constants::FoldedConstants;
 use filter::RuleCache;
 use flow::Flow;
-use site::Site;
+use scopes::UsedScopes;
+use site::{Site, Surroundings};
 use worklist::Worklist;
 
 pub const PASS: Pass = Pass {
     group: Group::Optimise,
     summary: "Rewrite short sequences into simpler or canonical ones, leaving the CFG as it is",
-    origin: "LLVM's InstCombine, with far fewer rules, each checked by irpad's prover where that \
-        can model it. Ours never brings in an integer width, a vector length or an intrinsic that \
-        igc-verify<strict> refuses, and does not sink instructions or know the C library.",
+    origin: "LLVM's InstCombine, with fewer rules, each checked by irpad's prover where that can \
+        model it. Ours leaves out the folds that spread poison or lose a pointer's provenance: a \
+        small memcpy stays a call, and so does a round trip through ptrtoint.",
     options: &[
         PassOption { name: "remarks", summary: "Say which rule was applied where" },
+        PassOption {
+            name: "gen",
+            summary: "Keep to what Gen GPUs take, as for a SPIR or IGC triple",
+        },
         PassOption { name: "rules", summary: "List the rules, with the pattern of each" },
     ],
     examples: &[example!("instcombine"), example!("instcombine-log2")],
@@ -49,6 +60,8 @@ pub const PASS: Pass = Pass {
 /// How many rules may be applied for each instruction. No two are known to undo each other, but
 /// this is what guarantees an end.
 const FUEL_PER_INST: usize = 64;
+/// How often one instruction may follow its users into another block.
+const MAX_SINKS: u8 = 4;
 /// How often allocas are looked at again, since removing one may leave another unread.
 const ALLOCA_ROUNDS: usize = 8;
 
@@ -62,32 +75,51 @@ fn run(module: &mut Module, context: &mut Context) {
         context.list(Listing { title: "The rules of instcombine".into(), lines });
     }
     let (aliases, mut rule_cache) = (context.alias_analysis(module), RuleCache::default());
+    let is_gen = context.has_option("gen") || intel_gen::is_target(module);
+    let has_byte_offsets = !is_gen && module.dialect().version >= rules::BYTE_OFFSETS_SINCE;
+    let mut constants = FoldedConstants::default();
     for function in crate::optimisable(module) {
-        Combiner::new(module.edit(function), &aliases, &mut rule_cache).run(context);
+        let mut f = module.edit(function);
+        for inst in f.all_insts().filter(|_| has_byte_offsets).collect::<Vec<_>>() {
+            constants.fold_operands(&mut f, inst);
+        }
+        Combiner::new(f, &aliases, &mut rule_cache, is_gen).run(context);
     }
 }
 
 struct Combiner<'a> {
     f: Editor<'a>,
-    aliases: &'a AliasAnalysis,
+    around: Surroundings<'a>,
     rule_cache: &'a mut RuleCache,
-    flow: Flow,
     worklist: Worklist,
     allocas: Vec<Inst>,
+    times_sunk: IdMap<Inst, u8>,
     fuel: usize,
 }
 
 impl<'a> Combiner<'a> {
-    fn new(mut f: Editor<'a>, aliases: &'a AliasAnalysis, rule_cache: &'a mut RuleCache) -> Self {
+    fn new(
+        mut f: Editor<'a>,
+        aliases: &'a AliasAnalysis,
+        rule_cache: &'a mut RuleCache,
+        is_gen: bool,
+    ) -> Self {
         let order = reverse_post_order(&f);
+        let insts: Vec<Inst> = order.iter().flat_map(|&block| f.insts(block)).collect();
+        for inst in insts.into_iter().rev() {
+            if is_trivially_dead(&f, inst) {
+                f.remove(inst);
+            }
+        }
         let (mut worklist, mut allocas, mut fuel) = (Worklist::default(), Vec::new(), 0);
         for inst in order.iter().flat_map(|&block| f.insts(block)) {
-            worklist.push(inst);
+            worklist.push_back(inst);
             allocas.extend(matches!(f.op(inst), Op::Alloca { .. }).then_some(inst));
             fuel += FUEL_PER_INST;
         }
         let flow = Flow::new(&mut f, &order, &mut worklist);
-        Self { f, aliases, rule_cache, flow, worklist, allocas, fuel }
+        let around = Surroundings { flow, aliases, scopes: UsedScopes::default(), is_gen };
+        Self { f, around, rule_cache, worklist, allocas, times_sunk: IdMap::default(), fuel }
     }
 
     fn run(mut self, context: &mut Context) {
@@ -104,20 +136,24 @@ impl<'a> Combiner<'a> {
             if self.f.module.revision() == revision {
                 break;
             }
-            self.allocas.iter().for_each(|&alloca| self.worklist.push(alloca));
+            self.allocas.iter().for_each(|&alloca| self.worklist.push_back(alloca));
         }
     }
 
     fn visit(&mut self, inst: Inst, context: &mut Context) {
-        let f = &mut self.f;
-        let Some(block) = f.block_of(inst).filter(|&block| self.flow.may_run(block)) else {
+        let (f, flow) = (&mut self.f, &self.around.flow);
+        let Some(block) = f.block_of(inst).filter(|&block| flow.may_run(block)) else {
             return;
         };
-        if is_dead(f, inst) {
+        if is_trivially_dead(f, inst) {
             return self.worklist.erase(f, inst);
         }
+        if self.times_sunk[inst] < MAX_SINKS && sink::into_users_block(f, inst, flow) {
+            self.times_sunk[inst] += 1;
+            self.worklist.push_operands(f, inst);
+        }
         if f.is_used(inst.into())
-            && let Some(value) = simplify(f, inst)
+            && let Some(value) = simplify_in_context(f, inst, &flow.dominators, Reach::Dominators)
         {
             return self.worklist.replace(f, inst, value);
         }
@@ -128,14 +164,14 @@ impl<'a> Combiner<'a> {
                 context.report(Diagnostic::about(Severity::Remark, f.function(), f, inst, message));
             }
         } else if self.f.op(inst).is_terminator() {
-            self.flow.follow(&mut self.f, block, &mut self.worklist);
+            self.around.flow.follow(&mut self.f, block, &mut self.worklist);
         }
     }
 
     fn apply_a_rule(&mut self, root: Inst) -> Option<&'static str> {
-        let Self { f, flow, aliases, rule_cache, worklist, .. } = self;
+        let Self { f, around, rule_cache, worklist, .. } = self;
         let (first_new, mut rules) = (f.next_inst(), rule_cache.rules_for(f, root).iter());
-        let mut site = Site::new(f.before(root), root, flow, aliases, worklist);
+        let mut site = Site::new(f.before(root), root, around, worklist);
         let (name, result) = rules.find_map(|rule| Some((rule.name, site.attempt(rule)?)))?;
         if result == root.into() {
             worklist.push_users(f, root);

@@ -10,6 +10,7 @@
 //! | `(ADD x y)`, `(call Smax x y)` | an instruction; in either order, if it has a mirror image |
 //! | `(ADD.NSW x y)` | one with that flag |
 //! | `(op:[AND OR] x y)`, `(p:ICMP x y)` | one of several, and names it |
+//! | `(call f:[Smin Smax] x y)` | likewise, of intrinsics |
 //! | `(once ADD x y)` | one with a single use, which dies with the root |
 //! | `(v @ ADD x y)` | one that is named |
 //!
@@ -53,9 +54,12 @@ macro_rules! pattern {
         let $x = $v;
         pattern!($c, $x, ($($rest)*));
     };
-    ($c:ident, $v:expr, (call $intrinsic:ident $($operand:tt)*)) => {
-        let operands = $c.arguments($v, Intrinsic::$intrinsic)?;
+    ($c:ident, $v:expr, (call $called:ident : [$($intrinsic:ident)*] $($operand:tt)*)) => {
+        let ($called, operands) = $c.open_call($v, &[$(Intrinsic::$intrinsic),*])?;
         pattern!(@each $c, operands, $($operand)*);
+    };
+    ($c:ident, $v:expr, (call $intrinsic:ident $($operand:tt)*)) => {
+        pattern!($c, $v, (call _called:[$intrinsic] $($operand)*));
     };
     ($c:ident, $v:expr, ($op:ident : [$($head:ident)*] $($operand:tt)*)) => {
         let ($op, operands) = $c.open($v, const { Opcodes::of(&[$($head),*]) })?;
@@ -84,6 +88,9 @@ macro_rules! filter {
     ([$($constant:tt)*]) => { Filter::CONSTANT };
     ((once $($rest:tt)*)) => { filter!(($($rest)*)) };
     (($x:ident @ $($rest:tt)*)) => { filter!(($($rest)*)) };
+    ((call $called:ident : [$($intrinsic:ident)*] $($operand:tt)*)) => {
+        filter!((call $called $($operand)*))
+    };
     ((call $intrinsic:ident $($operand:tt)*)) => {
         Filter::INTRINSIC.over(&[$(filter!($operand)),*])
     };

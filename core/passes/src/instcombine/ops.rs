@@ -1,6 +1,6 @@
 //! Short names for operations and flags, and the algebra of comparisons.
 
-use irpad_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op};
+use irpad_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op};
 
 use crate::simplify::swapped;
 
@@ -18,6 +18,7 @@ name!(Cast(CastOp): TRUNC = Trunc, ZEXT = ZExt, SEXT = SExt, BITCAST = Bitcast, 
 name!(Cast(CastOp): SITOFP = SIToFP, UITOFP = UIToFP, PTRTOINT = PtrToInt, INTTOPTR = IntToPtr);
 name!(ICmp(IntPredicate): EQ = Eq, NE = Ne, ULT = Ult, ULE = Ule, UGT = Ugt, UGE = Uge);
 name!(ICmp(IntPredicate): SLT = Slt, SLE = Sle, SGT = Sgt, SGE = Sge);
+name!(Cast(CastOp): FPTRUNC = FPTrunc, FPTOSI = FPToSI, FPTOUI = FPToUI);
 pub const SELECT: Op = Op::Select;
 pub const FNEG: Op = Op::FNeg;
 
@@ -90,6 +91,28 @@ pub fn joined(logic: Op, first: Op, second: Op) -> Option<Op> {
     };
     let op = *OUTCOMES.get(both.checked_sub(1)?)?;
     Some(if is_signed(first) || is_signed(second) { other_sign(op) } else { op })
+}
+
+/// The comparison that differs from this one just where the operands are equal.
+pub fn other_strictness(op: Op) -> Op {
+    partner(op, &[(ULT, ULE), (UGT, UGE), (SLT, SLE), (SGT, SGE)])
+}
+
+/// The minimum or maximum that gives its first argument where `comparison` holds.
+pub fn extreme(comparison: Op) -> Option<Intrinsic> {
+    Some(match comparison {
+        ULT | ULE => Intrinsic::Umin,
+        UGT | UGE => Intrinsic::Umax,
+        SLT | SLE => Intrinsic::Smin,
+        SGT | SGE => Intrinsic::Smax,
+        _ => return None,
+    })
+}
+
+/// The strict comparison by which a minimum or maximum chooses its first argument.
+pub fn preference(extreme: Intrinsic) -> Option<Op> {
+    let irpad_ir::Family::MinMax(predicate) = extreme.family()? else { return None };
+    Some(Op::ICmp(predicate))
 }
 
 /// The other of the pair that `item` is in, or itself.

@@ -1,6 +1,6 @@
 //! Comparisons with constants, as the ranges in which they hold.
 
-use irpad_analysis::ConstantRange;
+use irpad_analysis::{ConstantRange, KnownBits};
 use irpad_ir::{Op, Value};
 
 use super::int::Int;
@@ -49,4 +49,46 @@ pub fn join_ranges(c: &mut Site, logic: Op, first: Value, second: Value) -> Opti
     }
     c.used_once(first).or(c.used_once(second))?;
     Some(result!(c, (comparison (ADD x offset) bound)))
+}
+
+/// `eq` or `ne`, if what is known of `x` leaves just one value on one side of the comparison.
+pub fn as_equality(c: &Site, comparison: Op, x: Value, bound: Int) -> Option<(Op, Int)> {
+    let holds = region(comparison, bound)?;
+    let fails = holds.inverse()?;
+    let narrowed = |possible: ConstantRange| {
+        [(EQ, &holds), (NE, &fails)].into_iter().find_map(|(test, side)| {
+            let only =
+                possible.intersection(side).constant().filter(|it| side.contains(it))?.clone();
+            Some((test, Int::of(&only)?))
+        })
+    };
+    let (zeros, ones) = c.known(x)?;
+    let bits = KnownBits { zeros: zeros.to_ap_int(), ones: ones.to_ap_int() };
+    // A test of the sign is as cheap as any.
+    let tests_sign = comparison == SLT && bound == 0 || comparison == SGT && bound == -1;
+    narrowed(ConstantRange::of_bits(&bits, is_signed(comparison))).or_else(|| {
+        c.facts().tests(x).filter(|_| !tests_sign).find_map(|(test, outcome)| {
+            let (_, range) = tested_range(c, test.into()).filter(|it| it.0 == x)?;
+            narrowed(if outcome { range } else { range.inverse()? })
+        })
+    })
+}
+
+/// The test of `x` that says `x / divisor comparison bound`, as `(comparison, bound, offset)`.
+pub fn undivided(comparison: Op, division: Op, divisor: Int, bound: Int) -> Option<(Op, Int, Int)> {
+    let signed = division == SDIV;
+    require(matches!(comparison, EQ | NE) || is_signed(comparison) == signed)?;
+    let (by, quotient) = (divisor.number(signed).filter(|&by| by > 0)?, bound.number(signed)?);
+    // The least and the greatest dividend that give the quotient. Division rounds toward zero.
+    let product = quotient.checked_mul(by)?;
+    let least = product.checked_sub(if signed && quotient <= 0 { by - 1 } else { 0 })?;
+    let most = product.checked_add(if quotient >= 0 { by - 1 } else { 0 })?;
+    let (least, most) = (bound.exactly(least, signed)?, bound.exactly(most, signed)?);
+    Some(match comparison {
+        ULT | SLT => (comparison, least, bound.like(0)),
+        UGT | SGT => (comparison, most, bound.like(0)),
+        EQ => (ULE, most - least, -least),
+        NE => (UGT, most - least, -least),
+        _ => return None,
+    })
 }

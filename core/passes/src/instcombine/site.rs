@@ -1,16 +1,17 @@
 //! What a rule sees of the function, and builds with.
 
+use std::cell::{OnceCell, RefCell};
 use std::ops::{Deref, DerefMut};
 
 use irpad_analysis::alias::AliasAnalysis;
-use irpad_analysis::{known_bits, sign_bits};
-use irpad_ir::target::intel_gen::INTEGER_BITS;
+use irpad_ir::callee::LibFunc;
 use irpad_ir::{Builder, ConstKind, Flags, Inst, InstData, Intrinsic, Op, Type, Value};
 
 use super::filter::{Filter, Opcodes};
 use super::flow::Flow;
 use super::int::Int;
 use super::ops::{SELECT, TRUNC, mirrored};
+use super::scopes::UsedScopes;
 use super::worklist::Worklist;
 
 pub struct Rule {
@@ -22,12 +23,25 @@ pub struct Rule {
     pub apply: fn(&mut Site) -> Option<Value>,
 }
 
+/// What rules know of the whole function.
+pub struct Surroundings<'a> {
+    pub flow: Flow,
+    pub aliases: &'a AliasAnalysis,
+    pub scopes: UsedScopes,
+    pub is_gen: bool,
+}
+
 /// A builder that stands before the instruction that rules are tried on.
 pub struct Site<'a> {
     builder: Builder<'a>,
     pub root: Inst,
     pub flow: &'a Flow,
     pub aliases: &'a AliasAnalysis,
+    pub scopes: &'a UsedScopes,
+    pub is_gen: bool,
+    /// Kept for the next rule, since one that declines has changed nothing.
+    pub known_bits: RefCell<Vec<(Value, (Int, Int))>>,
+    pub lib_func: OnceCell<Option<LibFunc>>,
     worklist: &'a mut Worklist,
     /// A bit for each instruction with a mirror image that this attempt meets: set to swap it.
     swaps: u32,
@@ -78,11 +92,23 @@ impl<'a> Site<'a> {
     pub fn new(
         builder: Builder<'a>,
         root: Inst,
-        flow: &'a Flow,
-        aliases: &'a AliasAnalysis,
+        around: &'a Surroundings,
         worklist: &'a mut Worklist,
     ) -> Self {
-        Self { builder, root, flow, aliases, worklist, swaps: 0, met: 0 }
+        let Surroundings { ref flow, aliases, ref scopes, is_gen } = *around;
+        Self {
+            builder,
+            root,
+            flow,
+            aliases,
+            scopes,
+            is_gen,
+            known_bits: RefCell::default(),
+            lib_func: OnceCell::new(),
+            worklist,
+            swaps: 0,
+            met: 0,
+        }
     }
 
     /// Tries `rule` with the operands of what it meets in every order.
@@ -115,6 +141,24 @@ impl<'a> Site<'a> {
             self.met += 1;
         }
         opcodes.has(op).then_some((op, operands))
+    }
+
+    /// The intrinsic and arguments of `value`, if it calls one of `intrinsics`.
+    pub fn open_call(
+        &mut self,
+        value: Value,
+        intrinsics: &[Intrinsic],
+    ) -> Option<(Intrinsic, [Value; 3])> {
+        let (op, operands) = self.definition(value)?;
+        let (called, arguments) = self.view().called_intrinsic(op, operands)?;
+        let mut arguments = padded(arguments).filter(|_| intrinsics.contains(&called))?;
+        if called.is_commutative() && arguments[1].as_const().is_none() {
+            if self.swaps >> self.met & 1 == 1 {
+                arguments.swap(0, 1);
+            }
+            self.met += 1;
+        }
+        Some((called, arguments))
     }
 
     pub fn arguments(&self, value: Value, intrinsic: Intrinsic) -> Option<[Value; 3]> {
@@ -161,62 +205,6 @@ impl<'a> Site<'a> {
     }
 }
 
-/// Facts.
-impl Site<'_> {
-    /// The width of an integer or of its lanes; 0 for anything else.
-    pub fn width_of(&self, value: Value) -> u32 {
-        let types = &self.module.types;
-        types.int_width(types.scalar(self.type_of(value))).unwrap_or(0)
-    }
-
-    pub fn width(&self) -> u32 {
-        self.width_of(self.root.into())
-    }
-
-    /// All ones, as wide as the root.
-    pub fn ones(&self) -> Option<Int> {
-        Int::ones(self.width())
-    }
-
-    pub fn same_type(&self, a: Value, b: Value) -> bool {
-        self.type_of(a) == self.type_of(b)
-    }
-
-    pub fn has_root_type(&self, value: Value) -> bool {
-        self.same_type(value, self.root.into())
-    }
-
-    /// Whether arithmetic may move from the type of `from` to that of `to`.
-    pub fn may_move(&self, from: Value, to: Value) -> bool {
-        let is_legal = |value| INTEGER_BITS.contains(&self.width_of(value));
-        is_legal(to) || !is_legal(from)
-    }
-
-    /// The bits that are known to be zero, and those known to be one.
-    pub fn known(&self, value: Value) -> Option<(Int, Int)> {
-        Int::ones(self.width_of(value))?;
-        let known = known_bits(self.view(), value);
-        Some((Int::of(&known.zeros)?, Int::of(&known.ones)?))
-    }
-
-    /// The bits that may be set, which is also the greatest value.
-    pub fn possible(&self, value: Value) -> Option<Int> {
-        Some(!self.known(value)?.0)
-    }
-
-    pub fn is_non_negative(&self, value: Value) -> bool {
-        self.possible(value).is_some_and(|bits| !bits.is_negative())
-    }
-
-    /// Whether the integer `value` is the extension of its lowest `width` bits.
-    pub fn fits(&self, value: Value, width: u32, signed: bool) -> bool {
-        match signed {
-            true => sign_bits(self.view(), value) + width > self.width_of(value),
-            false => self.possible(value).and_then(|bits| bits.narrowed(width, false)).is_some(),
-        }
-    }
-}
-
 /// Building.
 impl Site<'_> {
     /// `operand`, where a constant takes the type of `beside`.
@@ -227,6 +215,11 @@ impl Site<'_> {
             Operand::Int(int) => self.int_shaped(ty, int.to_ap_int()),
             Operand::Number(number) => self.int(ty, number),
         }
+    }
+
+    pub fn null_like(&mut self, value: Value) -> Value {
+        let ty = self.type_of(value);
+        self.module.const_zero(ty).into()
     }
 
     fn values(&mut self, operands: &[Operand]) -> [Value; 3] {
@@ -282,6 +275,12 @@ impl Site<'_> {
     pub fn change_operand(&mut self, inst: Inst, index: usize, value: Value) -> Inst {
         self.worklist.set_operand(&mut self.builder, inst, index, value);
         inst
+    }
+
+    /// Has `inst` and its users looked at again, after a change in place.
+    pub fn revisit(&mut self, inst: Inst) {
+        self.worklist.push_users(&self.builder, inst);
+        self.worklist.push(&self.builder, inst);
     }
 
     pub fn erase(&mut self, inst: Inst) -> Inst {

@@ -6,6 +6,8 @@ use irpad_ir::{Editor, IdMap, Inst, Op, Value};
 
 use crate::transform::dead::is_dead;
 
+const MAX_URGENT_OPERANDS: usize = 16;
+
 #[derive(Default)]
 pub struct Worklist {
     queue: VecDeque<Inst>,
@@ -15,10 +17,24 @@ pub struct Worklist {
 }
 
 impl Worklist {
-    pub fn push(&mut self, inst: Inst) {
+    pub fn push_back(&mut self, inst: Inst) {
         if !std::mem::replace(&mut self.is_queued[inst], true) {
             self.queue.push_back(inst);
         }
+    }
+
+    /// What has had its turn goes next, as in LLVM. A wide instruction waits for the rest, or each
+    /// of its operands might bring it back.
+    pub fn push(&mut self, f: &Editor, inst: Inst) {
+        if self.is_queued[inst] || f.operands(inst).len() > MAX_URGENT_OPERANDS {
+            self.push_back(inst);
+        } else {
+            self.push_front(inst);
+        }
+    }
+
+    pub fn push_operands(&mut self, f: &Editor, inst: Inst) {
+        f.operands(inst).iter().filter_map(|it| it.as_inst()).for_each(|it| self.push(f, it));
     }
 
     /// Makes `inst` the next, so that its users see it in its final form.
@@ -28,7 +44,7 @@ impl Worklist {
     }
 
     pub fn push_users(&mut self, f: &Editor, inst: Inst) {
-        f.uses(inst.into()).for_each(|found| self.push(found.user));
+        f.uses(inst.into()).for_each(|found| self.push(f, found.user));
     }
 
     pub fn pop(&mut self) -> Option<Inst> {
@@ -42,7 +58,7 @@ impl Worklist {
         if old != value {
             f.set_operand(inst, index, value);
             self.released.extend(old.as_inst());
-            self.push(inst);
+            self.push(f, inst);
         }
     }
 
@@ -70,9 +86,12 @@ impl Worklist {
                 self.erase(f, inst);
             } else if f.uses(inst.into()).nth(1).is_none() {
                 self.push_users(f, inst);
-                if f.op(inst) == Op::Phi {
-                    self.push(inst);
-                }
+                self.push(f, inst);
+            } else if matches!(f.op(inst), Op::Alloca { .. } | Op::Call(_))
+                && f.uses(inst.into()).nth(MAX_URGENT_OPERANDS).is_none()
+            {
+                // An allocation may have lost its last reader.
+                self.push(f, inst);
             }
         }
     }

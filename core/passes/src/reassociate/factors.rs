@@ -135,7 +135,7 @@ impl Tree {
         Some(if exact.is_some() { rest } else { b.binary(irpad_ir::BinaryOp::Sub, zero, rest) })
     }
 
-    /// `x * x * y * y` is `t * t` with `t = x * y`, which saves a multiplication from four factors on.
+    /// `x * x * y * y` is `t * t` with `t = x * y`. That pays from four factors on.
     fn square_factors(&mut self, b: &mut Builder) {
         let counts = counted(self.leaves.iter().copied());
         if counts.values().map(|count| count / 2).sum::<i64>() < 2 {

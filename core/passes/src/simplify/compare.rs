@@ -1,6 +1,8 @@
 //! Comparisons of integers, and what one condition says about another.
 
-use irpad_analysis::{ConstantRange, constant_range, is_non_zero, known_bits, logical_operation};
+use irpad_analysis::{
+    ConstantRange, constant_range, declared_range, is_non_zero, known_bits, logical_operation,
+};
 use irpad_ir::BinaryOp::{Add, And, LShr, Or, Sub, UDiv, URem, Xor};
 use irpad_ir::IntPredicate::{self, Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
 use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
@@ -176,6 +178,7 @@ pub fn decide(f: &Editor, predicate: IntPredicate, x: Value, y: Value) -> Option
         .or_else(|| {
             follows(if signed || !is_zero(f, y) { Ne } else { Ugt }, predicate).filter(|_| differ)
         })
+        .or_else(|| declared_range(f.view(), x)?.compare(predicate, &constant_range(f.view(), y)))
         .or_else(|| {
             // Against a literal, a range that holds every number says no more than the bits did.
             let range = Some(constant_range(f.view(), x))

@@ -34,6 +34,7 @@ use irpad_semantics::Opcode;
 pub use loads::{load_from_constant, member_at, read_constant};
 pub use patterns::{inverse, swapped};
 use patterns::{is_poison, is_undef, poison, undef};
+pub use threading::is_above;
 
 /// A value that can replace `inst`, which may then be removed. It is never `inst` itself.
 pub fn simplify(f: &mut Editor, inst: Inst) -> Option<Value> {

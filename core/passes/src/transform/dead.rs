@@ -10,8 +10,8 @@ pub fn is_dead(f: &Editor, inst: Inst) -> bool {
         && f.module.effects(f, inst).is_removable()
 }
 
-/// As [`is_dead`], or a hint that says nothing: a true assumption, or the lifetime of an object that
-/// has no other use.
+/// As [`is_dead`], or a hint that says nothing: a true assumption, or the lifetime of an object
+/// that has no other use.
 #[inline]
 pub fn is_trivially_dead(f: &Editor, inst: Inst) -> bool {
     is_dead(f, inst) || matches!(f.op(inst), Op::Call(_)) && is_idle_hint(f, inst)

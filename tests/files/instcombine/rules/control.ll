@@ -3,7 +3,7 @@
 
 declare void @effect(i8)
 
-define i1 @constant_to_the_right(i8 %x) {
+define i1 @simpler_to_the_right(i8 %x) {
   %r = icmp slt i8 3, %x
   ret i1 %r
 }
@@ -31,7 +31,7 @@ b:
   ret i8 %r
 }
 
-define i8 @phi_of_one_value(i1 %c, i8 %x) {
+define i8 @simplified.phi(i1 %c, i8 %x) {
 entry:
   br label %next
 next:
@@ -92,7 +92,7 @@ b:
   ret i1 %p
 }
 
-define i1 @compare_under_condition(i8 %x) {
+define i1 @simplified.comparison(i8 %x) {
   %c = icmp ult i8 %x, 5
   br i1 %c, label %a, label %b
 a:
@@ -112,7 +112,7 @@ b:
   ret i8 2
 }
 
-define i8 @branch_on_canonical_test(i8 %x, i8 %y) {
+define i8 @compare_for_inverted_users(i8 %x, i8 %y) {
   %c = icmp sle i8 %x, %y
   br i1 %c, label %a, label %b
 a:

@@ -50,13 +50,13 @@ define float @fabs_of_negation(float %x) {
   ret float %r
 }
 
-define i1 @not_float_comparison(float %x, float %y) {
+define i1 @not_invertible(float %x, float %y) {
   %c = fcmp ninf olt float %x, %y
   %r = xor i1 %c, true
   ret i1 %r
 }
 
-define i1 @constant_to_the_right.float(float %x) {
+define i1 @simpler_to_the_right.float(float %x) {
   %c = fcmp ule float 1.0, %x
   ret i1 %c
 }

@@ -88,7 +88,7 @@ define ptr @gep_in_bytes(ptr %p) {
   ret ptr %r
 }
 
-define ptr @gep_of_gep(ptr %p, i8 %i, i8 %j) {
+define ptr @gep_split.array(ptr %p, i8 %i, i8 %j) {
   %q = getelementptr inbounds [3 x i8], ptr %p, i8 %i
   %r = getelementptr inbounds [3 x i8], ptr %q, i64 0, i8 %j
   ret ptr %r

@@ -1,9 +1,12 @@
-//! Allocas that need not exist.
+//! Allocas and heap allocations that need not exist.
 
 use irpad_analysis::alias::MemoryLocation;
-use irpad_analysis::pointer::{decompose, is_dereferenceable, object_size, same_address};
+use irpad_analysis::pointer::{
+    decompose, is_dereferenceable, object_size, same_address, underlying_object,
+};
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::{CastOp, Use};
+use irpad_ir::callee::{Contents, LibFunc};
+use irpad_ir::{CastOp, ConstKind, Use};
 
 use super::memory::is_plain;
 use super::*;
@@ -11,14 +14,23 @@ use super::*;
 rules! { c;
     ALLOCA {
         alloca_never_read: _ => {remove_unread(c)?};
+        alloca_never_written: _ => {remove_unwritten(c)?};
+        alloca_only_compared: _ => {decide_comparisons(c)?};
         alloca_copies_constant: _ => {use_the_constant(c)?};
+    }
+
+    HEAP {
+        allocation_never_read: _ => {remove_unread_allocation(c)?};
     }
 }
 
 /// The uses of the root's address, through offsets and casts, if each `is_allowed` or marks its
 /// lifetime.
 fn accesses(c: &Site, is_allowed: &mut dyn FnMut(Use) -> bool) -> Option<Vec<Inst>> {
-    require(matches!(c.op(c.root), Op::Alloca { inalloca: false, swifterror: false, .. }))?;
+    require(matches!(
+        c.op(c.root),
+        Op::Alloca { inalloca: false, swifterror: false, .. } | Op::Call(_)
+    ))?;
     let (mut pointers, mut users) = (vec![c.root], Vec::new());
     while let Some(pointer) = pointers.pop() {
         for found in c.uses(pointer.into()) {
@@ -62,6 +74,71 @@ fn is_read(c: &Site, Use { user, index }: Use) -> bool {
 fn remove_unread(c: &mut Site) -> Option<Inst> {
     for write in accesses(c, &mut |found| is_written(c, found))? {
         c.erase(write);
+    }
+    Some(c.erase(c.root))
+}
+
+/// What is loaded from it is undef.
+fn remove_unwritten(c: &mut Site) -> Option<Inst> {
+    let is_load = |c: &Site, user| matches!(c.op(user), Op::Load(_)) && is_plain(c, user);
+    for user in accesses(c, &mut |found| is_load(c, found.user))? {
+        if is_load(c, user) {
+            let ty = c.ty(user);
+            let undef = c.module.constant(ty, ConstKind::Undef);
+            c.replace_other(user, undef.into());
+        } else {
+            c.erase(user);
+        }
+    }
+    Some(c.erase(c.root))
+}
+
+/// Nothing can have guessed an address that never leaves the function. All comparisons with other
+/// pointers are decided together, so that none is left to contradict the rest.
+fn decide_comparisons(c: &mut Site) -> Option<Inst> {
+    let root = c.root;
+    let is_own = |pointer| underlying_object(c.view(), pointer) == root.into();
+    let is_test = |c: &Site, user| matches!(c.op(user), EQ | NE) && c.ty(user) == Type::I1;
+    let mut keeps_secret = |Use { user, index }| match c.op(user) {
+        Op::Load(_) => is_plain(c, user),
+        EQ | NE => is_test(c, user) && is_own(c.operands(user)[index]),
+        _ => is_written(c, Use { user, index }) || is_read(c, Use { user, index }),
+    };
+    let mut tests = accesses(c, &mut keeps_secret)?;
+    tests.retain(|&user| is_test(c, user));
+    require(
+        !tests.is_empty()
+            && tests.iter().all(|&test| !c.operands(test).iter().all(|&it| is_own(it))),
+    )?;
+    for test in tests {
+        let differs = c.op(test) == NE;
+        let outcome = c.int(Type::I1, differs.into());
+        c.replace_other(test, outcome);
+    }
+    Some(root)
+}
+
+/// An allocation that is only written, freed and tested for failure may as well have succeeded.
+fn remove_unread_allocation(c: &mut Site) -> Option<Inst> {
+    let root = Value::from(c.root);
+    let allocation = c.called_function()?.allocation()?;
+    require(!matches!(allocation.contents, Contents::Moved) && allocation.align.is_none())?;
+    let is_test = |c: &Site, user| match c.definition(Value::Inst(user)) {
+        Some((EQ | NE, &[x, y])) => x == root && c.is_null(y),
+        _ => false,
+    };
+    let is_freed =
+        |Use { user, index }| index == 1 && c.view().lib_func(user).is_some_and(LibFunc::frees);
+    for user in
+        accesses(c, &mut |found| is_written(c, found) || is_freed(found) || is_test(c, found.user))?
+    {
+        if is_test(c, user) {
+            let outcome = c.op(user) == NE;
+            let outcome = c.int(Type::I1, outcome.into());
+            c.replace_other(user, outcome);
+        } else {
+            c.erase(user);
+        }
     }
     Some(c.erase(c.root))
 }

@@ -1,5 +1,6 @@
 //! Terminators. Their edges stay as they are.
 
+use super::inversion::{invert_test, swap_ways};
 use super::*;
 
 rules! { c;
@@ -12,6 +13,7 @@ rules! { c;
     SWITCH {
         switch_on_sum: _ => {switch_on_sum(c)?};
         switch_on_extension: _ => {switch_on_extension(c)?};
+        switch_on_fewer_bits: _ => {switch_on_fewer_bits(c)?};
     }
 
     UNREACHABLE {
@@ -19,34 +21,19 @@ rules! { c;
     }
 }
 
-/// The condition of a branch whose targets can be swapped. Its weights would have to follow.
-fn swappable_condition(c: &Site) -> Option<Value> {
-    let attachments = &c.module.metadata[c.attachments(c.root)];
-    require(attachments.iter().all(|attachment| &c.module.names[attachment.kind] != b"prof"))?;
-    if let &[condition, _, _] = c.operands(c.root) { Some(condition) } else { None }
-}
-
-fn swap_targets(c: &mut Site, condition: Value) -> Inst {
-    let root = c.root;
-    let (if_true, if_false) = (c.operands(root)[1], c.operands(root)[2]);
-    c.set_operand(root, 1, if_false);
-    c.set_operand(root, 2, if_true);
-    c.change_operand(root, 0, condition)
-}
-
 fn branch_on_complement(c: &mut Site) -> Option<Inst> {
-    pattern!(c, swappable_condition(c)?, (XOR condition [-1]));
-    Some(swap_targets(c, condition))
+    let &[condition, _, _] = c.operands(c.root) else { return None };
+    pattern!(c, condition, (XOR inner [-1]));
+    swap_ways(c, c.root);
+    Some(c.change_operand(c.root, 0, inner))
 }
 
 fn branch_on_canonical_test(c: &mut Site) -> Option<Inst> {
-    let test = c.used_once(swappable_condition(c)?)?.as_inst()?;
-    let op = Some(c.op(test)).filter(|&op| matches!(op, NE | ULE | UGE | SLE | SGE))?;
-    let (x, y) = (c.operands(test)[0], c.operands(test)[1]);
-    // Where the old one stands, so that no operand has to live longer.
-    c.move_before(test);
-    let condition = result!(c, ({opposite(op)}.{c.flags(test)} x y));
-    Some(swap_targets(c, condition))
+    use irpad_ir::FloatPredicate::{Oge, Ole, One};
+    let &[condition, _, _] = c.operands(c.root) else { return None };
+    let test = c.used_once(condition)?.as_inst()?;
+    require(matches!(c.op(test), Op::FCmp(One | Ole | Oge)))?;
+    Some(invert_test(c, test))
 }
 
 fn branch_either_way(c: &mut Site) -> Option<Inst> {
@@ -66,6 +53,22 @@ fn switch_on_extension(c: &mut Site) -> Option<Inst> {
     let width = c.width_of(x);
     require(c.may_move(v, x))?;
     switch_on(c, x, &|case| case.narrowed(width, e == SEXT))
+}
+
+/// Drops the top bits that are zero in the value and in every case.
+fn switch_on_fewer_bits(c: &mut Site) -> Option<Inst> {
+    let value = c.operands(c.root)[0];
+    let mut cases = c.operands(c.root)[2..].iter().step_by(2);
+    let bits = cases.try_fold(c.possible(value)?, |bits, &case| Some(bits | c.constant(case)?))?;
+    let width = bits.bits.checked_ilog2()? + 1;
+    require(
+        !c.is_gen
+            && value.as_const().is_none()
+            && width < bits.width
+            && c.may_resize(bits.width, width),
+    )?;
+    let narrow = c.resize(value, width);
+    switch_on(c, narrow, &|case| case.resize(width))
 }
 
 fn switch_on(c: &mut Site, value: Value, new_case: &dyn Fn(Int) -> Option<Int>) -> Option<Inst> {

@@ -1,6 +1,7 @@
 //! The lanes of vectors and the members of aggregates.
 
-use irpad_ir::CastOp;
+use irpad_analysis::pointer::is_scalable;
+use irpad_ir::{Access, CastOp};
 
 use super::*;
 
@@ -25,6 +26,8 @@ rules! { c;
 
     AGGREGATE {
         overflow_not_asked: _ => {overflow_not_asked(c)?};
+        overflow_decided: _ => {overflow_decided(c)?};
+        extract_from_load: _ => {extract_from_load(c)?};
     }
 }
 
@@ -158,4 +161,39 @@ fn overflow_not_asked(c: &mut Site) -> Option<Value> {
     let op = Op::Binary(intrinsic.checked_operation()?);
     let [x, y, _] = c.arguments(pair, intrinsic)?;
     Some(result!(c, (op x y)))
+}
+
+/// The overflow bit, if it is never set or is a plain comparison.
+fn overflow_decided(c: &mut Site) -> Option<Value> {
+    let (Op::ExtractValue(path), &[pair]) = c.definition(c.root.into())? else { return None };
+    require(*c.module.paths[path] == [1])?;
+    let intrinsic = c.module.intrinsic_call(c, pair.as_inst()?)?;
+    let op = Op::Binary(intrinsic.checked_operation()?);
+    let ([x, y, _], flag) =
+        (c.arguments(pair, intrinsic)?, if intrinsic.is_signed() { NSW } else { NUW });
+    if c.never_wraps(op, x, y, flag) == flag {
+        return Some(c.null_like(c.root.into()));
+    }
+    require(flag == NUW && c.used_once(pair).is_some())?;
+    match op {
+        SUB => Some(result!(c, (ULT x y))),
+        ADD => Some(result!(c, (UGT x [!c.constant(y)?]))),
+        _ => None,
+    }
+}
+
+/// Only the field that is wanted is loaded.
+fn extract_from_load(c: &mut Site) -> Option<Inst> {
+    let (Op::ExtractValue(path), &[whole]) = c.definition(c.root.into())? else { return None };
+    let (Op::Load(access), &[address]) = c.definition(c.used_once(whole)?)? else { return None };
+    let (&[field], load, source) = (&*c.module.paths[path], whole.as_inst()?, c.type_of(whole))
+    else {
+        return None;
+    };
+    let offset = c.module.struct_layout(source)?.offsets[field as usize];
+    require(super::memory::is_plain(c, load) && !is_scalable(c.module, source))?;
+    c.move_before(load);
+    let (indices, ty) = ([c.int(Type::I32, 0), c.int(Type::I32, field.into())], c.ty(c.root));
+    let address = c.gep(source, address, &indices, Flags::INBOUNDS);
+    Some(c.load(ty, address, Access::plain(access.align.at_offset(offset))))
 }

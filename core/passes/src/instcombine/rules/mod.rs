@@ -11,9 +11,13 @@ mod control;
 mod demanded;
 mod float;
 mod general;
+mod hints;
+mod inversion;
+mod library;
 mod members;
 mod memory;
 mod phis;
+mod resize;
 mod select;
 
 use irpad_ir::{Block, Flags, Inst, Intrinsic, Op, Type, TypeKind, Value};
@@ -21,8 +25,9 @@ use irpad_ir::{Block, Flags, Inst, Intrinsic, Op, Type, TypeKind, Value};
 use super::filter::{Filter, Opcodes};
 use super::int::Int;
 use super::ops::*;
-use super::range::{canonical_compare, join_ranges};
+use super::range::{as_equality, canonical_compare, join_ranges, undivided};
 use super::site::{Operand, Rule, Site, require};
+pub use addresses::BYTE_OFFSETS_SINCE;
 use general::{EARLY, LATE};
 
 macro_rules! by_operation {
@@ -43,16 +48,17 @@ macro_rules! by_operation {
 }
 
 by_operation! {
-    ADD => [EARLY, arithmetic::ADDITION, LATE],
-    SUB => [EARLY, arithmetic::SUBTRACTION, LATE],
-    MUL => [EARLY, arithmetic::MULTIPLICATION, LATE],
-    UDIV | SDIV | UREM | SREM => [EARLY, arithmetic::DIVISION],
+    ADD => [EARLY, arithmetic::ADDITION, arithmetic::WRAPPING, LATE],
+    SUB => [EARLY, arithmetic::SUBTRACTION, arithmetic::WRAPPING, LATE],
+    MUL => [EARLY, arithmetic::MULTIPLICATION, arithmetic::WRAPPING, LATE],
+    UDIV | SDIV | UREM | SREM => [EARLY, arithmetic::DIVISION, LATE],
     AND => [EARLY, bitwise::LOGIC, bitwise::CONJUNCTION, LATE],
     OR => [EARLY, bitwise::LOGIC, bitwise::DISJUNCTION, LATE],
-    XOR => [EARLY, bitwise::LOGIC, bitwise::EXCLUSION, float::FLOAT_TEST, LATE],
+    XOR => [EARLY, bitwise::LOGIC, bitwise::EXCLUSION, LATE],
     SHL | LSHR | ASHR => [EARLY, bitwise::SHIFT, LATE],
     Op::ICmp(_) => [EARLY, compare::COMPARISON, LATE],
     FADD | FSUB | FMUL | FDIV | Op::FCmp(_) => [EARLY, float::FLOAT],
+    FNEG => [float::FLOAT],
     TRUNC => [EARLY, casts::TRUNCATION, LATE],
     ZEXT | SEXT => [EARLY, casts::EXTENSION, LATE],
     Op::Cast(_) => [casts::CONVERSION],
@@ -66,7 +72,10 @@ by_operation! {
     Op::Alloca { .. } => [allocas::ALLOCA],
     Op::Load(_) => [memory::LOAD],
     Op::Store(_) => [memory::STORE],
-    Op::Call(_) => [select::INTRINSIC, float::FLOAT_INTRINSIC, memory::BULK],
+    Op::Call(_) => [
+        select::INTRINSIC, float::FLOAT_INTRINSIC, memory::BULK, hints::HINT, allocas::HEAP,
+        library::LIBRARY
+    ],
     Op::Br => [control::BRANCH],
     Op::Switch => [control::SWITCH],
     Op::Unreachable => [control::UNREACHABLE],
