@@ -143,7 +143,7 @@ const fenced = (text: string) => `\`\`\`llvm\n${text}\n\`\`\`\n\n`;
 const directive = (text: string) => `.. code-block:: llvm\n\n${text.replace(/^/gm, "   ")}\n\n`;
 const MARKDOWN = `# Demo\n\n${[MARKED, RECORD, "; not a demo"].map(fenced).join("")}`;
 
-/** The lines of configuration are those of docs/embedding.md. */
+/** The lines of configuration are those of docs/guides/demos.md. */
 const generators = (script: string) => ({
   mdbook: {
     command: ["build", "--dest-dir", "out"],

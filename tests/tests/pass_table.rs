@@ -44,7 +44,7 @@ fn the_reference_is_current() {
         text += &format!("\n## {}\n", group[0].group);
         text.extend(group.iter().map(entry));
     }
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/pass-reference.md");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/reference/pass-reference.md");
     if env::var_os("BLESS").is_some() {
         fs::write(&path, &text).unwrap();
     }

@@ -193,10 +193,6 @@ fn functions_that_optnone_hides_are_named() {
     assert_eq!(run(source, "verify").diagnostics, []);
     let stripped = run(source, "strip-optnone,dce");
     assert_eq!(stripped.diagnostics, []);
-    assert_eq!(
-        stripped.output,
-        Some(output(irpad_engine::without_optnone(source.as_bytes()), "dce"))
-    );
     assert!(!stripped.output.unwrap().contains("unused"));
 }
 

@@ -3,28 +3,8 @@
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Diagnostic, GlobalId, Module};
 use irpad_passes::{Group, Invocation};
-use irpad_syntax::{TokenKind, tokens};
 
 const MAX_NAMES: usize = 6;
-
-/// The text without the attribute `optnone`, and otherwise as it is.
-///
-/// ```
-/// let text = b"attributes #0 = { noinline optnone } ; optnone";
-/// assert_eq!(irpad_engine::without_optnone(text), b"attributes #0 = { noinline } ; optnone");
-/// ```
-pub fn without_optnone(source: &[u8]) -> Vec<u8> {
-    let (mut text, mut done) = (Vec::with_capacity(source.len()), 0);
-    for (kind, range) in tokens(source) {
-        if kind == TokenKind::Word && &source[range.clone()] == b"optnone" {
-            let kept = &source[done..range.start];
-            text.extend_from_slice(kept.strip_suffix(b" ").unwrap_or(kept));
-            done = range.end;
-        }
-    }
-    text.extend_from_slice(&source[done..]);
-    text
-}
 
 /// Names the functions that the pipeline's optimisations will skip.
 pub(crate) fn warning(module: &Module, pipeline: &[Invocation]) -> Option<Diagnostic> {

@@ -108,13 +108,13 @@ pub struct Diagnostic {
     pub remedy: Option<Remedy>,
 }
 
-/// An edit of the source that removes the cause of a diagnostic.
+/// An edit that removes the cause of a diagnostic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Remedy {
-    /// Drop the attribute `optnone`, as `without_optnone` and the pass `strip-optnone` do.
+    /// Start the pipeline with `strip-optnone`.
     DropOptnone,
 }
 

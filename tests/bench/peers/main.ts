@@ -1,4 +1,4 @@
-// Measures irpad beside its peers, and prints the table of docs/performance.md. It fails if a
+// Measures irpad beside its peers, and prints the table of docs/reference/performance.md. It fails if a
 // target is missed. Usage: main.ts IRPAD [native|wasm|typing|loading]...
 
 import { mkdirSync } from "node:fs";

@@ -41,7 +41,7 @@ export async function buildPackage(
   };
   await writeFile(join(folder, "package.json"), JSON.stringify(manifest, null, 2));
   await cp("LICENSE", join(folder, "LICENSE"));
-  await cp("docs/javascript.md", join(folder, "README.md"));
+  await cp("docs/reference/javascript.md", join(folder, "README.md"));
   return (await import(pathToFileURL(join(folder, "index.js")).href)) as typeof Engine;
 }
 

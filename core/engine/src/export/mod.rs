@@ -1,4 +1,4 @@
-//! A link's [`State`] in the forms that a bug report needs. `docs/export.md` describes them.
+//! A link's [`State`] in the forms that a bug report needs. `docs/reference/export.md` describes them.
 //!
 //! ```
 //! use irpad_engine::export::{self, Tool};

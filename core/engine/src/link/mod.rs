@@ -1,4 +1,4 @@
-//! Share links: the playground's state in a URL fragment. `docs/links.md` specifies the format.
+//! Share links: the playground's state in a URL fragment. `docs/internals/links.md` specifies the format.
 //!
 //! ```
 //! use irpad_engine::link::{self, State};

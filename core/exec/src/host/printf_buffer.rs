@@ -1,5 +1,5 @@
 //! Prints the records that a `printf` leaves once it is lowered, as a GPU's driver does.
-//! docs/passes/printf-parser.md has the layout.
+//! docs/reference/passes/printf-parser.md has the layout.
 
 use irpad_ir::{Access, Align, Const, ConstKind, GlobalId, Module, Type};
 

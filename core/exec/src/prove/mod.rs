@@ -1,4 +1,4 @@
-//! Proves that one function refines another, for all inputs. `docs/prover.md` has the model.
+//! Proves that one function refines another, for all inputs. `docs/internals/prover.md` has the model.
 //!
 //! Both functions are [`encode`]d as [`term`]s over the same inputs. [`refinement`] relates the
 //! two, and [`search`] asks the [`sat`] solver for inputs on which that fails.

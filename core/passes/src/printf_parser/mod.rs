@@ -1,5 +1,5 @@
 //! `printf-parser`: checks the `printf` calls of GPU code, and turns each into a record in a buffer
-//! that the host prints. docs/passes/printf-parser.md has the layout.
+//! that the host prints. docs/reference/passes/printf-parser.md has the layout.
 //!
 //! ```llvm
 //! call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format, i32 %x)

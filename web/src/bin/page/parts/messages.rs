@@ -1,7 +1,9 @@
 //! The panel under the editors: the verdict, and each diagnostic with a way to reach or remove it.
 
 use irpad_engine::link::Place;
-use irpad_engine::{Diagnostic, Finding, Listing, Location, PAGE_INPUT_LIMIT, Report, Subject};
+use irpad_engine::{
+    Diagnostic, Finding, Listing, Location, PAGE_INPUT_LIMIT, Remedy, Report, Subject,
+};
 use irpad_web::outcome::{Kind, Outcome};
 use irpad_web::pipeline;
 use yew::prelude::*;
@@ -213,8 +215,12 @@ fn position(subject: Subject, location: Location) -> String {
     }
 }
 
-/// The button that adds the pass that removes a finding.
+/// The button that adds the pass that removes a finding, or the cause of a warning.
 fn remedy(app: &App, report: &Report, diagnostic: &Diagnostic) -> Option<Html> {
+    if diagnostic.remedy == Some(Remedy::DropOptnone) {
+        let mended = format!("strip-optnone,{}", pipeline::of_items(&app.items));
+        return Some(small_button("Drop optnone", app.on_edit(Edit::Pipeline(mended))));
+    }
     let Some(pass) = &diagnostic.finding.as_ref()?.removed_by else {
         return Some(html! { <span class="tag">{ "no pass removes it" }</span> });
     };
