@@ -23,7 +23,7 @@ test("so does a demo of the Gen passes", async ({ page, folder, other }) => {
 
 test("so does a link", async ({ irpad, browser }) => {
   await irpad.open();
-  await irpad.run(TIMES_FOUR, "beignet");
+  await irpad.run(TIMES_FOUR, "gen-legalize");
   const { hash } = new URL(await irpad.copyLink());
   const visitor = await browser.newPage();
   expect(await weightOfFirstResult(visitor, hash)).toBeLessThanOrEqual(BUDGETS.firstResult);

@@ -17,7 +17,8 @@ pub fn irpad() -> Command {
         // With a test among the targets the features are those of `cargo test --workspace`, so no
         // library is built twice.
         let build = escargot::CargoBuild::new().arg("--workspace").bin("irpad").test("cases");
-        let build = build.current_release();
+        let build =
+            build.args(["--profile", if cfg!(debug_assertions) { "test" } else { "bench" }]);
         build.run().expect("irpad builds").path().to_owned()
     });
     let mut command = Command::new(&*BINARY);
@@ -69,6 +70,8 @@ pub fn pass_spellings() -> Vec<String> {
     let mut all = Vec::new();
     for pass in [irpad_engine::passes(), irpad_engine::presets()].concat() {
         let options = pass.options.iter().map(|option| option.name.replace("=N", "=64"));
+        // The options of `default<O2>` only go to its passes.
+        let options = options.filter(|_| !pass.name.contains('<'));
         all.extend(options.map(|option| format!("{}<{option}>", pass.name)));
         all.extend(run("", &pass.name).output.map(|_| pass.name));
     }

@@ -65,7 +65,7 @@ fn the_exported_command_has_globals_and_calls() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("input.ll"), WORLD).unwrap();
     let program = irpad().get_program().to_str().unwrap().to_owned();
-    let line = command_line(&state, Tool::Replay).replacen("irpad", &program, 1);
+    let line = command_line(&state, Tool::Replay(None)).replacen("irpad", &program, 1);
     let output =
         std::process::Command::new("sh").args(["-c", &line]).current_dir(&folder).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();

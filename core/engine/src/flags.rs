@@ -1,6 +1,6 @@
 //! The ways in which the command lines of opt and igc_opt name passes.
 
-use irpad_passes::{PASSES, PRESETS};
+use irpad_passes::ALIAS_ANALYSIS_USERS;
 
 use crate::target::Target;
 
@@ -83,7 +83,9 @@ pub(crate) fn read(arguments: &[&str]) -> Result<(String, Target), String> {
         let options = [
             printf.filter(|_| name == "inject-printf"),
             threshold.as_deref().filter(|_| takes_threshold),
-            aliasing.as_deref().filter(|_| asks_alias_analysis(name)),
+            aliasing
+                .as_deref()
+                .filter(|_| !name.is_empty() && ALIAS_ANALYSIS_USERS.contains(&name)),
         ];
         let options = options.into_iter().flatten().collect::<Vec<_>>().join(";");
         if options.is_empty() {
@@ -116,12 +118,6 @@ fn alias_options(list: &str) -> Result<String, String> {
         )),
     };
     Ok(list.split(',').map(option).collect::<Result<Vec<_>, _>>()?.join(";"))
-}
-
-fn asks_alias_analysis(name: &str) -> bool {
-    let passes = PASSES.iter().map(|pass| (pass.name, pass.options));
-    let mut all = passes.chain(PRESETS.iter().map(|preset| (preset.name, preset.options)));
-    all.any(|(known, options)| known == name && options.iter().any(|it| it.name == "no-aa"))
 }
 
 #[cfg(test)]

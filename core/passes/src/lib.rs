@@ -92,7 +92,7 @@ pub use driver::{Care, Step, run, run_each};
 pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use pass::{Context, Departure, Group, Pass, PassOption, Preset};
 pub use pipeline::{Invocation, outline_pipeline, parse_pipeline};
-pub use table::{PASSES, PRESETS};
+pub use table::{ALIAS_ANALYSIS_USERS, PASSES, PRESETS};
 
 use pass::{has_attribute, optimisable};
 

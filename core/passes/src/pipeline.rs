@@ -257,14 +257,14 @@ mod tests {
             ("module(function<eager-inv>(verify),igc-verify<>)", "verify,igc-verify"),
             ("igc-verfy", "[igc-verfy] unknown pass 'igc-verfy'; did you mean 'igc-verify'?"),
             ("inject", "[inject] unknown pass 'inject'; did you mean 'inject-printf'?"),
-            ("sccp,inline<threshold=07>", "constprop,inline<threshold=7>"),
+            ("sccp,inline<threshold=07>", "sccp,inline<threshold=7>"),
             (
                 "inline<threshold=x>",
                 "[threshold=x] inline has no option 'threshold=x'; its options are: threshold=N, remarks",
             ),
             (
                 "beignet<strict>",
-                "[strict] beignet has no option 'strict'; its options are: basic-aa, dyck-aa, no-aa",
+                "[strict] beignet has no option 'strict'; its options are: basic-aa, tbaa, scoped-noalias-aa, dyck-aa, no-aa",
             ),
             (
                 "sroa<modify-cfg>,gvn<no-pre;dyck-aa>,simplifycfg<bonus-inst-threshold=1;keep-loops>",

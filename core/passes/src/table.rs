@@ -2,11 +2,11 @@
 
 use crate::{Pass, Preset};
 
-/// A pass that no Gen preset uses is `optional`, which keeps it out of the page's first load.
+/// All but the Gen passes and a few small ones are `optional`, and not in the page's first load.
 pub const PASSES: &[Pass] = &[
     crate::verify::PASS,
     crate::igc_verify::PASS,
-    crate::inline::PASS,
+    crate::inline::PASS.optional(),
     crate::inline::ALWAYS.optional(),
     crate::function_attrs::PASS.optional(),
     crate::deadargelim::PASS.optional(),
@@ -16,23 +16,24 @@ pub const PASSES: &[Pass] = &[
     crate::tailcallelim::PASS.optional(),
     crate::memcpyopt::PASS.optional(),
     crate::infer_address_spaces::PASS.optional(),
-    crate::sroa::PASS,
+    crate::sroa::PASS.optional(),
     crate::mem2reg::PASS,
     crate::load_store_opt::PASS,
-    crate::sccp::PASS,
+    crate::sccp::PASS.optional(),
+    crate::sccp::CONSTPROP.optional(),
     crate::sccp::INTERPROCEDURAL.optional(),
     crate::correlated_propagation::PASS.optional(),
     crate::jump_threading::PASS.optional(),
     crate::early_cse::PASS.optional(),
-    crate::gvn::PASS,
+    crate::gvn::PASS.optional(),
     crate::dse::PASS.optional(),
-    crate::instcombine::PASS,
+    crate::instcombine::PASS.optional(),
     crate::instsimplify::PASS.optional(),
     crate::reassociate::PASS.optional(),
     crate::dce::PASS,
     crate::adce::PASS.optional(),
     crate::bdce::PASS.optional(),
-    crate::simplifycfg::PASS,
+    crate::simplifycfg::PASS.optional(),
     crate::loops::simplify::PASS.optional(),
     crate::loops::lcssa::PASS.optional(),
     crate::loops::rotate::PASS.optional(),
@@ -90,3 +91,22 @@ pub const PRESETS: &[Preset] = &[
         examples: &[example!("gen-legalize")],
     },
 ];
+
+/// The name of each pass and preset that asks alias analysis, and "" for each other. Code that reads
+/// the table links every pass, and code that reads this links none.
+pub const ALIAS_ANALYSIS_USERS: [&str; PASSES.len() + PRESETS.len()] = {
+    let (mut names, mut row) = ([""; PASSES.len() + PRESETS.len()], 0);
+    while row < names.len() {
+        let (name, options) = match row.checked_sub(PASSES.len()) {
+            Some(row) => (PRESETS[row].name, PRESETS[row].options),
+            None => (PASSES[row].name, PASSES[row].options),
+        };
+        if let [.., last] = options
+            && matches!(last.name.as_bytes(), b"no-aa")
+        {
+            names[row] = name;
+        }
+        row += 1;
+    }
+    names
+};

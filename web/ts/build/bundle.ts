@@ -16,6 +16,8 @@ const common = {
   assetNames: "[name]-[hash]",
   loader: { ".wasm": "file", ".svg": "copy" },
   alias: { "irpad:host": "./web/ts/host.ts", "irpad:trunk": site },
+  // wasm-bindgen repeats a module in its object of imports.
+  logOverride: { "duplicate-object-key": "silent" },
   format: "esm",
   target: "es2022",
   bundle: true,

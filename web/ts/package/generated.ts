@@ -375,7 +375,7 @@ name: string,
 summary: string, };
 
 /**
- * An edit of the source that removes the cause of a diagnostic.
+ * An edit that removes the cause of a diagnostic.
  */
 export type Remedy = "dropOptnone";
 

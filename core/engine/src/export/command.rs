@@ -1,8 +1,8 @@
 //! The command that does in a POSIX shell what the page did.
 
+use crate::Launch;
 use crate::link::State;
 use crate::opt_command::read_pipeline;
-use crate::{Launch, pipeline_items};
 
 /// A subcommand of `irpad`.
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +15,8 @@ pub enum Tool<'a> {
     /// Of a pair, the target is run.
     Run(&'a Launch),
     /// Both sides on the [input](crate::link::Trial::input) of the state's view. Of a pipeline, these
-    /// are the versions around the selected place.
-    Replay,
+    /// are the versions around the step with this index, or else around all steps.
+    Replay(Option<usize>),
 }
 
 /// The source is to be in `input.ll`; two are in `before.ll` and `after.ll`.
@@ -24,7 +24,7 @@ pub fn command_line(state: &State, tool: Tool) -> String {
     let is_pair = state.later_source.is_some();
     let (name, files) = match tool {
         Tool::Run(_) if is_pair => ("run", "after.ll"),
-        Tool::Replay => return replay_line(state),
+        Tool::Replay(step) => return replay_line(state, step),
         _ if is_pair => ("check", "before.ll after.ll"),
         Tool::Opt => ("opt", "input.ll"),
         Tool::Check => ("check", "input.ll"),
@@ -37,9 +37,8 @@ pub fn command_line(state: &State, tool: Tool) -> String {
     line
 }
 
-fn replay_line(state: &State) -> String {
+fn replay_line(state: &State, step: Option<usize>) -> String {
     let (view, is_pair) = (&state.view, state.later_source.is_some());
-    let step = view.place.step(&pipeline_items(&state.request().pipeline).unwrap_or_default());
     let words = [
         step.map(|index| format!("--step={}", index + 1)),
         view.trial.function.as_ref().map(|name| format!("--fn={name}")),

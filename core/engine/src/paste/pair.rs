@@ -2,6 +2,7 @@
 //! `@tgt`.
 
 use irpad_syntax::{TokenKind, tokens};
+use rustc_hash::FxHashSet;
 
 use super::{Edit, Paste, find, starts_with_any};
 
@@ -11,7 +12,10 @@ pub fn is_arrow(line: &[u8]) -> bool {
 
 pub fn join(paste: &mut Paste) {
     let lines = paste.lines();
-    let (mut edits, mut pairs, mut items) = (Vec::new(), 0, Vec::new());
+    if !lines.iter().any(|(line, _)| is_arrow(line)) {
+        return;
+    }
+    let (mut edits, mut pairs, mut items) = (Vec::new(), 0, FxHashSet::default());
     let (mut source, mut target, mut is_verdict) = (None, None, false);
     let mut is_printout = false;
     for (line, range) in &lines {
@@ -25,7 +29,7 @@ pub fn join(paste: &mut Paste) {
         if is_rule || is_verdict || is_item && items.contains(line) {
             edits.push((range.clone(), Vec::new()));
         } else if is_item {
-            items.push(*line);
+            items.insert(*line);
         } else if starts_with_any(line, "define ") {
             let name = tokens(line).find(|token| token.0 == TokenKind::Global);
             source = name.map(|(_, it)| range.start + it.start..range.start + it.end);
@@ -35,7 +39,11 @@ pub fn join(paste: &mut Paste) {
         } else if let Some(name) = source.take_if(|_| is_arrow(line)) {
             pairs += 1;
             let suffix = if pairs > 1 { pairs.to_string() } else { String::new() };
-            edits.insert(0, (range.clone(), Vec::new()));
+            edits.push((range.clone(), Vec::new()));
+            if pairs == 1 {
+                // The note stands at the first edit.
+                edits.rotate_right(1);
+            }
             edits.push((name, format!("@src{suffix}").into()));
             target = Some(format!("@tgt{suffix}").into());
         } else {

@@ -1,4 +1,4 @@
-//! `constprop`: sparse conditional constant propagation.
+//! `sccp`: sparse conditional constant propagation.
 //!
 //! ```llvm
 //! loop:                                             loop:
@@ -23,14 +23,21 @@ use solver::Solver;
 use crate::{Context, Group, Pass, optimisable, remarks};
 
 pub const PASS: Pass = Pass {
-    aliases: &["sccp"],
     group: Group::Optimise,
     summary: "Propagate constants and ranges along the edges that can be taken",
-    origin: "LLVM's sccp, where Beignet ran the older constprop. Ranges also add flags and make \
-             signed operations unsigned. Ours follows no ranges of vectors.",
+    origin: "LLVM. Ranges also add flags and make signed operations unsigned. Ours follows no \
+             ranges of vectors.",
     options: &[remarks::OPTION],
+    examples: &[example!("sccp")],
+    ..Pass::new("sccp", run)
+};
+
+pub const CONSTPROP: Pass = Pass {
+    name: "constprop",
+    summary: "Propagate constants, as sccp does",
+    origin: "older LLVMs, whose pass of this name Beignet ran. Ours is sccp.",
     examples: &[example!("constprop")],
-    ..Pass::new("constprop", run)
+    ..PASS
 };
 
 pub const INTERPROCEDURAL: Pass = Pass {

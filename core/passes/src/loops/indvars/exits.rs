@@ -48,7 +48,10 @@ impl Indvars<'_, '_, '_> {
             let value = self.expander.expand_as(self.f, &self.memo, value, self.f.ty(phi));
             let index = self.f.incoming_index(phi, from).expect("an entry for each edge") - 1;
             if let Some(old) = self.f.operands(phi)[index].as_inst() {
-                self.remark(old, format_args!("computed this value's last without the loop"));
+                self.remark(
+                    old,
+                    format_args!("computed this value's final result without the loop"),
+                );
                 self.unused.push(old.into());
             }
             self.f.set_operand(phi, index, value);

@@ -155,7 +155,7 @@ impl App {
             .filter(|_| self.draft.tab() == Tab::Run)
             .and_then(|it| view.trial.launch(it).ok());
         let tool = match &launch {
-            Some(_) if !view.trial.input.is_empty() => Tool::Replay,
+            Some(_) if !view.trial.input.is_empty() => Tool::Replay(view.place.step(&self.items)),
             Some(launch) => Tool::Run(launch),
             None if self.differs() => Tool::Check,
             None => Tool::Opt,
