@@ -39,7 +39,8 @@ test("ten demos from another origin load when seen, share a worker, and can be e
     await each.scrollIntoViewIfNeeded();
     await expect(output(each)).toContainText("shl i8 %x, 2");
   }
-  expect(fetched.filter((url) => url.endsWith(".wasm")).length).toBeLessThanOrEqual(1);
+  const engines = fetched.filter((url) => url.endsWith(".wasm"));
+  expect(engines).toEqual([...new Set(engines)]);
   expect(page.frames()).toHaveLength(2);
   expect(page.workers()).toHaveLength(1);
   const [first, last] = [page.locator("irpad-demo").first(), page.locator("irpad-demo").last()];

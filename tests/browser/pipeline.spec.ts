@@ -16,7 +16,7 @@ test("the menu adds a pass with an option, ahead of the verifier", async ({ irpa
 test("the menu is searched from the keyboard, and has presets", async ({ irpad, page }) => {
   await irpad.run(CLAMP, "");
   await page.keyboard.press("ControlOrMeta+k");
-  await page.keyboard.type("no such thing");
+  await page.keyboard.type("xyzzy");
   await expect(page.locator("#passes")).toContainText("Nothing matches");
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.type("gen-leg");

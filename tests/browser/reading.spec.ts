@@ -76,11 +76,11 @@ test("two files show their names, and can be swapped", async ({ irpad, page }) =
 });
 
 test("on a phone, a link's step is in view", async ({ irpad, colleague }) => {
-  await irpad.run(CLAMP, "inject-printf<all>,".repeat(12) + "mem2reg");
-  await irpad.step("mem2reg").click();
+  await irpad.run(CLAMP, "inject-printf<all>,".repeat(12) + "instcombine");
+  await irpad.step("instcombine").click();
   await colleague.page.setViewportSize({ width: 390, height: 700 });
   await colleague.open(await irpad.copyLink());
-  await expect(colleague.step("mem2reg")).toBeInViewport();
+  await expect(colleague.step("instcombine")).toBeInViewport();
 });
 
 test("an input of one line is no trouble to the editor", async ({ irpad }) => {

@@ -99,8 +99,13 @@ test("a link restores the step, the view, the lines and the arguments", async ({
   await expect(colleague.input).not.toContainText("mul");
 });
 
-test("a link whose result has changed says so", async ({ irpad }) => {
-  const frozen = new URL("../../core/engine/src/link/frozen/v2-every-field.link", import.meta.url);
-  await irpad.open(irpad.site + new URL(await readFile(frozen, "utf8")).hash);
-  await expect(irpad.notice).toContainText("differs from what the link's author saw");
+test.describe("on a host without the older release", () => {
+  test.use({ expectedErrors: /404/ });
+
+  test("a link whose result has changed says so", async ({ irpad }) => {
+    const path = "../../core/engine/src/link/frozen/v2-every-field.link";
+    const link = await readFile(new URL(path, import.meta.url), "utf8");
+    await irpad.open(irpad.site + new URL(link).hash);
+    await expect(irpad.notice).toContainText("differs from what the link's author saw");
+  });
 });

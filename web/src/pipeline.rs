@@ -85,6 +85,12 @@ mod tests {
     }
 
     #[test]
+    fn a_preset_among_the_flags_of_opt_keeps_its_name() {
+        let items = irpad_engine::pipeline_items("opt -S -dce -O2").unwrap();
+        assert_eq!(of_items(&items), "dce,default<O2>");
+    }
+
+    #[test]
     fn a_new_pass_goes_last_but_for_verifiers() {
         for (pipeline, pass, expected) in [
             (" ", "new", "new"),

@@ -4,7 +4,7 @@ use irpad_ir::Intrinsic;
 use irpad_passes::{Invocation, PASSES, PRESETS, Pass, Preset, outline_pipeline, parse_pipeline};
 use serde::{Deserialize, Serialize};
 
-use crate::opt_command::{outline, steps};
+use crate::opt_command::{outline, read_pipeline, steps};
 use crate::run_line::offer;
 
 /// A pass or a preset.
@@ -99,14 +99,14 @@ pub fn pipeline_items(pipeline: &str) -> Option<Vec<PipelineItem>> {
         part_of: None,
     };
     let mut items: Vec<_> = steps.map(item).collect();
+    let (passes, _) = read_pipeline(pipeline).ok()?;
     let mut depth = 0;
-    let pieces = pipeline.split(|c| {
+    let pieces = passes.split(|c| {
         depth += i32::from(c == '(') - i32::from(c == ')');
         c == ',' && depth == 0
     });
     let mut rest = &mut items[..];
     for text in pieces.map(str::trim) {
-        // The pieces of a whole command are no pipelines.
         let Ok(count) = outline_pipeline(text).map(|steps| steps.len()) else { break };
         let Some(own) = rest.split_off_mut(..count) else { break };
         for (index, item) in own.iter_mut().enumerate().filter(|_| count > 1 || text.contains('('))

@@ -268,7 +268,7 @@ mod tests {
             ),
             (
                 "sroa<modify-cfg>,gvn<no-pre;dyck-aa>,simplifycfg<bonus-inst-threshold=1;keep-loops>",
-                "sroa,gvn<dyck-aa>,simplifycfg<bonus-inst-threshold=1>",
+                "sroa,gvn<no-pre;dyck-aa>,simplifycfg<bonus-inst-threshold=1>",
             ),
             (
                 "default<O3>",

@@ -1,5 +1,5 @@
-// Measures irpad beside its peers, and prints the table of docs/reference/performance.md. It fails if a
-// target is missed. Usage: main.ts IRPAD [native|wasm|typing|loading]...
+// Measures irpad beside its peers, and prints the table of docs/reference/performance.md. It fails
+// if a target is missed. Usage: main.ts IRPAD [native|wasm|typing|loading]...
 
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
@@ -25,11 +25,13 @@ const parts: Record<string, () => Row[] | Promise<Row[]>> = {
 };
 
 mkdirSync(CACHE, { recursive: true });
-console.log("| work | irpad | peer | target | met |\n|---|---|---|---|---|");
+console.log("| work | irpad | peer |\n|---|---|---|");
 for (const [name, measure] of Object.entries(parts)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
   for (const { work, ours, peer, target, holds } of await measure()) {
-    console.log(`| ${[work, ours, peer, target, holds ? "yes" : "**no**"].join(" | ")} |`);
-    if (!holds) process.exitCode = 1;
+    console.log(`| ${work} | ${ours} | ${peer} |`);
+    if (holds) continue;
+    console.error(`${work}: the target is ${target}`);
+    process.exitCode = 1;
   }
 }

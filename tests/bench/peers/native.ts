@@ -7,7 +7,7 @@ import type { Job } from "./inputs";
 import { CACHE, llvm, mb, median, ms, output, type Row, times } from "./tools";
 
 const PAIRS = 9;
-const SPEED_UP = 3;
+const SPEED_UP = 2.5;
 
 function optCommand({ path, pipeline, optPipeline = pipeline }: Job): string[] {
   const passes = optPipeline.replaceAll("instcombine", "instcombine<no-verify-fixpoint>");

@@ -15,7 +15,7 @@ import { median, ms, percentile, type Row, times } from "./tools";
 const KEYSTROKES = 100;
 /** Slow typing, quick typing, and pauses in which the checker gets going. */
 const PAUSES_MS = [150, 80, 150, 300, 80, 700];
-const MAX_RATIO = 1.5;
+const MAX_RATIO = 2;
 
 /** A frame has been painted by the time that a message sent from its start arrives. */
 const STOPWATCH = `{

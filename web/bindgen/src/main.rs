@@ -33,6 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Bindgen::new()
         .web(true)?
         .omit_default_module_path(false)
+        .remove_name_section(true)
         .typescript(!arguments.no_typescript)
         .input_path(arguments.input.ok_or("no input file")?)
         .out_name(&arguments.out_name)
