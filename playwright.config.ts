@@ -8,6 +8,7 @@ export default defineConfig({
   outputDir: "target/browser-tests",
   forbidOnly: process.env.CI !== undefined,
   reporter: "list",
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   use: {
