@@ -44,7 +44,10 @@ test("the manual has live demos and a search", async ({ page, other }) => {
   await expect(page.locator("irpad-demo .added").first()).toContainText("shl i32 %x, 3");
   await page.getByRole("button", { name: "Toggle Searchbar" }).click();
   await page.getByRole("searchbox").pressSequentially("ocloc");
-  await page.getByRole("link", { name: /Find the guilty pass »/ }).first().click();
+  await page
+    .getByRole("link", { name: /Find the guilty pass »/ })
+    .first()
+    .click();
   await expect(page.getByRole("main")).toContainText("IGC_ShaderDumpEnable");
 });
 

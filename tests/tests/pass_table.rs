@@ -52,7 +52,8 @@ fn the_reference_is_current() {
 }
 
 fn entry(pass: &PassInfo) -> String {
-    let mut text = format!("\n### {}\n\n{}.", pass.name.replace('<', "&lt;"), as_markdown(&pass.summary));
+    let mut text =
+        format!("\n### {}\n\n{}.", pass.name.replace('<', "&lt;"), as_markdown(&pass.summary));
     text.extend(pass.aliases.iter().map(|alias| format!(" Also called `{alias}`.")));
     text += &match pass.steps.as_slice() {
         [] => format!("\nFrom {}\n", as_markdown(&pass.origin)),

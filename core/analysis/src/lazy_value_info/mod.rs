@@ -22,6 +22,9 @@ use crate::{ConstantRange, is_never_undef_or_poison};
 
 /// How many blocks and operands one question may visit.
 const MAX_STEPS: u32 = 500;
+/// After so many in one function, a question gets only [`FEW_STEPS`].
+const SHARED_STEPS: u32 = 50_000;
+const FEW_STEPS: u32 = 32;
 /// A block with more predecessors, or a phi with more entries, tells nothing.
 const MAX_EDGES: usize = 128;
 /// How far before an instruction an `llvm.assume` is looked for.
@@ -36,6 +39,7 @@ pub struct LazyValueInfo {
     known: FxHashMap<(Value, Block), ValueFact>,
     /// The questions in hand. Each waits for the next.
     pending: Vec<(Value, Block)>,
+    steps_taken: u32,
     /// For a value that any condition may say something about, the assumptions among those.
     tests: FxHashMap<Value, Option<Rc<[Inst]>>>,
     dereferenced: FxHashMap<Block, FxHashSet<Value>>,
@@ -119,8 +123,9 @@ impl LazyValueInfo {
             if let Some(fact) = ask(self) {
                 return fact;
             }
-            let mut steps = 0..MAX_STEPS;
+            let mut steps = 0..if self.steps_taken < SHARED_STEPS { MAX_STEPS } else { FEW_STEPS };
             while let Some(&(value, block)) = self.pending.last() {
+                self.steps_taken = self.steps_taken.saturating_add(1);
                 if steps.next().is_none() {
                     self.pending.clear();
                 } else if let Some(fact) = self.solve(f, value, block) {

@@ -15,7 +15,7 @@ use crate::check::{Setup, descent};
 use crate::counterparts::without_numbers;
 use crate::log::doubt;
 
-#[expect(clippy::large_enum_variant, reason = "a reduction has only one")]
+#[allow(clippy::large_enum_variant, reason = "a reduction has only one")]
 pub enum Judge<'a> {
     Diagnostic(&'a str),
     /// A step of this pass differs.

@@ -32,7 +32,7 @@ pub fn form(f: &mut Editor, ranks: &mut Ranks, inst: Inst) -> Inst {
     };
     let touches =
         |f: &Editor, ops: &[BinaryOp]| is_among(f, x, ops) || is_among(f, y, ops) || feeds(f, ops);
-    let flags = f.flags(inst);
+    let (flags, is_negation) = (f.flags(inst), op == Sub && negated(f, inst.into()).is_some());
     match op {
         Shl if is_among(f, x, &[Mul]) || feeds(f, &[Mul, Add]) => {
             let Some(amount) = f.shift_amount(y) else { return inst };
@@ -53,13 +53,11 @@ pub fn form(f: &mut Editor, ranks: &mut Ranks, inst: Inst) -> Inst {
         {
             rewrite(f, inst, Add, Flags::NUW | Flags::NSW, [x, y]);
         }
-        Sub if negated(f, inst.into()).is_some() => {
-            if is_among(f, y, &[Mul]) && !feeds(f, &[Mul]) {
-                let minus_one = f.module.const_signed(f.ty(inst), -1);
-                rewrite(f, inst, Mul, Flags::empty(), [y, minus_one.into()]);
-            }
+        Sub if is_negation && is_among(f, y, &[Mul]) && !feeds(f, &[Mul]) => {
+            let minus_one = f.module.const_signed(f.ty(inst), -1);
+            rewrite(f, inst, Mul, Flags::empty(), [y, minus_one.into()]);
         }
-        Sub if touches(f, &[Add, Sub]) => {
+        Sub if !is_negation && touches(f, &[Add, Sub]) => {
             let negation = negate(&mut f.before(inst), y, MAX_DEPTH);
             rewrite(f, inst, Add, Flags::empty(), [x, negation]);
             crate::transform::dead::remove_if_dead(f, y);

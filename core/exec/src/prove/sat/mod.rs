@@ -13,7 +13,7 @@ use irpad_ir::ApInt;
 use rustc_hash::FxHashMap;
 
 use super::budget::Result;
-use super::term::{Model, Node, Term, Terms};
+use super::term::{Addends, Model, Node, Operator, Term, Terms};
 use clauses::Clauses;
 use deferred::{Deferred, is_deferred};
 use gates::{Circuit, Wire};
@@ -24,6 +24,8 @@ pub struct Solver<'t> {
     clauses: Clauses,
     words: FxHashMap<Term<'t>, Vec<Wire>>,
     variables: Vec<Term<'t>>,
+    /// The first sum that had these addends.
+    sums: FxHashMap<Addends, Term<'t>>,
     /// Of uninterpreted functions and of floating-point operations.
     applications: Vec<Term<'t>>,
     deferred: Vec<Deferred<'t>>,
@@ -40,6 +42,7 @@ impl<'t> Solver<'t> {
             clauses: Clauses::new(),
             words: FxHashMap::default(),
             variables: Vec::new(),
+            sums: FxHashMap::default(),
             applications: Vec::new(),
             deferred: Vec::new(),
             deferred_words: FxHashMap::default(),
@@ -133,9 +136,24 @@ impl<'t> Solver<'t> {
                 self.terms.budget.charge(u64::from(6 + term.width() / 2))?;
                 let word = self.word(term)?;
                 self.words.insert(term, word);
+                self.tie_to_neighbour(term)?;
             }
         }
         Ok(self.words[&condition][0])
+    }
+
+    /// Two sums that are a constant apart may be grouped differently, as addresses often are. The
+    /// solver is told of the distance, which it would take long to find.
+    fn tie_to_neighbour(&mut self, sum: Term<'t>) -> Result<()> {
+        let Some(addends) = sum.addends() else { return Ok(()) };
+        let first = *self.sums.entry(addends).or_insert(sum);
+        let Some(distance) = sum.distance_from(first).filter(|_| first != sum) else {
+            return Ok(());
+        };
+        let distance = self.word(self.terms.constant(distance))?;
+        let moved = self.circuit.operate(Operator::Add, &self.words[&first], &distance)?;
+        let is_there = self.circuit.equal(&moved, &self.words[&sum]);
+        self.clauses.require(&self.circuit, is_there)
     }
 
     /// The wires of a term whose operands have theirs.

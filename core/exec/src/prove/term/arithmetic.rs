@@ -31,6 +31,9 @@ struct Linear {
     constant: ApInt,
 }
 
+#[derive(PartialEq, Eq, Hash)]
+pub struct Addends(Vec<(Id, ApInt)>);
+
 impl Linear {
     fn times(mut self, factor: &ApInt) -> Self {
         self.addends.retain_mut(|(_, own)| {
@@ -152,6 +155,13 @@ impl Term<'_> {
     pub fn distance_from(self, other: Self) -> Option<ApInt> {
         let (x, y) = (self.linear(), other.linear());
         (x.addends == y.addends).then(|| x.constant.sub(&y.constant))
+    }
+
+    /// For a sum of several terms, a key that it shares with all that are a constant away.
+    pub fn addends(self) -> Option<Addends> {
+        let sums = self.terms.sums.borrow();
+        let form = sums.forms.get(&self.id).filter(|form| form.addends.len() > 1)?;
+        Some(Addends(form.addends.clone()))
     }
 
     /// Its values if `condition` holds and if not, where it is a sum with a selection on that.

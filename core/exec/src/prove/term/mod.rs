@@ -19,6 +19,7 @@ use irpad_ir::ApInt;
 use irpad_semantics::Ieee;
 use rustc_hash::FxHashMap;
 
+pub use arithmetic::Addends;
 pub use lemmas::lemmas;
 pub use rewrite::{Model, Substitution};
 pub use softfloat::circuit;

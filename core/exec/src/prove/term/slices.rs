@@ -1,7 +1,7 @@
 //! Taking bits apart and putting them together. What is taken apart and put together again, as by
 //! a store and a load, comes back as the same term.
 
-use super::{Node, Term, Terms};
+use super::{Node, Operator, Term, Terms};
 
 impl<'t> Terms {
     /// The concatenation of one or more parts, lowest first.
@@ -49,7 +49,7 @@ impl Term<'_> {
     /// Truncates or zero-extends.
     pub fn resize(self, width: u32) -> Self {
         match width.checked_sub(self.width()) {
-            None | Some(0) => self.extract(0, width),
+            None | Some(0) => self.truncated(width),
             Some(added) => self.terms.join([self, self.terms.int(added, 0)]),
         }
     }
@@ -57,8 +57,18 @@ impl Term<'_> {
     /// Truncates or sign-extends.
     pub fn resize_signed(self, width: u32) -> Self {
         match width.checked_sub(self.width()) {
-            None | Some(0) => self.extract(0, width),
+            None | Some(0) => self.truncated(width),
             Some(added) => self.terms.join([self, self.sign().spread(added)]),
+        }
+    }
+
+    /// An added constant stays outside, where a sum of the result can see it.
+    fn truncated(self, width: u32) -> Self {
+        match self.node() {
+            Node::Binary(Operator::Add, x, y) if y.is_constant() && width < self.width() => {
+                x.extract(0, width) + y.extract(0, width)
+            }
+            _ => self.extract(0, width),
         }
     }
 

@@ -381,3 +381,22 @@ define i32 @either.suspect(i1 %c, ptr dereferenceable(8) %p, ptr dereferenceable
   %r = load i32, ptr %second, align 1
   ret i32 %r
 }
+
+define ptr @next_element(ptr noundef %p, i96 noundef %i) {
+  %next = add nuw i96 %i, 1
+  %index = trunc nuw i96 %next to i64
+  %r = getelementptr inbounds nuw i16, ptr %p, i64 %index
+  ret ptr %r
+}
+define ptr @next_element.proved(ptr noundef %p, i96 noundef %i) {
+  %index = trunc i96 %i to i64
+  %this = getelementptr inbounds nuw i16, ptr %p, i64 %index
+  %r = getelementptr inbounds nuw i8, ptr %this, i64 2
+  ret ptr %r
+}
+define ptr @next_element.suspect(ptr noundef %p, i96 noundef %i) {
+  %index = trunc i96 %i to i64
+  %this = getelementptr inbounds nuw i16, ptr %p, i64 %index
+  %r = getelementptr inbounds nuw i8, ptr %this, i64 1
+  ret ptr %r
+}
