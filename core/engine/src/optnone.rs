@@ -10,14 +10,8 @@ const MAX_NAMES: usize = 6;
 pub(crate) fn warning(module: &Module, pipeline: &[Invocation]) -> Option<Diagnostic> {
     let mut steps = pipeline.iter().take_while(|step| step.pass.name != "strip-optnone");
     steps.find(|step| step.pass.group == Group::Optimise)?;
-    let is_skipped = |&id: &GlobalId| {
-        let list = module.global(id).as_function().map(|function| function.attributes);
-        list.is_some_and(|it| {
-            module.attributes.has(module.attributes[it].function, AttrKind::OptNone)
-        })
-    };
     let mut skipped = module.definitions();
-    skipped.retain(is_skipped);
+    skipped.retain(|&id| module.function_has(id, AttrKind::OptNone));
     let span = module.global(*skipped.first()?).span;
     let name = |&id: &GlobalId| format!("@{}", String::from_utf8_lossy(module.global_name(id)));
     let mut names = skipped.iter().take(MAX_NAMES).map(name).collect::<Vec<_>>().join(", ");

@@ -6,15 +6,14 @@
 //! ```
 
 use irpad_ir::attributes::{AttrKind, Position};
-use irpad_ir::metadata::Metadata;
-use irpad_ir::{ConstKind, FunctionView, GlobalId, IdMap, Module, Op, Type, Use, Value};
+use irpad_ir::{FunctionView, GlobalId, IdMap, Module, Op, Type, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::transform::attributes::{edit_attributes, edited};
 use crate::transform::globals::GlobalUses;
 use crate::transform::merge::{change_call, retain_metadata};
 use crate::transform::signatures::{Change, change_signatures};
-use crate::transform::uses::visit_globals;
+use crate::transform::uses::{globals_within, metadata_constants};
 use crate::{Context, Group, Pass, remarks};
 
 pub const PASS: Pass = Pass {
@@ -39,7 +38,8 @@ fn run(module: &mut Module, context: &mut Context) {
     }
     let uses = GlobalUses::of(module);
     functions.retain(|&id| uses.has_only_plain_calls(module, id) && !has_fixed_layout(module, id));
-    let is_described = described_globals(module);
+    // Metadata holds the type of a function that it names, and IGC's also counts on its parameters.
+    let is_described = globals_within(module, metadata_constants(module).collect());
     functions.retain(|&id| !is_described[id]);
     let live = live_slots(module, &uses, &functions);
     let mut changes = Vec::new();
@@ -64,22 +64,6 @@ fn run(module: &mut Module, context: &mut Context) {
     if !changes.is_empty() {
         change_signatures(module, &changes);
     }
-}
-
-/// Metadata holds the type of a function that it names, and IGC's also counts on its parameters.
-fn described_globals(module: &Module) -> IdMap<GlobalId, bool> {
-    let in_nodes = module.metadata.nodes().flat_map(|node| module.metadata[node].values());
-    let in_operands = module.constants.ids().filter_map(|id| match module.constants[id].kind {
-        ConstKind::Metadata(metadata) => Some(metadata),
-        _ => None,
-    });
-    let constants = in_nodes.chain(in_operands).filter_map(|metadata| match metadata {
-        Metadata::Const(constant) => Some(constant),
-        _ => None,
-    });
-    let (constants, mut is_described) = (constants.collect::<Vec<_>>(), IdMap::default());
-    visit_globals(module, constants, &mut IdMap::default(), &mut |id| is_described[id] = true);
-    is_described
 }
 
 /// Whether something other than its instructions counts on the places of its parameters.

@@ -117,7 +117,7 @@ fn is_unique_call(f: &Editor, inst: Inst) -> bool {
         || site.tail == Some(TailKind::MustTail)
         || !site.bundles.is_empty()
         // A coroutine may resume in another thread, where even a pure call can differ.
-        || crate::has_attribute(f.module, f.function(), AttrKind::PresplitCoroutine)
+        || f.module.function_has(f.function(), AttrKind::PresplitCoroutine)
 }
 
 fn with_swapped_operands(op: Op) -> Option<Op> {

@@ -94,7 +94,7 @@ pub use pass::{Context, Departure, Group, Pass, PassOption, Preset};
 pub use pipeline::{Invocation, outline_pipeline, parse_pipeline};
 pub use table::{ALIAS_ANALYSIS_USERS, PASSES, PRESETS};
 
-use pass::{has_attribute, optimisable};
+use pass::optimisable;
 
 /// For many large entries. They lie side by side, so far less of the table is out of the cache.
 type DenseMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

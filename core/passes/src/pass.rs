@@ -153,12 +153,6 @@ impl<'a> Context<'a> {
 /// The functions that an optimisation may change: those with a body and without `optnone`.
 pub(crate) fn optimisable(module: &Module) -> Vec<GlobalId> {
     let mut functions = module.definitions();
-    functions.retain(|&function| !has_attribute(module, function, AttrKind::OptNone));
+    functions.retain(|&function| !module.function_has(function, AttrKind::OptNone));
     functions
-}
-
-/// Whether a function itself, not a parameter, has the attribute.
-pub(crate) fn has_attribute(module: &Module, function: GlobalId, kind: AttrKind) -> bool {
-    let list = module.global(function).as_function().map(|function| function.attributes);
-    list.is_some_and(|list| module.attributes.has(module.attributes[list].function, kind))
 }

@@ -10,7 +10,7 @@ use irpad_ir::attributes::{AttrKind, Key};
 use irpad_ir::metadata::{Attachment, Metadata, NamedMetadata, Node, NodeId, NodeKind};
 use irpad_ir::{GlobalKind, Module};
 
-use crate::{Context, Group, Pass, has_attribute};
+use crate::{Context, Group, Pass};
 
 pub const DEBUG: Pass = Pass {
     group: Group::Prepare,
@@ -72,7 +72,7 @@ fn metadata(module: &mut Module, context: &mut Context) {
 
 fn optnone(module: &mut Module, _: &mut Context) {
     let mut marked: Vec<_> = module.globals().collect();
-    marked.retain(|&id| has_attribute(module, id, AttrKind::OptNone));
+    marked.retain(|&id| module.function_has(id, AttrKind::OptNone));
     for id in marked {
         let Some(function) = module.global(id).as_function() else { continue };
         let mut sets = module.attributes[function.attributes].clone();

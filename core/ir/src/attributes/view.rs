@@ -25,6 +25,12 @@ impl Module {
         self.attributes_of_call(Some(function), AttrList::default())
     }
 
+    /// Whether a function itself, not a parameter, has the attribute.
+    pub fn function_has(&self, function: GlobalId, kind: AttrKind) -> bool {
+        let list = self.global(function).as_function().map(|function| function.attributes);
+        list.is_some_and(|list| self.attributes.has(self.attributes[list].function, kind))
+    }
+
     pub fn attributes_of_call(&self, callee: Option<GlobalId>, site: AttrList) -> AttrView<'_> {
         let own = callee.and_then(|id| self.global(id).as_function()).map(|it| it.attributes);
         AttrView {

@@ -7,6 +7,7 @@
 mod gen_isa;
 mod lib_func;
 pub mod opencl;
+mod opencl_table;
 mod table;
 
 pub use gen_isa::{GenIsa, Sign};

@@ -1,19 +1,7 @@
 //! The names of built-in functions: plain, mangled, or as the SPIR-V translator writes them.
 
-use super::LibFunc;
+pub use super::opencl_table::Family;
 
-/// The name of a built-in is made of these and of C's maths functions, with `_` between them.
-const BUILTIN_WORDS: &str = "abs acospi add all and any array asinpi async atanpi atom atomic \
-    ballot barrier bitselect block broadcast channel char clamp clear clz cmpxchg common compare \
-    convert copy cospi cross ctz data dec degrees depth diff dim distance divide dot double down \
-    enqueued event events exchange exclusive explicit fast fence fetch flag float fract get global \
-    group groups hadd half height hi id image imagef imageh imagei imageui inc inclusive init int \
-    intel isequal isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan \
-    isnormal isnotequal isordered isunordered item length linear load local long mad max maxmag mem \
-    min minmag mix mul native normalize num offset or order pipe popcount pown powr prefetch printf \
-    radians read recip reduce rhadd rootn rotate rsqrt rte rtn rtp rtz sat scan select set short \
-    shuffle sign signbit sinpi size smoothstep step store strided strong sub tanpi test type uchar \
-    uint ulong up upsample ushort vload vloada vstore vstorea wait weak width work write xchg xor";
 /// The types and qualifiers that a built-in's mangled name may spell.
 const BUILTIN_TYPES: &str = "AS CLglobal CLlocal CLconstant CLprivate CLgeneric _Atomic __spv \
     memory_order memory_scope ndrange_t";
@@ -43,13 +31,7 @@ impl<'a> Builtin<'a> {
                 _ => rest,
             };
         }
-        let is_word = |word: &str| {
-            is_listed(BUILTIN_WORDS, word)
-                || LibFunc::from_name(word.as_bytes()).is_some_and(LibFunc::is_maths)
-        };
-        let is_reserved = name.starts_with("__spirv_") || name.starts_with("__gen_ocl_");
-        (parameters.is_empty() && (is_reserved || name.split('_').all(is_word)))
-            .then(|| Self::of(symbol))
+        (parameters.is_empty() && Family::of(name).is_some()).then(|| Self::of(symbol))
     }
 
     /// Whether it is a `printf` that no host program has.
@@ -72,13 +54,10 @@ impl<'a> Builtin<'a> {
 }
 
 fn is_builtin_type(name: &str) -> bool {
-    name.starts_with("ocl_") || name.starts_with("__spirv_") || is_listed(BUILTIN_TYPES, name)
-}
-
-/// A word may end in a number of lanes or bits.
-fn is_listed(list: &str, word: &str) -> bool {
-    let digits = word.bytes().rev().take(2).take_while(u8::is_ascii_digit).count();
-    list.split(' ').any(|listed| listed == &word[..word.len() - digits])
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    name.starts_with("ocl_")
+        || name.starts_with("__spirv_")
+        || BUILTIN_TYPES.split(' ').any(|listed| listed == stem)
 }
 
 /// Splits a name with its length before it from what follows.
@@ -107,8 +86,10 @@ mod tests {
     fn a_built_in_spells_none_of_the_users_words() {
         let builtins = "get_global_id _Z3maxDv4_jS_ _Z10atomic_minPU3AS1Vjj _Z5atan2Dv16_fS0_ \
             _Z16atomic_fetch_maxPU3AS4VU7_Atomicmm12memory_order _Z17__spirv_ocl_u_maxii \
-            _Z20convert_int4_sat_rteDv4_f _Z11read_imagef14ocl_image2d_roDv2_i";
-        let others = "get_licence _Z3max6Secret _Z3maxPv6Secret _ZN4acme3maxEii _Z99max _Z _";
+            _Z20convert_int4_sat_rteDv4_f _Z11read_imagef14ocl_image2d_roDv2_i \
+            _Z8lgamma_rfPi _Z17vstorea_half4_rtzDv4_fmPU3AS1Dh _Z28sub_group_scan_inclusive_addi";
+        let others = "get_licence _Z3max6Secret _Z3maxPv6Secret _ZN4acme3maxEii _Z99max _Z _ \
+            work_load get_order_size _Z9fast_scanPi vload5 convert_int4_ é{";
         for (names, expected) in [(builtins, true), (others, false)] {
             names.split(' ').for_each(|it| {
                 assert_eq!(Builtin::recognise(it.as_bytes()).is_some(), expected, "{it}")

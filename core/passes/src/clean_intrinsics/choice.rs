@@ -60,7 +60,7 @@ impl Chooser {
         self.has_funclets = body.all_insts().any(is_funclet);
         self.must_progress = [AttrKind::MustProgress, AttrKind::WillReturn]
             .iter()
-            .any(|&kind| crate::has_attribute(module, function, kind))
+            .any(|&kind| module.function_has(function, kind))
             || body.blocks().filter_map(|block| body.terminator(block)).any(may_mark_loop);
     }
 

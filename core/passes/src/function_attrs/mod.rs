@@ -6,7 +6,6 @@
 //!   ret i32 %v                            willreturn memory(argmem: read) {
 //! ```
 
-mod components;
 mod memory;
 mod pointers;
 
@@ -18,6 +17,7 @@ use irpad_ir::{
 use rustc_hash::FxHashSet;
 
 use crate::transform::attributes::edit_attributes;
+use crate::transform::call_graph::callees_first;
 use crate::{Context, Group, Pass, remarks};
 use pointers::Usage;
 
@@ -32,7 +32,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) {
-    for functions in components::callees_first(module) {
+    for functions in callees_first(module) {
         if !functions.iter().all(|&id| may_be_read(module, id)) {
             continue;
         }
@@ -229,7 +229,7 @@ fn always_ends(f: FunctionView) -> bool {
 
 fn may_call_back(f: FunctionView, inst: Inst) -> bool {
     let is_leaf = |id| {
-        crate::has_attribute(f.module, id, AttrKind::NoRecurse)
+        f.module.function_has(id, AttrKind::NoRecurse)
             || f.module.body(id).is_none() && f.module.call_has(f.body, inst, AttrKind::NoCallback)
     };
     f.op(inst).call_site().is_some()

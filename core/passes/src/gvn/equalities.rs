@@ -202,7 +202,7 @@ fn can_replace(f: &Editor, worse: Value, better: Value) -> bool {
         Some(ConstKind::Zero) => {
             types.address_space(ty) == Some(0)
                 && !matches!(f.definition(worse), Some((Op::Alloca { .. }, _)))
-                && !crate::has_attribute(f.module, f.function(), AttrKind::NullPointerIsValid)
+                && !f.module.function_has(f.function(), AttrKind::NullPointerIsValid)
         }
         // The two zeros are equal, denormals may be equal to them, and two formats can spell one
         // number in several ways.

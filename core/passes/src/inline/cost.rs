@@ -4,7 +4,6 @@ use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Block, Body, CastOp, Const, Editor, GlobalId, Inst, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::has_attribute;
 use crate::move_static_allocas::is_static_alloca;
 use crate::transform::cfg::target_for;
 
@@ -16,12 +15,12 @@ const LAST_CALL_BONUS: i64 = 15_000;
 /// The cost that a call must stay under.
 pub fn limit(f: &Editor, callee: GlobalId, threshold: u32, is_last_call: bool) -> i64 {
     let threshold = i64::from(threshold);
-    let caller_has = |kind| has_attribute(f.module, f.function(), kind);
+    let caller_has = |kind| f.module.function_has(f.function(), kind);
     let limit = if caller_has(AttrKind::MinSize) {
         threshold.min(5)
     } else if caller_has(AttrKind::OptSize) {
         threshold.min(50)
-    } else if has_attribute(f.module, callee, AttrKind::InlineHint) {
+    } else if f.module.function_has(callee, AttrKind::InlineHint) {
         threshold * 13 / 9
     } else {
         threshold

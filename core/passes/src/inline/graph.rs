@@ -1,31 +1,10 @@
-//! Who calls whom, and which functions inlining leaves without a use.
+//! Which functions inlining leaves without a use.
 
-use irpad_ir::metadata::Metadata;
-use irpad_ir::{Body, Const, ConstKind, GlobalId, IdMap, Inst, Linkage, Module, Name, Op};
+use irpad_ir::{Const, GlobalId, IdMap, Inst, Linkage, Module, Name};
 use rustc_hash::FxHashMap;
 
-/// The direct calls and invokes of a body.
-pub fn calls<'a>(module: &'a Module, body: &'a Body) -> impl Iterator<Item = (Inst, GlobalId)> {
-    let calls = body.all_insts().filter(|&it| matches!(body.op(it), Op::Call(_) | Op::Invoke(_)));
-    calls.filter_map(|call| Some((call, module.direct_callee(body, call)?)))
-}
-
-/// Every definition, after those that it calls except where calls go round in a circle.
-pub fn callees_first(module: &Module) -> Vec<GlobalId> {
-    let (mut order, mut is_seen) = (Vec::new(), IdMap::<GlobalId, bool>::default());
-    let mut stack: Vec<_> = module.definitions().into_iter().rev().map(|id| (id, false)).collect();
-    while let Some((function, is_done)) = stack.pop() {
-        if is_done {
-            order.push(function);
-        } else if let Some(body) = module.body(function)
-            && !std::mem::replace(&mut is_seen[function], true)
-        {
-            stack.push((function, true));
-            stack.extend(calls(module, body).map(|(_, callee)| (callee, false)));
-        }
-    }
-    order
-}
+use crate::transform::call_graph::calls;
+use crate::transform::uses::{metadata_constants, visit_globals};
 
 #[derive(Default)]
 pub struct CallGraph {
@@ -57,24 +36,9 @@ impl CallGraph {
                 held.extend(operands.iter().filter_map(|operand| operand.as_const()));
             }
         }
-        let values = module.metadata.nodes().flat_map(|node| module.metadata[node].values());
-        held.extend(values.filter_map(constant_in));
-        graph.pin_all_within(module, held);
+        held.extend(metadata_constants(module));
+        visit_globals(module, held, &mut IdMap::default(), &mut |id| graph.is_pinned[id] = true);
         graph
-    }
-
-    fn pin_all_within(&mut self, module: &Module, mut held: Vec<Const>) {
-        let mut is_seen = IdMap::<Const, bool>::default();
-        while let Some(constant) = held.pop() {
-            match &module.constants[constant].kind {
-                _ if std::mem::replace(&mut is_seen[constant], true) => {}
-                ConstKind::Global(id) | ConstKind::BlockAddress { function: id, .. } => {
-                    self.is_pinned[*id] = true;
-                }
-                ConstKind::Metadata(value) => held.extend(constant_in(*value)),
-                kind => held.extend(kind.operands()),
-            }
-        }
     }
 
     pub fn is_last_use(&self, function: GlobalId) -> bool {
@@ -98,8 +62,4 @@ impl CallGraph {
 
 fn is_discardable(linkage: Linkage) -> bool {
     linkage.is_local() || matches!(linkage, Linkage::LinkOnceOdr | Linkage::AvailableExternally)
-}
-
-fn constant_in(value: Metadata) -> Option<Const> {
-    if let Metadata::Const(constant) = value { Some(constant) } else { None }
 }

@@ -20,8 +20,9 @@ use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Body, Diagnostic, Editor, GlobalId, IdMap, Inst, Module, Severity};
 use rustc_hash::FxHashMap;
 
+use crate::transform::call_graph::{callees_first, calls};
 use crate::transform::cfg::remove_unreachable_blocks;
-use crate::{Context, Group, Pass, PassOption, has_attribute};
+use crate::{Context, Group, Pass, PassOption};
 use graph::CallGraph;
 
 pub const PASS: Pass = Pass {
@@ -62,7 +63,7 @@ fn run(module: &mut Module, context: &mut Context) {
 
 fn run_always(module: &mut Module, context: &mut Context) {
     let is_forced = |body, (call, _)| module.call_has(body, call, AttrKind::AlwaysInline);
-    if module.bodies().any(|(_, body)| graph::calls(module, body).any(|it| is_forced(body, it))) {
+    if module.bodies().any(|(_, body)| calls(module, body).any(|it| is_forced(body, it))) {
         inline_all(module, context, None);
     }
 }
@@ -77,7 +78,7 @@ fn inline_all(module: &mut Module, context: &mut Context, threshold: Option<u32>
         allowance: ALLOWANCE + GROWTH * size,
         context,
     };
-    for function in graph::callees_first(module) {
+    for function in callees_first(module).concat() {
         inliner.inline_into(&mut module.edit(function));
         inliner.is_finished[function] = true;
     }
@@ -102,7 +103,7 @@ struct Callee {
 
 impl Inliner<'_, '_> {
     fn inline_into(&mut self, f: &mut Editor) {
-        let calls: Vec<(Inst, GlobalId)> = graph::calls(f.module, f).collect();
+        let calls: Vec<(Inst, GlobalId)> = calls(f.module, f).collect();
         let (first_new, first_message) = (f.next_inst(), self.context.diagnostics.len());
         // Last first, so that splitting a long block moves each instruction once.
         for &(call, callee) in calls.iter().rev() {
@@ -164,7 +165,7 @@ impl Inliner<'_, '_> {
     }
 
     fn explain(&mut self, f: &Editor, call: Inst, id: GlobalId, why: &Result<String, String>) {
-        let is_broken_promise = why.is_err() && has_attribute(f.module, id, AttrKind::AlwaysInline);
+        let is_broken_promise = why.is_err() && f.module.function_has(id, AttrKind::AlwaysInline);
         if !is_broken_promise && !self.context.has_option("remarks") {
             return;
         }

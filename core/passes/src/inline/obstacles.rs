@@ -4,7 +4,6 @@ use irpad_ir::attributes::{AttrKind, Attribute, Key};
 use irpad_ir::{Body, Editor, Function, GlobalId, Inst, Intrinsic, Module, Op, TailKind};
 
 use super::unwind::landing_pad;
-use crate::has_attribute;
 
 /// Attributes that say what a function's code means, so that both functions must agree on them.
 const SEMANTIC_KEYS: [&[u8]; 2] = [b"denormal-fp-math", b"denormal-fp-math-f32"];
@@ -18,7 +17,7 @@ pub fn at_call(f: &Editor, call: Inst, id: GlobalId, is_forced: bool) -> Option<
     let (caller, callee, site) = (caller?, callee?, operands.site);
     let at_site = |kind| module.attributes.has(module.attributes[site.attributes].function, kind);
     let only_callee_has =
-        |kind| has_attribute(module, id, kind) && !has_attribute(module, f.function(), kind);
+        |kind| module.function_has(id, kind) && !module.function_has(f.function(), kind);
     let differ = |keys: &[&[u8]]| {
         let differs = |key| {
             text_attribute(module, callee, key)
@@ -37,7 +36,7 @@ pub fn at_call(f: &Editor, call: Inst, id: GlobalId, is_forced: bool) -> Option<
             "it is noinline",
         ),
         (
-            !is_forced && has_attribute(module, f.function(), AttrKind::OptNone),
+            !is_forced && module.function_has(f.function(), AttrKind::OptNone),
             "the caller is optnone",
         ),
         (module.global(id).linkage.is_interposable(), "the linker may replace it"),
@@ -61,8 +60,8 @@ pub fn at_call(f: &Editor, call: Inst, id: GlobalId, is_forced: bool) -> Option<
         (callee.gc.is_some() && callee.gc != caller.gc, "it has another garbage collector"),
         (only_callee_has(AttrKind::NullPointerIsValid), "it may use the null pointer"),
         (
-            has_attribute(module, id, AttrKind::StrictFp)
-                != has_attribute(module, f.function(), AttrKind::StrictFp)
+            module.function_has(id, AttrKind::StrictFp)
+                != module.function_has(f.function(), AttrKind::StrictFp)
                 || differ(&SEMANTIC_KEYS),
             "it has another floating-point environment",
         ),
@@ -72,9 +71,7 @@ pub fn at_call(f: &Editor, call: Inst, id: GlobalId, is_forced: bool) -> Option<
 }
 
 pub fn in_callee(module: &Module, id: GlobalId, body: &Body) -> Result<(), &'static str> {
-    if [AttrKind::Naked, AttrKind::PresplitCoroutine]
-        .iter()
-        .any(|&it| has_attribute(module, id, it))
+    if [AttrKind::Naked, AttrKind::PresplitCoroutine].iter().any(|&it| module.function_has(id, it))
     {
         return Err("it is naked, or a coroutine");
     }

@@ -21,7 +21,7 @@ use crate::transform::cfg::{
 };
 use crate::transform::merge::make_speculative;
 use crate::transform::predecessors::pad_of;
-use crate::{Context, Pass, has_attribute};
+use crate::{Context, Pass};
 
 pub const PASS: Pass = Pass {
     summary: "Remove loops that end and have no effect, and backedges that are never taken",
@@ -129,7 +129,7 @@ fn collect_invariant(
 
 fn is_finite(f: &Editor, it: &SimpleLoop, memo: &mut Memo) -> bool {
     let mut evolution = it.evolution(f, memo);
-    has_attribute(f.module, f.function(), AttrKind::MustProgress)
+    f.module.function_has(f.function(), AttrKind::MustProgress)
         || f.module.loop_must_progress(f, &[it.latch])
         || !it.loops.has_irreducible_cycle()
             && it.loops.nest(it.natural).iter().all(|inner| {

@@ -24,7 +24,7 @@ use crate::simplify::simplify;
 use crate::transform::cfg::{jump_instead, move_outgoing, remove_incoming, target_for};
 use crate::transform::merge::make_speculative;
 use crate::transform::predecessors::{edges_into, split_predecessors, suffixed};
-use crate::{Context, Pass, PassOption, has_attribute};
+use crate::{Context, Pass, PassOption};
 
 pub const PASS: Pass = Pass {
     summary: "Move a loop's test from its top to its bottom, with a copy as a guard",
@@ -48,7 +48,7 @@ fn run(module: &mut Module, context: &mut Context) {
         let id = loop_id(f, end_of(f, it.latch));
         let is_forced = hint(f, end_of(f, it.latch), "llvm.loop.vectorize.enable") == Some(1);
         let is_frugal = context.has_option("no-header-duplication")
-            || has_attribute(f.module, f.function(), AttrKind::MinSize);
+            || f.module.function_has(f.function(), AttrKind::MinSize);
         let limit = if is_frugal && !is_forced { 0 } else { MAX_HEADER_SIZE };
         let folded_into = fold_latch(f, it);
         let latch = folded_into.unwrap_or(it.latch);

@@ -3,9 +3,10 @@
 use irpad_ir::BinaryOp::{Add, And, Mul, Or, Xor};
 use irpad_ir::{Builder, Editor, Flags, Op, Value};
 
-use super::rank::{Ranks, complemented, negated};
+use super::rank::{Ranks, negated};
 use super::tree::{Tree, inner_node};
 use crate::DenseMap;
+use crate::simplify::complemented;
 
 /// How many common factors are taken out of one sum at a time.
 const MAX_FACTORS: usize = 8;

@@ -2,6 +2,8 @@
 
 use irpad_ir::{BinaryOp, Block, Editor, IdMap, Inst, Op, Value};
 
+use crate::simplify::complemented;
+
 pub struct Ranks {
     known: IdMap<Inst, Option<u64>>,
 }
@@ -57,9 +59,4 @@ fn is_inversion(f: &Editor, inst: Inst) -> bool {
 pub fn negated(f: &Editor, value: Value) -> Option<Value> {
     let (Op::Binary(BinaryOp::Sub), &[zero, x]) = f.definition(value)? else { return None };
     f.int_or_splat(zero)?.is_zero().then_some(x)
-}
-
-pub fn complemented(f: &Editor, value: Value) -> Option<Value> {
-    let (Op::Binary(BinaryOp::Xor), &[x, ones]) = f.definition(value)? else { return None };
-    f.int_or_splat(ones)?.is_all_ones().then_some(x)
 }

@@ -2,11 +2,9 @@
 
 use irpad_analysis::memory::is_plain_access;
 use irpad_ir::attributes::AttrKind;
-use irpad_ir::metadata::Metadata;
 use irpad_ir::{Const, Editor, FunctionView, GlobalId, IdMap, Inst, Linkage, Module, Op, TailKind};
 
-use crate::has_attribute;
-use crate::transform::uses::visit_globals;
+use crate::transform::uses::{metadata_constants, visit_globals};
 
 pub enum Channel {
     /// A call of this function, or a load of this variable.
@@ -27,13 +25,7 @@ impl Tracked {
         let (mut is_exact, mut is_exposed) = (IdMap::default(), IdMap::default());
         let mut others: Vec<Const> =
             module.globals().flat_map(|id| module.global(id).constants()).collect();
-        for value in module.metadata.nodes().flat_map(|node| module.metadata[node].values()) {
-            others.extend(if let Metadata::Const(constant) = value {
-                Some(constant)
-            } else {
-                None
-            });
-        }
+        others.extend(metadata_constants(module));
         for id in module.globals() {
             let global = module.global(id);
             is_exposed[id] = !global.linkage.is_local();
@@ -45,7 +37,7 @@ impl Tracked {
         }
         for (id, _) in module.bodies() {
             let (f, linkage) = (module.view(id), module.global(id).linkage);
-            let has = |kind| has_attribute(module, id, kind);
+            let has = |kind| module.function_has(id, kind);
             let is_opaque =
                 has(AttrKind::OptNone) || has(AttrKind::Naked) || has(AttrKind::PresplitCoroutine);
             is_exact[id] = !is_opaque && (linkage.is_local() || linkage == Linkage::External);

@@ -9,7 +9,7 @@ use irpad_ir::known_bits::MAX_ANALYSED_WIDTH;
 use irpad_ir::{ApInt, CastOp, Editor, Flags, InstData, Intrinsic, Op, Value, scalar};
 
 use super::patterns::{
-    int, inverse, is_all_ones, is_integer, is_undef, is_zero, operands_of, poison, swapped, undef,
+    complemented, int, inverse, is_integer, is_undef, is_zero, operands_of, poison, swapped, undef,
 };
 use super::pointers;
 
@@ -112,10 +112,6 @@ fn region(
     let sum = operands_of(f, x, Add)
         .and_then(|(inner, offset)| Some((inner, range.subtract(&f.int_or_splat(offset)?))));
     Some(sum.unwrap_or((x, range)))
-}
-
-fn complemented(f: &Editor, value: Value) -> Option<Value> {
-    operands_of(f, value, Xor).filter(|&(_, mask)| is_all_ones(f, mask)).map(|(inner, _)| inner)
 }
 
 /// An `icmp`, with any constant last.

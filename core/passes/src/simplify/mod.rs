@@ -32,7 +32,7 @@ use irpad_analysis::{is_never_poison, is_never_undef_or_poison};
 use irpad_ir::{BinaryOp, Const, Editor, Inst, InstData, Op, Ordering, TypeKind, Value};
 use irpad_semantics::Opcode;
 pub use loads::{load_from_constant, member_at, read_constant};
-pub use patterns::{inverse, swapped};
+pub use patterns::{complemented, inverse, swapped};
 use patterns::{is_poison, is_undef, poison, undef};
 pub use threading::is_above;
 

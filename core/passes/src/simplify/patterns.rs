@@ -23,6 +23,11 @@ pub fn is_all_ones(f: &Editor, value: Value) -> bool {
     f.int_or_splat(value).is_some_and(|int| int.is_all_ones())
 }
 
+/// The `x` of `xor x, -1`.
+pub fn complemented(f: &Editor, value: Value) -> Option<Value> {
+    operands_of(f, value, BinaryOp::Xor).filter(|it| is_all_ones(f, it.1)).map(|it| it.0)
+}
+
 pub fn is_integer(f: &Editor, ty: Type) -> bool {
     f.module.types.int_width(f.module.types.scalar(ty)).is_some()
 }

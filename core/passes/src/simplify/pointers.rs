@@ -147,7 +147,7 @@ fn has_own_address(f: &Editor, pointer: Value) -> bool {
 pub fn is_never_null(f: &Editor, mut pointer: Value) -> bool {
     // Elsewhere an object may lie at address zero.
     let null_is_nowhere = f.module.types.address_space(f.type_of(pointer)) == Some(0)
-        && !crate::has_attribute(f.module, f.function(), AttrKind::NullPointerIsValid);
+        && !f.module.function_has(f.function(), AttrKind::NullPointerIsValid);
     for _ in 0..MAX_DEPTH {
         if value_attribute(f.view(), pointer, AttrKind::NonNull).is_some() {
             return true;

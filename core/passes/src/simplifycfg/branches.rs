@@ -1,7 +1,7 @@
 //! Branches whose way is known, and pairs of branches that can be one.
 
-use irpad_analysis::is_never_poison;
-use irpad_ir::{BinaryOp, Block, CastOp, Editor, Op, Type, Value};
+use irpad_analysis::implies_poison;
+use irpad_ir::{Block, Op, Type, Value};
 
 use super::{Simplifier, chains, profile, selects};
 use crate::simplify::{implied, inverse, simplify};
@@ -11,8 +11,6 @@ use crate::transform::edges::{Route, reroute};
 
 /// How many blocks to look back for a test that decides a later one.
 const LOOK_BACK: usize = 8;
-/// How many operations to look through for the source of poison.
-const POISON_DEPTH: u32 = 2;
 
 pub(super) fn fold_known(s: &mut Simplifier, block: Block) -> bool {
     let end = s.end(block);
@@ -112,7 +110,7 @@ fn combine(s: &mut Simplifier, head: Block, inverts: bool, second: Value, is_or:
         }
     }
     let decided = b.int(Type::I1, is_or.into());
-    let both = match (implies_poison(&b, second, first, POISON_DEPTH), is_or) {
+    let both = match (implies_poison(b.view(), second, first), is_or) {
         (true, true) => b.or(first, second),
         (true, false) => b.and(first, second),
         (false, true) => b.select(first, decided, second),
@@ -128,35 +126,6 @@ fn combine(s: &mut Simplifier, head: Block, inverts: bool, second: Value, is_or:
         b.set_name(both, Some(name));
     }
     both
-}
-
-/// Whether `other` is poison whenever `value` is.
-fn implies_poison(f: &Editor, value: Value, other: Value, depth: u32) -> bool {
-    let only_passes_it_on = |inst| {
-        use BinaryOp::{AShr, LShr, Shl};
-        f.flags(inst).is_empty()
-            && match f.op(inst) {
-                Op::Binary(Shl | LShr | AShr) => f.shift_amount(f.operands(inst)[1]).is_some(),
-                Op::Cast(op) => matches!(op, CastOp::ZExt | CastOp::SExt | CastOp::Trunc),
-                op => matches!(op, Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_)),
-            }
-    };
-    is_never_poison(f.view(), value)
-        || spreads_poison(f, value, other, POISON_DEPTH)
-        || value.as_inst().filter(|&it| depth > 0 && only_passes_it_on(it)).is_some_and(|inst| {
-            f.operands(inst).iter().all(|&operand| implies_poison(f, operand, other, depth - 1))
-        })
-}
-
-fn spreads_poison(f: &Editor, from: Value, to: Value, depth: u32) -> bool {
-    let operands = match f.definition(to).filter(|_| depth > 0) {
-        Some((Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_), operands)) => operands,
-        Some((Op::Select, operands)) => &operands[..1],
-        _ => &[],
-    };
-    // One poison lane of a vector need not reach the result.
-    from == to && !f.module.types.is_vector(f.type_of(from))
-        || operands.iter().any(|&operand| spreads_poison(f, from, operand, depth - 1))
 }
 
 /// If the block on one `side` of `head` can join it: the side of that block's own branch that goes

@@ -83,7 +83,7 @@ fn points_nowhere(f: &Editor, pointer: Value) -> bool {
         ConstKind::Undef | ConstKind::Poison => true,
         ConstKind::Zero => {
             f.module.types.address_space(constant.ty) == Some(0)
-                && !crate::has_attribute(f.module, f.function(), AttrKind::NullPointerIsValid)
+                && !f.module.function_has(f.function(), AttrKind::NullPointerIsValid)
         }
         _ => false,
     }

@@ -158,7 +158,7 @@ fn can_speculate(f: &Editor, inst: Inst) -> bool {
         return f.module.is_speculatable(f, inst);
     };
     // A sanitizer would report a load that the program does not make.
-    let is_watched = |kind| crate::has_attribute(f.module, f.function(), kind);
+    let is_watched = |kind| f.module.function_has(f.function(), kind);
     let is_readable = |size| is_dereferenceable(f.view(), address, size, access.align);
     access == Access::plain(access.align)
         && f.module.store_size(f.ty(inst)).is_some_and(is_readable)

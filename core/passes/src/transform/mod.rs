@@ -2,6 +2,7 @@
 
 pub mod attributes;
 pub mod bytes;
+pub mod call_graph;
 pub mod cfg;
 pub mod dead;
 pub mod edges;

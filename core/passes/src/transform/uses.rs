@@ -5,15 +5,27 @@ use irpad_ir::{Const, ConstKind, GlobalId, IdMap, Module};
 
 /// The globals that any global, instruction or metadata node names.
 pub fn used_globals(module: &Module) -> IdMap<GlobalId, bool> {
-    let mut all: Vec<Const> = module.globals().flat_map(|id| constants_of(module, id)).collect();
-    for value in module.metadata.nodes().flat_map(|node| module.metadata[node].values()) {
-        if let Metadata::Const(constant) = value {
-            all.push(constant);
-        }
-    }
-    let mut used = IdMap::default();
-    visit_globals(module, all, &mut IdMap::default(), &mut |id| used[id] = true);
-    used
+    let own = module.globals().flat_map(|id| constants_of(module, id));
+    globals_within(module, own.chain(metadata_constants(module)).collect())
+}
+
+/// The constants that metadata holds, in nodes or as an operand.
+pub fn metadata_constants(module: &Module) -> impl Iterator<Item = Const> {
+    let in_nodes = module.metadata.nodes().flat_map(|node| module.metadata[node].values());
+    let in_operands = module.constants.ids().filter_map(|id| match module.constants[id].kind {
+        ConstKind::Metadata(metadata) => Some(metadata),
+        _ => None,
+    });
+    in_nodes.chain(in_operands).filter_map(|metadata| match metadata {
+        Metadata::Const(constant) => Some(constant),
+        _ => None,
+    })
+}
+
+pub fn globals_within(module: &Module, constants: Vec<Const>) -> IdMap<GlobalId, bool> {
+    let mut is_within = IdMap::default();
+    visit_globals(module, constants, &mut IdMap::default(), &mut |id| is_within[id] = true);
+    is_within
 }
 
 /// The constants in a global's header and body.

@@ -42,7 +42,8 @@ impl Host<'_> {
             GenIsa::Like(name, sign) => return like(name, sign == Sign::Signed, call),
             GenIsa::Convert(sign) => {
                 let to = if sign == Sign::Signed { "int" } else { "uint" };
-                let name = format!("convert_{to}_{}", mode.unwrap_or_default());
+                let name =
+                    mode.into_iter().fold(format!("convert_{to}"), |name, mode| name + "_" + mode);
                 return like(&name, sign == Sign::Signed, call);
             }
             GenIsa::NamedAtomic => {

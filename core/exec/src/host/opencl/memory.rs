@@ -13,29 +13,13 @@ use crate::machine::floats::convert_rounding;
 use crate::stop::{Outcome, undefined};
 use crate::world::Call;
 
-pub fn atomic_operation(name: &str) -> Option<&str> {
-    ["atomic_", "atom_", "__spirv_Atomic"].iter().find_map(|prefix| name.strip_prefix(prefix))
-}
-
 impl Machine<'_> {
-    pub(super) fn memory_builtin(&mut self, builtin: Builtin, call: &Call) -> Outcome<Option<Val>> {
-        let name = builtin.name;
-        if let Some(operation) = atomic_operation(name) {
-            let operation = operation.trim_start_matches("fetch_").trim_end_matches("_explicit");
-            return self.atomic(operation, builtin.is_signed, call);
-        }
-        if let Some(form) = name.strip_prefix("vload") {
-            return self.vector_load(form, call).map(Some);
-        }
-        // SPIR-V's `vstore_half_r` takes its rounding as one more argument.
-        name.strip_prefix("vstore")
-            .filter(|_| call.arguments.len() == 3)
-            .map(|form| self.vector_store(form, call))
-            .transpose()
-    }
-
     /// OpenCL's names are in lower case. SPIR-V's are not, and have their operands last.
-    fn atomic(&mut self, operation: &str, is_signed: bool, call: &Call) -> Outcome<Option<Val>> {
+    pub(super) fn atomic(&mut self, builtin: Builtin, call: &Call) -> Outcome<Option<Val>> {
+        let Builtin { name, is_signed, .. } = builtin;
+        let prefixes = ["atomic_fetch_", "atomic_", "atom_", "__spirv_Atomic"];
+        let operation = prefixes.iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
+        let operation = operation.trim_end_matches("_explicit");
         let address = &Val::Pointer(call.pointer(0)?);
         let is_spirv = operation.starts_with(char::is_uppercase);
         let (operand, operand_type) = call.argument(match operation {
@@ -102,15 +86,14 @@ impl Machine<'_> {
         Ok(old)
     }
 
-    /// `form` is the rest of the name, such as `4` or `a_half3`.
-    fn vector_load(&mut self, form: &str, call: &Call) -> Outcome<Val> {
+    pub(super) fn vector_load(&mut self, name: &str, call: &Call) -> Outcome<Val> {
         let (module, ty) = (self.module, call.result_type);
-        let (element, places) = self.lane_places(form, ty, call, 0)?;
+        let (element, places) = self.lane_places(name, ty, call, 0)?;
         let mut lanes = Vec::new();
         for place in places {
             let lane = self.load(element, &place, Access::plain(self.natural_align(element)))?;
-            lanes.push(match form.contains("half") {
-                true => self.reformat(&lane, FloatKind::Half, self.float_kind_of(ty)?, form),
+            lanes.push(match name.contains("half") {
+                true => self.reformat(&lane, FloatKind::Half, self.float_kind_of(ty)?, name),
                 false => lane,
             });
         }
@@ -118,12 +101,12 @@ impl Machine<'_> {
         filled(module, ty, &mut |_| lanes.next().unwrap_or(Val::Poison))
     }
 
-    fn vector_store(&mut self, form: &str, call: &Call) -> Outcome<Val> {
+    pub(super) fn vector_store(&mut self, name: &str, call: &Call) -> Outcome<Val> {
         let (value, ty) = call.argument(0)?;
-        let (element, places) = self.lane_places(form, ty, call, 1)?;
+        let (element, places) = self.lane_places(name, ty, call, 1)?;
         for (lane, place) in value.lanes().iter().zip(places) {
-            let lane = match form.contains("half") {
-                true => self.reformat(lane, self.float_kind_of(ty)?, FloatKind::Half, form),
+            let lane = match name.contains("half") {
+                true => self.reformat(lane, self.float_kind_of(ty)?, FloatKind::Half, name),
                 false => lane.clone(),
             };
             self.store(element, &lane, &place, Access::plain(self.natural_align(element)))?;
@@ -135,13 +118,13 @@ impl Machine<'_> {
     /// vectors from the pointer after it.
     fn lane_places(
         &mut self,
-        form: &str,
+        name: &str,
         ty: Type,
         call: &Call,
         index: usize,
     ) -> Outcome<(Type, Vec<Val>)> {
         let types = &self.module.types;
-        let element = if form.contains("half") { Type::I16 } else { types.scalar(ty) };
+        let element = if name.contains("half") { Type::I16 } else { types.scalar(ty) };
         let count = u64::from(types.lanes(ty).unwrap_or(1));
         let Some(size) = self
             .module
@@ -150,7 +133,7 @@ impl Machine<'_> {
         else {
             return misdeclared();
         };
-        let stride = size * if form.starts_with('a') { count.next_power_of_two() } else { count };
+        let stride = size * if name.contains("a_half") { count.next_power_of_two() } else { count };
         let start = call.pointer(index + 1)?.offset(call.number(index)?.wrapping_mul(stride));
         self.spend(count)?;
         Ok((element, (0..count).map(|lane| Val::Pointer(start.offset(lane * size))).collect()))

@@ -14,7 +14,7 @@ mod watch;
 mod work_item;
 
 use irpad_ir::callee::GenIsa;
-use irpad_ir::callee::opencl::Builtin;
+use irpad_ir::callee::opencl::{Builtin, Family};
 
 use super::Host;
 use super::printf::format;
@@ -72,31 +72,39 @@ impl Host<'_> {
         call: &Call,
     ) -> Outcome<Option<Reply>> {
         let (module, item) = (machine.module, self.work_item.unwrap_or_default());
-        if let Some(request) = Request::of(module, builtin, call, item)? {
-            return self.join(machine, request).map(Some);
-        }
-        self.device.was_atomic = memory::atomic_operation(builtin.name).is_some();
-        let value = match builtin.name {
-            "mem_fence"
-            | "read_mem_fence"
-            | "write_mem_fence"
-            | "atomic_work_item_fence"
-            | "__spirv_MemoryBarrier"
-            | "prefetch" => Some(Val::void()),
+        let Some(family) = Family::of(builtin.name) else { return Ok(None) };
+        self.device.was_atomic = family == Family::Atomic;
+        let value = match family {
+            Family::Collective => {
+                let request = Request::of(module, builtin, call, item)?;
+                return request.map(|it| self.join(machine, it)).transpose();
+            }
+            Family::Query => {
+                item.query(builtin.name).map(|it| it.to_call(module, call)).transpose()?
+            }
+            Family::Fence => Some(Val::void()),
             // OpenCL's gives 0 for success.
-            name @ ("printf" | "__gen_ocl_printf_stub")
-                if name != "printf" || builtin.is_mangled || self.work_item.is_some() =>
-            {
+            Family::Printf if builtin.is_printf() || self.work_item.is_some() => {
                 self.print_records(machine)?;
                 let text = format(machine, call, 0)?;
                 self.streams.print(machine, &text)?;
                 Some(call.giving(module, 0))
             }
-            name => match item.query(name) {
-                Some(answer) => Some(answer.to_call(module, call)?),
-                None if builtin.is_mangled => machine.builtin(builtin, call)?,
-                None => None,
-            },
+            _ if !builtin.is_mangled => None,
+            Family::Atomic => machine.atomic(builtin, call)?,
+            Family::VectorLoad => Some(machine.vector_load(builtin.name, call)?),
+            Family::VectorStore => Some(machine.vector_store(builtin.name, call)?),
+            Family::Conversion => machine.conversion(builtin, call)?,
+            Family::Relation => machine.relation(builtin, call)?,
+            Family::Vector => machine.vector_builtin(builtin, call)?,
+            Family::Common
+                if module.types.float_kind(module.types.scalar(call.result_type)).is_some() =>
+            {
+                machine.maths_builtin(builtin, call)?
+            }
+            Family::Integer | Family::Common => machine.integer_builtin(builtin, call)?,
+            Family::Maths => machine.maths_builtin(builtin, call)?,
+            Family::Printf | Family::Other => None,
         };
         value.map(|value| call.checked(module, value).map(Reply::Return)).transpose()
     }
@@ -107,24 +115,5 @@ impl Host<'_> {
             None => self.device.answer = machine.collect(&[(WorkItem::default(), &request)])?.pop(),
         }
         Ok(Reply::Pause)
-    }
-}
-
-impl Machine<'_> {
-    fn builtin(&mut self, builtin: Builtin, call: &Call) -> Outcome<Option<Val>> {
-        let families = [
-            Self::memory_builtin,
-            Self::conversion,
-            Self::relation,
-            Self::vector_builtin,
-            Self::integer_builtin,
-            Self::maths_builtin,
-        ];
-        for family in families {
-            if let Some(value) = family(self, builtin, call)? {
-                return Ok(Some(value));
-            }
-        }
-        Ok(None)
     }
 }

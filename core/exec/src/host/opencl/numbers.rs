@@ -129,7 +129,7 @@ impl Machine<'_> {
     /// `convert_uchar4_sat_rte` and its kin. A float that does not fit an integer saturates in
     /// any case, which OpenCL leaves to the device.
     pub(super) fn conversion(&mut self, builtin: Builtin, call: &Call) -> Outcome<Option<Val>> {
-        let Some(target) = builtin.name.strip_prefix("convert_") else { return Ok(None) };
+        let target = builtin.name.trim_start_matches("convert_");
         let (types, bits) = (&self.module.types, self.result_bits(call)?);
         let [from, to] =
             [call.argument(0)?.1, call.result_type].map(|ty| types.float_kind(types.scalar(ty)));

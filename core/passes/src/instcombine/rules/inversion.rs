@@ -6,6 +6,7 @@ use irpad_ir::metadata::{Attachment, Node};
 
 use super::select::is_logic;
 use super::*;
+use crate::simplify::complemented;
 
 const DEPTH: u32 = 4;
 const MAX_USERS: usize = 16;
@@ -34,11 +35,6 @@ fn is_free_within(c: &Site, value: Value, depth: u32) -> bool {
         }
         _ => logical_operation(c.view(), value).is_some_and(|(_, x, y)| is_free(x) && is_free(y)),
     }
-}
-
-fn complemented(c: &Site, value: Value) -> Option<Value> {
-    let (XOR, &[inner, mask]) = c.definition(value)? else { return None };
-    (c.constant(mask)? == -1).then_some(inner)
 }
 
 /// The complement of a value that [`is_free_to_invert`].

@@ -24,7 +24,7 @@ use super::lcssa::fits_phi;
 use super::{REMARKS, SimpleLoop, for_each_loop, has_side_effects, remark};
 use crate::simplify::is_computation;
 use crate::transform::merge::make_speculative;
-use crate::{Context, Pass, PassOption, alias_options, has_attribute};
+use crate::{Context, Pass, PassOption, alias_options};
 use memory::Accesses;
 use safety::Safety;
 
@@ -100,7 +100,7 @@ fn is_movable(f: &Editor, inst: Inst) -> bool {
             (is_assume || !has_side_effects(f, inst))
                 && !is_convergent(f, inst)
                 && fits_phi(f, inst)
-                && !has_attribute(f.module, f.function(), AttrKind::PresplitCoroutine)
+                && !f.module.function_has(f.function(), AttrKind::PresplitCoroutine)
         }
         Op::Phi => false,
         op => is_computation(op),

@@ -5,7 +5,6 @@ use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Block, Editor, Inst, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::has_attribute;
 use crate::loops::{SimpleLoop, falls_through};
 use crate::simplify::simplify_operation;
 
@@ -64,7 +63,7 @@ pub fn can_load(f: &Editor, inst: Inst, pointer: Value) -> bool {
     let sanitizers = [SanitizeAddress, SanitizeHwAddress, SanitizeThread];
     size.zip(f.op(inst).access())
         .is_some_and(|(size, access)| is_dereferenceable(f.view(), pointer, size, access.align))
-        && !sanitizers.into_iter().any(|kind| has_attribute(f.module, f.function(), kind))
+        && !sanitizers.into_iter().any(|kind| f.module.function_has(f.function(), kind))
 }
 
 fn is_finite_inner_loop(f: &Editor, it: &SimpleLoop, header: Block) -> bool {
@@ -73,7 +72,7 @@ fn is_finite_inner_loop(f: &Editor, it: &SimpleLoop, header: Block) -> bool {
         // A volatile or atomic access is progress too.
         let is_plain = |inst| f.op(inst).access().is_none_or(super::memory::is_unordered);
         let is_quiet = |inst| is_plain(inst) && f.module.effects(f, inst).inaccessible.is_empty();
-        (has_attribute(f.module, f.function(), AttrKind::MustProgress)
+        (f.module.function_has(f.function(), AttrKind::MustProgress)
             || f.module.loop_must_progress(f, &inner.latches))
             && it.loops.blocks(inner).flat_map(|block| f.insts(block)).all(is_quiet)
     })

@@ -21,7 +21,7 @@ use super::cost::{can_copy, is_convergent, size_of_block};
 use super::hints::hint;
 use super::{REMARKS, SimpleLoop, end_of, for_each_level, remark};
 use crate::transform::cfg::remove_unreachable_blocks;
-use crate::{Context, Pass, PassOption, has_attribute};
+use crate::{Context, Pass, PassOption};
 use peel_count::Peeling;
 
 pub const FULL: Pass = Pass {
@@ -109,7 +109,7 @@ fn plan(f: &mut Editor, it: &SimpleLoop, context: &Context, only_full: bool) -> 
     }
     let is_frugal = [AttrKind::OptSize, AttrKind::MinSize]
         .into_iter()
-        .any(|it| has_attribute(f.module, f.function(), it));
+        .any(|it| f.module.function_has(f.function(), it));
     let threshold = match () {
         () if is_forced || asked.is_some() => PRAGMA_THRESHOLD,
         () if is_frugal => return None,

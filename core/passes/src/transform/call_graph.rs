@@ -1,11 +1,15 @@
-//! The strongly connected components of the call graph, by Tarjan's algorithm.
+//! Who calls whom.
 
-use irpad_ir::{GlobalId, IdMap, Module};
+use irpad_ir::{Body, GlobalId, IdMap, Inst, Module, Op};
 
-use crate::inline::graph::calls;
+/// The direct calls and invokes of a body.
+pub fn calls<'a>(module: &'a Module, body: &'a Body) -> impl Iterator<Item = (Inst, GlobalId)> {
+    let calls = body.all_insts().filter(|&it| matches!(body.op(it), Op::Call(_) | Op::Invoke(_)));
+    calls.filter_map(|call| Some((call, module.direct_callee(body, call)?)))
+}
 
-/// Each comes after those that it calls.
-pub(super) fn callees_first(module: &Module) -> Vec<Vec<GlobalId>> {
+/// The strongly connected components, by Tarjan's algorithm. Each comes after those that it calls.
+pub fn callees_first(module: &Module) -> Vec<Vec<GlobalId>> {
     const DONE: usize = usize::MAX;
     // The least place on `open`, counted from 1, that each function is known to reach.
     let mut lowest = IdMap::<GlobalId, usize>::default();
