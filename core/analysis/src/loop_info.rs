@@ -91,8 +91,24 @@ impl Loop {
 
 impl LoopInfo {
     pub fn of(body: &Body) -> Self {
+        Self::new(body, false)
+    }
+
+    /// Takes every cycle for a loop, as LLVM's `CycleInfo` does. The header is then its first
+    /// block in reverse post-order, and need not dominate the others.
+    pub fn of_cycles(body: &Body) -> Self {
+        Self::new(body, true)
+    }
+
+    fn new(body: &Body, takes_all_cycles: bool) -> Self {
         let (order, dominators) = (reverse_post_order(body), DomTree::of(body));
-        let Nesting { is_header, enclosing } = Nesting::of(body, &dominators, &order);
+        let mut ranks = IdMap::<Block, u32>::default();
+        order.iter().zip(0..).for_each(|(&block, rank)| ranks[block] = rank);
+        let may_head = |header, block| {
+            ranks[header] <= ranks[block]
+                && (takes_all_cycles || dominators.dominates(header, block))
+        };
+        let Nesting { is_header, enclosing } = Nesting::of(body, &dominators, &order, &may_head);
         // For each header, the number of loops and of blocks inside its loop.
         let mut inside = IdMap::<Block, (usize, usize)>::default();
         for &block in order.iter().rev() {
@@ -119,20 +135,18 @@ impl LoopInfo {
         }
         sort_by_key(&mut all, |found| found.start);
         let (mut is_seen, mut has_irreducible_cycle) = (IdMap::<Block, bool>::default(), false);
-        let mut ranks = IdMap::default();
-        for (block, rank) in order.into_iter().zip(0..) {
-            ranks[block] = rank;
+        for block in order {
             innermost[block] = innermost[block].or_else(|| innermost[enclosing[block]?]);
             if let Some(index) = innermost[block] {
                 all[index].own_blocks.push(block);
             }
             is_seen[block] = true;
             for target in body.successors(block).filter(|&target| is_seen[target]) {
-                // An edge that goes back to a block which does not dominate it closes no loop.
-                match innermost[target].filter(|_| dominators.dominates(target, block)) {
+                has_irreducible_cycle |= !dominators.dominates(target, block);
+                match innermost[target].filter(|_| may_head(target, block)) {
                     Some(index) if all[index].latches.last() == Some(&block) => {}
                     Some(index) => all[index].latches.push(block),
-                    None => has_irreducible_cycle = true,
+                    None => {}
                 }
             }
         }
@@ -142,6 +156,12 @@ impl LoopInfo {
     /// Whether some reachable cycle can be entered at more than one block.
     pub fn has_irreducible_cycle(&self) -> bool {
         self.has_irreducible_cycle
+    }
+
+    /// Whether one of [all cycles](Self::of_cycles) can be entered past its header.
+    pub fn has_side_entry(&self, body: &Body, cycle: &Loop) -> bool {
+        let is_entry = |block| body.predecessors(block).any(|it| !self.contains(cycle, it));
+        self.has_irreducible_cycle && self.blocks(cycle).skip(1).any(is_entry)
     }
 
     /// The innermost loop that contains `block`.
@@ -216,18 +236,29 @@ struct Nesting {
 impl Nesting {
     /// Walks back from the latches of each header, inner loops first. A loop that is already
     /// known is crossed in one step, to its header.
-    fn of(body: &Body, dominators: &DomTree, order: &[Block]) -> Self {
+    fn of(
+        body: &Body,
+        dominators: &DomTree,
+        order: &[Block],
+        may_head: &dyn Fn(Block, Block) -> bool,
+    ) -> Self {
         let mut nesting = Self::default();
         let sources = |block| body.predecessors(block).filter(|&it| dominators.is_reachable(it));
         let (mut shortcuts, mut stack) = (IdMap::default(), Vec::new());
+        // The blocks that branch into each cycle past its header.
+        let mut side_entries = IdMap::<Block, Vec<Block>>::default();
         for &header in order.iter().rev() {
-            stack.extend(sources(header).filter(|&latch| dominators.dominates(header, latch)));
+            stack.extend(sources(header).filter(|&latch| may_head(header, latch)));
             nesting.is_header[header] = !stack.is_empty();
             while let Some(block) = stack.pop() {
+                if !may_head(header, block) {
+                    side_entries[header].push(block);
+                    continue;
+                }
                 let block = outermost_header(&mut shortcuts, block);
                 if block != header {
                     (nesting.enclosing[block], shortcuts[block]) = (Some(header), Some(header));
-                    stack.extend(sources(block));
+                    stack.extend(sources(block).chain(std::mem::take(&mut side_entries[block])));
                 }
             }
         }
@@ -257,7 +288,10 @@ mod tests {
             b: br label %a
         }";
         let module = irpad_syntax::parse(source, Default::default()).module.unwrap();
-        let loops = LoopInfo::of(module.bodies().next().unwrap().1);
+        let (_, body) = module.bodies().next().unwrap();
+        let (loops, cycles) = (LoopInfo::of(body), LoopInfo::of_cycles(body));
+        let [cycle, _] = cycles.all() else { panic!("{:?}", cycles.all()) };
+        assert!(cycle.block_count == 2 && cycles.has_side_entry(body, cycle));
         let [only] = loops.all() else { panic!("{:?}", loops.all()) };
         assert_eq!((only.block_count, &only.latches[..]), (1, &[only.header()][..]));
         assert!(loops.has_irreducible_cycle());

@@ -124,6 +124,10 @@ impl Access {
     pub fn plain(align: Align) -> Self {
         Self { align, volatile: false, ordering: None, scope: None }
     }
+
+    pub fn is_simple(self) -> bool {
+        !self.volatile && self.ordering.is_none()
+    }
 }
 
 impl Op {

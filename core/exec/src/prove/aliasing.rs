@@ -7,7 +7,8 @@ use irpad_ir::attributes::AttrView;
 
 use super::budget::{Result, unmodelled};
 use super::encode::{Access, Behaviour, Shared};
-use super::memory::{Aspect, Origins, Tags};
+use super::memory::{Aspect, Origins, Place, Tags};
+use super::scalar::Lanes;
 use super::term::Term;
 
 const ASPECTS: [Aspect; 3] = [Aspect::Type, Aspect::Scopes, Aspect::Invariance];
@@ -115,4 +116,54 @@ pub fn overlaps<'t>(
         made.push((access, object, bytes));
     }
     Ok(found)
+}
+
+/// The conditions under which the target breaks an `initializes` that the source lacks: it may read
+/// such a byte through that parameter before it has written it, or it returns without writing it.
+pub fn uninitialized<'t>(
+    shared: &mut Shared<'t>,
+    arguments: &[Lanes<'t>],
+    target: &Behaviour<'t>,
+) -> Vec<Term<'t>> {
+    let (terms, [before, after], mut failures) = (shared.terms, shared.functions, Vec::new());
+    let (old, new) = (shared.source.attributes_of(before), shared.target.attributes_of(after));
+    for at in new.params().filter(|&at| new.initializes(at) != old.initializes(at)) {
+        let (pointer, Some(own)) = (arguments[at][0], Origins::parameter(at)) else { continue };
+        let space = shared.target.types.address_space(shared.target.signature(after).params[at]);
+        let extent =
+            shared.objects.extent(pointer.provenance, space.unwrap_or(0), pointer.bits.width());
+        let (start, probe) = (
+            Place { object: pointer.provenance, offset: pointer.bits - extent.base },
+            shared.probe(own),
+        );
+        let is_within = |&(from, to): &(i64, i64)| {
+            probe.is_within(start.plus(from as u64), pointer.bits.like(to.abs_diff(from)))
+        };
+        let mut is_pending = terms.any(new.initializes(at).iter().map(is_within));
+        let mut calls = target.calls.iter().peekable();
+        for place in 0..=target.accesses.len() {
+            while let Some(call) = calls.next_if(|it| it.accesses == place) {
+                let written = call
+                    .initialized
+                    .iter()
+                    .filter(|it| it.0.object.origins == own && !it.1.is_always());
+                let is_written = terms.any(written.map(|it| probe.is_within(it.0, it.1)));
+                is_pending &= !(call.state.reach & is_written);
+                failures
+                    .push(is_pending & call.state.reach & terms.bool(call.origins().meets(own)));
+            }
+            let Some(access) = target.accesses.get(place) else { break };
+            let (origins, touches) = (
+                access.start.object.origins,
+                access.reach & probe.is_within(access.start, access.length),
+            );
+            if access.is_write && origins == own {
+                is_pending &= !touches;
+            } else if !access.is_write && origins.meets(own) {
+                failures.push(is_pending & touches);
+            }
+        }
+        failures.extend(target.returns.as_ref().map(|it| is_pending & it.state.reach));
+    }
+    failures
 }

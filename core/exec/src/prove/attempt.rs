@@ -2,17 +2,23 @@
 
 use super::budget::{Budget, Result};
 use super::choices::Side;
-use super::encode::{Behaviour, Call, Setting, Shared};
-use super::invariants::{Edge, Invariants};
+use super::encode::{Behaviour, Call, Induction, Setting, Shared};
+use super::houdini::Houdini;
+use super::invariants::Invariants;
 use super::memory::Tags;
 use super::pairing::Pairing;
 use super::refinement::{self, Arguments};
+use super::sat::Precision;
 use super::search::Inquiry;
 use super::signature::{self, Signature};
+use super::sweep::Sweeper;
 use super::term::Terms;
 use super::witness::Witness;
 use super::{Query, aliasing};
 use crate::{Inputs, Obstacle};
+
+/// Unrolled further than this, a loop is worth solving only if that can end in a proof.
+pub const DEEPEST_SEARCH: u32 = 16;
 
 pub enum Outcome {
     Proved,
@@ -40,15 +46,32 @@ pub fn attempt(
     budget: &Budget,
 ) -> Result<Outcome> {
     let mut kept = <(Invariants, Tags)>::default();
+    // Sweeping waits until the slots have found their classes.
+    let mut sweeps = !setting.cuts_loops();
     loop {
         let terms = Terms::new(budget.clone());
         kept.0.has_grown = false;
-        let mut encoded = Encoded::new(Shared::new(&terms, query, setting, pairing, kept))?;
-        let has_cuts = !encoded.source.edges.is_empty() || !encoded.target.edges.is_empty();
-        if !has_cuts || !encoded.shared.invariants.has_grown && !encoded.weaken_invariants()? {
+        let mut shared = Shared::new(&terms, query, setting, pairing, kept);
+        if sweeps && !query.has_undef_arguments {
+            shared.sweeper = Sweeper::new(&terms, budget.left() / 3);
+        }
+        let mut encoded = Encoded::new(shared)?;
+        if !setting.cuts_loops() {
             return encoded.decide();
         }
-        kept = (encoded.shared.invariants, encoded.shared.tags);
+        let mut invariants = std::mem::take(&mut encoded.shared.invariants);
+        let mut houdini = Houdini::new(&encoded, &mut invariants);
+        if !houdini.weaken_by_terms()? {
+            let is_swept =
+                std::mem::replace(&mut sweeps, true) || !encoded.shared.sweeper.is_needed;
+            if !houdini.weaken_facts()? && is_swept && !houdini.split_classes()? {
+                encoded.shared.invariants = invariants;
+                return encoded.decide();
+            } else if houdini.has_given_up {
+                return Ok(Outcome::Failed);
+            }
+        }
+        kept = (invariants, encoded.shared.tags);
     }
 }
 
@@ -93,30 +116,11 @@ impl<'t> Encoded<'t> {
             && sides.iter().all(|side| side.accesses.is_empty() && side.calls.iter().all(is_plain))
     }
 
-    /// Whether anything had to be given up.
-    fn weaken_invariants(&mut self) -> Result<bool> {
-        let mut invariants = std::mem::take(&mut self.shared.invariants);
-        let (mut inquiry, mut is_weaker) = (Inquiry::new(&self.shared, &self.source)?, false);
-        let pairs: Vec<[&Edge; 2]> = self
-            .source
-            .edges
-            .iter()
-            .filter_map(|it| Some([it, self.target.edge_like(it)?]))
-            .collect();
-        for &edges in &pairs {
-            while let Some(mut model) = inquiry
-                .solve(self.shared.terms.any(invariants.violations(self.shared.source, edges)))?
-            {
-                for &edges in &pairs {
-                    invariants.weaken(self.shared.source, edges, &mut |term| {
-                        model.evaluate(inquiry.choices.apply(term)?)
-                    })?;
-                }
-                is_weaker = true;
-            }
-        }
-        self.shared.invariants = invariants;
-        Ok(is_weaker)
+    /// Supposes the invariants, and that each loop which the target lacks is in its last iteration.
+    pub fn inquiry(&self) -> Inquiry<'_, 't> {
+        let claims = self.shared.claims.iter().map(|it| it.holds);
+        let is_finished = self.source.unfinished.iter().map(|&it| !it);
+        Inquiry::new(&self.shared, &self.source, claims.chain(is_finished))
     }
 
     fn decide(&mut self) -> Result<Outcome> {
@@ -134,6 +138,7 @@ impl<'t> Encoded<'t> {
             source,
             target,
         )?);
+        failures.extend(aliasing::uninitialized(shared, &signature.target_arguments, target));
         failures.retain(|it| !it.is_never());
         if shared.undef.is_enabled {
             let failure =
@@ -142,15 +147,24 @@ impl<'t> Encoded<'t> {
         }
 
         let (shared, is_exact) = (&self.shared, setting.has_witnesses());
-        let search = |failures: &[_]| Inquiry::new(shared, &self.source)?.search(failures);
+        let search = |failures: &[_]| self.inquiry().search(failures);
         if !shared.query.is_ever_defined && search(&[terms.bool(true)])?.is_none() {
             return Err(Obstacle::AlwaysUndefined);
         }
         let runs_on = terms.any(self.source.runs_on.iter().chain(&self.target.runs_on).copied());
+        if setting.induction == Induction::Syntactic && !setting.knows_library {
+            let mut inquiry = self.inquiry();
+            for failure in [runs_on].into_iter().chain(failures) {
+                if inquiry.solve_with(Precision::Rough, failure)?.is_some() {
+                    return Ok(Outcome::Failed);
+                }
+            }
+            return Ok(Outcome::Proved);
+        }
         let is_bounded = search(&[runs_on])?.is_none();
         if is_bounded {
             failures.push(runs_on);
-        } else if !is_exact || setting.unrolling > super::DEEPEST_SEARCH {
+        } else if !is_exact || setting.unrolling > DEEPEST_SEARCH {
             return Ok(Outcome::Bounded);
         } else {
             failures.iter_mut().for_each(|it| *it &= !runs_on);

@@ -16,13 +16,13 @@ pub fn unmodelled<T>(what: impl std::fmt::Display) -> Result<T> {
 /// spends is gone from the original too.
 #[derive(Clone)]
 pub struct Budget {
-    limit: u64,
+    limit: Cell<u64>,
     spent: Rc<Cell<u64>>,
 }
 
 impl Budget {
     pub fn new(limit: u64) -> Self {
-        Self { limit, spent: Rc::default() }
+        Self { limit: limit.into(), spent: Rc::default() }
     }
 
     pub fn spend(&self, steps: u64) {
@@ -30,22 +30,25 @@ impl Budget {
     }
 
     pub fn left(&self) -> u64 {
-        self.limit.saturating_sub(self.spent.get())
+        self.limit.get().saturating_sub(self.spent.get())
     }
 
-    /// Does some work on half of what is left.
-    pub fn within_half<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
-        work(&Self { limit: self.limit - self.left() / 2, ..self.clone() })
+    /// Does some work on no more than these steps.
+    pub fn within<T>(&self, steps: u64, work: impl FnOnce() -> T) -> T {
+        let limit = self.limit.replace(self.limit.get() - self.left().saturating_sub(steps));
+        let outcome = work();
+        self.limit.set(limit);
+        outcome
     }
 
     /// Gives up all but this share of the whole.
     pub fn keep_one_in(&self, parts: u64) {
-        self.spend(self.left().saturating_sub(self.limit / parts));
+        self.spend(self.left().saturating_sub(self.limit.get() / parts));
     }
 
     pub fn check(&self) -> Result<()> {
         match self.left() {
-            0 => Err(Obstacle::Budget(self.limit)),
+            0 => Err(Obstacle::Budget(self.limit.get())),
             _ => Ok(()),
         }
     }

@@ -11,6 +11,7 @@ mod budget;
 mod choices;
 mod encode;
 mod float;
+mod houdini;
 mod invariants;
 mod memory;
 mod pairing;
@@ -21,6 +22,8 @@ mod scalar;
 mod search;
 mod shape;
 mod signature;
+mod strategy;
+mod sweep;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -30,17 +33,11 @@ mod witness;
 use irpad_ir::{Block, GlobalId, Inst, Module};
 
 use crate::{Inputs, Obstacle};
-use attempt::{Encoded, Outcome, attempt};
+use attempt::Encoded;
 use budget::{Budget, Result};
 use encode::{Setting, Shared};
 use pairing::Pairing;
-use search::Inquiry;
 use term::Terms;
-
-/// How often a loop whose exit depends on the inputs is unrolled, in one attempt after another.
-const UNROLLINGS: [u32; 3] = [4, 16, 64];
-/// Further than this, it is worth solving only if that can end in a proof.
-const DEEPEST_SEARCH: u32 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof {
@@ -105,67 +102,7 @@ impl<'a> Query<'a> {
 
     /// Also gives whether a suspect stands whatever the source chooses.
     pub fn decide(self) -> (Proof, bool) {
-        self.by_each_means().unwrap_or_else(|obstacle| (Proof::Unknown(obstacle), false))
-    }
-
-    fn by_each_means(self) -> Result<(Proof, bool)> {
-        if self.source.0.data_layout().text() != self.target.0.data_layout().text() {
-            return Err(Obstacle::Incomparable(
-                "the two modules have different data layouts".into(),
-            ));
-        }
-        if let Some(name) = self.added_calls {
-            return Err(Obstacle::IntendedChange(format!("adds calls of @{name}")));
-        }
-        let budget = Budget::new(self.budget);
-        let pairing = Pairing::new([self.source, self.target], &budget)?;
-        // A value that comes from an undef argument is a set, which no invariant describes.
-        let cuts_loops = !pairing.loops.is_empty() && !self.has_undef_arguments;
-        let is_proved = |setting| {
-            budget
-                .within_half(|budget| attempt(self, &pairing, setting, budget))
-                .map(|it| matches!(it, Outcome::Proved))
-        };
-        // These can only prove, so each leaves something for the rest.
-        let plain = Setting {
-            cuts_loops,
-            has_opaque_callees: !self.unchanged.is_empty(),
-            ..Setting::unrolling(UNROLLINGS[0])
-        };
-        let inlining = Setting { has_opaque_callees: false, ..plain };
-        for setting in [plain, inlining]
-            .into_iter()
-            .take(1 + usize::from(plain.has_opaque_callees))
-            .filter(|it| !it.has_witnesses())
-        {
-            let first = is_proved(setting);
-            if first == Ok(true)
-                || first.is_ok()
-                    && cuts_loops
-                    && is_proved(Setting { has_ranges: true, ..setting }) == Ok(true)
-            {
-                return Ok((Proof::Proved, false));
-            }
-        }
-        let mut proved_up_to = None;
-        for unrolling in UNROLLINGS {
-            match attempt(self, &pairing, Setting::unrolling(unrolling), &budget) {
-                Ok(Outcome::Proved) => return Ok((Proof::Proved, false)),
-                Ok(Outcome::Suspect(_))
-                    if pairing.has_lost_allocas
-                        && is_proved(Setting { lends_locals: true, ..plain }) == Ok(true) =>
-                {
-                    return Ok((Proof::Proved, false));
-                }
-                Ok(Outcome::Suspect(inputs)) => return Ok((Proof::Suspect(inputs), false)),
-                Ok(Outcome::Refuted(inputs)) => return Ok((Proof::Suspect(inputs), true)),
-                Ok(Outcome::Bounded | Outcome::Failed) => {
-                    proved_up_to = Some(unrolling.min(DEEPEST_SEARCH))
-                }
-                Err(obstacle) => return Err(proved_up_to.map_or(obstacle, Obstacle::Loop)),
-            }
-        }
-        Err(Obstacle::Loop(DEEPEST_SEARCH))
+        strategy::decide(self).unwrap_or_else(|obstacle| (Proof::Unknown(obstacle), false))
     }
 
     /// Whether any of these milestones, of the source or else the target, is reached where the source
@@ -186,8 +123,7 @@ impl<'a> Query<'a> {
         };
         let runs_on =
             terms.any(encoded.source.runs_on.iter().chain(&encoded.target.runs_on).copied());
-        let search =
-            |condition| Inquiry::new(&encoded.shared, &encoded.source)?.search(&[condition]);
+        let search = |condition| encoded.inquiry().search(&[condition]);
         match search(terms.any(milestones.iter().map(reach)) & !runs_on)? {
             Some(finding) => encoded.witness().tamed(finding).map(Reached::By),
             None if search(runs_on)?.is_none() => Ok(Reached::Never),

@@ -4,7 +4,7 @@ use irpad_ir::attributes::{AttrKind, AttrView, Position};
 use rustc_hash::FxHashSet;
 
 use super::budget::Result;
-use super::encode::{Arrival, Behaviour, Call, SPECULATABLE, Shared, State};
+use super::encode::{Access, Arrival, Behaviour, Call, SPECULATABLE, Shared, State};
 use super::invariants::Edge;
 use super::memory::{Aspect, Identity, Origins, Place, Tag};
 use super::scalar::{Lanes, Scalar};
@@ -42,6 +42,11 @@ pub fn failures<'t>(
         all.push(call.state.reach & !is_matched);
     }
     for old in &source.edges {
+        if shared.pairing.loops[old.cut.0].is_deleted() {
+            // Only a loop without effects must end.
+            all.push(old.state.reach & terms.bool(shared.invariants.of(old.cut).has_events));
+            continue;
+        }
         let new = target.edge_like(old);
         let follows = new.map(|new| edge_refines(shared, old, new)).transpose()?;
         all.extend(unless(old.state.reach, follows));
@@ -55,7 +60,9 @@ pub fn failures<'t>(
         let Some(old) = old else { continue };
         let follows = new
             .as_ref()
-            .map(|new| exit_refines(shared, old, new, dead.map(|it| (arguments, it))))
+            .map(|new| {
+                exit_refines(shared, old, new, dead.map(|it| (arguments, it)), &source.accesses)
+            })
             .transpose()?;
         all.extend(unless(old.state.reach, follows));
     }
@@ -136,7 +143,9 @@ fn edge_refines<'t>(
     let written = invariant.written().with_aliases() & common;
     let probe = shared.probe(written);
     let is_written = shared.objects.is_among(shared.probe(common).object, written);
-    all.push(is_written.implies(bytes_refine(shared, [probe; 2], before, after)?));
+    let sunk = old.promoted.iter().filter(|it| new.promoted.iter().all(|kept| kept.0 != it.0));
+    let is_sunk = shared.terms.any(sunk.map(|it| probe.is_within(it.1, it.2)));
+    all.push((is_written & !is_sunk).implies(bytes_refine(shared, [probe; 2], before, after)?));
     Ok(all)
 }
 
@@ -146,6 +155,7 @@ fn exit_refines<'t>(
     old: &Arrival<'t>,
     new: &Arrival<'t>,
     dead: Option<(Arguments<'_, 't>, AttrKind)>,
+    accesses: &[Access<'t>],
 ) -> Result<Vec<Term<'t>>> {
     let mut all = vec![new.state.reach, old.state.events.equals(new.state.events)];
     all.extend(old.values.iter().zip(&new.values).map(|(old, new)| lanes_refine(shared, old, new)));
@@ -156,7 +166,14 @@ fn exit_refines<'t>(
         .params()
         .filter(|&at| attributes.param_has(at, dead) || attributes.param_has(at, AttrKind::ByVal))
     {
-        if let Some(&[pointer]) = lanes.get(at).map(Vec::as_slice)
+        let is_own =
+            |it: &&Access| it.is_write && Some(it.start.object.origins) == Origins::parameter(at);
+        if attributes.dereferenceable_bytes(Position::Param(at), false) == 0 {
+            // Without a size, it stands for all that is written through it.
+            let written = accesses.iter().filter(is_own);
+            is_dead |=
+                shared.terms.any(written.map(|it| it.reach & probe.is_within(it.start, it.length)));
+        } else if let Some(&[pointer]) = lanes.get(at).map(Vec::as_slice)
             && let Some(extent) =
                 shared.objects.asked.iter().find(|it| it.0 == pointer.provenance).map(|it| it.1)
         {

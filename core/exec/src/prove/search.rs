@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::aliasing::overlaps;
 use super::budget::Result;
 use super::encode::{Behaviour, Shared};
-use super::sat::Solver;
+use super::sat::{LazySolver, Precision, Solver};
 use super::term::{Model, Substitution, Term};
 use crate::Obstacle;
 
@@ -20,10 +20,11 @@ const MAX_INSTANCES: usize = 24;
 pub struct Inquiry<'a, 't> {
     shared: &'a Shared<'t>,
     source: &'a Behaviour<'t>,
-    solver: Solver<'t>,
+    /// What is supposed beside the facts of the world.
+    premises: Vec<Term<'t>>,
+    /// One of each precision, once it is needed.
+    solvers: [Option<LazySolver<'t>>; 2],
     pub choices: Substitution<'t>,
-    /// Most proofs need few of the facts, so the solver is told of one when a model breaks it.
-    untold: Vec<Term<'t>>,
 }
 
 pub struct Finding<'a, 't> {
@@ -34,63 +35,92 @@ pub struct Finding<'a, 't> {
 }
 
 impl<'a, 't> Inquiry<'a, 't> {
-    pub fn new(shared: &'a Shared<'t>, source: &'a Behaviour<'t>) -> Result<Self> {
+    pub fn new(
+        shared: &'a Shared<'t>,
+        source: &'a Behaviour<'t>,
+        premises: impl IntoIterator<Item = Term<'t>>,
+    ) -> Self {
         let choices =
             Substitution::new(shared.choices.open.iter().map(|it| (it.variable, it.guess)));
-        Ok(Self {
-            shared,
-            source,
-            solver: Solver::new(shared.terms),
-            choices,
-            untold: facts(shared, source)?,
-        })
+        let premises = premises.into_iter().chain(source.undefined.iter().map(|&it| !it)).collect();
+        Self { shared, source, premises, solvers: [None, None], choices }
     }
 
     pub fn solve(&mut self, condition: Term<'t>) -> Result<Option<Model<'t>>> {
+        self.solve_with(Precision::Exact, condition)
+    }
+
+    pub fn solve_with(
+        &mut self,
+        precision: Precision,
+        condition: Term<'t>,
+    ) -> Result<Option<Model<'t>>> {
         let condition = self.chosen(condition)?;
         while !condition.is_never()
-            && let Some(mut model) = self.solver.solve(condition)?
+            && let Some(mut model) = self.solver(precision)?.solve(condition)?
         {
-            let mut evaluate = |term| {
-                model.evaluate(if self.shared.choices.open.is_empty() {
-                    term
-                } else {
-                    self.choices.apply(term)?
-                })
+            let (tags, source) = (&self.shared.tags, self.source);
+            let found = match precision {
+                Precision::Rough => Vec::new(),
+                Precision::Exact => {
+                    overlaps(tags, source, &mut |term| model.evaluate(self.chosen(term)?))?
+                }
             };
-            let mut broken = Vec::new();
-            for fact in std::mem::take(&mut self.untold) {
-                if evaluate(fact)?.is_never() { &mut broken } else { &mut self.untold }.push(fact);
-            }
-            if broken.is_empty() {
-                broken.extend(
-                    overlaps(&self.shared.tags, self.source, &mut evaluate)?
-                        .into_iter()
-                        .map(|it| !it),
-                );
-            }
-            if broken.is_empty() {
+            if found.is_empty() {
                 return Ok(Some(model));
             }
-            for fact in broken {
-                let fact = self.chosen(fact)?;
-                self.solver.require(fact)?;
+            for overlap in found {
+                self.rule_out(precision, overlap)?;
             }
         }
         Ok(None)
+    }
+
+    /// Whether the rough solver soon finds that the condition cannot hold.
+    pub fn is_plainly_impossible(&mut self, condition: Term<'t>) -> bool {
+        let budget = &self.shared.terms.budget;
+        let answer =
+            budget.within(budget.left() / 3, || self.solve_with(Precision::Rough, condition));
+        if answer.is_err() {
+            self.solvers[Precision::Rough as usize] = None;
+        }
+        matches!(answer, Ok(None))
     }
 
     /// A model of the first condition that has one. The others are then known not to hold.
     pub fn solve_any(&mut self, conditions: &mut &[Term<'t>]) -> Result<Option<Model<'t>>> {
         while let Some((&condition, rest)) = conditions.split_first() {
-            if let Some(model) = self.solve(condition)? {
+            if self.is_plainly_impossible(condition) {
+                self.rule_out(Precision::Rough, condition)?;
+            } else if let Some(model) = self.solve(condition)? {
                 return Ok(Some(model));
+            } else {
+                self.rule_out(Precision::Exact, condition)?;
             }
-            let refuted = self.chosen(!condition)?;
-            self.solver.require(refuted)?;
             *conditions = rest;
         }
         Ok(None)
+    }
+
+    fn rule_out(&mut self, precision: Precision, condition: Term<'t>) -> Result<()> {
+        let fact = self.chosen(!condition)?;
+        if fact.is_always() { Ok(()) } else { self.solver(precision)?.require(fact) }
+    }
+
+    fn solver(&mut self, precision: Precision) -> Result<&mut LazySolver<'t>> {
+        if self.solvers[precision as usize].is_none() {
+            let mut facts = match precision {
+                Precision::Rough => self.shared.assumptions.clone(),
+                Precision::Exact => self.shared.facts()?,
+            };
+            facts.extend(&self.premises);
+            let mut solver = LazySolver::new(self.shared.terms, precision);
+            for fact in facts {
+                solver.suppose([self.chosen(fact)?]);
+            }
+            self.solvers[precision as usize] = Some(solver);
+        }
+        Ok(self.solvers[precision as usize].as_mut().expect("it was just made"))
     }
 
     fn chosen(&mut self, term: Term<'t>) -> Result<Term<'t>> {
@@ -112,7 +142,7 @@ impl<'a, 't> Inquiry<'a, 't> {
         for _ in 0..MAX_INSTANCES {
             let free = open.iter().map(|choice| choice.variable).collect();
             let escapes = model.specialise(possible & !(defined & failure), &free)?;
-            let Some(mut escape) = Solver::new(terms).solve(escapes)? else {
+            let Some(mut escape) = Solver::new(terms, Precision::Exact).solve(escapes)? else {
                 return Ok(Some(Finding { model, failure, inquiry: self }));
             };
             // Each choice may go wrong at a byte of its own.
@@ -126,19 +156,13 @@ impl<'a, 't> Inquiry<'a, 't> {
                 tried.insert((choice.variable, term));
                 instance.push((choice.variable, term));
             }
-            self.solver
-                .require(Substitution::new(instance).apply(possible & defined & failure)?)?;
+            let instance = Substitution::new(instance).apply(possible & defined & failure)?;
+            self.solver(Precision::Exact)?.require(instance)?;
             let Some(next) = self.solve(failure)? else { return Ok(None) };
             model = next;
         }
         Err(Obstacle::Choices)
     }
-}
-
-fn facts<'t>(shared: &Shared<'t>, source: &Behaviour<'t>) -> Result<Vec<Term<'t>>> {
-    let mut facts = shared.facts()?;
-    facts.extend(source.undefined.iter().map(|&it| !it));
-    Ok(facts)
 }
 
 /// A term with this value in the model: if possible, one that the target computes, which

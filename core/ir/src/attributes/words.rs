@@ -7,7 +7,7 @@ use bitflags::Flags;
 
 bitflags::bitflags! {
     /// What a callee may learn or keep of a pointer.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct CaptureComponents: u8 {
         const ADDRESS_IS_NULL = 1;
         const ADDRESS = 0b11;

@@ -13,6 +13,7 @@ pub struct Row {
     accessed: Option<Accessed>,
     intrinsic: Option<Intrinsic>,
     unchecked: Option<LibFunc>,
+    is_exact: bool,
     prints: bool,
     is_opaque: bool,
 }
@@ -58,6 +59,7 @@ impl Row {
             accessed: None,
             intrinsic: None,
             unchecked: None,
+            is_exact: false,
             prints: false,
             is_opaque: false,
         }
@@ -90,6 +92,10 @@ impl Row {
 
     pub const fn like(self, intrinsic: Intrinsic) -> Self {
         Self { intrinsic: Some(intrinsic), ..self }
+    }
+
+    pub const fn exactly(self, intrinsic: Intrinsic) -> Self {
+        Self { is_exact: true, ..self.like(intrinsic) }
     }
 
     pub const fn fortifies(self, function: LibFunc) -> Self {
@@ -157,6 +163,11 @@ impl LibFunc {
     /// The intrinsic that computes or stores the same. Unlike that, the function may set `errno`.
     pub fn intrinsic(self) -> Option<Intrinsic> {
         self.row().intrinsic
+    }
+
+    /// That intrinsic, for a maths function that never sets `errno`.
+    pub fn exact_intrinsic(self) -> Option<Intrinsic> {
+        self.intrinsic().filter(|_| self.row().is_exact)
     }
 
     /// For `__memcpy_chk` and its kin, the function that they call if the write fits within their

@@ -105,7 +105,7 @@ lib_funcs! {
 
     // Maths.
     Sqrt = "sqrt", "F (F)" .like(I::Sqrt);
-    Fabs = "fabs", "F (F)" .like(I::Fabs);
+    Fabs = "fabs", "F (F)" .exactly(I::Fabs);
     Sin = "sin", "F (F)" .like(I::Sin);
     Cos = "cos", "F (F)" .like(I::Cos);
     Tan = "tan", "F (F)" .like(I::Tan);
@@ -121,20 +121,20 @@ lib_funcs! {
     Log = "log", "F (F)" .like(I::Log);
     Log2 = "log2", "F (F)" .like(I::Log2);
     Log10 = "log10", "F (F)" .like(I::Log10);
-    Floor = "floor", "F (F)" .like(I::Floor);
-    Ceil = "ceil", "F (F)" .like(I::Ceil);
-    Trunc = "trunc", "F (F)" .like(I::Trunc);
-    Rint = "rint", "F (F)" .like(I::Rint);
-    Nearbyint = "nearbyint", "F (F)" .like(I::Nearbyint);
-    Round = "round", "F (F)" .like(I::Round);
-    Roundeven = "roundeven", "F (F)" .like(I::Roundeven);
+    Floor = "floor", "F (F)" .exactly(I::Floor);
+    Ceil = "ceil", "F (F)" .exactly(I::Ceil);
+    Trunc = "trunc", "F (F)" .exactly(I::Trunc);
+    Rint = "rint", "F (F)" .exactly(I::Rint);
+    Nearbyint = "nearbyint", "F (F)" .exactly(I::Nearbyint);
+    Round = "round", "F (F)" .exactly(I::Round);
+    Roundeven = "roundeven", "F (F)" .exactly(I::Roundeven);
     Lrint = "lrint", "long (F)" .like(I::Lrint);
     Lround = "lround", "long (F)" .like(I::Lround);
     Llrint = "llrint", "i64 (F)" .like(I::Llrint);
     Llround = "llround", "i64 (F)" .like(I::Llround);
     Pow = "pow", "F (F, F)" .like(I::Pow);
     Atan2 = "atan2", "F (F, F)" .like(I::Atan2);
-    Copysign = "copysign", "F (F, F)" .like(I::Copysign);
+    Copysign = "copysign", "F (F, F)" .exactly(I::Copysign);
     Fmin = "fmin", "F (F, F)" .like(I::Minnum);
     Fmax = "fmax", "F (F, F)" .like(I::Maxnum);
     Fma = "fma", "F (F, F, F)" .like(I::Fma);

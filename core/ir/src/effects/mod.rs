@@ -3,7 +3,7 @@
 mod calls;
 
 use crate::attributes::{AttrKind, ModRef};
-use crate::metadata::Metadata;
+use crate::metadata::{Metadata, NodeId};
 use crate::{
     Access, ApInt, BinaryOp, Block, Body, ConstKind, Inst, Module, Op, Ordering, TailKind, Value,
 };
@@ -117,14 +117,19 @@ impl Module {
 
     /// Whether `!llvm.loop` says that the loop with these latches must end or have an effect.
     pub fn loop_must_progress(&self, body: &Body, latches: &[Block]) -> bool {
+        self.loop_property(body, latches, "llvm.loop.mustprogress").is_some()
+    }
+
+    /// The node of `!llvm.loop` that starts with this name.
+    pub fn loop_property(&self, body: &Body, latches: &[Block], name: &str) -> Option<NodeId> {
         let (graph, names) = (&self.metadata, &self.names);
-        let is_it = |first| matches!(first, Metadata::String(it) if &names[it] == b"llvm.loop.mustprogress");
+        let is_it = |first| matches!(first, Metadata::String(it) if &names[it] == name.as_bytes());
         let branches = latches.iter().filter_map(|&latch| body.terminator(latch));
         let lists =
             branches.filter_map(|it| graph.attached(names, body.attachments(it), "llvm.loop"));
         let mut properties =
             lists.flat_map(|list| graph[list].values()).filter_map(Metadata::as_node);
-        properties.any(|property| graph[property].values().next().is_some_and(is_it))
+        properties.find(|&property| graph[property].values().next().is_some_and(is_it))
     }
 
     /// Whether running `inst` where it would not have run is harmless for any values of its

@@ -131,7 +131,11 @@ impl<'t> Encoder<'_, 't> {
         address: &Typed<'t>,
     ) -> Result<Lanes<'t>> {
         let shape = self.shape(value.ty)?;
-        let Access { start: to, tag, .. } = self.access_plainly(body, inst, address, shape.size)?;
+        let access @ Access { start: to, tag, .. } =
+            self.access_plainly(body, inst, address, shape.size)?;
+        if let &[cell @ Cell { offset: 0, .. }] = &shape.cells[..] {
+            self.note_store(inst, access, cell);
+        }
         if shape.has_padding() {
             let length = to.offset.like(shape.size.into());
             self.change(Change::Fill { to, length, byte: Bytes::undef(self.terms, 1) }, tag);

@@ -4,7 +4,7 @@ use irpad_ir::attributes::{AllocKind, AttrKind, AttrView, Location, Position};
 use irpad_ir::{Body, ConstKind, GlobalId, Inst, Intrinsic, ModRef, Type};
 
 use super::attributes::{limits, refuse_foreign};
-use super::calls::{is_tail, origins_of};
+use super::calls::is_tail;
 use super::external::{Signature, Unknown};
 use super::globals::Key;
 use super::{Encoder, Typed};
@@ -23,6 +23,15 @@ const MAX_COPIED: u64 = 256;
 const CONVERGENT: &str = " convergent";
 pub const SPECULATABLE: &str = " speculatable";
 
+/// A call, with its arguments as its attributes leave them.
+#[derive(Clone, Copy)]
+pub struct Site<'a, 't> {
+    pub body: &'a Body,
+    pub inst: Inst,
+    pub attributes: AttrView<'t>,
+    pub arguments: &'a [Typed<'t>],
+}
+
 impl<'t> Encoder<'_, 't> {
     pub(super) fn external_call(
         &mut self,
@@ -40,20 +49,27 @@ impl<'t> Encoder<'_, 't> {
             attributes.alloc_kind().intersects(AllocKind::FREE | AllocKind::REALLOC)
                 || callee.and_then(|it| module.lib_func(it)).is_some_and(|it| it.frees());
         let arguments = self.pass(attributes, arguments)?;
-        if let Some(function) = self.lib_func(inst)
-            && let Some(lanes) = self.library_call(function, inst, &arguments)?
-        {
-            if is_tail(call.site) {
-                self.check_tail(origins_of(&arguments))?;
-            }
-            return self.with_attributes(
+        let site = Site { body, inst, attributes, arguments: &arguments };
+        let Some(function) = self.lib_func(inst) else { return self.opaque_call(site, address) };
+        match self.library_call(function, site, address)? {
+            Some(lanes) => self.with_attributes(
                 attributes,
                 Position::Result,
                 Typed { ty: body.ty(inst), lanes },
-            );
+            ),
+            None => self.opaque_call(site, address),
         }
+    }
+
+    pub(super) fn opaque_call(
+        &mut self,
+        site: Site<'_, 't>,
+        address: Scalar<'t>,
+    ) -> Result<Lanes<'t>> {
+        let (module, Site { body, inst, attributes, arguments }) = (self.module, site);
+        let call = module.call(body, inst).expect("a call");
         let (signature, result, carrier) =
-            self.describe(body, inst, attributes, address, &arguments)?;
+            self.describe(body, inst, attributes, address, arguments)?;
         let describe = |(index, argument): (usize, &Typed<'t>)| {
             (argument.clone(), attributes.access(index), attributes.captures(index))
         };
@@ -66,8 +82,9 @@ impl<'t> Encoder<'_, 't> {
             result_type: body.ty(inst),
             is_event: false,
             may_unwind: !attributes.has(AttrKind::NoUnwind),
+            allocates: false,
             spared: Origins::NONE,
-            initialized: self.initialized(attributes, &arguments),
+            initialized: self.initialized(attributes, arguments),
             freed: None,
             lent: Vec::new(),
         };
@@ -112,7 +129,7 @@ impl<'t> Encoder<'_, 't> {
         {
             lanes.clone_from(&same.lanes);
         }
-        self.assume_allocation(attributes, &arguments, &lanes, body.ty(inst));
+        self.assume_allocation(attributes, arguments, &lanes, body.ty(inst));
         self.with_attributes(attributes, Position::Result, Typed { ty: body.ty(inst), lanes })
     }
 

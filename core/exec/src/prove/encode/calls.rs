@@ -51,11 +51,20 @@ impl<'t> Encoder<'_, 't> {
         }
         let outer = self.unwinding.take();
         let lanes = self.run_body(body, arguments.clone(), signature.result)?;
+        let original =
+            self.shared.source.attributes_of(self.shared.functions[Side::Source as usize]);
         for (position, kind, _) in attributes.all() {
             match (position, kind) {
                 (_, AttrKind::NoReturn) => self.undefined_if(self.terms.bool(true)),
                 (Position::Param(index), AttrKind::Returned) if self.side == Side::Target => {
                     self.check_returned(&arguments[index], &lanes)?;
+                }
+                (Position::Result, AttrKind::NoAlias) if self.side == Side::Target => {
+                    let origins: Origins = lanes.iter().map(|it| it.provenance.origins).collect();
+                    let is_fresh = (Origins::HEAP - self.state.escapes.readable).contains(origins);
+                    if site.is_some() || !is_fresh && !original.result_has(kind) {
+                        return unmodelled("`noalias` on the target's result");
+                    }
                 }
                 _ => {}
             }
@@ -107,8 +116,9 @@ impl<'t> Encoder<'_, 't> {
         }
         let is_pure =
             module.attributes_of_call(callee, call.site.attributes).memory().anywhere().is_empty();
+        let maths = self.lib_func(inst).filter(|it| it.is_maths());
         if let Some(intrinsic) =
-            self.lib_func(inst).filter(|it| is_pure && it.is_maths()).and_then(|it| it.intrinsic())
+            maths.and_then(|it| if is_pure { it.intrinsic() } else { it.exact_intrinsic() })
         {
             return self.intrinsic(intrinsic, body, inst, &operands[1..]);
         }

@@ -3,92 +3,87 @@
 
 use std::rc::Rc;
 
-use irpad_analysis::pointer::decompose;
-use irpad_ir::{BinaryOp, Body, Inst, Op};
+use irpad_ir::{Body, Inst};
 
 use super::Encoder;
 use super::access::bytes_of;
+use super::slots::Bound;
 use super::state::{Arrival, COUNT_WIDTH, State};
 use crate::prove::budget::Result;
 use crate::prove::choices::Side;
-use crate::prove::invariants::{CutId, Derivation, Edge, Fact, Held, Invariant, Slot};
-use crate::prove::memory::{Change, Identity, Origins, Place, Provenance, Tag, Writer};
+use crate::prove::invariants::{
+    COUNTER_WIDTH, Claim, CutId, Edge, Fact, Held, Invariant, Member, Slot,
+};
+use crate::prove::memory::{Change, Origins, Tag, Writer};
 use crate::prove::scalar::Scalar;
-use crate::prove::shape::{Cell, Kind};
 use crate::prove::term::Term;
 
 /// A cut whose iteration is being run.
 pub struct OpenCut<'t> {
     pub id: CutId,
+    /// All that is assumed in the iteration, and in those of the loops around it.
+    pub context: Term<'t>,
     /// The state at the start of the iteration.
     start: State<'t>,
-    /// What is assumed of each slot, with the value that it had before the loop.
-    facts: Vec<(Slot, Fact, Held<'t>)>,
+    values: Vec<(Slot, Scalar<'t>)>,
+    facts: Vec<Assumption<'t>>,
 }
+
+/// A fact about a slot, with the value that it relates to.
+pub type Assumption<'t> = (Slot, Fact, Held<'t>);
 
 /// The instructions whose values come to a cut, and whether each belongs to the loop.
 pub type Carried<'a> = &'a [(Inst, bool)];
 
 impl<'t> Encoder<'_, 't> {
+    /// The cut that this pair of loops would open next.
+    pub(super) fn next_cut(&self, pair: usize) -> CutId {
+        (pair, self.behaviour.edges.iter().filter(|it| it.cut.0 == pair && it.is_entry).count())
+    }
+
     /// Turns the paths that enter a loop into the start of any iteration.
     pub(super) fn open_cut(
         &mut self,
-        pair: usize,
+        id: CutId,
         body: &Body,
         carried: Carried,
-        bounds: &[Scalar<'t>],
+        bounds: &[Bound<'t>],
         arrival: &mut Arrival<'t>,
     ) -> Result<()> {
-        let instance =
-            self.behaviour.edges.iter().filter(|it| it.cut.0 == pair && it.is_entry).count();
-        let id = (pair, instance);
         self.state = arrival.state.clone();
-        let slots = self.slots(id, body, carried, arrival)?;
-        let (mut assumed, mut facts) = (self.state.reach, Vec::new());
-        for (slot, cell, held) in slots.iter().filter(|it| !matches!(it.0, Slot::Derived(..))) {
-            let candidates = self.candidates(id, *slot, held, body);
-            facts.extend(candidates.into_iter().map(|fact| (*slot, fact, held.clone())));
-            for (index, &bound) in
-                bounds.iter().enumerate().filter(|it| it.1.bits.width() == cell.width)
-            {
-                let open = Fact::within(index)
-                    .into_iter()
-                    .filter(|&it| !self.invariant(id).is_refuted(*slot, it));
-                facts.extend(open.map(|fact| (*slot, fact, Held::Lane(bound))));
-            }
-        }
+        let (entry, slots) = (self.state.reach, self.slots(id, body, carried, arrival)?);
+        let mut facts = self.candidates(id, &slots, body, bounds);
         self.add_edge(id, true, &slots, &facts);
-        assumed &= self.forget_state(id);
-        for (slot, cell, held) in slots {
-            let index = |inst| carried.iter().position(|it| it.0 == inst).expect("it is carried");
-            if let Slot::Derived(inst, derivation) = slot {
-                let class = self.invariant(id).class_of(slot);
-                let value = derivation.of(arrival.values[index(inst)][0]);
-                let leader = *self.shared.values_at_cuts.entry((id, class)).or_insert(value);
-                assumed &= value.is_refined_by(leader);
-                continue;
+        let assumed = entry & self.forget_state(id);
+        let iteration = self.iteration(id);
+        let mut values = Vec::new();
+        for member @ &(slot, cell, _) in &slots {
+            let Some(value) = self.value_at_cut(id, member, &facts) else { continue };
+            for (_, fact, other) in facts.iter().filter(|it| it.0 == slot) {
+                self.assume_at_cut(id, slot, *fact, fact.holds(&value, other));
             }
-            let Some(value) = self.value_at_cut(id, slot, cell, &held, &facts) else { continue };
-            let own = facts.iter().filter(|it| it.0 == slot);
-            assumed &= self.terms.all(own.map(|(_, fact, entry)| fact.holds(&value, entry)));
-            match (slot, value) {
-                (Slot::Lane(_, inst, lane), Held::Lane(value)) => {
-                    arrival.values[index(inst)][lane] = value;
-                }
-                (Slot::Cell { local, offset, .. }, value) => {
-                    let bytes = value.into_bytes(|lane| bytes_of(self.module, cell, &[lane]));
-                    let change = Change::Write(self.place_of(local, offset), bytes);
-                    self.state.memory =
-                        self.shared.history.after(self.state.memory, change, Tag::NONE);
-                }
-                _ => unreachable!("a lane holds a lane"),
+            if let (Slot::Lane(_, inst, lane), &Held::Lane(value)) = (slot, &value) {
+                let index = carried.iter().position(|it| it.0 == inst).expect("it is carried");
+                arrival.values[index][lane] = value;
+                values.push((slot, value));
+                facts.extend(self.steps(id, member, value));
+            } else {
+                let bytes = value.into_bytes(|lane| bytes_of(self.module, cell, &[lane]));
+                let (place, tag) = self.place_of(slot);
+                self.state.memory =
+                    self.shared.history.after(self.state.memory, Change::Write(place, bytes), tag);
             }
         }
-        // Where this is false the run ends here, so nothing that is assumed can prove itself.
-        self.state.reach = self.named(id, "iteration", 1);
-        self.shared.assumptions.push(self.state.reach.implies(assumed));
+        if self.shared.pairing.loops[id.0].is_deleted() {
+            self.behaviour.unfinished.push(entry & !iteration);
+        }
+        self.state.reach = iteration;
+        self.shared.assumptions.push(iteration.implies(assumed));
+        self.shared.sweeper.suppose(iteration.implies(assumed));
         arrival.state = self.state.clone();
-        self.cuts.push(OpenCut { id, start: self.state.clone(), facts });
+        let claims = self.shared.claims.iter().filter(|it| it.cut == id).map(|it| it.holds);
+        let context = self.context() & entry & self.terms.all(claims);
+        self.cuts.push(OpenCut { id, context, start: self.state.clone(), values, facts });
         self.shared.choices.region = Some(id);
         Ok(())
     }
@@ -100,8 +95,9 @@ impl<'t> Encoder<'_, 't> {
         carried: Carried,
         arrival: &Arrival<'t>,
     ) -> Result<()> {
-        let OpenCut { id, ref start, ref facts } = *self.cuts.last().expect("the cut is open");
-        let (start, facts) = (start.clone(), facts.clone());
+        let OpenCut { id, ref start, ref facts, ref values, .. } =
+            *self.cuts.last().expect("the cut is open");
+        let (start, facts, values) = (start.clone(), facts.clone(), values.clone());
         self.state = arrival.state.clone();
         let (side, now) = (self.side as usize, &self.state);
         let invariants = &mut self.shared.invariants;
@@ -112,8 +108,36 @@ impl<'t> Encoder<'_, 't> {
             invariants.grow(id, |it| &mut it.changing_lives, |it| it | local);
         }
         let slots = self.slots(id, body, carried, arrival)?;
+        for (slot, _, held) in slots.iter().filter(|_| self.shared.setting.has_ranges()) {
+            if let (Held::Lane(now), Some((_, old))) =
+                (held, values.iter().find(|it| it.0 == *slot))
+            {
+                let step =
+                    now.bits.distance_from(old.bits).filter(|it| it.width() <= COUNTER_WIDTH);
+                let step = step.and_then(|it| it.to_i64()).filter(|&it| it != 0);
+                self.shared.invariants.note_step(id, *slot, step);
+            }
+        }
+        if self.shared.pairing.loops[id.0].is_deleted() {
+            self.behaviour.unfinished.push(self.state.reach);
+        }
         self.add_edge(id, false, &slots, &facts);
         Ok(())
+    }
+
+    /// Where this is false the run ends at the cut, so nothing that is assumed can prove itself.
+    fn iteration(&self, id: CutId) -> Term<'t> {
+        !self.named(id, "no iteration", 1)
+    }
+
+    pub(super) fn assume_at_cut(&mut self, cut: CutId, slot: Slot, fact: Fact, holds: Term<'t>) {
+        let holds = self.iteration(cut).implies(holds);
+        self.shared.claims.push(Claim { cut, slot, fact, holds });
+        self.shared.sweeper.suppose(holds);
+    }
+
+    pub(super) fn context(&self) -> Term<'t> {
+        self.cuts.last().map_or(self.terms.bool(true), |it| it.context)
     }
 
     pub(super) fn close_cut(&mut self) {
@@ -127,159 +151,56 @@ impl<'t> Encoder<'_, 't> {
             return;
         }
         let range = change.span().and_then(|(to, length)| to.constant_range(length));
+        let object = range.as_ref().and_then(|it| self.shared.objects.numbered(it.0));
         let writer = Writer {
-            origins: change.origins(),
-            range,
+            origins: object.map_or(change.origins(), |it| it.provenance.origins),
+            range: range.filter(|_| object.is_some()),
             tag: self.shared.tags.without_scopes(tag),
             stored,
         };
         for cut in &self.cuts {
             self.shared.invariants.add_writer(cut.id, self.side, &writer);
+            // The rest of what a promoted store may hit must be forgotten on both sides alike.
+            if !self.shared.pairing.loops[cut.id.0].promoted[Side::Source as usize].is_empty() {
+                self.shared.invariants.add_writer(cut.id, Side::Target, &writer);
+            }
         }
     }
 
-    /// A part of an alloca that only the source has may have become a phi of the target.
-    pub(super) fn note_cell(&mut self, place: Place<'t>, cell: Cell) {
-        let object = self.shared.objects.find(place.object).filter(|_| self.side == Side::Source);
-        if let Some(Identity::Local { is_paired: false, .. }) = object.map(|it| &it.identity)
-            && let Some((local, range)) =
-                place.constant_range(self.terms.int(64, cell.bytes().into()))
-            && cell.lanes == 1
-            && cell.width.is_multiple_of(8)
-        {
-            self.shared.invariants.add_cell(local, range.start, Cell { offset: 0, ..cell });
-        }
-    }
-
-    fn invariant(&mut self, id: CutId) -> &mut Invariant {
+    pub(super) fn invariant(&mut self, id: CutId) -> &mut Invariant {
         self.shared.invariants.of(id)
     }
 
     /// A variable that is the same in both functions.
-    fn named(&self, id: CutId, name: impl std::fmt::Debug, width: u32) -> Term<'t> {
+    pub(super) fn named(&self, id: CutId, name: impl std::fmt::Debug, width: u32) -> Term<'t> {
         self.terms.apply(&format!("{name:?} at {id:?}"), &[self.terms.bool(false)], width)
-    }
-
-    fn place_of(&self, local: usize, offset: u64) -> Place<'t> {
-        let object = self.shared.objects.numbered(local).expect("a local");
-        Place { object: object.provenance, offset: object.extent.base.like(offset) }
-    }
-
-    /// The lanes and the cells that the loop changes, with what they now hold.
-    fn slots(
-        &mut self,
-        id: CutId,
-        body: &Body,
-        carried: Carried,
-        arrival: &Arrival<'t>,
-    ) -> Result<Vec<(Slot, Cell, Held<'t>)>> {
-        let mut slots = Vec::new();
-        for (&(inst, _), lanes) in carried.iter().zip(&arrival.values).filter(|it| it.0.1) {
-            let shape = self.shape(body.ty(inst))?;
-            let lanes = shape.lanes().zip(lanes).enumerate();
-            slots.extend(lanes.map(|(at, (cell, &lane))| {
-                (Slot::Lane(self.side, inst, at), cell, Held::Lane(lane))
-            }));
-        }
-        if self.side == Side::Target && self.shared.setting.has_ranges {
-            slots.extend(self.derived_slots(body, &slots));
-        }
-        let cells = if self.side == Side::Source {
-            self.shared.invariants.cells_written(id)
-        } else {
-            Vec::new()
-        };
-        for (local, offset, cell) in cells {
-            if self.state.lives.contains_key(&local) {
-                let bytes = self.read(self.place_of(local, offset), cell.bytes(), Tag::NONE)?;
-                slots.push((Slot::Cell { local, offset, cell }, cell, Held::Bytes(bytes)));
-            }
-        }
-        for (slot, cell, held) in &slots {
-            self.shared.invariants.note_slot(id, *slot, *cell, held.origins());
-        }
-        Ok(slots)
-    }
-
-    /// They come after the slots that they follow from, and so lead a class only where none does.
-    fn derived_slots(
-        &self,
-        body: &Body,
-        slots: &[(Slot, Cell, Held<'t>)],
-    ) -> Vec<(Slot, Cell, Held<'t>)> {
-        let (f, mut derived) = (self.module.view(self.stack[0].function), Vec::new());
-        for (slot, cell, held) in slots.iter().filter(|it| it.1.lanes == 1) {
-            let (&Slot::Lane(_, inst, 0), &Held::Lane(scalar)) = (slot, held) else { continue };
-            let step = |user: Inst| match (body.op(user), body.operands(user)) {
-                (Op::Binary(BinaryOp::Add), &[_, step]) => {
-                    self.module.as_int(step.as_const()?)?.to_i64()
-                }
-                (Op::Gep { .. }, _) => Some(decompose(f, user.into()).1),
-                _ => None,
-            };
-            let step =
-                body.uses(inst.into()).find_map(|it| step(it.user).filter(|&step| step != 0));
-            let steps = step.into_iter().flat_map(|step| [step, step.wrapping_neg()]);
-            let is_wide = cell.width == 64 && !matches!(cell.kind, Kind::Pointer { .. });
-            for derivation in
-                steps.map(Derivation::Plus).chain(is_wide.then_some(Derivation::Truncated(32)))
-            {
-                let value = derivation.of(scalar);
-                let cell = Cell { width: value.bits.width(), ..*cell };
-                derived.push((Slot::Derived(inst, derivation), cell, Held::Lane(value)));
-            }
-        }
-        derived
     }
 
     fn add_edge(
         &mut self,
         cut: CutId,
         is_entry: bool,
-        slots: &[(Slot, Cell, Held<'t>)],
-        facts: &[(Slot, Fact, Held<'t>)],
+        slots: &[Member<'t>],
+        facts: &[Assumption<'t>],
     ) {
-        let check = |(slot, fact, entry): &(Slot, Fact, Held<'t>)| {
-            let now = slots.iter().find(|it| it.0 == *slot)?;
-            Some((*slot, *fact, fact.holds(&now.2, entry)))
+        let claim = |&(slot, fact, ref other): &Assumption<'t>| {
+            let now = slots.iter().find(|it| it.0 == slot)?;
+            Some(Claim { cut, slot, fact, holds: fact.holds(&now.2, other) })
         };
-        let facts = facts.iter().filter_map(check).collect();
-        self.behaviour.edges.push(Edge {
-            cut,
-            is_entry,
-            state: self.state.clone(),
-            slots: slots.into(),
-            facts,
-        });
-    }
-
-    /// The facts about a slot that have not been refuted.
-    fn candidates(&mut self, id: CutId, slot: Slot, held: &Held<'t>, body: &Body) -> Vec<Fact> {
-        let (module, class) = (self.module, self.invariant(id).class_of(slot));
-        let mut facts = match (self.side, held) {
-            (Side::Target, Held::Lane(lane)) => {
-                let mut facts = vec![Fact::NotPoison, Fact::NotUndef];
-                facts.extend(class.is_pointer.then_some(Fact::SameObject));
-                if self.shared.setting.has_ranges {
-                    self.terms.budget.spend(body.all_insts().count() as u64);
-                    let comparisons =
-                        body.all_insts().filter(|&it| matches!(body.op(it), Op::ICmp(_)));
-                    let bounds = comparisons
-                        .filter_map(|it| module.as_int(body.operands(it)[1].as_const()?));
-                    facts.extend(Fact::ranges(
-                        class,
-                        bounds
-                            .filter(|it| it.width() == lane.bits.width())
-                            .filter_map(|it| it.to_u64()),
-                    ));
-                }
-                facts
+        let facts = facts.iter().filter_map(claim).collect();
+        let mut promoted = Vec::new();
+        for &(slot, cell, _) in slots.iter().filter(|it| matches!(it.0, Slot::Promoted(..))) {
+            let class = self.invariant(cut).class_of(slot);
+            if self.side == Side::Target || self.leader_of(cut, slot).is_some() {
+                let (place, _) = self.place_of(slot);
+                promoted.push((class, place, place.offset.like(cell.bytes().into())));
             }
-            _ if self.shared.values_at_cuts.contains_key(&(id, class)) => Vec::new(),
-            _ => vec![Fact::Unchanged],
-        };
-        facts.retain(|&fact| !self.invariant(id).is_refuted(slot, fact));
-        facts
+        }
+        if self.side == Side::Target {
+            self.shared.target_edges.push((cut, is_entry, self.state.reach));
+        }
+        let (state, slots) = (self.state.clone(), slots.into());
+        self.behaviour.edges.push(Edge { cut, is_entry, state, slots, facts, promoted });
     }
 
     /// Forgets what the iterations may have changed. Gives what still holds.
@@ -311,63 +232,5 @@ impl<'t> Encoder<'_, 't> {
                 & freeing.at_most(events);
         (self.state.events, self.state.freeing_events) = (events, freeing);
         have_grown
-    }
-
-    /// `None` for a cell of which nothing is known.
-    fn value_at_cut(
-        &mut self,
-        id: CutId,
-        slot: Slot,
-        cell: Cell,
-        entry: &Held<'t>,
-        facts: &[(Slot, Fact, Held<'t>)],
-    ) -> Option<Held<'t>> {
-        let invariant = self.shared.invariants.of(id);
-        let (class, origins) = (invariant.class_of(slot), invariant.origins_of(slot));
-        let assumed = |wanted| {
-            facts
-                .iter()
-                .find(|it| it.1 == wanted && invariant.class_of(it.0) == class)
-                .map(|it| it.2.clone())
-        };
-        let (is_defined, is_settled, same_object) =
-            (assumed(Fact::NotPoison), assumed(Fact::NotUndef), assumed(Fact::SameObject));
-        let mut value = match self.shared.values_at_cuts.get(&(id, class)) {
-            Some(&value) => value,
-            None if facts.iter().any(|it| (it.0, it.1) == (slot, Fact::Unchanged)) => {
-                return Some(entry.clone());
-            }
-            None if matches!(slot, Slot::Cell { .. }) => return None,
-            None => {
-                let mut value = self.any_value(cell, origins, same_object);
-                if is_defined.is_none() {
-                    value.poison = self.terms.variable(1);
-                }
-                if self.side == Side::Target {
-                    if is_settled.is_none() {
-                        value.undef = self.terms.variable(cell.width);
-                    }
-                    self.shared.values_at_cuts.insert((id, class), value);
-                }
-                value
-            }
-        };
-        value.provenance.origins = origins;
-        Some(Held::Lane(value))
-    }
-
-    fn any_value(
-        &mut self,
-        cell: Cell,
-        origins: Origins,
-        same_object: Option<Held<'t>>,
-    ) -> Scalar<'t> {
-        let bits = self.terms.variable(cell.width);
-        let Kind::Pointer { space } = cell.kind else { return Scalar::defined(bits) };
-        let object = match same_object {
-            Some(Held::Lane(entry)) => Provenance { origins, ..entry.provenance },
-            _ => Provenance::any(origins, self.terms.variable(Provenance::WIDTH)),
-        };
-        Scalar::pointer(self.shared.objects.extent(object, space, cell.width).base + bits, object)
     }
 }

@@ -36,6 +36,8 @@ pub struct Unknown<'t> {
     pub result_type: Type,
     pub is_event: bool,
     pub may_unwind: bool,
+    /// It is the C library's allocator.
+    pub allocates: bool,
     /// The caller's frame, if it is a `tail` call.
     pub spared: Origins,
     /// The bytes that it writes before anything can read them, by argument.
@@ -64,6 +66,8 @@ pub struct Signature<'t> {
 pub struct Call<'t> {
     /// Just before it.
     pub state: State<'t>,
+    /// How many accesses the function has made before it.
+    pub accesses: usize,
     pub signature: Signature<'t>,
     pub is_event: bool,
     /// All that decides how it turns out.
@@ -91,6 +95,20 @@ struct Oracle<'t> {
     key: Term<'t>,
 }
 
+impl<'t> Signature<'t> {
+    /// Of an event that has no callee.
+    pub fn of(interface: String, operands: Lanes<'t>) -> Self {
+        Self {
+            callee: None,
+            copied: Vec::new(),
+            operands,
+            interface,
+            limits: Vec::new(),
+            tag: Tag::NONE,
+        }
+    }
+}
+
 impl Call<'_> {
     pub fn origins(&self) -> Origins {
         self.reached | self.given.iter().map(|it| it.origins).collect()
@@ -113,6 +131,30 @@ impl<'t> Oracle<'t> {
 }
 
 impl<'t> Unknown<'t> {
+    /// An event that is no call of code that could be seen.
+    pub fn event(
+        signature: Signature<'t>,
+        memory: MemoryEffects,
+        arguments: Vec<(Typed<'t>, ModRef, CaptureInfo)>,
+        (result, result_type): (Shape, Type),
+    ) -> Self {
+        Self {
+            signature,
+            attributes: None,
+            memory,
+            arguments,
+            result,
+            result_type,
+            is_event: true,
+            may_unwind: false,
+            allocates: false,
+            spared: Origins::NONE,
+            initialized: Vec::new(),
+            freed: None,
+            lent: Vec::new(),
+        }
+    }
+
     fn has(&self, kind: AttrKind) -> bool {
         self.attributes.is_some_and(|it| it.has(kind))
     }
@@ -154,7 +196,8 @@ impl<'t> Encoder<'_, 't> {
         if unknown.is_event {
             let mut given = unknown.pointers(|access, _| access.writes());
             if let [pointer] = &mut result[..]
-                && unknown.attributes.is_some_and(|it| it.result_has(AttrKind::NoAlias))
+                && (unknown.allocates
+                    || unknown.attributes.is_some_and(|it| it.result_has(AttrKind::NoAlias)))
             {
                 let block = Provenance::allocated_by(state.events);
                 pointer.provenance =
@@ -212,6 +255,7 @@ impl<'t> Encoder<'_, 't> {
         given.retain(|it| !lent.contains(it));
         self.behaviour.calls.push(Call {
             state,
+            accesses: self.behaviour.accesses.len(),
             signature,
             is_event,
             key: oracle.key,
@@ -261,7 +305,12 @@ impl<'t> Encoder<'_, 't> {
         oracle: &Oracle<'t>,
     ) -> (Term<'t>, Term<'t>) {
         for kind in BROKEN_BY_CALLS {
-            if self.any_activation_has(kind) && !(callee.has(kind) && kind != AttrKind::NoRecurse) {
+            let keeps_it =
+                callee.has(if kind == AttrKind::NoRecurse { AttrKind::NoCallback } else { kind });
+            if self.any_activation_has(kind)
+                && !keeps_it
+                && !(callee.allocates && kind != AttrKind::NoSync)
+            {
                 self.undefined_if(oracle.ask(kind.keyword(), 1));
             }
         }

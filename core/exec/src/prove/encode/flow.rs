@@ -1,46 +1,31 @@
-//! Control flow: branches, phis, and loops, which are unrolled.
+//! Control flow: branches and phis.
 
 use irpad_ir::{Block, Body, Inst, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::iterations::LoopRun;
 use super::order::Order;
 use super::state::Arrival;
 use super::{Encoder, Typed};
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::Side;
-use crate::prove::scalar::Lanes;
+use crate::prove::scalar::{Lanes, Scalar};
 use crate::prove::term::Term;
 
-/// Of the values that a loop compares with, so many may bound its induction variables.
-const MAX_BOUNDS: usize = 3;
-
-/// An iteration whose exit test is a constant costs the solver little, so there may be this many
-/// for each of the others.
-const DECIDED_ITERATIONS: u32 = 64;
-
 /// One run of a function's body.
-struct Frame<'t> {
-    body: &'t Body,
-    arguments: Vec<Lanes<'t>>,
+pub struct Frame<'t> {
+    pub body: &'t Body,
+    pub arguments: Vec<Lanes<'t>>,
     /// The latest result of each instruction.
-    values: FxHashMap<Inst, Lanes<'t>>,
+    pub values: FxHashMap<Inst, Lanes<'t>>,
     /// The values from loops that the current block may use. Another iteration overwrites them, so
     /// they travel along edges, as phis do.
     carried: Vec<Inst>,
     /// By position in the order.
     arrivals: Vec<Option<Arrival<'t>>>,
     /// The instructions whose values the arrivals at each position bring.
-    expected: Vec<Vec<Inst>>,
+    pub expected: Vec<Vec<Inst>>,
     returned: Option<Arrival<'t>>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Iterations<'t> {
-    all: u32,
-    undecided: u32,
-    last_reach: Option<Term<'t>>,
-    /// How often its cut has been come to.
-    cut_visits: usize,
 }
 
 impl<'t> Encoder<'_, 't> {
@@ -58,19 +43,18 @@ impl<'t> Encoder<'_, 't> {
         let mut frame =
             Frame { body, arguments, values, carried, arrivals, expected, returned: None };
         frame.arrivals[0] = Some(Arrival { state: self.state.clone(), values: Vec::new() });
-        let mut iterations = vec![Iterations::default(); order.visits.len()];
+        let mut runs = vec![LoopRun::default(); order.visits.len()];
         let mut position = 0;
         while let Some(visit) = order.visits.get(position) {
             self.terms.budget.charge(1)?;
-            if let Some(mut arrival) = frame.arrivals[position].take() {
-                iterations[position].last_reach = Some(arrival.state.reach);
-                if self.passes_cut(&frame, &order, position, &mut iterations, &mut arrival)? {
-                    self.run_block(&mut frame, &order, position, arrival)?;
-                }
+            if let Some(arrival) = frame.arrivals[position].take()
+                && let Some(arrival) =
+                    self.pass_cut(&frame, &order, position, &mut runs, arrival)?
+            {
+                self.run_block(&mut frame, &order, position, arrival)?;
             }
             let mut headers = visit.closes.iter().copied();
-            let repeated =
-                headers.find(|&at| self.repeats(&mut frame.arrivals[at], &mut iterations[at]));
+            let repeated = headers.find(|&at| self.repeats(&mut frame.arrivals[at], &mut runs[at]));
             position = repeated.unwrap_or(position + 1);
         }
         let Some(Arrival { state, mut values }) = frame.returned else {
@@ -79,70 +63,6 @@ impl<'t> Encoder<'_, 't> {
         };
         self.state = state;
         Ok(values.pop().unwrap_or_default())
-    }
-
-    /// Whether the paths go on. They end where they have gone from a cut to the same again.
-    fn passes_cut(
-        &mut self,
-        frame: &Frame<'t>,
-        order: &Order,
-        position: usize,
-        iterations: &mut [Iterations<'t>],
-        arrival: &mut Arrival<'t>,
-    ) -> Result<bool> {
-        let (body, block) = (frame.body, order.visits[position].block);
-        let (side, is_cutting) =
-            (self.side as usize, self.shared.setting.cuts_loops && self.stack.len() == 1);
-        let pair =
-            self.shared.pairing.loops.iter().position(|it| is_cutting && it[side].block == block);
-        let Some((pair, cut)) = pair.zip(order.loops.loop_for(block)) else { return Ok(true) };
-        let is_own = |inst| body.block_of(inst).is_some_and(|home| order.loops.contains(cut, home));
-        let carried: Vec<_> =
-            frame.expected[position].iter().map(|&inst| (inst, is_own(inst))).collect();
-        let visits = &mut iterations[order.position[cut.header()]].cut_visits;
-        match std::mem::replace(visits, *visits + 1) {
-            0 => {
-                let has_bounds = self.side == Side::Target && self.shared.setting.has_ranges;
-                let insts =
-                    order.loops.blocks(cut).filter(|_| has_bounds).flat_map(|it| body.insts(it));
-                let compared = insts
-                    .filter(|&it| matches!(body.op(it), Op::ICmp(_)))
-                    .flat_map(|it| body.operands(it));
-                let bounds = compared.filter_map(|&value| match value {
-                    Value::Param(index) => frame.arguments[index as usize].first(),
-                    Value::Inst(inst) if !is_own(inst) => frame.values.get(&inst)?.first(),
-                    _ => None,
-                });
-                let bounds: Vec<_> = bounds.take(MAX_BOUNDS).copied().collect();
-                self.open_cut(pair, body, &carried, &bounds, arrival).map(|()| true)
-            }
-            earlier if earlier < self.shared.pairing.loops[pair][side].stride => Ok(true),
-            _ => self.reach_cut_again(body, &carried, arrival).map(|()| false),
-        }
-    }
-
-    /// Whether to go round a loop again. What would go round too often is cut off.
-    fn repeats(
-        &mut self,
-        arrival: &mut Option<Arrival<'t>>,
-        iterations: &mut Iterations<'t>,
-    ) -> bool {
-        if let Some(Arrival { state, .. }) = arrival {
-            iterations.all += 1;
-            iterations.undecided += u32::from(iterations.last_reach != Some(state.reach));
-            if iterations.cut_visits > 0 && iterations.all <= DECIDED_ITERATIONS
-                || iterations.undecided <= self.shared.setting.unrolling
-                    && iterations.all <= DECIDED_ITERATIONS * self.shared.setting.unrolling
-            {
-                return true;
-            }
-            self.behaviour.runs_on.push(state.reach);
-        }
-        if iterations.cut_visits > 0 {
-            self.close_cut();
-        }
-        (*arrival, *iterations) = (None, Iterations::default());
-        false
     }
 
     fn run_block(
@@ -188,10 +108,8 @@ impl<'t> Encoder<'_, 't> {
                     self.instruction(body, inst, &operands)?
                 }
             };
-            let result = self.guarantee(&guarantees, data.ty, result)?;
-            if self.side == Side::Target {
-                self.shared.choices.target_values.extend(result.iter().map(|lane| lane.bits));
-            }
+            let mut result = self.guarantee(&guarantees, data.ty, result)?;
+            self.share(data.ty, &mut result);
             frame.values.insert(inst, result);
             // A phi uses a value at the end of a predecessor, which may be another block.
             let is_remote = |user| is_outside(user) || body.op(user) == Op::Phi;
@@ -206,6 +124,24 @@ impl<'t> Encoder<'_, 't> {
             }
         }
         Ok(())
+    }
+
+    /// Lets the source use the target's terms. Floats are matched by how they were computed.
+    fn share(&mut self, ty: Type, lanes: &mut [Scalar<'t>]) {
+        let (types, context) = (&self.module.types, self.context());
+        let is_swept = types.int_width(ty).is_some() || types.address_space(ty).is_some();
+        for lane in lanes {
+            match self.side {
+                Side::Target => {
+                    self.shared.choices.target_values.push(lane.bits);
+                    self.shared.sweeper.note_target_value(*lane);
+                }
+                Side::Source if is_swept => {
+                    *lane = self.shared.sweeper.merge(*lane, self.state.reach, context)
+                }
+                Side::Source => {}
+            }
+        }
     }
 
     fn note_milestone(&mut self, inst: Inst, next: Option<Block>, reach: Term<'t>) {

@@ -18,6 +18,7 @@ mod globals;
 mod guarantees;
 mod integers;
 mod intrinsics;
+mod iterations;
 mod library;
 mod locals;
 mod operations;
@@ -27,6 +28,7 @@ mod pointers;
 mod promises;
 mod semantics;
 mod shared;
+mod slots;
 mod state;
 mod usage;
 
@@ -41,15 +43,15 @@ pub use access::{Access, bytes_of};
 pub use call_sites::SPECULATABLE;
 pub use escapes::{Escapes, Holdings};
 pub use external::Call;
-pub use shared::{Setting, Shared};
+pub use shared::{Induction, Setting, Shared};
 pub use state::{Arrival, State};
 
 use super::budget::{Result, unmodelled};
 use super::choices::Side;
 use super::invariants::Edge;
-use super::memory::Origins;
+use super::memory::{Origins, Place, Tag};
 use super::scalar::{Lanes, Scalar};
-use super::shape::Shape;
+use super::shape::{Cell, Shape};
 use super::term::{Term, Terms};
 
 /// Unless it is undefined or runs on, a function returns, unwinds, halts in a callee, or comes to
@@ -60,6 +62,8 @@ pub struct Behaviour<'t> {
     pub undefined: Vec<Term<'t>>,
     /// That it goes round a loop more often than was unrolled. Nothing after that is described.
     pub runs_on: Vec<Term<'t>>,
+    /// That it stops short of the last iteration of a loop which the target lacks.
+    pub unfinished: Vec<Term<'t>>,
     pub returns: Option<Arrival<'t>>,
     pub unwinds: Option<Arrival<'t>>,
     pub halts: Option<Arrival<'t>>,
@@ -80,7 +84,7 @@ pub struct Behaviour<'t> {
 
 /// An operand with its type.
 #[derive(Clone)]
-struct Typed<'t> {
+pub struct Typed<'t> {
     ty: Type,
     lanes: Lanes<'t>,
 }
@@ -98,6 +102,8 @@ struct Encoder<'s, 't> {
     /// The function itself, then the callees that are being inlined.
     stack: Vec<calls::Activation<'t>>,
     cuts: Vec<cuts::OpenCut<'t>>,
+    /// Where each promoted store wrote before the cut of its loop.
+    promoted: FxHashMap<Inst, (Place<'t>, Tag, Cell)>,
     globals: globals::Globals<'t>,
     /// How many objects the other function had listed.
     inherited_objects: usize,
@@ -114,9 +120,13 @@ impl<'t> Behaviour<'t> {
 
 impl<'t> Encoder<'_, 't> {
     fn undefined_if(&mut self, condition: Term<'t>) {
-        self.behaviour
-            .undefined
-            .extend(Some(self.state.reach & condition).filter(|it| !it.is_never()));
+        let undefined = self.state.reach & condition;
+        if !undefined.is_never() {
+            self.behaviour.undefined.push(undefined);
+            if self.side == Side::Source {
+                self.shared.sweeper.suppose(!undefined);
+            }
+        }
     }
 
     /// Whether a value is poison, or may be another at each use.

@@ -4,7 +4,7 @@
 use irpad_analysis::LoopInfo;
 use irpad_ir::{Block, Body, DomTree, IdMap, reverse_post_order};
 
-use crate::prove::budget::{Budget, Result, unmodelled};
+use crate::prove::budget::{Budget, Result};
 
 pub struct Order {
     pub visits: Vec<Visit>,
@@ -23,10 +23,7 @@ impl Order {
     pub fn of(body: &Body, budget: &Budget) -> Result<Self> {
         budget.charge(10 * body.blocks().count() as u64)?;
         let (mut blocks, dominators) = (reverse_post_order(body), DomTree::of(body));
-        let (rank, loops) = (positions(&blocks), LoopInfo::of(body));
-        if loops.has_irreducible_cycle() {
-            return unmodelled("loops with more than one entry");
-        }
+        let (rank, loops) = (positions(&blocks), LoopInfo::of_cycles(body));
         // The headers of the loops around each block, outermost first.
         let mut nests = IdMap::<Block, Vec<Block>>::default();
         for &block in &blocks {

@@ -7,12 +7,10 @@ use super::access::is_aligned;
 use super::external::{Signature, Unknown};
 use super::{Encoder, Typed};
 use crate::prove::budget::Result;
-use crate::prove::memory::Origins;
 use crate::prove::scalar::Lanes;
 
 pub fn is_ordered(op: Op) -> bool {
-    matches!(op, Op::Fence { .. })
-        || op.access().is_some_and(|it| it.volatile || it.ordering.is_some())
+    matches!(op, Op::Fence { .. }) || op.access().is_some_and(|it| !it.is_simple())
 }
 
 impl<'t> Encoder<'_, 't> {
@@ -57,23 +55,16 @@ impl<'t> Encoder<'_, 't> {
         };
         let is_relaxed = matches!(ordering, None | Some(Ordering::Unordered | Ordering::Monotonic))
             && !matches!(op, Op::CmpXchg { .. });
-        self.call_unknown(Unknown {
+        let memory = match is_relaxed {
+            true => MemoryEffects::only(Location::Argument, ModRef::all()),
+            false => MemoryEffects::UNKNOWN,
+        };
+        let arguments = operands.iter().enumerate().map(describe).collect();
+        self.call_unknown(Unknown::event(
             signature,
-            attributes: None,
-            memory: if is_relaxed {
-                MemoryEffects::only(Location::Argument, ModRef::all())
-            } else {
-                MemoryEffects::UNKNOWN
-            },
-            arguments: operands.iter().enumerate().map(describe).collect(),
-            result: (*result).clone(),
-            result_type: body.ty(inst),
-            is_event: true,
-            may_unwind: false,
-            spared: Origins::NONE,
-            initialized: Vec::new(),
-            freed: None,
-            lent: Vec::new(),
-        })
+            memory,
+            arguments,
+            ((*result).clone(), body.ty(inst)),
+        ))
     }
 }

@@ -231,7 +231,9 @@ fn moved<'t>(
     let (nuw, nusw) = (flags.contains(Flags::NUW), flags.intersects(Flags::NUSW | Flags::INBOUNDS));
     let wraps = (flags & Flags::NUW) | if nusw { Flags::NSW } else { Flags::empty() };
     let is_outside = |address: Term<'t>| {
-        extent.map_or(terms.bool(false), |extent| extent.size.below(address - extent.base))
+        extent.map_or(terms.bool(false), |extent| {
+            extent.size.below(address - extent.base).as_detail()
+        })
     };
     let (mut address, mut total) = (base.bits, base.bits.like(0));
     let (mut poison, mut strays) = (terms.bool(false), is_outside(address));
@@ -242,11 +244,12 @@ fn moved<'t>(
         };
         let (offset, next) = (count * unit, address + count * unit);
         poison |= loses_bits(wraps, index, width);
-        if nuw {
-            poison |= overflows(BinaryOp::Mul, false, count, unit) | next.below(address);
-        }
         if nusw {
             poison |= overflows(BinaryOp::Mul, true, count, unit);
+            // What wraps in neither sense moves forwards.
+            poison |= terms.bool(nuw) & count.sign() & !unit.is_zero();
+        } else if nuw {
+            poison |= overflows(BinaryOp::Mul, false, count, unit) | next.below(address);
         }
         if nusw && extent.is_none() {
             poison |= overflows(BinaryOp::Add, true, total, offset);

@@ -2,9 +2,7 @@
 //! the target's calls and accesses are compared with the source's. Any other must be seen to hold
 //! from the text of the target.
 
-use irpad_ir::attributes::{
-    AttrKind, AttrView, CaptureComponents, CaptureInfo, MemoryEffects, Position,
-};
+use irpad_ir::attributes::{AttrKind, AttrView, CaptureInfo, MemoryEffects, Position};
 use irpad_ir::{Body, Inst, Intrinsic, ModRef, Op, Value};
 
 use super::Encoder;
@@ -40,6 +38,8 @@ impl Encoder<'_, '_> {
                         self.keeps_to_parameter(body, index, kind, attributes.captures(index))?
                     }
                     _ if is_memory => self.keeps_to_effects(body, attributes.memory())?,
+                    // It is checked where the function returns.
+                    Position::Result => kind == AttrKind::NoAlias,
                     _ => BROKEN_BY_CALLS.contains(&kind),
                 };
             if !is_kept {
@@ -92,11 +92,13 @@ impl Encoder<'_, '_> {
         Ok(match kind {
             // It is checked where the function returns.
             AttrKind::Returned => true,
-            // That is left to `aliasing`.
-            AttrKind::NoAlias => self.stack.len() == 1 && Origins::parameter(index).is_some(),
+            // These are left to `aliasing`.
+            AttrKind::NoAlias | AttrKind::Initializes => {
+                self.stack.len() == 1 && Origins::parameter(index).is_some()
+            }
             _ if usage.is_captured => false,
             AttrKind::NoCapture | AttrKind::Captures => {
-                (!usage.is_compared || captures.other.contains(CaptureComponents::ADDRESS))
+                captures.other.contains(usage.compared)
                     && (!usage.is_returned || captures.anywhere().is_all())
             }
             AttrKind::ReadNone => usage.access.is_empty(),

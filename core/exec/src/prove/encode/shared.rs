@@ -10,44 +10,66 @@ use super::{Access, Behaviour, Encoder, globals};
 use crate::prove::Query;
 use crate::prove::budget::{Result, unmodelled};
 use crate::prove::choices::{Choices, Side};
-use crate::prove::invariants::{Class, CutId, Invariants};
+use crate::prove::invariants::{Claim, Class, CutId, Invariants};
 use crate::prove::memory::{
     Bytes, History, Identity, Moment, Object, Objects, Origins, Place, Provenance, Tag, Tags,
 };
 use crate::prove::pairing::Pairing;
 use crate::prove::rewrites::Rewrites;
 use crate::prove::scalar::{Lanes, Scalar};
+use crate::prove::sweep::Sweeper;
 use crate::prove::term::{Term, Terms};
 use crate::prove::undef::UndefReads;
 
 /// How one attempt treats loops and callees.
 #[derive(Clone, Copy)]
 pub struct Setting {
-    pub cuts_loops: bool,
+    pub induction: Induction,
     /// How often to go round any other loop whose exit depends on the inputs.
     pub unrolling: u32,
     /// Whether a callee that is the same in both modules is taken for an unknown function.
     pub has_opaque_callees: bool,
-    /// Whether the ranges and low bits of phis are guessed at.
-    pub has_ranges: bool,
     /// Whether a callee may get another local than in the source, where it cannot tell.
     pub lends_locals: bool,
+    /// Whether calls of the C library are known by what they do, and not matched by name.
+    pub knows_library: bool,
+}
+
+/// How hard to look for the invariants of loops.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Induction {
+    /// They are unrolled.
+    None,
+    /// By the terms alone, which is enough where a loop's values keep their meaning.
+    Syntactic,
+    /// With induction variables and ranges, by the rough solver.
+    Rough,
+    /// The same, by the exact solver alone.
+    Exact,
 }
 
 impl Setting {
     pub fn unrolling(unrolling: u32) -> Self {
         Self {
-            cuts_loops: false,
+            induction: Induction::None,
             unrolling,
             has_opaque_callees: false,
-            has_ranges: false,
             lends_locals: false,
+            knows_library: false,
         }
+    }
+
+    pub fn cuts_loops(self) -> bool {
+        self.induction > Induction::None
+    }
+
+    pub fn has_ranges(self) -> bool {
+        self.induction > Induction::Syntactic
     }
 
     /// Whether a failure is one on real inputs, as far as the model goes.
     pub fn has_witnesses(self) -> bool {
-        !self.cuts_loops && !self.has_opaque_callees && !self.lends_locals
+        !self.cuts_loops() && !self.has_opaque_callees && !self.lends_locals && !self.knows_library
     }
 }
 
@@ -75,7 +97,12 @@ pub struct Shared<'t> {
     /// Something stands for more than the target can do, or for less than the source can.
     pub is_approximate: bool,
     pub has_floats: bool,
-    pub(super) assumptions: Vec<Term<'t>>,
+    pub assumptions: Vec<Term<'t>>,
+    /// What is assumed at the start of each iteration.
+    pub claims: Vec<Claim<'t>>,
+    pub sweeper: Sweeper<'t>,
+    /// That the target comes to a cut, and whether from outside, in the order of its code.
+    pub(super) target_edges: Vec<(CutId, bool, Term<'t>)>,
     pub(super) values_at_cuts: FxHashMap<(CutId, Class), Scalar<'t>>,
     pub(super) globals: FxHashMap<globals::Key, Provenance<'t>>,
     pub(super) observes_addresses: bool,
@@ -119,6 +146,9 @@ impl<'t> Shared<'t> {
             foreign_pointers: Vec::new(),
             rewrites: Rewrites::default(),
             assumptions,
+            claims: Vec::new(),
+            sweeper: Sweeper::new(terms, 0),
+            target_edges: Vec::new(),
             values_at_cuts,
             globals,
             observes_addresses: false,
@@ -147,6 +177,7 @@ impl<'t> Shared<'t> {
             shapes,
             stack,
             cuts,
+            promoted: FxHashMap::default(),
             globals,
             inherited_objects,
             exposed,

@@ -85,6 +85,10 @@ impl<'t> State<'t> {
 }
 
 impl<'t> Arrival<'t> {
+    pub fn only_if(&self, condition: Term<'t>) -> Self {
+        Self { state: self.state.only_if(condition), values: self.values.clone() }
+    }
+
     /// Adds these paths to those that are `waiting`.
     pub fn join(self, history: &mut History<'t>, waiting: &mut Option<Self>) {
         match waiting {

@@ -1,6 +1,9 @@
 //! Where a pointer goes and where it comes from, by following the text of a function.
 
-use irpad_ir::{Body, CastOp, ConstKind, Inst, Intrinsic, ModRef, Module, Op, Value};
+use irpad_ir::attributes::CaptureComponents;
+use irpad_ir::{
+    Body, CastOp, ConstKind, Flags, Inst, IntPredicate, Intrinsic, ModRef, Module, Op, Value,
+};
 use rustc_hash::FxHashSet;
 
 use crate::prove::budget::{Budget, Result};
@@ -14,7 +17,8 @@ pub struct Usage {
     pub is_returned: bool,
     /// A callee gets it.
     pub is_passed: bool,
-    pub is_compared: bool,
+    /// What comparisons tell of it.
+    pub compared: CaptureComponents,
     /// By `llvm.lifetime.start`.
     pub is_started: bool,
 }
@@ -34,11 +38,18 @@ impl Usage {
     pub fn of(module: &Module, body: &Body, pointer: Value, budget: &Budget) -> Result<Self> {
         let (mut usage, mut pending, mut seen) =
             (Self::default(), vec![pointer], FxHashSet::default());
+        let mut may_become_null =
+            module.types.address_space(module.type_of(body, pointer)) != Some(0);
+        let is_null = |it: Value| {
+            it.as_const().is_some_and(|it| module.constants[it].kind == ConstKind::Zero)
+        };
         while let Some(value) = pending.pop() {
             for user in body.uses(value).map(|found| found.user) {
                 budget.charge(2)?;
                 match body.op(user) {
                     op if derives(op) => {
+                        may_become_null |= !matches!(op, Op::Phi | Op::Select)
+                            && !body.flags(user).contains(Flags::INBOUNDS);
                         pending.extend(seen.insert(user).then_some(Value::Inst(user)))
                     }
                     Op::Load(_) => usage.access |= ModRef::READ,
@@ -46,11 +57,19 @@ impl Usage {
                         usage.access |= ModRef::WRITE
                     }
                     Op::Ret => usage.is_returned = true,
-                    Op::ICmp(_) => usage.is_compared = true,
+                    Op::ICmp(IntPredicate::Eq | IntPredicate::Ne)
+                        if is_null(body.operands(user)[1]) =>
+                    {
+                        usage.compared |= CaptureComponents::ADDRESS_IS_NULL
+                    }
+                    Op::ICmp(_) => usage.compared |= CaptureComponents::ADDRESS,
                     Op::Call(_) | Op::Invoke(_) => usage.add_call(module, body, user, value),
                     _ => usage.is_captured = true,
                 }
             }
+        }
+        if may_become_null && !usage.compared.is_empty() {
+            usage.compared = CaptureComponents::ADDRESS;
         }
         Ok(usage)
     }
@@ -61,7 +80,9 @@ impl Usage {
         let intrinsic = callee.and_then(|callee| module.intrinsic(callee));
         let attributes = module.attributes_of_call(callee, call.site.attributes);
         self.is_captured |= call.callee == pointer;
-        self.is_compared |= call.bundle_inputs.contains(&pointer);
+        if call.bundle_inputs.contains(&pointer) {
+            self.compared = CaptureComponents::ADDRESS;
+        }
         self.is_started |= intrinsic == Some(Intrinsic::LifetimeStart);
         for index in (0..call.arguments.len()).filter(|&index| call.arguments[index] == pointer) {
             let known = intrinsic.and_then(|intrinsic| intrinsic_access(intrinsic, index));

@@ -94,7 +94,7 @@ impl<'t> Place<'t> {
             return is_same;
         }
         let distance = self.distance_from(start);
-        is_same & distance.below(length.resize(distance.width()))
+        is_same & distance.below(length.resize(distance.width())).as_detail()
     }
 
     /// As in [`Writer::range`].

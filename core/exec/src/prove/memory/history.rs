@@ -103,6 +103,17 @@ impl<'t> History<'t> {
             true => Ok(newer),
             false => Ok(Bytes::select(hit, &newer, &older()?)),
         };
+        // What is constant is as it was at the start, whatever came between.
+        let is_writable = objects.is_writable(place.object);
+        let over_unknown =
+            |hit: Term<'t>, byte: Bytes<'t>| match hit.is_always() && !is_writable.is_always() {
+                true => Ok(Bytes::select(
+                    is_writable,
+                    &byte,
+                    &self.done(Read { moment: Moment::START, ..read })?,
+                )),
+                false => over_older(hit & is_writable, byte),
+            };
         match *change {
             Change::Merge(condition, other) => {
                 over_older(condition, self.done(Read { moment: other, ..read })?)
@@ -110,9 +121,8 @@ impl<'t> History<'t> {
             Change::Call { number, ref given, reached, stored, ref lent } => {
                 let is_given =
                     self.terms.any(given.iter().map(|it| it.is_same_object(place.object)));
-                let hit = (is_given | objects.is_among(place.object, reached))
-                    & objects.is_writable(place.object);
-                if hit.is_never() {
+                let hit = is_given | objects.is_among(place.object, reached);
+                if (hit & is_writable).is_never() {
                     return older();
                 } else if read.length > 1 {
                     return self.bytewise(read);
@@ -123,7 +133,7 @@ impl<'t> History<'t> {
                     let own = unknown_byte("lent", number, Place { object, ..place }, stored);
                     byte = Bytes::select(local.is_same_object(place.object), &own, &byte);
                 }
-                let bytes = over_older(hit, byte.clone())?;
+                let bytes = over_unknown(hit, byte.clone())?;
                 self.unknown_reads.push((Some(number), place, byte));
                 Ok(bytes)
             }
@@ -131,16 +141,15 @@ impl<'t> History<'t> {
                 let writers = writers.iter().filter(|it| may_hit(it.origins, it.tag));
                 let hits: Vec<_> =
                     writers.map(|it| (writes(objects, it, read), it.stored)).collect();
-                let hit =
-                    self.terms.any(hits.iter().map(|it| it.0)) & objects.is_writable(place.object);
-                if hit.is_never() {
+                let hit = self.terms.any(hits.iter().map(|it| it.0));
+                if (hit & is_writable).is_never() {
                     return older();
                 } else if read.length > 1 {
                     return self.bytewise(read);
                 }
                 let stored: Origins =
                     hits.iter().filter(|it| !it.0.is_never()).map(|it| it.1).collect();
-                over_older(hit, unknown_byte("iterated", key, place, stored | older()?.origins()))
+                over_unknown(hit, unknown_byte("iterated", key, place, stored | older()?.origins()))
             }
             _ => self.step_over_span(read, before, change),
         }
@@ -167,7 +176,7 @@ impl<'t> History<'t> {
         let newer = match (change, start) {
             (Change::Write(_, bytes), Some(start)) => bytes.slice(start as u32, length),
             (Change::Write(_, bytes), None) => {
-                Bytes::pick(distance, bytes.length(), |index| bytes.slice(index, 1))
+                Bytes::pick(distance.as_detail(), bytes.length(), |index| bytes.slice(index, 1))
             }
             (Change::Fill { byte, .. }, _) => Bytes::join(&vec![byte.clone(); length as usize]),
             (&Change::Copy { from, .. }, _) => {
@@ -217,16 +226,13 @@ impl<'t> History<'t> {
 /// Whether a writer may change any byte of a read.
 fn writes<'t>(objects: &Objects<'t>, writer: &Writer, read: Read<'t>) -> Term<'t> {
     let Place { object, offset } = read.place;
-    match writer
-        .range
-        .as_ref()
-        .and_then(|(number, range)| Some((objects.numbered(*number)?, range)))
-    {
-        Some((written, range)) => {
+    match &writer.range {
+        Some((number, range)) => {
+            // The code may not have named that object yet.
+            let written = Provenance::numbered(offset.terms, writer.origins, *number);
             let last = offset.plus((read.length - 1).into());
             let room = range.end - range.start + u64::from(read.length - 1);
-            object.is_same_object(written.provenance)
-                & (last - last.like(range.start)).below(last.like(room))
+            object.is_same_object(written) & (last - last.like(range.start)).below(last.like(room))
         }
         None => objects.is_among(object, writer.origins),
     }

@@ -249,7 +249,7 @@ impl<'t> Extent<'t> {
     /// Whether `length` bytes at `offset` are all inside.
     pub fn holds(self, offset: Term<'t>, length: Term<'t>) -> Term<'t> {
         let end = offset + length;
-        !offset.sign() & !length.sign() & end.at_most(self.size)
+        (!offset.sign() & !length.sign() & end.at_most(self.size)).as_detail()
     }
 
     /// It takes less than half of the address space, and its end has an address.

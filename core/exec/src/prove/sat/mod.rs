@@ -7,6 +7,7 @@
 mod clauses;
 mod deferred;
 mod gates;
+mod lazy;
 mod words;
 
 use irpad_ir::ApInt;
@@ -17,9 +18,19 @@ use super::term::{Addends, Model, Node, Operator, Term, Terms};
 use clauses::Clauses;
 use deferred::{Deferred, is_deferred};
 use gates::{Circuit, Wire};
+pub use lazy::LazySolver;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    /// Takes what is read, called or [a detail](Term::as_detail) for free bits. So only the lack of
+    /// a model is to be believed.
+    Rough,
+    Exact,
+}
 
 pub struct Solver<'t> {
     terms: &'t Terms,
+    precision: Precision,
     circuit: Circuit<'t>,
     clauses: Clauses,
     words: FxHashMap<Term<'t>, Vec<Wire>>,
@@ -35,9 +46,10 @@ pub struct Solver<'t> {
 }
 
 impl<'t> Solver<'t> {
-    pub fn new(terms: &'t Terms) -> Self {
+    pub fn new(terms: &'t Terms, precision: Precision) -> Self {
         Self {
             terms,
+            precision,
             circuit: Circuit::new(&terms.budget),
             clauses: Clauses::new(),
             words: FxHashMap::default(),
@@ -130,6 +142,13 @@ impl<'t> Solver<'t> {
                 pending.pop();
                 continue;
             }
+            if self.precision == Precision::Rough
+                && (term.is_detail() || matches!(term.node(), Node::Apply(..)))
+            {
+                let word = self.free_word(term);
+                self.words.insert(term, word);
+                continue;
+            }
             let waiting = pending.len();
             pending.extend(term.node().operands().filter(|it| !self.words.contains_key(it)));
             if pending.len() == waiting {
@@ -156,6 +175,11 @@ impl<'t> Solver<'t> {
         self.clauses.require(&self.circuit, is_there)
     }
 
+    fn free_word(&mut self, term: Term<'t>) -> Vec<Wire> {
+        self.variables.push(term);
+        (0..term.width()).map(|_| self.circuit.input()).collect()
+    }
+
     /// The wires of a term whose operands have theirs.
     fn word(&mut self, term: Term<'t>) -> Result<Vec<Wire>> {
         if matches!(term.node(), Node::Apply(..) | Node::Ieee(..)) {
@@ -173,10 +197,7 @@ impl<'t> Solver<'t> {
                 let is_set = |bit: u32| words[bit as usize / 64] >> (bit % 64) & 1 == 1;
                 bits.map(|bit| Wire::FALSE.negated_if(is_set(bit))).collect()
             }
-            Node::Variable(_) => {
-                self.variables.push(term);
-                bits.map(|_| circuit.input()).collect()
-            }
+            Node::Variable(_) => self.free_word(term),
             Node::Apply(..) | Node::Ieee(..) => bits.map(|_| circuit.input()).collect(),
             Node::Not(x) => words[&x].iter().map(|&wire| !wire).collect(),
             Node::Binary(operator, x, y) => circuit.operate(operator, &words[&x], &words[&y])?,

@@ -157,6 +157,18 @@ impl Term<'_> {
         (x.addends == y.addends).then(|| x.constant.sub(&y.constant))
     }
 
+    /// Two sums with the same difference, if these have addends in common that can be left out.
+    pub(super) fn without_common_addends(self, other: Self) -> Option<[Self; 2]> {
+        let (mut x, mut y) = (self.linear(), other.linear());
+        let common: Vec<_> =
+            x.addends.iter().filter(|it| y.addends.contains(it)).cloned().collect();
+        for form in [&mut x, &mut y] {
+            form.addends.retain(|it| !common.contains(it));
+        }
+        (!common.is_empty())
+            .then(|| [x, y].map(|form| self.with_form(form, |it| self.spelled_out(it))))
+    }
+
     /// For a sum of several terms, a key that it shares with all that are a constant away.
     pub fn addends(self) -> Option<Addends> {
         let sums = self.terms.sums.borrow();
@@ -234,6 +246,9 @@ impl Term<'_> {
             self
         } else if is_power_of_two(factor) {
             self.terms.join([self.terms.int(zeros, 0), self.extract(0, width - zeros)])
+        } else if factor.leading_zeros() == 0 && factor.neg().leading_zeros() > width / 2 {
+            // Each one in the factor costs an adder.
+            self.like(0).operator(Operator::Sub, self.scaled(&factor.neg()), width)
         } else {
             self.operator(Operator::Mul, self.terms.constant(factor.clone()), width)
         }

@@ -114,6 +114,8 @@ impl Term<'_> {
         }
         if let Some(distance) = x.distance_from(y) {
             return self.terms.bool(distance.is_zero());
+        } else if let Some([x, y]) = x.without_common_addends(y) {
+            return x.equals(y);
         }
         match (x.node(), y.as_constant()) {
             _ if x.width() == 1 => !(x ^ y),

@@ -6,6 +6,7 @@ mod ieee;
 mod lemmas;
 mod logic;
 mod rewrite;
+mod samples;
 mod slices;
 mod softfloat;
 #[cfg(test)]
@@ -17,11 +18,12 @@ use std::hash::{Hash, Hasher};
 
 use irpad_ir::ApInt;
 use irpad_semantics::Ieee;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use arithmetic::Addends;
 pub use lemmas::lemmas;
 pub use rewrite::{Model, Substitution};
+pub use samples::Samples;
 pub use softfloat::circuit;
 
 use super::budget::Budget;
@@ -44,6 +46,7 @@ struct Store {
     numbers: FxHashMap<Id, Id>,
     /// An operation and operands that gave each float, before signs were taken out.
     arithmetic: FxHashMap<Id, (Ieee, Vec<Id>)>,
+    details: FxHashSet<Id>,
 }
 
 #[derive(Clone, Copy)]
@@ -188,6 +191,20 @@ impl<'t> Term<'t> {
     /// Whether it is the constant of all ones, which for a condition is true.
     pub fn is_always(self) -> bool {
         self.as_constant().is_some_and(|value| value.is_all_ones())
+    }
+
+    /// Marks arithmetic that is about bounds or overlap, and not the program's own. It is costly,
+    /// and mostly the same in both functions, so a rough solver takes it for unknown bits.
+    pub fn as_detail(self) -> Self {
+        let inner = if let Node::Not(inner) = self.node() { inner } else { self };
+        if !inner.is_constant() {
+            self.terms.store.borrow_mut().details.insert(inner.id);
+        }
+        self
+    }
+
+    pub fn is_detail(self) -> bool {
+        self.terms.store.borrow().details.contains(&self.id)
     }
 
     /// A constant of the same width.

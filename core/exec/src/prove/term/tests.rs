@@ -6,7 +6,7 @@ use irpad_semantics::{Function, Ieee, softfloat};
 
 use super::{Model, Node, Operator, Term, Terms, circuit, lemmas};
 use crate::prove::budget::Budget;
-use crate::prove::sat::Solver;
+use crate::prove::sat::{Precision, Solver};
 
 type Valued<'t> = (Term<'t>, ApInt);
 
@@ -113,7 +113,8 @@ fn simplifying_keeps_values() {
 fn clauses_allow_the_right_values_and_no_others() {
     for seed in 0..200 {
         let terms = Terms::new(Budget::new(u64::MAX));
-        let (pool, mut solver) = (random_terms(&terms, seed), Solver::new(&terms));
+        let (pool, mut solver) =
+            (random_terms(&terms, seed), Solver::new(&terms, Precision::Exact));
         solver.require(terms.all(pool[..3].iter().map(is_right))).unwrap();
         let all_right = terms.all(pool.iter().map(is_right));
         assert!(solver.solve(all_right).unwrap().is_some(), "seed {seed}");
@@ -139,7 +140,7 @@ fn what_is_plainly_equal_is_one_term() {
 fn a_function_has_one_result_for_one_argument() {
     let terms = Terms::new(Budget::new(u64::MAX));
     let [x, y] = [(); 2].map(|()| terms.variable(8));
-    let mut solver = Solver::new(&terms);
+    let mut solver = Solver::new(&terms, Precision::Exact);
     solver.require(!terms.apply("f", &[x], 8).equals(terms.apply("f", &[y], 8))).unwrap();
     assert!(solver.solve(x.equals(y)).unwrap().is_none());
     let mut model = solver.solve(terms.bool(true)).unwrap().unwrap();
@@ -165,7 +166,10 @@ fn lemmas_hold_for_all_small_operands() {
     assert!(all.len() > 150);
     // At this width the solver has the circuits from the start, and uses no lemma.
     for (index, &term) in all.iter().enumerate() {
-        assert!(Solver::new(&terms).solve(!lemmas(term)).unwrap().is_none(), "term {index}");
+        assert!(
+            Solver::new(&terms, Precision::Exact).solve(!lemmas(term)).unwrap().is_none(),
+            "term {index}"
+        );
     }
 }
 
@@ -301,7 +305,7 @@ fn the_solver_finds_the_true_result_of_a_float_operation_and_no_other() {
         }
         let constants: Vec<Term> = values.into_iter().map(|it| terms.constant(it)).collect();
         let variables: Vec<Term> = constants.iter().map(|it| terms.variable(it.width())).collect();
-        let mut solver = Solver::new(&terms);
+        let mut solver = Solver::new(&terms, Precision::Exact);
         solver
             .require(terms.all(variables.iter().zip(&constants).map(|(x, &y)| x.equals(y))))
             .unwrap();

@@ -53,8 +53,22 @@ macro_rules! files {
 }
 
 files!(
-    aliasing, big_endian, calls, choices, control, events, floats, ieee, integers, loops, memory,
-    products, promises, rewrites
+    aliasing,
+    big_endian,
+    calls,
+    choices,
+    control,
+    events,
+    floats,
+    ieee,
+    integers,
+    library,
+    loop_passes,
+    loops,
+    memory,
+    products,
+    promises,
+    rewrites
 );
 
 #[test]

@@ -5,10 +5,12 @@ use super::{BUDGET, Proof, prove};
 use crate::check::random::Random;
 use crate::{Options, Verdict, check_pairs};
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 7] = [
     include_str!("pairs/aliasing.ll"),
     include_str!("pairs/calls.ll"),
     include_str!("pairs/events.ll"),
+    include_str!("pairs/library.ll"),
+    include_str!("pairs/loop_passes.ll"),
     include_str!("pairs/loops.ll"),
     include_str!("pairs/memory.ll"),
 ];

@@ -95,7 +95,7 @@ fn as_intrinsic(c: &mut Site) -> Option<Value> {
             call_memory_intrinsic(c, intrinsic, to, from, length);
             Some(to)
         }
-        (Fabs | Floor | Ceil | Trunc | Rint | Nearbyint | Round | Copysign, _) => {
+        _ if function.exact_intrinsic().is_some() => {
             require(!c.module.call_has(c, c.root, irpad_ir::attributes::AttrKind::StrictFp))?;
             Some(c.intrinsic(intrinsic, &arguments))
         }

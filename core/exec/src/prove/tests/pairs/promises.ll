@@ -146,3 +146,93 @@ define i64 @assumes.unknown(ptr %p) {
   call void @llvm.assume(i1 true) [ "separate_storage"(ptr %p, ptr @g) ]
   ret i64 2
 }
+
+define i1 @tested(ptr %p, ptr %q) {
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+
+define i1 @tested.proved(ptr captures(address_is_null) %p, ptr %q) {
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+
+define i1 @moved(ptr %p, i64 %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %r = icmp eq ptr %q, null
+  ret i1 %r
+}
+
+define i1 @moved.unknown(ptr captures(address_is_null) %p, i64 %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %r = icmp eq ptr %q, null
+  ret i1 %r
+}
+
+define i8 @sets(ptr %p) {
+  %second = getelementptr i8, ptr %p, i64 1
+  %old = load i8, ptr %second
+  store i16 1, ptr %p, align 1
+  ret i8 %old
+}
+
+define i8 @sets.proved(ptr initializes((0, 1)) %p) {
+  %second = getelementptr i8, ptr %p, i64 1
+  %old = load i8, ptr %second
+  store i16 1, ptr %p, align 1
+  ret i8 %old
+}
+
+define i8 @sets.suspect.read_first(ptr initializes((0, 2)) %p) {
+  %second = getelementptr i8, ptr %p, i64 1
+  %old = load i8, ptr %second
+  store i16 1, ptr %p, align 1
+  ret i8 %old
+}
+
+define i8 @sets.suspect.not_written(ptr initializes((2, 3)) %p) {
+  %second = getelementptr i8, ptr %p, i64 1
+  %old = load i8, ptr %second
+  store i16 1, ptr %p, align 1
+  ret i8 %old
+}
+
+declare noalias ptr @make()
+
+define ptr @fresh(ptr %p) {
+  %r = call ptr @make()
+  ret ptr %r
+}
+
+define noalias ptr @fresh.proved(ptr %p) {
+  %r = call ptr @make()
+  ret ptr %r
+}
+
+define ptr @shared(ptr %p) {
+  %r = call ptr @make()
+  store ptr %r, ptr %p
+  ret ptr %r
+}
+
+define noalias ptr @shared.unknown(ptr %p) {
+  %r = call ptr @make()
+  store ptr %r, ptr %p
+  ret ptr %r
+}
+
+define void @temporary(ptr dead_on_return %p, ptr %q) {
+  store i8 1, ptr %q
+  store i8 2, ptr %p
+  ret void
+}
+
+define void @temporary.proved(ptr dead_on_return %p, ptr %q) {
+  store i8 1, ptr %q
+  ret void
+}
+
+define void @temporary.suspect(ptr dead_on_return %p, ptr %q) {
+  store i8 2, ptr %p
+  ret void
+}

@@ -1,27 +1,26 @@
 //! Guesses which allocas and loops of the two functions stand for each other. A wrong guess only
 //! loses the proof.
 
-use irpad_analysis::{Loop, LoopInfo};
-use irpad_ir::attributes::AttrKind;
-use irpad_ir::{Block, Body, GlobalId, Inst, Module, Op, Value};
-use rustc_hash::FxHashMap;
+mod loops;
+
+use irpad_ir::{Body, GlobalId, Inst, Module, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Result};
+pub use loops::LoopPair;
 
 #[derive(Default)]
 pub struct Pairing {
     /// The target's for each of the source's.
     pub allocas: FxHashMap<Inst, Inst>,
     pub has_lost_allocas: bool,
-    /// In the source and in the target.
-    pub loops: Vec<[Cut; 2]>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Cut {
-    pub block: Block,
-    /// How many iterations lie between two visits of the cut.
-    pub stride: usize,
+    /// How many calls of each function allocate.
+    pub allocations: [usize; 2],
+    /// The two do not call the same parts of the C library.
+    pub differs_in_library: bool,
+    pub calls_library: bool,
+    /// In the order in which the target runs them.
+    pub loops: Vec<LoopPair>,
 }
 
 type Function<'a> = (&'a Module, GlobalId, &'a Body);
@@ -47,7 +46,23 @@ impl Pairing {
             .2
             .all_insts()
             .any(|it| matches!(source.2.op(it), Op::Alloca { .. }) && !allocas.contains_key(&it));
-        Ok(Self { allocas, has_lost_allocas, loops: loops([source, target], budget)? })
+        let loops = loops::pairs([source, target], &allocas, budget)?;
+        let called = [source, target].map(|(module, id, body)| {
+            body.all_insts().filter_map(|it| module.view(id).lib_func(it)).collect::<Vec<_>>()
+        });
+        let allocations =
+            called.each_ref().map(|all| all.iter().filter_map(|it| it.allocation()).count());
+        let [old, new] = called.map(FxHashSet::from_iter);
+        let (differs_in_library, calls_library) =
+            (old != new || allocations[0] > allocations[1], !old.is_empty());
+        Ok(Self {
+            allocas,
+            has_lost_allocas,
+            allocations,
+            differs_in_library,
+            calls_library,
+            loops,
+        })
     }
 }
 
@@ -76,74 +91,6 @@ fn allocas(sides: [Function; 2], budget: &Budget) -> Result<FxHashMap<Inst, Inst
     });
     let pairs = matches(&likenesses, true, budget)?;
     Ok(pairs.into_iter().map(|(old, new)| (allocas[0][old], allocas[1][new])).collect())
-}
-
-fn loops(sides: [Function; 2], budget: &Budget) -> Result<Vec<[Cut; 2]>> {
-    let infos = sides.map(|it| LoopInfo::of(it.2));
-    let loops = [0, 1].map(|at| {
-        let headed = |block| infos[at].loop_for(block).filter(|it| it.header() == block);
-        sides[at].2.blocks().filter_map(headed).collect::<Vec<_>>()
-    });
-    let likenesses = [0, 1].map(|at| {
-        let likeness = |it: &&Loop| {
-            let insts = infos[at].blocks(it).flat_map(|block| sides[at].2.insts(block));
-            Likeness::new(sides[at], Some(it.depth.into()), it.header().into(), insts)
-        };
-        loops[at].iter().map(likeness).collect()
-    });
-    let cuts = |(old, new): (usize, usize)| {
-        let (old, new) = (loops[0][old], loops[1][new]);
-        let is_rotated = second_block(sides[1].2, &infos[1], new).is_none();
-        let rotated = second_block(sides[0].2, &infos[0], old)
-            .filter(|_| is_rotated && leaves_at_latch(sides[1].2, &infos[1], new));
-        let exits = |at: usize, it| {
-            infos[at]
-                .blocks(it)
-                .filter(|&block| {
-                    sides[at].2.successors(block).any(|next| !infos[at].contains(it, next))
-                })
-                .count()
-        };
-        let size = |at: usize, it| {
-            infos[at].blocks(it).map(|block| sides[at].2.insts(block).count()).sum::<usize>()
-        };
-        // Unrolling copies the body with its exits.
-        let copies = exits(1, new) / exits(0, old).max(1);
-        let stride =
-            if copies > 1 && 2 * size(1, new) > (copies + 1) * size(0, old) { copies } else { 1 };
-        let may_spin = |side, it| !must_progress(side, it);
-        (may_spin(sides[1], new) || !may_spin(sides[0], old)).then(|| {
-            [
-                Cut { block: rotated.unwrap_or(old.header()), stride },
-                Cut { block: new.header(), stride: 1 },
-            ]
-        })
-    };
-    Ok(matches(&likenesses, false, budget)?.into_iter().filter_map(cuts).collect())
-}
-
-fn must_progress((module, function, body): Function, it: &Loop) -> bool {
-    let attributes = module.attributes_of(function);
-    attributes.has(AttrKind::MustProgress)
-        || attributes.has(AttrKind::WillReturn)
-        || module.loop_must_progress(body, &it.latches)
-}
-
-fn leaves_at_latch(body: &Body, info: &LoopInfo, it: &Loop) -> bool {
-    it.latches.iter().any(|&latch| body.successors(latch).any(|next| !info.contains(it, next)))
-}
-
-/// Of a loop that tests first, the block that rotation would make its header.
-fn second_block(body: &Body, info: &LoopInfo, it: &Loop) -> Option<Block> {
-    let is_own =
-        |block: &Block| info.loop_for(*block).is_some_and(|inner| inner.header() == it.header());
-    match body.successors(it.header()).filter(|&next| info.contains(it, next)).collect::<Vec<_>>()[..]
-    {
-        [next] if body.successors(it.header()).count() > 1 && !leaves_at_latch(body, info, it) => {
-            Some(next).filter(is_own)
-        }
-        _ => None,
-    }
 }
 
 /// In order, if the lists are alike; else the most similar first.
@@ -201,5 +148,14 @@ impl<'a> Likeness<'a> {
             .sum();
         let all: u64 = self.parts.values().chain(other.parts.values()).sum();
         (!self.name.is_empty() && self.name == other.name, 1000 * common / all.max(1))
+    }
+
+    /// Greatest where its parts are a multiple of the other's.
+    fn proportionality(&self, other: &Self) -> u128 {
+        let product = |x: &Self, y: &Self| -> u128 {
+            let with_own = |(part, &count)| Some(u128::from(count * y.parts.get(part)?));
+            x.parts.iter().filter_map(with_own).sum()
+        };
+        100 * product(self, other).pow(2) / (product(self, self) * product(other, other)).max(1)
     }
 }
