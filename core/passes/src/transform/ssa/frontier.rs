@@ -28,6 +28,8 @@ pub struct Frontiers {
     targets: Vec<Block>,
     /// A binary tree with its root at 1. The second half holds the depth of each edge's target.
     least_depths: Vec<u32>,
+    /// The same of maxima, to pass over the edges that lead too far up.
+    greatest_depths: Vec<u32>,
     found: IdMap<Block, bool>,
 }
 
@@ -51,10 +53,12 @@ impl Frontiers {
         }
         let mut least_depths = vec![TAKEN; targets.len()];
         least_depths.extend(targets.iter().map(|&target| tree.depth(target)));
+        let mut greatest_depths = least_depths.clone();
         for node in (1..targets.len()).rev() {
+            greatest_depths[node] = greatest_depths[2 * node].max(greatest_depths[2 * node + 1]);
             least_depths[node] = least_depths[2 * node].min(least_depths[2 * node + 1]);
         }
-        Self { places, first_edges, targets, least_depths, found: IdMap::default() }
+        Self { places, first_edges, targets, least_depths, greatest_depths, found: IdMap::default() }
     }
 
     /// `None` for an unreachable block.
@@ -77,7 +81,7 @@ impl Frontiers {
             );
             while let Some(node) = nodes.pop() {
                 let least = self.least_depths[node];
-                if least > depth {
+                if least > depth || self.greatest_depths[node] < least_depth {
                     continue;
                 }
                 let Some(edge) = node.checked_sub(self.targets.len()) else {
@@ -87,7 +91,7 @@ impl Frontiers {
                 taken.push((node, least));
                 self.set_depth(node, TAKEN);
                 let target = self.targets[edge];
-                if least >= least_depth && !std::mem::replace(&mut self.found[target], true) {
+                if !std::mem::replace(&mut self.found[target], true) {
                     frontier.push(target);
                     blocks.push(target);
                 }
