@@ -16,7 +16,7 @@ pub fn irpad() -> Command {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         // With a test among the targets the features are those of `cargo test --workspace`, so no
         // library is built twice.
-        let build = escargot::CargoBuild::new().arg("--workspace").bin("irpad").test("cases");
+        let build = escargot::CargoBuild::new().arg("--workspace").bin("irpad").test("history");
         let build =
             build.args(["--profile", if cfg!(debug_assertions) { "test" } else { "bench" }]);
         build.run().expect("irpad builds").path().to_owned()

@@ -331,7 +331,7 @@ mod command_line {
 
 #[test]
 fn a_tile_does_not_become_a_constant() {
-    let source = include_str!("../files/verify/tiles.ll");
+    let source = include_str!("../../files/verify/tiles.ll");
     let best = reduced(source, None, &diagnostic("igc-verify", "tilestored64")).unwrap().source;
     assert!(best.contains("x86_amx %") && !best.contains("x86_amx poison"), "{best}");
 }

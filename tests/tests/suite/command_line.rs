@@ -156,7 +156,7 @@ fn a_closed_pipe_is_no_error_and_leaves_the_exit_status_as_it_is() {
         ("pair.ll", function("src", 0) + &function("tgt", 1)),
         ("main.ll", function("main", 7)),
         ("fence.ll", "define void @f() {\n  fence seq_cst\n  ret void\n}\n".to_owned()),
-        ("log", include_str!("../logs/planted.log").to_owned()),
+        ("log", include_str!("../../logs/planted.log").to_owned()),
     ];
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     let commands = [
