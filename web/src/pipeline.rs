@@ -1,9 +1,14 @@
 //! Edits to the pipeline's text that keep the user's spelling. The engine judges the text.
 
-use irpad_engine::PipelineItem;
+use irpad_engine::{PipelineItem, edit_pipeline};
 
-/// The text for a list of steps. A preset or a wrapper whose steps are untouched keeps its name.
-pub fn of_items(mut items: &[PipelineItem]) -> String {
+/// Puts `items` in the place of the pipeline's steps.
+pub fn with_items(pipeline: &str, items: &[PipelineItem]) -> String {
+    edit_pipeline(pipeline, &|_| of_items(items))
+}
+
+/// A preset or a wrapper whose steps are untouched keeps its name.
+fn of_items(mut items: &[PipelineItem]) -> String {
     let mut pieces = Vec::new();
     while let [first, ..] = items {
         let is_in_place = |(index, item): (usize, &PipelineItem)| {
@@ -25,22 +30,34 @@ pub fn of_items(mut items: &[PipelineItem]) -> String {
     pieces.join(",")
 }
 
+pub fn prepend(pipeline: &str, pass: &str) -> String {
+    edit_pipeline(pipeline, &|passes| insert_at(passes, 0, pass))
+}
+
 /// Adds `pass` at the end, but ahead of the verifiers there, so that they judge its result.
 pub fn add(pipeline: &str, pass: &str) -> String {
     let is_verifier = |name: &str| name.ends_with("verify");
-    let names = pass_names(pipeline);
-    match names.iter().rev().take_while(|(_, name)| is_verifier(name)).last() {
-        Some(&(start, _)) if !is_verifier(pass) => insert_at(pipeline, start, pass),
-        _ => append(pipeline, pass),
-    }
+    edit_pipeline(pipeline, &|passes| match pass_names(passes)
+        .iter()
+        .rev()
+        .take_while(|(_, name)| is_verifier(name))
+        .last()
+    {
+        Some(&(start, _)) if !is_verifier(pass) => insert_at(passes, start, pass),
+        _ => append(passes, pass),
+    })
 }
 
 /// Inserts `pass` ahead of the use of `anchor` that has `earlier_uses` others before it.
 pub fn insert_before(pipeline: &str, pass: &str, anchor: &str, earlier_uses: usize) -> String {
-    match pass_names(pipeline).into_iter().filter(|&(_, name)| name == anchor).nth(earlier_uses) {
-        Some((start, _)) => insert_at(pipeline, start, pass),
-        None => add(pipeline, pass),
-    }
+    edit_pipeline(pipeline, &|passes| match pass_names(passes)
+        .into_iter()
+        .filter(|&(_, name)| name == anchor)
+        .nth(earlier_uses)
+    {
+        Some((start, _)) => insert_at(passes, start, pass),
+        None => add(passes, pass),
+    })
 }
 
 fn insert_at(pipeline: &str, offset: usize, pass: &str) -> String {
@@ -88,6 +105,18 @@ mod tests {
     fn a_preset_among_the_flags_of_opt_keeps_its_name() {
         let items = irpad_engine::pipeline_items("opt -S -dce -O2").unwrap();
         assert_eq!(of_items(&items), "dce,default<O2>");
+    }
+
+    #[test]
+    fn every_edit_of_a_pasted_command_keeps_its_target() {
+        let pasted = "opt -S -passes=dce,igc-verify -mtriple=spir64 a.ll";
+        let with = |passes| format!("-mtriple=spir64 -passes='{passes}'");
+        let items = irpad_engine::pipeline_items(pasted).unwrap();
+        assert_eq!(with_items(pasted, &items[1..]), with("igc-verify"));
+        assert_eq!(prepend(pasted, "new"), with("new,dce,igc-verify"));
+        assert_eq!(add(pasted, "new"), with("dce,new,igc-verify"));
+        assert_eq!(insert_before(pasted, "new", "dce", 0), with("new,dce,igc-verify"));
+        assert_eq!(add("opt -S -dce a.ll", "new"), "dce,new");
     }
 
     #[test]

@@ -87,6 +87,7 @@ pub use exhibit::{Edge, Graph, Line, Listing, Node};
 pub use flags::{VALUED_PASS_FLAGS, pipeline_of_flags};
 pub use interpret::{Buffer, Ending, Execution, Launch, Replay, Traced, interpret};
 pub use irpad_exec::functions_checked;
+pub use opt_command::edit_pipeline;
 pub use report::{Diagnostic, Finding, Location, Note, Remedy, Report, Severity, Step, Subject};
 pub use request::{Pointers, Print, Request};
 pub use run::{run, run_for_writing};

@@ -85,6 +85,12 @@ pub fn read_pipeline(text: &str) -> Result<(String, Target), String> {
     }
 }
 
+/// Such a text with its list of passes rewritten by `edit`. Of a command's flags, the target stays.
+pub fn edit_pipeline(text: &str, edit: &dyn Fn(&str) -> String) -> String {
+    read_pipeline(text)
+        .map_or_else(|_| edit(text), |(passes, target)| target.pipeline(edit(&passes)))
+}
+
 /// The steps of such a text, each with whether it is on. The errors' spans are in the text.
 pub fn outline(text: &str) -> Result<Vec<(Invocation, bool)>, Vec<Diagnostic>> {
     let whole = Span { start: 0, end: text.len() as u32 };

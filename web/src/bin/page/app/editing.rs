@@ -46,7 +46,7 @@ impl App {
             }
             Edit::Pipeline(text) => self.set_pipeline(text, Place::Result),
             Edit::Items(items, place) => {
-                self.set_pipeline(pipeline::of_items(&items), place);
+                self.set_pipeline(pipeline::with_items(&self.draft.pipeline, &items), place);
                 (self.items, self.wanted_focus) = (items, Some(SELECTED_STEP));
             }
             Edit::AddPass(step) => {

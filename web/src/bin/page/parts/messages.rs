@@ -218,7 +218,7 @@ fn position(subject: Subject, location: Location) -> String {
 /// The button that adds the pass that removes a finding, or the cause of a warning.
 fn remedy(app: &App, report: &Report, diagnostic: &Diagnostic) -> Option<Html> {
     if diagnostic.remedy == Some(Remedy::DropOptnone) {
-        let mended = format!("strip-optnone,{}", pipeline::of_items(&app.items));
+        let mended = pipeline::prepend(&app.draft.pipeline, "strip-optnone");
         return Some(small_button("Drop optnone", app.on_edit(Edit::Pipeline(mended))));
     }
     let Some(pass) = &diagnostic.finding.as_ref()?.removed_by else {
