@@ -66,9 +66,13 @@ impl Strategy<'_> {
 
     fn proves_abstractly(&self) -> bool {
         let first = self.most_abstract();
-        let inlining = first.has_opaque_callees.then_some(Setting { has_opaque_callees: false, ..first });
+        let inlining =
+            first.has_opaque_callees.then_some(Setting { has_opaque_callees: false, ..first });
         [first].into_iter().chain(inlining).filter(|it| !it.has_witnesses()).any(|setting| {
-            let outcomes = self.inductions().iter().map(|&induction| self.proves(Setting { induction, ..setting }));
+            let outcomes = self
+                .inductions()
+                .iter()
+                .map(|&induction| self.proves(Setting { induction, ..setting }));
             outcomes.map_while(Result::ok).any(|is_proved| is_proved)
         })
     }
@@ -78,18 +82,25 @@ impl Strategy<'_> {
         let (first, pairing) = (self.most_abstract(), &self.pairing);
         let proves = |setting| self.proves(setting) == Ok(true);
         pairing.has_lost_allocas && proves(Setting { lends_locals: true, ..first })
-            || pairing.calls_library && !first.knows_library && proves(Setting { knows_library: true, ..first })
+            || pairing.calls_library
+                && !first.knows_library
+                && proves(Setting { knows_library: true, ..first })
     }
 
     fn unroll(&self) -> Result<(Proof, bool)> {
         let mut proved_up_to = None;
         for unrolling in UNROLLINGS {
-            let outcome = attempt(self.query, &self.pairing, Setting::unrolling(unrolling), &self.budget);
+            let outcome =
+                attempt(self.query, &self.pairing, Setting::unrolling(unrolling), &self.budget);
             return Ok(match outcome.map_err(|it| proved_up_to.map_or(it, Obstacle::Loop))? {
                 Outcome::Proved => (Proof::Proved, false),
-                Outcome::Suspect(_) | Outcome::Refuted(_) if self.clears_suspicion() => (Proof::Proved, false),
+                Outcome::Suspect(_) | Outcome::Refuted(_) if self.clears_suspicion() => {
+                    (Proof::Proved, false)
+                }
                 // Calls that only match by what they do would be suspect without undef too.
-                Outcome::Suspect(_) if self.query.has_undef_arguments && self.pairing.differs_in_library => {
+                Outcome::Suspect(_)
+                    if self.query.has_undef_arguments && self.pairing.differs_in_library =>
+                {
                     return Err(Obstacle::Choices);
                 }
                 Outcome::Suspect(inputs) => (Proof::Suspect(inputs), false),

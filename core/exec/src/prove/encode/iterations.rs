@@ -27,6 +27,8 @@ pub struct LoopRun<'t> {
     undecided: u32,
     last_reach: Option<Term<'t>>,
     cutting: Option<Cutting<'t>>,
+    /// The paths that wait at a cycle's header until those from its other entries have come round.
+    early: Option<Arrival<'t>>,
 }
 
 #[derive(Clone)]
@@ -61,7 +63,8 @@ impl<'t> Encoder<'_, 't> {
         };
         let run = &mut runs[order.position[inner.header()]];
         if run.iterations == 0 && order.loops.has_side_entry(body, inner) {
-            return Ok(Some(arrival));
+            run.early = Some(arrival);
+            return Ok(None);
         }
         let cutting = run.cutting.get_or_insert_with(|| self.start_cutting(block));
         if cutting.to_pass > 0 {
@@ -108,6 +111,9 @@ impl<'t> Encoder<'_, 't> {
         arrival: &mut Option<Arrival<'t>>,
         run: &mut LoopRun<'t>,
     ) -> bool {
+        if let Some(early) = run.early.take() {
+            early.join(&mut self.shared.history, arrival);
+        }
         if let Some(cutting) = &mut run.cutting {
             if arrival.is_none() && std::mem::take(&mut cutting.is_open) {
                 self.close_cut();

@@ -132,15 +132,13 @@ fn line_up(
     let has_hoisted = is_in_step && new_inside < old_inside && new_outside > old_outside;
     let both = usize::from(has_hoisted || !promoted.is_empty());
     let peeled = both + new.peeled_count().saturating_sub(old.peeled_count()).min(MAX_PEELED);
-    let is_ahead = old.has_side_entry() && !new.has_side_entry();
     LoopPair {
         cuts: [
             Some(Cut { block: rotated.unwrap_or(old.header()), peeled, stride }),
-            Some(Cut { block: new.header(), peeled: both + usize::from(is_ahead), stride: 1 }),
+            Some(Cut { block: new.header(), peeled: both, stride: 1 }),
         ],
         parent: None,
-        has_remainder: rotated.is_none()
-            && (is_ahead || stride > 1 && new.exits() < stride * old.exits()),
+        has_remainder: rotated.is_none() && stride > 1 && new.exits() < stride * old.exits(),
         promoted: [promoted, kept],
     }
 }
@@ -193,7 +191,6 @@ impl<'a> LoopView<'a> {
         self.info.blocks(self.it).filter(|&block| self.leaves(block)).count()
     }
 
-    /// The first time round such a cycle is never cut.
     fn has_side_entry(self) -> bool {
         self.info.has_side_entry(self.f.body, self.it)
     }

@@ -566,3 +566,52 @@ middle:
 end:
   ret void
 }
+
+; The same, with the way in from the side copied before the loop.
+define void @enters_once(i1 noundef %c, i32 noundef %n) {
+entry:
+  br i1 %c, label %middle, label %top
+top:
+  %i = phi i32 [ 0, %entry ], [ %next, %middle ]
+  call void @use(i32 %i)
+  br label %middle
+middle:
+  %j = phi i32 [ 5, %entry ], [ %i, %top ]
+  %next = add i32 %j, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %top, label %end
+end:
+  ret void
+}
+
+define void @enters_once.proved(i1 noundef %c, i32 noundef %n) {
+entry:
+  br i1 %c, label %side, label %top
+side:
+  %starts = icmp slt i32 6, %n
+  br i1 %starts, label %top, label %end
+top:
+  %i = phi i32 [ 0, %entry ], [ 6, %side ], [ %next, %top ]
+  call void @use(i32 %i)
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %top, label %end
+end:
+  ret void
+}
+
+define void @enters_once.suspect(i1 noundef %c, i32 noundef %n) {
+entry:
+  br i1 %c, label %side, label %top
+side:
+  %starts = icmp slt i32 5, %n
+  br i1 %starts, label %top, label %end
+top:
+  %i = phi i32 [ 0, %entry ], [ 6, %side ], [ %next, %top ]
+  call void @use(i32 %i)
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %top, label %end
+end:
+  ret void
+}
