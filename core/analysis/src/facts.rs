@@ -177,9 +177,17 @@ impl Facts<'_> {
             }
             _ => None,
         };
+        let may_be_test = |it: Use| {
+            matches!(self.f.op(it.user), Op::ICmp(_) | Op::Binary(BinaryOp::And))
+                && it.user != self.at
+        };
+        if !self.f.body.uses(value).take(MAX_USES).any(may_be_test) {
+            return stated;
+        }
         stated.into_iter().chain(self.tested_bits(value)).reduce(joined)
     }
 
+    #[inline(never)]
     fn tested_bits(self, value: Value) -> Option<KnownBits> {
         let f = self.f;
         let stated = |Use { user, .. }| match (f.op(user), f.operands(user)) {

@@ -57,7 +57,12 @@ impl Module {
     /// The function that `inst` calls by name, with the type that the function has.
     #[inline]
     pub fn direct_callee(&self, body: &Body, inst: Inst) -> Option<GlobalId> {
-        let site = body.op(inst).call_site()?;
+        self.callee_at(body.op(inst).call_site()?, body, inst)
+    }
+
+    /// Apart, so that the answer for what is no call is small enough to inline.
+    #[inline(never)]
+    fn callee_at(&self, site: CallSiteId, body: &Body, inst: Inst) -> Option<GlobalId> {
         self.named_callee(&self.call_sites[site], *body.operands(inst).first()?)
     }
 

@@ -6,7 +6,7 @@ use irpad_ir::{Const, Diagnostic, Module, Type};
 
 use crate::cursor::{Batch, Cursor};
 use crate::grammar;
-use crate::lexer::Lexer;
+use crate::lexer::{BATCH, Lexer};
 use crate::state::State;
 
 /// Reads a constant of type `ty`, or else one with its type before it. It may name the module's
@@ -18,7 +18,7 @@ pub fn parse_constant(
 ) -> Result<Const, Box<Diagnostic>> {
     let state = RefCell::new(State::within(module.clone()));
     let mut tokens = Vec::new();
-    Lexer::new(text, 0).next_batch(&mut tokens);
+    Lexer::new(text, 0).next_batch(&mut tokens, BATCH);
     let batch = Batch { source: text, tokens: &tokens, state: &state };
     let constant = grammar::lone_constant(Cursor::new(&batch), ty);
     *module = state.into_inner().leave()?;

@@ -115,7 +115,10 @@ const STARTS: [Start; 256] = {
 };
 
 /// Few enough tokens to stay in the cache.
-const BATCH: usize = 1024;
+pub const BATCH: usize = 1024;
+/// Enough that waking a thread costs little beside them.
+const THREAD_BATCH: usize = 16 * BATCH;
+const MIN_BYTES_FOR_THREAD: usize = 256 << 10;
 
 /// The kind and the bytes of each token of any text, valid or not. Comments are left out.
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = (Kind, Range<usize>)> {
@@ -144,9 +147,27 @@ impl<'s> Lexer<'s> {
         Self { source, position, no_label_before: 0 }
     }
 
+    /// Goes on while `read` gives true. Natively, a long text is lexed on another thread meanwhile.
+    pub fn for_each_batch(mut self, read: &mut dyn FnMut(&[Token]) -> bool) {
+        let mut tokens = Vec::new();
+        if cfg!(target_family = "wasm") || self.source.len() < MIN_BYTES_FOR_THREAD {
+            while self.next_batch(&mut tokens, BATCH) && read(&tokens) {}
+            return;
+        }
+        std::thread::scope(|scope| {
+            let (sender, batches) = std::sync::mpsc::sync_channel(2);
+            scope.spawn(move || {
+                while self.next_batch(&mut tokens, THREAD_BATCH)
+                    && sender.send(tokens.clone()).is_ok()
+                {}
+            });
+            batches.into_iter().all(|tokens| read(&tokens));
+        });
+    }
+
     /// Fills `tokens` with some whole top-level items and an [`Kind::End`]. False if none are left.
     #[inline(never)]
-    pub fn next_batch(&mut self, tokens: &mut Vec<Token>) -> bool {
+    pub fn next_batch(&mut self, tokens: &mut Vec<Token>, least: usize) -> bool {
         // Locals, which nothing else can see, stay in registers.
         let (mut lexer, mut batch) = (*self, std::mem::take(tokens));
         batch.clear();
@@ -154,7 +175,7 @@ impl<'s> Lexer<'s> {
             let token = lexer.token();
             if token.kind == Kind::End {
                 break token;
-            } else if token.starts_line && batch.len() > BATCH && lexer.is_in_item_start(token) {
+            } else if token.starts_line && batch.len() > least && lexer.is_in_item_start(token) {
                 lexer.position = token.span.start as usize;
                 break Token { kind: Kind::End, ..token };
             }

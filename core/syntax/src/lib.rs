@@ -111,17 +111,18 @@ fn read(
     options: Options,
     mut evidence: Evidence,
 ) -> (Parsed, Evidence) {
-    'attempt: loop {
-        let state = RefCell::new(State::new(options, evidence));
-        let (mut lexer, mut tokens) = (Lexer::new(source, start), Vec::new());
-        while !state.borrow().has_given_up() && lexer.next_batch(&mut tokens) {
-            grammar::items(Cursor::new(&Batch { source, tokens: &tokens, state: &state }));
+    loop {
+        let (state, mut is_other_dialect) = (RefCell::new(State::new(options, evidence)), false);
+        Lexer::new(source, start).for_each_batch(&mut |tokens| {
+            grammar::items(Cursor::new(&Batch { source, tokens, state: &state }));
             let state = state.borrow();
             evidence = state.evidence;
-            if evidence.dialect(options).pointers != state.module.dialect().pointers {
-                continue 'attempt;
-            }
+            is_other_dialect =
+                evidence.dialect(options).pointers != state.module.dialect().pointers;
+            !is_other_dialect && !state.has_given_up()
+        });
+        if !is_other_dialect {
+            return (state.into_inner().finish(), evidence);
         }
-        return (state.into_inner().finish(), evidence);
     }
 }

@@ -166,6 +166,8 @@ impl<'a> MemoryDependence<'a> {
             let (sources, joins) = (search.found.sources.len(), search.found.joins.len());
             let edges = search.found.joins[0].incoming.len();
             if self.complete_edge(f, &mut search, from).is_none() {
+                // Else each round of gvn would move a load out of one more loop of a deep nest.
+                self.fuel.step()?;
                 spare = spare.checked_sub(1)?;
                 let found = &mut search.found;
                 found.sources.truncate(sources);

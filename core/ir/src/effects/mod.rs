@@ -67,9 +67,13 @@ impl Module {
     #[inline]
     pub fn effects(&self, body: &Body, inst: Inst) -> Effects {
         match body.op(inst) {
-            Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::Gep { .. } | Op::Phi => {
-                Effects::default()
-            }
+            Op::Binary(_)
+            | Op::Cast(_)
+            | Op::ICmp(_)
+            | Op::Gep { .. }
+            | Op::Phi
+            | Op::Select
+            | Op::Alloca { .. } => Effects::default(),
             Op::Br => Effects { pinned: true, ..Effects::default() },
             Op::Load(Access { volatile: false, ordering: None, .. }) => {
                 Effects::through_operand(ModRef::READ)
@@ -77,6 +81,7 @@ impl Module {
             Op::Store(Access { volatile: false, ordering: None, .. }) => {
                 Effects::through_operand(ModRef::WRITE)
             }
+            Op::Call(_) => self.call_effects(body, inst),
             _ => self.effects_of_any(body, inst),
         }
     }
@@ -91,7 +96,7 @@ impl Module {
             // The list points on to the arguments.
             Op::VaArg => Effects { other: ModRef::READ, ..through_operand(ModRef::all()) },
             Op::Fence { .. } | Op::CatchPad | Op::CatchRet => Effects::on_all_memory(ModRef::all()),
-            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.call_effects(body, inst),
+            Op::Invoke(_) | Op::CallBr(_) => self.call_effects(body, inst),
             Op::Resume | Op::CatchSwitch { unwinds_to_caller: true } => {
                 Effects { unwinds: true, ..Effects::default() }
             }

@@ -40,6 +40,7 @@ impl Intrinsic {
 
 impl Module {
     /// The intrinsic that `inst` calls.
+    #[inline]
     pub fn intrinsic_call(&self, body: &Body, inst: Inst) -> Option<Intrinsic> {
         self.intrinsic(self.direct_callee(body, inst)?)
     }

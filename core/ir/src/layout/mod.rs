@@ -163,6 +163,9 @@ impl DataLayout {
     }
 
     fn pointer(&self, space: u32) -> PointerLayout {
+        if space == 0 {
+            return self.pointers[0].1;
+        }
         let place = self.pointers.binary_search_by_key(&space, |entry| entry.0);
         self.pointers[place.unwrap_or(0)].1
     }

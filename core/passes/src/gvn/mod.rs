@@ -19,12 +19,15 @@ mod load_pre;
 mod loads;
 mod pre;
 
+use std::hash::BuildHasher;
+
 use irpad_analysis::alias::AliasAnalysis;
 use irpad_analysis::memory::{MemoryDependence, is_plain_access};
 use irpad_ir::{
     ApInt, Block, DomTree, Editor, IdMap, Inst, Intrinsic, Module, Op, Position, Type, Use, Value,
     reverse_post_order,
 };
+use rustc_hash::FxBuildHasher;
 
 use crate::simplify::{Reach, simplify_in_context};
 use crate::transform::cfg::split_edge;
@@ -69,8 +72,8 @@ fn run(module: &mut Module, context: &mut Context) {
         for block in reverse_post_order(f) {
             merge_into_predecessor(f, block);
         }
-        let mut is_dead = IdMap::default();
-        repeat(f, |f| number_values(f, &aliases, &mut is_dead, context));
+        let (mut is_dead, mut simplest) = Default::default();
+        repeat(f, |f| number_values(f, &aliases, &mut is_dead, &mut simplest, context));
         if !context.has_option("no-pre") && f.blocks().nth(1).is_some() {
             repeat(f, |f| pre::run(f, &is_dead, context));
         }
@@ -98,6 +101,8 @@ struct Round<'a, 'c> {
     memory: MemoryDependence<'a>,
     /// What has taken the place of a load.
     loaded: IdMap<Inst, Option<Value>>,
+    /// A hash of the operands with which an earlier round found nothing simpler for an instruction.
+    simplest: &'a mut IdMap<Inst, Option<u64>>,
     /// Whether every run that enters the present block gets to the present instruction.
     is_sure_to_run: bool,
     critical_edges: Vec<(Block, Block)>,
@@ -108,6 +113,7 @@ fn number_values(
     f: &mut Editor,
     aliases: &AliasAnalysis,
     is_dead: &mut IdMap<Block, bool>,
+    simplest: &mut IdMap<Inst, Option<u64>>,
     context: &mut Context,
 ) -> Vec<(Block, Block)> {
     let dominators = &DomTree::of(f);
@@ -118,6 +124,7 @@ fn number_values(
         equalities: Equalities::new(dominators),
         memory: MemoryDependence::new(f.view(), dominators, aliases),
         loaded: IdMap::default(),
+        simplest,
         is_sure_to_run: true,
         critical_edges: Vec::new(),
         context,
@@ -242,8 +249,7 @@ impl Round<'_, '_> {
         } else if self.loaded[inst].is_some() {
             return;
         } else if let Some(value) =
-            simplify_in_context(f, inst, self.dominators, Reach::Predecessor)
-                .or_else(|| self.earlier_value(f, inst, block))
+            self.simpler_value(f, inst).or_else(|| self.earlier_value(f, inst, block))
         {
             self.context.explain(f, inst, "replaced this: its value is at hand");
             // Even a call that may not return can go, since its leader did return.
@@ -252,6 +258,12 @@ impl Round<'_, '_> {
             return self.visit_load(f, inst);
         }
         self.is_sure_to_run &= always_continues(f, inst);
+    }
+
+    fn simpler_value(&mut self, f: &mut Editor, inst: Inst) -> Option<Value> {
+        let operands = Some(FxBuildHasher.hash_one(f.operands(inst)));
+        let is_new = std::mem::replace(&mut self.simplest[inst], operands) != operands;
+        is_new.then(|| simplify_in_context(f, inst, self.dominators, Reach::Predecessor))?
     }
 
     /// A value that can stand for `inst`. If there is none, `inst` may stand for later ones.

@@ -57,6 +57,7 @@ impl Filter {
     pub const ANY: Self = Self::of_kinds(Kinds::MAX);
     pub const CONSTANT: Self = Self::of_kinds(CONSTANT);
     pub const INTRINSIC: Self = Self::of_kinds(1 << 53);
+    pub const DECLARED: Self = Self::of_kinds(1 << 54);
 
     const fn of_kinds(root: Kinds) -> Self {
         Self { root, operands: [Kinds::MAX; 2] }
@@ -94,7 +95,11 @@ impl Shape {
         let kinds = |value| match value {
             Value::Inst(inst) => match f.op(inst) {
                 op @ Op::ICmp(_) => kind_of(op) | mirrored(op).map_or(0, kind_of),
-                Op::Call(_) if f.module.intrinsic_call(f, inst).is_some() => Filter::INTRINSIC.root,
+                Op::Call(_) => match f.module.direct_callee(f, inst) {
+                    Some(id) if f.module.intrinsic(id).is_some() => Filter::INTRINSIC.root,
+                    Some(id) if f.module.body(id).is_none() => Filter::DECLARED.root,
+                    _ => OTHER,
+                },
                 op => kind_of(op),
             },
             Value::Const(_) => CONSTANT,

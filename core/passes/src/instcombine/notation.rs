@@ -11,6 +11,7 @@
 //! | `(ADD.NSW x y)` | one with that flag |
 //! | `(op:[AND OR] x y)`, `(p:ICMP x y)` | one of several, and names it |
 //! | `(call f:[Smin Smax] x y)` | likewise, of intrinsics |
+//! | `(intrinsic)`, `(external)` | as the whole pattern: a call of any intrinsic, or of any other declaration |
 //! | `(once ADD x y)` | one with a single use, which dies with the root |
 //! | `(v @ ADD x y)` | one that is named |
 //!
@@ -47,6 +48,8 @@ macro_rules! pattern {
     ($c:ident, $v:expr, [amount $n:ident]) => { let $n = $c.shift_amount($v)?; };
     ($c:ident, $v:expr, [float $n:literal]) => { require($c.is_float($v, $n))?; };
     ($c:ident, $v:expr, [$n:literal]) => { require($c.constant($v)? == $n)?; };
+    ($c:ident, $v:expr, (intrinsic)) => {};
+    ($c:ident, $v:expr, (external)) => {};
     ($c:ident, $v:expr, (once $($rest:tt)*)) => {
         pattern!($c, $c.used_once($v)?, ($($rest)*));
     };
@@ -86,6 +89,8 @@ macro_rules! pattern {
 
 macro_rules! filter {
     ([$($constant:tt)*]) => { Filter::CONSTANT };
+    ((intrinsic)) => { Filter::INTRINSIC };
+    ((external)) => { Filter::DECLARED };
     ((once $($rest:tt)*)) => { filter!(($($rest)*)) };
     (($x:ident @ $($rest:tt)*)) => { filter!(($($rest)*)) };
     ((call $called:ident : [$($intrinsic:ident)*] $($operand:tt)*)) => {

@@ -199,6 +199,12 @@ impl<'a> Site<'a> {
         self.flags(self.root)
     }
 
+    /// Whether the root could be given this flag.
+    pub fn lacks(&self, flag: Flags) -> bool {
+        let InstData { op, flags, .. } = self.data(self.root);
+        (Flags::allowed_on(op, self.module.dialect().version) - flags).contains(flag)
+    }
+
     /// The flags that both the root and `value` have.
     pub fn shared_flags(&self, value: Value) -> Flags {
         self.root_flags() & self.flags_of(value)

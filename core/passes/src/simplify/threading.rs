@@ -38,6 +38,11 @@ pub fn over_choices(f: &mut Editor, inst: Inst, dominators: &DomTree) -> Option<
             {
                 let values: Vec<Value> =
                     f.incoming(choice).map(|it| it.0).filter(|&it| it != choice.into()).collect();
+                // An induction variable's next value has no more to show than the phi itself.
+                let is_step = |&it: &Value| matches!(f.definition(it), Some((Op::Binary(_), &[last, _])) if last == choice.into());
+                if values.iter().any(is_step) {
+                    return None;
+                }
                 let mut results = values.into_iter().map(|value| given(f, value)?.as_const());
                 let first = results.next()??;
                 results.all(|result| result == Some(first)).then_some(first.into())

@@ -188,9 +188,7 @@ fn join_outer_offsets(c: &mut Site) -> Option<Value> {
 
 /// Without signed overflow, offsets that are not negative do not wrap as unsigned numbers either.
 fn never_back(c: &mut Site) -> Option<Inst> {
-    let flags = c.root_flags();
-    require(flags.intersects(Flags::INBOUNDS | Flags::NUSW) && !flags.contains(NUW))?;
-    require(Flags::allowed_on(c.op(c.root), c.module.dialect().version).contains(NUW))?;
+    require(c.root_flags().intersects(Flags::INBOUNDS | Flags::NUSW) && c.lacks(NUW))?;
     let bits = index_bits(c.view(), c.root.into())?;
     require(
         c.operands(c.root)[1..].iter().all(|&it| c.width_of(it) <= bits && c.is_non_negative(it)),

@@ -23,10 +23,10 @@ rules! { c;
         trunc_operation: (TRUNC (once v @ op:[ADD SUB MUL AND OR XOR] x y))
             if c.may_move(v, c.root.into()) && (is_free_to_resize(c, x) || is_free_to_resize(c, y))
             => (op (TRUNC x) (TRUNC y));
-        trunc_without_wrap: (TRUNC x) let width = c.width(),
-            => {c.add_flags(
-                only_if(c.fits(x, width, false), NUW) | only_if(c.fits(x, width, true), NSW)
-            )?};
+        trunc_without_wrap: (TRUNC x)
+            let holds = |flag| only_if(c.lacks(flag) && c.fits(x, c.width(), flag == NSW), flag),
+            let flags = holds(NUW) | holds(NSW),
+            => {c.add_flags(flags)?};
     }
 
     EXTENSION {
@@ -61,7 +61,7 @@ rules! { c;
             if bit + 1 < c.width_of(x) && (c.has_root_type(x) || p == NE || bit == 0)
             => ({c.resizing(ZEXT, x)} (XOR (LSHR.EXACT x [bit]) [p == EQ]));
         sext_non_negative: (SEXT x) if c.is_non_negative(x) => (ZEXT.NNEG x);
-        zext_non_negative: (ZEXT x) if c.is_non_negative(x) => {c.add_flags(NNEG)?};
+        zext_non_negative: (ZEXT x) if c.lacks(NNEG) && c.is_non_negative(x) => {c.add_flags(NNEG)?};
     }
 
     CONVERSION {

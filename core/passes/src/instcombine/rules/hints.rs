@@ -11,11 +11,11 @@ const WINDOW: usize = 16;
 
 rules! { c;
     HINT {
-        assume_known: _ if c.facts().outcome(assumed(c)?)? => {c.erase(c.root)};
-        assume_both: _ => {assume_both(c)?};
-        assume_loaded_pointer: _ => {assume_loaded_pointer(c)?};
-        lifetime_empty: _ => {lifetime_empty(c)?};
-        scope_unused: _ if !c.scopes.separates(c.view(), declared_scope(c)?) => {c.erase(c.root)};
+        assume_known: (intrinsic) if c.facts().outcome(assumed(c)?)? => {c.erase(c.root)};
+        assume_both: (intrinsic) => {assume_both(c)?};
+        assume_loaded_pointer: (intrinsic) => {assume_loaded_pointer(c)?};
+        lifetime_empty: (intrinsic) => {lifetime_empty(c)?};
+        scope_unused: (intrinsic) if !c.scopes.separates(c.view(), declared_scope(c)?) => {c.erase(c.root)};
     }
 }
 

@@ -13,15 +13,15 @@ use crate::transform::bytes::call_memory_intrinsic;
 
 rules! { c;
     LIBRARY {
-        library_as_intrinsic: _ => {as_intrinsic(c)?};
-        library_on_integer: _ => {on_integer(c)?};
-        library_length: _ => {length(c)?};
-        library_search: _ => {search(c)?};
-        library_comparison: _ => {comparison(c)?};
-        library_string_copy: _ => {string_copy(c)?};
-        library_square: _ => {square(c)?};
-        library_print: _ => {print(c)?};
-        library_free_null: _ if matches!(called(c)?, (Free, &[x]) if c.is_null(x))
+        library_as_intrinsic: (external) => {as_intrinsic(c)?};
+        library_on_integer: (external) => {on_integer(c)?};
+        library_length: (external) => {length(c)?};
+        library_search: (external) => {search(c)?};
+        library_comparison: (external) => {comparison(c)?};
+        library_string_copy: (external) => {string_copy(c)?};
+        library_square: (external) => {square(c)?};
+        library_print: (external) => {print(c)?};
+        library_free_null: (external) if matches!(called(c)?, (Free, &[x]) if c.is_null(x))
             => {c.erase(c.root)};
     }
 }

@@ -31,8 +31,8 @@ rules! { c;
     }
 
     BULK {
-        write_nothing: _ => {write_nothing(c)?};
-        fill_one_word: _ => {fill_one_word(c)?};
+        write_nothing: (intrinsic) => {write_nothing(c)?};
+        fill_one_word: (intrinsic) => {fill_one_word(c)?};
     }
 }
 

@@ -58,7 +58,14 @@ impl Frontiers {
             greatest_depths[node] = greatest_depths[2 * node].max(greatest_depths[2 * node + 1]);
             least_depths[node] = least_depths[2 * node].min(least_depths[2 * node + 1]);
         }
-        Self { places, first_edges, targets, least_depths, greatest_depths, found: IdMap::default() }
+        Self {
+            places,
+            first_edges,
+            targets,
+            least_depths,
+            greatest_depths,
+            found: IdMap::default(),
+        }
     }
 
     /// `None` for an unreachable block.
