@@ -1,5 +1,7 @@
 //! What holds at one instruction, by the branches, assumptions and accesses on every way to it.
 
+use std::cell::Cell;
+
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::known_bits::{known_bits_given, low_bits, sign_bits_given};
 use irpad_ir::{
@@ -44,13 +46,29 @@ pub fn logical_operation(f: FunctionView, value: Value) -> Option<(bool, Value, 
     }
 }
 
+/// Whether `value` or a mask of it is compared, so that more may be known of its bits in some places.
+pub fn is_tested(f: FunctionView, value: Value) -> bool {
+    let is_test = |it: Use| matches!(f.op(it.user), Op::ICmp(_));
+    f.uses(value).take(MAX_USES).any(|it| match f.op(it.user) {
+        Op::Binary(BinaryOp::And) => f.uses(it.user.into()).take(MAX_USES).any(is_test),
+        _ => is_test(it),
+    })
+}
+
 impl Facts<'_> {
     pub fn known_bits(self, value: Value) -> KnownBits {
-        known_bits_given(self.f, value, &|value| self.given_bits(value))
+        self.known_bits_and_locality(value).0
+    }
+
+    /// Also whether the answer may be another at another instruction.
+    pub fn known_bits_and_locality(self, value: Value) -> (KnownBits, bool) {
+        let is_local = Cell::new(false);
+        let known = known_bits_given(self.f, value, &|value| self.given_bits(value, &is_local));
+        (known, is_local.get())
     }
 
     pub fn sign_bits(self, value: Value) -> u32 {
-        sign_bits_given(self.f, value, &|value| self.given_bits(value))
+        sign_bits_given(self.f, value, &|value| self.given_bits(value, &Cell::default()))
     }
 
     /// The comparisons of `value` whose outcomes are known here.
@@ -166,7 +184,7 @@ impl Facts<'_> {
         if holds { Some(range) } else { range.inverse() }
     }
 
-    fn given_bits(self, value: Value) -> Option<KnownBits> {
+    fn given_bits(self, value: Value, is_local: &Cell<bool>) -> Option<KnownBits> {
         let stated = match self.f.definition(value) {
             Some((Op::Cast(CastOp::PtrToInt), &[pointer])) => {
                 let zeros = known_alignment(self.f, pointer).bytes().trailing_zeros();
@@ -177,13 +195,10 @@ impl Facts<'_> {
             }
             _ => None,
         };
-        let may_be_test = |it: Use| {
-            matches!(self.f.op(it.user), Op::ICmp(_) | Op::Binary(BinaryOp::And))
-                && it.user != self.at
-        };
-        if !self.f.body.uses(value).take(MAX_USES).any(may_be_test) {
+        if !is_tested(self.f, value) {
             return stated;
         }
+        is_local.set(true);
         stated.into_iter().chain(self.tested_bits(value)).reduce(joined)
     }
 

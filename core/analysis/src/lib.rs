@@ -50,7 +50,7 @@ pub mod scalar_evolution;
 
 pub use constant_range::{ConstantRange, constant_range, declared_range};
 pub use demanded_bits::DemandedBits;
-pub use facts::{Facts, logical_operation};
+pub use facts::{Facts, is_tested, logical_operation};
 pub use irpad_ir::known_bits::{KnownBits, is_non_zero, known_bits, known_result_bits, sign_bits};
 pub use lazy_value_info::{LazyValueInfo, ValueFact, implied_conditions, is_declared_non_null};
 pub use loop_info::{Loop, LoopId, LoopInfo};

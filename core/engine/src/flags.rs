@@ -137,7 +137,7 @@ mod tests {
             ),
             (
                 "-dse -aa-pipeline= -inline -inline-threshold 5",
-                Ok("dse<no-aa>,inline<threshold=5>"),
+                Ok("dse<no-aa>,inline<threshold=5;no-aa>"),
             ),
             (
                 "-aa-pipeline=scev-aa",

@@ -1,8 +1,8 @@
 //! `default<O1>` and `default<O2>`: those of LLVM 22's passes that irpad has, in LLVM's order.
 //!
 //! LLVM inlines into a function and simplifies it before it turns to the callers. Here each pass
-//! runs on the whole module, so the first `function-attrs` reads every function, not only the
-//! recursive ones.
+//! runs on the whole module, so `inline` cleans up each callee itself, and the first
+//! `function-attrs` reads every function, not only the recursive ones.
 
 use crate::{PassOption, Preset, alias_options};
 
@@ -14,7 +14,8 @@ const OPTIONS: &[PassOption] = &alias_options::after::<6>(&[PassOption {
 macro_rules! before_simplification {
     () => {
         "lower-expect,simplifycfg,sroa,early-cse,ipsccp,globalopt,mem2reg,instcombine,\
-         simplifycfg<switch-range-to-icmp>,always-inline,inline,function-attrs,"
+         simplifycfg<switch-range-to-icmp>,always-inline,inline<simplify-callees>,\
+         function-attrs,"
     };
 }
 

@@ -2,6 +2,7 @@
 
 use irpad_ir::{Diagnostic, Id, Module, Span, verify};
 
+use crate::instcombine::LastRun;
 use crate::transform::materialize::materialize_refused_constants;
 use crate::{Context, Graph, Invocation, Listing};
 
@@ -75,11 +76,11 @@ fn drive(
     clock: &dyn Fn() -> f64,
     take: &mut dyn FnMut(Step, &mut Module),
 ) {
-    let mut verified_revision = module.revision();
+    let (mut verified_revision, mut last_combined) = (module.revision(), LastRun::default());
     let limit =
         instructions_made(module).saturating_mul(MAX_GROWTH).saturating_add(MAX_NEW_INSTRUCTIONS);
     for (index, invocation) in pipeline.iter().enumerate() {
-        let mut step = run_one(module, invocation, clock);
+        let mut step = run_one(module, invocation, &mut last_combined, clock);
         let is_last = index + 1 == pipeline.len();
         let is_due = care == Care::EachStep || is_last;
         if !is_last && step.changed && instructions_made(module) > limit {
@@ -115,10 +116,17 @@ fn too_large(invocation: &Invocation, limit: usize) -> Diagnostic {
         .with_help("the output shows the steps before this one")
 }
 
-fn run_one(module: &mut Module, invocation: &Invocation, clock: &dyn Fn() -> f64) -> Step {
+fn run_one(
+    module: &mut Module,
+    invocation: &Invocation,
+    last_combined: &mut LastRun,
+    clock: &dyn Fn() -> f64,
+) -> Step {
     let mut context = Context::new(&invocation.options);
+    context.last_combined = std::mem::take(last_combined);
     let (revision, start) = (module.revision(), clock());
     (invocation.pass.run)(module, &mut context);
+    *last_combined = context.last_combined;
     if module.revision() != revision {
         materialize_refused_constants(module);
     }

@@ -3,6 +3,7 @@
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Diagnostic, GlobalId, Module, Span};
 
+use crate::instcombine::LastRun;
 use crate::{Graph, Listing};
 
 /// One row of the pass table.
@@ -109,6 +110,8 @@ pub struct PassOption {
 /// The options of one run of a pass, and what it has to say.
 pub struct Context<'a> {
     options: &'a [&'static str],
+    pub(crate) callee: Option<GlobalId>,
+    pub(crate) last_combined: LastRun,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) listings: Vec<Listing>,
     pub(crate) graphs: Vec<Graph>,
@@ -116,7 +119,14 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(options: &'a [&'static str]) -> Self {
-        Self { options, diagnostics: Vec::new(), listings: Vec::new(), graphs: Vec::new() }
+        Self {
+            options,
+            callee: None,
+            last_combined: LastRun::default(),
+            diagnostics: Vec::new(),
+            listings: Vec::new(),
+            graphs: Vec::new(),
+        }
     }
 
     pub(crate) fn options(&self) -> &'a [&'static str] {
@@ -139,6 +149,11 @@ impl<'a> Context<'a> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    /// [`optimisable`], for a pass that `inline` may run on one callee.
+    pub(crate) fn functions(&self, module: &Module) -> Vec<GlobalId> {
+        self.callee.map_or_else(|| optimisable(module), |callee| vec![callee])
     }
 
     pub(crate) fn list(&mut self, listing: Listing) {

@@ -260,7 +260,7 @@ mod tests {
             ("sccp,inline<threshold=07>", "sccp,inline<threshold=7>"),
             (
                 "inline<threshold=x>",
-                "[threshold=x] inline has no option 'threshold=x'; its options are: threshold=N, remarks",
+                "[threshold=x] inline has no option 'threshold=x'; its options are: threshold=N, simplify-callees, remarks, basic-aa, tbaa, scoped-noalias-aa, dyck-aa, no-aa",
             ),
             (
                 "beignet<strict>",

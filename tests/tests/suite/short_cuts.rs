@@ -1,9 +1,9 @@
-//! What reading, verifying and printing remember, to save time, must never show in a result.
+//! What reading, verifying, printing and passes remember, to save time, must never show in a result.
 
 use irpad_engine::{Request, run_for_writing};
 use irpad_ir::{Module, verify};
 use irpad_passes::{Care, parse_pipeline};
-use irpad_tests::{output, run};
+use irpad_tests::{examples_folder, files_folder, ir_files, output, run};
 
 fn first_error(source: &str) -> (usize, String) {
     let error = run(source.as_bytes(), "").diagnostics.remove(0);
@@ -120,5 +120,40 @@ fn debug_info_is_checked_wherever_it_stands_and_as_often_as_is_asked() {
     let mut module = read("define void @f() {\n  ret void, !dbg !0\n}\n!0 = !{}");
     for _ in 0..2 {
         assert_eq!(said_by_the_verify_pass(&mut module), ["!dbg must be a !DILocation"]);
+    }
+}
+
+#[test]
+fn a_later_instcombine_sees_a_change_that_is_several_operands_away() {
+    let source = "define i32 @f(ptr %p, i8 %b, i32 %n) {
+          %wide = zext i8 %b to i32
+          store i32 %wide, ptr %p
+          br label %next
+        next:
+          br label %last
+        last:
+          %loaded = load i32, ptr %p
+          %1 = lshr i32 %loaded, %n
+          %2 = udiv i32 %1, %n
+          %3 = urem i32 %2, %n
+          %high = and i32 %3, 256
+          ret i32 %high
+        }";
+    assert!(output(source, "instcombine,instcombine").contains("ret i32 %high"));
+    assert!(output(source, "instcombine,instcombine,gvn,instcombine").contains("ret i32 0"));
+}
+
+#[test]
+fn a_pipeline_gives_what_its_passes_give_one_by_one() {
+    let pipeline = parse_pipeline("default<O2>").unwrap();
+    for path in [examples_folder(), files_folder()].iter().flat_map(|it| ir_files(it)) {
+        let parsed = irpad_syntax::parse(&std::fs::read(&path).unwrap(), Default::default());
+        let Some(mut whole) = parsed.module.filter(|it| verify(it).is_empty()) else { continue };
+        let mut stepped = whole.clone();
+        irpad_passes::run(&mut whole, &pipeline, Care::AtTheEnd, &|| 0.0);
+        for step in pipeline.chunks(1) {
+            irpad_passes::run(&mut stepped, step, Care::AtTheEnd, &|| 0.0);
+        }
+        assert!(whole.to_string() == stepped.to_string(), "{}", path.display());
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clobbers::{Clobbers, Wanted, is_alloca};
 use super::{
     ADDRESS_DEPTH, Fuel, MemorySsa, MemoryState, is_arithmetic, is_fixed_before, is_plain_access,
+    source_within,
 };
 use crate::alias::{AliasAnalysis, AliasResult, MemoryLocation};
 use crate::pointer::{decompose, object_size, underlying_object};
@@ -238,6 +239,18 @@ impl<'a> MemoryDependence<'a> {
                 && f.block_of(load).is_some_and(is_above)
                 && f.module.store_size(f.ty(load)) == Some(size)
         };
+        // Nothing can have used an address before it could be computed. Only a new object is filled then.
+        let floor = is_at_access.then(|| source_within(f, address, block, ADDRESS_DEPTH)).flatten();
+        let floor = floor.filter(|_| underlying_object(f, base).as_inst().is_none());
+        let is_below_floor = |state| {
+            floor.is_some_and(|floor| match state {
+                MemoryState::After(write) if f.block_of(write) == Some(block) => {
+                    self.states.is_before(write, floor)
+                }
+                MemoryState::After(write) => f.block_of(write).is_some(),
+                _ => true,
+            })
+        };
         let source = loop {
             let newest = self.loads.get(&(self.states.earliest(state), base, offset)).copied();
             let places = std::iter::successors(newest, |&place| self.remembered[place].1);
@@ -246,6 +259,7 @@ impl<'a> MemoryDependence<'a> {
                 break Source::Load(load);
             }
             match state {
+                _ if is_below_floor(state) => return None,
                 MemoryState::Entry if is_alloca(f, underlying_object(f, base)) => {
                     break Source::Uninitialised;
                 }

@@ -5,7 +5,7 @@ mod contents;
 mod escapes;
 mod ssa;
 
-use irpad_ir::{Block, DomTree, FunctionView, Op, Value};
+use irpad_ir::{Block, DomTree, FunctionView, Inst, Op, Value};
 
 pub use contents::{Contents, Held, Join, MemoryDependence, Source};
 pub use ssa::{MemorySsa, MemoryState};
@@ -61,6 +61,18 @@ fn is_fixed_within(
     let is_fixed = |&operand: &Value| is_fixed_within(f, tree, operand, block, depth - 1);
     f.block_of(inst).is_some_and(|home| home != block && tree.dominates(home, block))
         || depth > 0 && is_arithmetic(f.op(inst)) && f.operands(inst).iter().all(is_fixed)
+}
+
+/// An instruction of `block` that `value` is computed from, and that has no name before the block.
+fn source_within(f: FunctionView, value: Value, block: Block, depth: u32) -> Option<Inst> {
+    let inst = value.as_inst().filter(|&it| f.block_of(it) == Some(block))?;
+    match f.op(inst) {
+        Op::Phi => None,
+        op if is_arithmetic(op) && depth > 0 => {
+            f.operands(inst).iter().find_map(|&it| source_within(f, it, block, depth - 1))
+        }
+        _ => Some(inst),
+    }
 }
 
 fn is_arithmetic(op: Op) -> bool {

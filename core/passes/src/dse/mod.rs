@@ -39,7 +39,7 @@ pub const PASS: Pass = Pass {
 const MAX_ROUNDS: usize = 5;
 
 fn run(module: &mut Module, context: &mut Context) {
-    let (mut functions, mut remarks) = (crate::optimisable(module), Vec::new());
+    let (mut functions, mut remarks) = (context.functions(module), Vec::new());
     for _ in 0..MAX_ROUNDS {
         if functions.is_empty() {
             break;

@@ -23,7 +23,7 @@ use crate::simplify::{Reach, simplify_in_context};
 use crate::transform::dead::is_trivially_dead;
 use crate::transform::joins::always_continues;
 use crate::transform::merge::merge_into;
-use crate::{Context, Group, Pass, PassOption, alias_options, optimisable, remarks};
+use crate::{Context, Group, Pass, PassOption, alias_options, remarks};
 use memory::Memory;
 use table::ScopedTable;
 
@@ -41,7 +41,7 @@ pub const PASS: Pass = Pass {
 
 fn run(module: &mut Module, context: &mut Context) {
     let aliases = context.has_option("memssa").then(|| context.alias_analysis(module));
-    for function in optimisable(module) {
+    for function in context.functions(module) {
         let f = &mut module.edit(function);
         let tree = DomTree::of(f);
         let dependence = aliases.as_ref().map(|it| MemoryDependence::new(f.view(), &tree, it));

@@ -45,6 +45,17 @@ impl CallGraph {
         self.call_count[function] == 1 && !self.is_pinned[function]
     }
 
+    pub fn is_called(&self, function: GlobalId) -> bool {
+        self.call_count[function] > 0
+    }
+
+    /// Adds the calls that `function` makes, or takes them away.
+    pub fn count_calls(&mut self, module: &Module, function: GlobalId, sign: isize) {
+        for (_, id) in calls(module, module.view(function).body) {
+            self.call_count[id] = self.call_count[id].saturating_add_signed(sign);
+        }
+    }
+
     /// Counts one call of `callee` as replaced by its body. If that was the last use of a function
     /// that no other module needs, removes it and says so.
     pub fn note_inlined(&mut self, module: &mut Module, callee: GlobalId) -> bool {
@@ -52,8 +63,7 @@ impl CallGraph {
             module.remove_global(callee);
             return true;
         }
-        let copied = module.body(callee).into_iter().flat_map(|body| calls(module, body));
-        copied.for_each(|(_, id)| self.call_count[id] += 1);
+        self.count_calls(module, callee, 1);
         // A call through a parameter may have become direct, uncounted. Its callee is pinned.
         self.call_count[callee] = self.call_count[callee].saturating_sub(1);
         false

@@ -14,6 +14,7 @@ pub(crate) mod graph;
 mod locations;
 mod obstacles;
 mod splice;
+mod threshold;
 mod unwind;
 
 use irpad_ir::attributes::AttrKind;
@@ -22,21 +23,27 @@ use rustc_hash::FxHashMap;
 
 use crate::transform::call_graph::{callees_first, calls};
 use crate::transform::cfg::remove_unreachable_blocks;
-use crate::{Context, Group, Pass, PassOption};
+use crate::{Context, Group, Pass, PassOption, alias_options};
+use cost::Estimate;
 use graph::CallGraph;
+use threshold::{Place, Places, Threshold};
 
 pub const PASS: Pass = Pass {
     group: Group::Optimise,
     summary: "Put the bodies of small functions in place of their calls",
-    origin: "LLVM, with its units of cost. Ours has a simpler cost model, adds no lifetime markers \
-             or alias scopes, and leaves funclets alone.",
-    options: &[
+    origin: "LLVM, with its thresholds and bonuses. Ours measures code as for x86-64, whatever the \
+             target, adds no lifetime markers or alias scopes, and leaves funclets alone.",
+    options: &alias_options::after::<8>(&[
         PassOption {
             name: "threshold=N",
             summary: "Inline what costs less than N, at 5 for an instruction (default 225)",
         },
+        PassOption {
+            name: "simplify-callees",
+            summary: "Clean up a function that has been inlined into, before its own calls are weighed",
+        },
         PassOption { name: "remarks", summary: "Say why each call is inlined or not" },
-    ],
+    ]),
     examples: &[example!("inline")],
     ..Pass::new("inline", run)
 };
@@ -55,6 +62,19 @@ const DEFAULT_THRESHOLD: u32 = 225;
 /// Nested `alwaysinline` functions can ask for exponentially many.
 const ALLOWANCE: usize = 500_000;
 const GROWTH: usize = 20;
+/// The passes of LLVM's simplification pipeline that most change a callee's cost.
+const CLEAN_UP: [fn(&mut Module, &mut Context); 6] = {
+    use crate::{dse, early_cse, instcombine, simplifycfg, sroa};
+    let simplifycfg = simplifycfg::PASS.run;
+    [
+        sroa::PASS.run,
+        early_cse::PASS.run,
+        simplifycfg,
+        instcombine::PASS.run,
+        dse::PASS.run,
+        simplifycfg,
+    ]
+};
 
 fn run(module: &mut Module, context: &mut Context) {
     let threshold = context.number("threshold").unwrap_or(DEFAULT_THRESHOLD);
@@ -79,7 +99,11 @@ fn inline_all(module: &mut Module, context: &mut Context, threshold: Option<u32>
         context,
     };
     for function in callees_first(module).concat() {
+        let revision = module.revision();
         inliner.inline_into(&mut module.edit(function));
+        if module.revision() != revision && inliner.context.has_option("simplify-callees") {
+            inliner.simplify_callee(module, function);
+        }
         inliner.is_finished[function] = true;
     }
 }
@@ -99,21 +123,24 @@ struct Callee {
     id: GlobalId,
     body: Body,
     size: usize,
+    vector_bonus: i64,
 }
 
 impl Inliner<'_, '_> {
     fn inline_into(&mut self, f: &mut Editor) {
-        let calls: Vec<(Inst, GlobalId)> = calls(f.module, f).collect();
+        let places = Places::of(f);
+        let calls: Vec<_> =
+            calls(f.module, f).map(|it| (it.0, it.1, places.of_call(f, it.0))).collect();
         let (first_new, first_message) = (f.next_inst(), self.context.diagnostics.len());
         // Last first, so that splitting a long block moves each instruction once.
-        for &(call, callee) in calls.iter().rev() {
+        for &(call, callee, place) in calls.iter().rev() {
             if f.block_of(call).is_none() || f.module.body(callee).is_none() {
                 continue;
             }
             if self.threshold.is_none() && !f.module.call_has(f, call, AttrKind::AlwaysInline) {
                 continue;
             }
-            let decision = self.decide(f, call, callee);
+            let decision = self.decide(f, call, callee, place);
             self.explain(f, call, callee, &decision);
             if let (Ok(_), Some(Ok(callee))) = (decision, self.callees.get(&callee)) {
                 self.allowance -= callee.size;
@@ -131,8 +158,26 @@ impl Inliner<'_, '_> {
         }
     }
 
+    fn simplify_callee(&mut self, module: &mut Module, function: GlobalId) {
+        if !self.graph.is_called(function) || module.function_has(function, AttrKind::OptNone) {
+            return;
+        }
+        let options = [self.context.options(), &["memssa"]].concat();
+        let mut context = Context::new(&options);
+        context.callee = Some(function);
+        self.graph.count_calls(module, function, -1);
+        CLEAN_UP.iter().for_each(|run| run(module, &mut context));
+        self.graph.count_calls(module, function, 1);
+    }
+
     /// Why the call should be inlined, or why not.
-    fn decide(&mut self, f: &mut Editor, call: Inst, id: GlobalId) -> Result<String, String> {
+    fn decide(
+        &mut self,
+        f: &mut Editor,
+        call: Inst,
+        id: GlobalId,
+        place: Place,
+    ) -> Result<String, String> {
         let is_forced = f.module.call_has(f, call, AttrKind::AlwaysInline);
         if !self.is_finished[id] {
             return Err("it is recursive".to_owned());
@@ -147,6 +192,7 @@ impl Inliner<'_, '_> {
                 id,
                 body: body.clone(),
                 size,
+                vector_bonus: cost::vector_bonus(f.module, body),
             })
         });
         let callee = callee.as_ref().map_err(|&obstacle| obstacle)?;
@@ -157,8 +203,9 @@ impl Inliner<'_, '_> {
             return Ok("it is alwaysinline".to_owned());
         };
         let is_last = self.graph.is_last_use(id) && f.module.global(id).linkage.is_local();
-        let limit = cost::limit(f, id, threshold, is_last);
-        match cost::of_inlining(f, call, &callee.body, limit) {
+        let threshold = Threshold::of(f, id, place, threshold, is_last);
+        let Estimate { cost, limit } = cost::of_inlining(f, call, callee, threshold);
+        match cost {
             Some(cost) => Ok(format!("it costs {cost}, and the limit is {limit}")),
             None => Err(format!("it costs {limit} or more")),
         }

@@ -1,14 +1,14 @@
 //! What rules inlining out, whatever it would cost. Each reason follows "is not inlined:".
 
-use irpad_ir::attributes::{AttrKind, Attribute, Key};
+use irpad_ir::attributes::{AttrKind, Key, Payload};
 use irpad_ir::{Body, Editor, Function, GlobalId, Inst, Intrinsic, Module, Op, TailKind};
 
 use super::unwind::landing_pad;
 
 /// Attributes that say what a function's code means, so that both functions must agree on them.
 const SEMANTIC_KEYS: [&[u8]; 2] = [b"denormal-fp-math", b"denormal-fp-math-f32"];
-/// The same, but `alwaysinline` overrides them.
-const TARGET_KEYS: [&[u8]; 2] = [b"target-cpu", b"target-features"];
+/// What every x86-64 has, which rustc names only where an intrinsic needs it.
+const X86_64_FEATURES: &[u8] = b"+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87";
 
 pub fn at_call(f: &Editor, call: Inst, id: GlobalId, is_forced: bool) -> Option<&'static str> {
     let module = &*f.module;
@@ -18,12 +18,9 @@ pub fn at_call(f: &Editor, call: Inst, id: GlobalId, is_forced: bool) -> Option<
     let at_site = |kind| module.attributes.has(module.attributes[site.attributes].function, kind);
     let only_callee_has =
         |kind| module.function_has(id, kind) && !module.function_has(f.function(), kind);
-    let differ = |keys: &[&[u8]]| {
-        let differs = |key| {
-            text_attribute(module, callee, key)
-                .is_some_and(|it| Some(it) != text_attribute(module, caller, key))
-        };
-        keys.iter().copied().any(differs)
+    let differs = |key| {
+        text_attribute(module, callee, key)
+            .is_some_and(|it| Some(it) != text_attribute(module, caller, key))
     };
     let any_argument_has = |kind| {
         let has = |index| module.argument_attribute(f, call, index, kind).is_some();
@@ -62,10 +59,13 @@ pub fn at_call(f: &Editor, call: Inst, id: GlobalId, is_forced: bool) -> Option<
         (
             module.function_has(id, AttrKind::StrictFp)
                 != module.function_has(f.function(), AttrKind::StrictFp)
-                || differ(&SEMANTIC_KEYS),
+                || SEMANTIC_KEYS.into_iter().any(differs),
             "it has another floating-point environment",
         ),
-        (!is_forced && differ(&TARGET_KEYS), "it is for another processor"),
+        (
+            !is_forced && (differs(b"target-cpu") || needs_more(module, callee, caller)),
+            "it is for another processor",
+        ),
     ];
     reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
 }
@@ -115,8 +115,24 @@ fn belongs_to_frame(intrinsic: Intrinsic) -> bool {
     prefixes.iter().any(|prefix| intrinsic.name().starts_with(prefix))
 }
 
-fn text_attribute(module: &Module, function: &Function, key: &[u8]) -> Option<Attribute> {
+/// Whether the callee names a feature of the processor that the caller may lack.
+fn needs_more(module: &Module, callee: &Function, caller: &Function) -> bool {
+    let features =
+        |function| text_attribute(module, function, b"target-features").unwrap_or_default();
+    let baseline = if module.triple().starts_with(b"x86_64") { X86_64_FEATURES } else { b"" };
+    let (needed, offered) = (features(callee), features(caller));
+    let is_offered = |feature: &[u8]| {
+        let is_in = |list: &[u8]| list.split(|&it| it == b',').any(|it| it == feature);
+        feature.is_empty() || is_in(offered) || is_in(baseline) && !offered.contains(&b'-')
+    };
+    needed != offered && !needed.split(|&it| it == b',').all(is_offered)
+}
+
+fn text_attribute<'m>(module: &'m Module, function: &Function, key: &[u8]) -> Option<&'m [u8]> {
     let key = Key::Text(module.names.find(key)?);
     let set = module.attributes[function.attributes].function;
-    module.attributes[set].iter().copied().find(|attribute| attribute.key == key)
+    match module.attributes[set].iter().find(|attribute| attribute.key == key)?.payload {
+        Payload::Text(value) => Some(&module.names[value]),
+        _ => Some(b""),
+    }
 }

@@ -130,17 +130,10 @@ impl Site<'_> {
 
     /// The bits that are known to be zero, and those known to be one.
     pub fn known(&self, value: Value) -> Option<(Int, Int)> {
-        Int::ones(self.width_of(value))?;
-        if let Some(int) = self.constant(value) {
-            return Some((!int, int));
+        match self.constant(value) {
+            Some(int) => Some((!int, int)),
+            None => self.recent_bits.of(self.facts(), value),
         }
-        if let Some(&(_, bits)) = self.known_bits.borrow().iter().find(|it| it.0 == value) {
-            return Some(bits);
-        }
-        let known = self.facts().known_bits(value);
-        let bits = (Int::of(&known.zeros)?, Int::of(&known.ones)?);
-        self.known_bits.borrow_mut().push((value, bits));
-        Some(bits)
     }
 
     /// The bits that may be set, which is also the greatest value.

@@ -2,7 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use irpad_ir::{Editor, Inst, Op, Value};
+use irpad_ir::{Editor, FunctionView, Inst, Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::ops::mirrored;
@@ -14,6 +14,8 @@ type Kinds = u64;
 
 const CONSTANT: Kinds = 1 << 63;
 const OTHER: Kinds = 1 << 62;
+/// Beside the kind of an operand: it has a single use, or a pattern wants it to.
+const ONCE: Kinds = 1 << 61;
 
 const fn kind_of(op: Op) -> Kinds {
     match op {
@@ -49,22 +51,25 @@ impl Opcodes {
 #[derive(Clone, Copy)]
 pub struct Filter {
     root: Kinds,
-    /// Each must be found among the operands, in any order.
     operands: [Kinds; 2],
 }
 
 impl Filter {
-    pub const ANY: Self = Self::of_kinds(Kinds::MAX);
+    pub const ANY: Self = Self::of_kinds(!ONCE);
     pub const CONSTANT: Self = Self::of_kinds(CONSTANT);
     pub const INTRINSIC: Self = Self::of_kinds(1 << 53);
     pub const DECLARED: Self = Self::of_kinds(1 << 54);
 
     const fn of_kinds(root: Kinds) -> Self {
-        Self { root, operands: [Kinds::MAX; 2] }
+        Self { root, operands: [!ONCE; 2] }
     }
 
     pub const fn of_opcodes(opcodes: &[Op]) -> Self {
         Self::of_kinds(Opcodes::of(opcodes).0)
+    }
+
+    pub const fn once(self) -> Self {
+        Self { root: self.root | ONCE, ..self }
     }
 
     pub const fn over(mut self, operands: &[Self]) -> Self {
@@ -77,25 +82,30 @@ impl Filter {
         self
     }
 
-    fn accepts(&self, shape: Shape) -> bool {
-        let [first, second] = self.operands.map(|kinds| kinds & shape.operands != 0);
-        (self.root & shape.root != 0) & first & second
+    fn accepts(&self, Shape { root, operands: [x, y], commutes }: Shape) -> bool {
+        let fits = |wanted: Kinds, kinds: Kinds| {
+            wanted & kinds & !ONCE != 0 && wanted & !kinds & ONCE == 0
+        };
+        let [first, second] = self.operands;
+        self.root & root != 0
+            && (fits(first, x) && fits(second, y) || commutes && fits(first, y) && fits(second, x))
     }
 }
 
-/// What an instruction and its first operands are.
+/// What an instruction and its first two operands or arguments are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Shape {
     root: Kinds,
-    operands: Kinds,
+    operands: [Kinds; 2],
+    commutes: bool,
 }
 
 impl Shape {
-    fn of(f: &Editor, root: Inst) -> Self {
+    fn of(f: FunctionView, root: Inst) -> Self {
         let kinds = |value| match value {
             Value::Inst(inst) => match f.op(inst) {
                 op @ Op::ICmp(_) => kind_of(op) | mirrored(op).map_or(0, kind_of),
-                Op::Call(_) => match f.module.direct_callee(f, inst) {
+                Op::Call(_) => match f.module.direct_callee(f.body, inst) {
                     Some(id) if f.module.intrinsic(id).is_some() => Filter::INTRINSIC.root,
                     Some(id) if f.module.body(id).is_none() => Filter::DECLARED.root,
                     _ => OTHER,
@@ -105,12 +115,13 @@ impl Shape {
             Value::Const(_) => CONSTANT,
             _ => OTHER,
         };
-        // Three, since a call's first two arguments follow its callee.
-        let operands = f.operands(root).iter().take(3);
-        Self {
-            root: kinds(root.into()),
-            operands: operands.fold(OTHER, |all, &it| all | kinds(it)),
-        }
+        let is_call = matches!(f.op(root), Op::Call(_));
+        let operand = |index| match f.operands(root).get(index + usize::from(is_call)) {
+            Some(&it @ Value::Inst(_)) if f.uses(it).nth(1).is_none() => kinds(it) | ONCE,
+            operand => operand.map_or(OTHER, |&it| kinds(it)),
+        };
+        let commutes = is_call || mirrored(f.op(root)).is_some();
+        Self { root: kinds(root.into()), operands: [operand(0), operand(1)], commutes }
     }
 }
 
@@ -120,7 +131,7 @@ pub struct RuleCache(FxHashMap<(Discriminant<Op>, Shape), Vec<&'static Rule>>);
 
 impl RuleCache {
     pub fn rules_for(&mut self, f: &Editor, root: Inst) -> &[&'static Rule] {
-        let (op, shape) = (f.op(root), Shape::of(f, root));
+        let (op, shape) = (f.op(root), Shape::of(f.view(), root));
         self.0.entry((discriminant(&op), shape)).or_insert_with(|| {
             let all = rules::for_op(op).iter().copied().flatten();
             all.filter(|rule| rule.filter.accepts(shape)).collect()

@@ -19,8 +19,10 @@ mod flow;
 mod int;
 mod ops;
 mod range;
+mod recent_bits;
 mod rules;
 mod scopes;
+mod settled;
 mod sink;
 mod site;
 mod worklist;
@@ -35,7 +37,10 @@ use crate::{Context, Group, Line, Listing, Pass, PassOption};
 use constants::FoldedConstants;
 use filter::RuleCache;
 use flow::Flow;
+use recent_bits::RecentBits;
 use scopes::UsedScopes;
+pub(crate) use settled::LastRun;
+use settled::Settled;
 use site::{Site, Surroundings};
 use worklist::Worklist;
 
@@ -78,12 +83,16 @@ fn run(module: &mut Module, context: &mut Context) {
     let is_gen = context.has_option("gen") || intel_gen::is_target(module);
     let has_byte_offsets = !is_gen && module.dialect().version >= rules::BYTE_OFFSETS_SINCE;
     let mut constants = FoldedConstants::default();
-    for function in crate::optimisable(module) {
+    for function in context.functions(module) {
         let mut f = module.edit(function);
         for inst in f.all_insts().filter(|_| has_byte_offsets).collect::<Vec<_>>() {
             constants.fold_operands(&mut f, inst);
         }
-        Combiner::new(f, &aliases, &mut rule_cache, is_gen).run(context);
+        let last = context.last_combined.remove(&function).unwrap_or_default();
+        let settled = Settled::new(f.view(), last, is_gen);
+        let mut combiner = Combiner::new(f, &aliases, &mut rule_cache, settled, is_gen);
+        combiner.run(context);
+        context.last_combined.insert(function, combiner.settled.now);
     }
 }
 
@@ -91,6 +100,7 @@ struct Combiner<'a> {
     f: Editor<'a>,
     around: Surroundings<'a>,
     rule_cache: &'a mut RuleCache,
+    settled: Settled,
     worklist: Worklist,
     allocas: Vec<Inst>,
     times_sunk: IdMap<Inst, u8>,
@@ -102,6 +112,7 @@ impl<'a> Combiner<'a> {
         mut f: Editor<'a>,
         aliases: &'a AliasAnalysis,
         rule_cache: &'a mut RuleCache,
+        settled: Settled,
         is_gen: bool,
     ) -> Self {
         let order = reverse_post_order(&f);
@@ -118,11 +129,21 @@ impl<'a> Combiner<'a> {
             fuel += FUEL_PER_INST;
         }
         let flow = Flow::new(&mut f, &order, &mut worklist);
-        let around = Surroundings { flow, aliases, scopes: UsedScopes::default(), is_gen };
-        Self { f, around, rule_cache, worklist, allocas, times_sunk: IdMap::default(), fuel }
+        let (scopes, recent_bits) = (UsedScopes::default(), RecentBits::default());
+        let around = Surroundings { flow, aliases, scopes, recent_bits, is_gen };
+        Self {
+            f,
+            around,
+            rule_cache,
+            settled,
+            worklist,
+            allocas,
+            times_sunk: IdMap::default(),
+            fuel,
+        }
     }
 
-    fn run(mut self, context: &mut Context) {
+    fn run(&mut self, context: &mut Context) {
         for _ in 0..ALLOCA_ROUNDS {
             let revision = self.f.module.revision();
             while let Some(inst) = self.worklist.pop() {
@@ -151,6 +172,9 @@ impl<'a> Combiner<'a> {
         if self.times_sunk[inst] < MAX_SINKS && sink::into_users_block(f, inst, flow) {
             self.times_sunk[inst] += 1;
             self.worklist.push_operands(f, inst);
+        }
+        if self.settled.contains(f.view(), inst) {
+            return;
         }
         if f.is_used(inst.into())
             && let Some(value) = simplify_in_context(f, inst, &flow.dominators, Reach::Dominators)

@@ -91,7 +91,7 @@ macro_rules! filter {
     ([$($constant:tt)*]) => { Filter::CONSTANT };
     ((intrinsic)) => { Filter::INTRINSIC };
     ((external)) => { Filter::DECLARED };
-    ((once $($rest:tt)*)) => { filter!(($($rest)*)) };
+    ((once $($rest:tt)*)) => { filter!(($($rest)*)).once() };
     (($x:ident @ $($rest:tt)*)) => { filter!(($($rest)*)) };
     ((call $called:ident : [$($intrinsic:ident)*] $($operand:tt)*)) => {
         filter!((call $called $($operand)*))

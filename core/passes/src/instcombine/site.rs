@@ -1,6 +1,6 @@
 //! What a rule sees of the function, and builds with.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::ops::{Deref, DerefMut};
 
 use irpad_analysis::alias::AliasAnalysis;
@@ -11,6 +11,7 @@ use super::filter::{Filter, Opcodes};
 use super::flow::Flow;
 use super::int::Int;
 use super::ops::{SELECT, TRUNC, mirrored};
+use super::recent_bits::RecentBits;
 use super::scopes::UsedScopes;
 use super::worklist::Worklist;
 
@@ -28,6 +29,7 @@ pub struct Surroundings<'a> {
     pub flow: Flow,
     pub aliases: &'a AliasAnalysis,
     pub scopes: UsedScopes,
+    pub recent_bits: RecentBits,
     pub is_gen: bool,
 }
 
@@ -39,8 +41,8 @@ pub struct Site<'a> {
     pub aliases: &'a AliasAnalysis,
     pub scopes: &'a UsedScopes,
     pub is_gen: bool,
+    pub recent_bits: &'a RecentBits,
     /// Kept for the next rule, since one that declines has changed nothing.
-    pub known_bits: RefCell<Vec<(Value, (Int, Int))>>,
     pub lib_func: OnceCell<Option<LibFunc>>,
     worklist: &'a mut Worklist,
     /// A bit for each instruction with a mirror image that this attempt meets: set to swap it.
@@ -95,7 +97,7 @@ impl<'a> Site<'a> {
         around: &'a Surroundings,
         worklist: &'a mut Worklist,
     ) -> Self {
-        let Surroundings { ref flow, aliases, ref scopes, is_gen } = *around;
+        let Surroundings { ref flow, aliases, ref scopes, ref recent_bits, is_gen } = *around;
         Self {
             builder,
             root,
@@ -103,7 +105,7 @@ impl<'a> Site<'a> {
             aliases,
             scopes,
             is_gen,
-            known_bits: RefCell::default(),
+            recent_bits,
             lib_func: OnceCell::new(),
             worklist,
             swaps: 0,

@@ -21,11 +21,13 @@ pub fn binary(f: &mut Editor, data: InstData, op: BinaryOp, x: Value, y: Value) 
         _ if is_undef(f, x) || is_zero(f, x) => return Some(zero(f, ty)),
         _ => {}
     }
+    if matches!(op, Shl | LShr | AShr) {
+        return shift(f, data, op, x, y);
+    }
     f.fold(data.op, ty, &[x, y]).or_else(|| match op {
         Add => add(f, data, x, y).or_else(|| add(f, data, y, x)),
         Sub => sub(f, data, x, y),
         Mul => exactly_divided(f, x, y).or_else(|| exactly_divided(f, y, x)),
-        Shl | LShr | AShr => shift(f, data, op, x, y),
         _ => divide(f, ty, op, x, y),
     })
 }

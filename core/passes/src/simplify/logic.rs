@@ -12,7 +12,9 @@ pub fn binary(f: &mut Editor, ty: Type, op: BinaryOp, x: Value, y: Value) -> Opt
     if x != y && (is_undef(f, x) || is_undef(f, y)) {
         return Some(if op == Xor { undef(f, ty) } else { absorbing(f, ty, op) });
     }
-    f.fold(Op::Binary(op), ty, &[x, y])
+    // What the builder knows of a mask, `by_bits` knows too.
+    let is_mask = op == And && f.as_int(y).is_some();
+    (if is_mask { None } else { f.fold(Op::Binary(op), ty, &[x, y]) })
         .or_else(|| by_shape(f, ty, op, x, y))
         .or_else(|| by_shape(f, ty, op, y, x))
         .or_else(|| by_bits(f, ty, op, x, y))
@@ -54,7 +56,7 @@ fn by_shape(f: &mut Editor, ty: Type, op: BinaryOp, x: Value, y: Value) -> Optio
     }
     // `y` matters only where `x` is true for an `and`, and false for an `or`.
     let neutral = op == And;
-    let other = implied(f, x, neutral, y)?;
+    let other = (f.module.types.scalar(ty) == Type::I1).then(|| implied(f, x, neutral, y))??;
     Some(if other == neutral { x } else { absorbing(f, ty, op) })
 }
 

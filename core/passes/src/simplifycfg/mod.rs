@@ -80,7 +80,7 @@ const RULES: [fn(&mut Simplifier, Block) -> bool; 18] = [
 
 fn run(module: &mut Module, context: &mut Context) {
     let options = Options::of(context);
-    for function in crate::optimisable(module) {
+    for function in context.functions(module) {
         let mut f = module.edit(function);
         let lone_phis = blocks::lone_phis(&f);
         dead_ends::mark(&mut f);

@@ -53,7 +53,7 @@ const MAX_ROUNDS: usize = 64;
 
 fn run(module: &mut Module, context: &mut Context) {
     let typed_copies = context.has_option("typed-copies");
-    for function in crate::optimisable(module) {
+    for function in context.functions(module) {
         replace_allocas(&mut module.edit(function), typed_copies);
     }
 }

@@ -4,6 +4,7 @@ pub mod attributes;
 pub mod bytes;
 pub mod call_graph;
 pub mod cfg;
+pub mod code_size;
 pub mod dead;
 pub mod edges;
 pub mod expressions;

@@ -1,6 +1,6 @@
 //! `getelementptr`.
 
-use irpad_analysis::pointer::{fixed_alloc_size, gep_offsets, index_bits};
+use irpad_analysis::pointer::{fixed_alloc_size, gep_offsets, index_bits, walk_gep};
 use irpad_ir::InstData;
 
 use super::*;
@@ -27,8 +27,7 @@ rules! { c;
 /// The base of a `getelementptr` with opaque pointers, and the bytes that it adds.
 fn constant_offset(c: &Site, gep: Value) -> Option<(Value, i64)> {
     require(!c.module.dialect().is_typed())?;
-    let offsets = gep_offsets(c.view(), gep).filter(|offsets| offsets.scaled.is_empty())?;
-    Some((offsets.base, offsets.constant))
+    walk_gep(c.view(), gep, &mut |_, _| None)
 }
 
 /// The flags of one step that stands for two. Without `inbounds`, the sum of offsets may wrap.

@@ -121,7 +121,7 @@ rules! { c;
         xor_common: (XOR (XOR x y) (XOR {x} z)) => (XOR y z);
         xor_and_with_or: (XOR (AND x y) (OR {x} {y})) => (XOR x y);
         xor_with_own_or: (XOR (once OR x y) {y}) => (AND x (XOR y [-1]));
-        xor_disjoint: (XOR x y) if c.possible(y)? & c.possible(x)? == 0 => (OR.DISJOINT x y);
+        xor_disjoint: (XOR x y) if c.possible(y)? != -1 && c.possible(y)? & c.possible(x)? == 0 => (OR.DISJOINT x y);
     }
 
     SHIFT {

@@ -7,8 +7,8 @@ use super::is_movable;
 use super::memory::Accesses;
 use crate::Context;
 use crate::loops::copy::ValueMap;
-use crate::loops::cost::is_addressing_mode;
 use crate::loops::{SimpleLoop, has_side_effects, remark};
+use crate::transform::code_size::is_addressing_mode;
 use crate::transform::dead::is_trivially_dead;
 use crate::transform::predecessors::{
     can_redirect, edges_into, pad_of, split_predecessors, suffixed,
@@ -40,7 +40,7 @@ fn is_only_needed_outside(f: &Editor, it: &SimpleLoop, inst: Inst) -> bool {
     let is_free = |user| {
         matches!((f.op(inst), f.op(user)), (Op::Gep { .. }, Op::Load(_) | Op::Store(_)))
             && f.block_of(user) == f.block_of(inst)
-            && is_addressing_mode(f, inst)
+            && is_addressing_mode(f.view(), inst)
     };
     f.uses(inst.into()).all(|Use { user, .. }| !it.holds(f, user) || is_free(user))
 }

@@ -4,10 +4,10 @@ use irpad_ir::{Editor, Inst, Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::loops::copy::ValueMap;
-use crate::loops::cost::size;
 use crate::loops::deletion::fold_with;
 use crate::loops::{SimpleLoop, end_of, has_side_effects};
 use crate::transform::cfg::target_for;
+use crate::transform::code_size::size;
 
 /// The most that the threshold is multiplied by.
 pub const MAX_BOOST: u64 = 4;
@@ -33,7 +33,7 @@ pub fn pay_off(f: &mut Editor, it: &SimpleLoop, count: u64, threshold: u64) -> b
             }
             let end = end_of(f, block);
             for inst in f.insts(block).collect::<Vec<_>>() {
-                rolled += size(f, inst);
+                rolled += size(f.view(), inst);
                 if matches!(f.op(inst), Op::Call(_) | Op::Invoke(_))
                     && f.module.intrinsic_call(f, inst).is_none()
                 {
@@ -52,6 +52,9 @@ pub fn pay_off(f: &mut Editor, it: &SimpleLoop, count: u64, threshold: u64) -> b
             kept.extend(only.is_none().then_some(end));
         }
         unrolled += live_size(f, it, &kept);
+        if unrolled > threshold * MAX_BOOST {
+            return false;
+        }
     }
     unrolled == 0 || unrolled * 100 < threshold * (100 * rolled / unrolled).min(100 * MAX_BOOST)
 }
@@ -69,7 +72,7 @@ fn live_size(f: &Editor, it: &SimpleLoop, kept: &[Inst]) -> u64 {
             || is_carried()
         {
             needed.extend(f.operands(inst));
-            total += size(f, inst);
+            total += size(f.view(), inst);
         }
     }
     total
