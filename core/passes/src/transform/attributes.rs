@@ -32,12 +32,19 @@ pub fn edited(
     module.attributes.list(sets)
 }
 
-/// LLVM prints the flags first, by name, then the attributes with a value, and then the texts.
-fn rank(attribute: &Attribute) -> (u8, &'static str) {
-    match attribute.key {
-        Key::Known(kind) => (u8::from(attribute.payload != Payload::None), kind.keyword()),
-        Key::Text(_) => (2, ""),
-    }
+/// LLVM prints attributes by the form of their value, and then by the names of its enumerators.
+fn rank(attribute: &Attribute) -> (u8, &'static str, &'static str) {
+    let Key::Known(kind) = attribute.key else { return (u8::MAX, "", "") };
+    let form = match attribute.payload {
+        Payload::None if kind != AttrKind::UwTable => 0,
+        Payload::Type(_) => 1,
+        Payload::Range(..) => 3,
+        Payload::Ranges(_) => 4,
+        _ => 2,
+    };
+    // `NonNull` follows `NoUnwind`, since capitals come first.
+    let is_late = matches!(kind, AttrKind::NonNull | AttrKind::NonLazyBind);
+    (form, if is_late { "noz" } else { kind.keyword() }, kind.keyword())
 }
 
 /// As [`edited`], for a function's own list. Says whether that changed.
