@@ -1,6 +1,7 @@
 //! Bytes to tokens. A token holds its kind, where it is, and no value but a small number.
 
 use std::ops::Range;
+use std::sync::mpsc;
 
 use irpad_ir::Span;
 
@@ -118,6 +119,7 @@ const STARTS: [Start; 256] = {
 pub const BATCH: usize = 1024;
 /// Enough that waking a thread costs little beside them.
 const THREAD_BATCH: usize = 16 * BATCH;
+const THREAD_BUFFERS: usize = 3;
 const MIN_BYTES_FOR_THREAD: usize = 256 << 10;
 
 /// The kind and the bytes of each token of any text, valid or not. Comments are left out.
@@ -149,19 +151,28 @@ impl<'s> Lexer<'s> {
 
     /// Goes on while `read` gives true. Natively, a long text is lexed on another thread meanwhile.
     pub fn for_each_batch(mut self, read: &mut dyn FnMut(&[Token]) -> bool) {
-        let mut tokens = Vec::new();
         if cfg!(target_family = "wasm") || self.source.len() < MIN_BYTES_FOR_THREAD {
+            let mut tokens = Vec::new();
             while self.next_batch(&mut tokens, BATCH) && read(&tokens) {}
             return;
         }
         std::thread::scope(|scope| {
-            let (sender, batches) = std::sync::mpsc::sync_channel(2);
+            let ((to_lexer, empty), (to_reader, full)) = (mpsc::channel(), mpsc::channel());
+            // The same few buffers go round, since memory that another thread frees is slow to be reused.
+            for _ in 0..THREAD_BUFFERS {
+                _ = to_lexer.send(Vec::with_capacity(2 * THREAD_BATCH));
+            }
             scope.spawn(move || {
-                while self.next_batch(&mut tokens, THREAD_BATCH)
-                    && sender.send(tokens.clone()).is_ok()
-                {}
+                empty.into_iter().all(|mut tokens| {
+                    self.next_batch(&mut tokens, THREAD_BATCH) && to_reader.send(tokens).is_ok()
+                })
             });
-            batches.into_iter().all(|tokens| read(&tokens));
+            for tokens in full {
+                if !read(&tokens) {
+                    break;
+                }
+                _ = to_lexer.send(tokens);
+            }
         });
     }
 
