@@ -10,7 +10,7 @@ pub trait Id: Copy + Eq + Hash {
     fn index(self) -> usize;
 }
 
-/// A vector whose copies have an eighth to spare. A copy is made to be edited, and a full one would
+/// A vector whose copies have a quarter to spare. A copy is made to be edited, and a full one would
 /// move, and take twice the memory, at its first new item.
 #[derive(Debug)]
 pub(crate) struct Roomy<T>(Vec<T>);
@@ -23,7 +23,7 @@ impl<T> Default for Roomy<T> {
 
 impl<T: Clone> Clone for Roomy<T> {
     fn clone(&self) -> Self {
-        let mut items = Vec::with_capacity(self.len() + self.len() / 8);
+        let mut items = Vec::with_capacity(self.len() + self.len() / 4);
         items.extend_from_slice(self);
         Self(items)
     }

@@ -107,6 +107,7 @@ impl From<Span> for Origin {
 pub struct Body {
     params: Vec<Param>,
     insts: Arena<Inst, InstEntry>,
+    details: Arena<Inst, InstDetails>,
     blocks: Arena<Block, BlockEntry>,
     first_block: Option<Block>,
     last_block: Option<Block>,
@@ -135,6 +136,11 @@ struct InstEntry {
     block: Option<Block>,
     previous: Option<Inst>,
     next: Option<Inst>,
+}
+
+/// What few walks over a body read. Apart, it leaves the cache to the rest.
+#[derive(Clone, Debug)]
+struct InstDetails {
     name: Option<Name>,
     attachments: Attachments,
     origin: Origin,
@@ -181,11 +187,11 @@ impl Body {
     }
 
     pub fn attachments(&self, inst: Inst) -> Attachments {
-        self.insts[inst].attachments
+        self.details[inst].attachments
     }
 
     pub fn origin(&self, inst: Inst) -> Origin {
-        self.insts[inst].origin
+        self.details[inst].origin
     }
 
     /// Every piece of source that `inst` stands for.
@@ -203,7 +209,7 @@ impl Body {
     #[inline]
     pub fn name(&self, value: Value) -> Option<Name> {
         match value {
-            Value::Inst(inst) => self.insts[inst].name,
+            Value::Inst(inst) => self.details[inst].name,
             Value::Param(index) => self.params[index as usize].name,
             Value::Block(block) => self.blocks[block].name,
             Value::Const(_) | Value::Wrapper(_) => None,
@@ -245,6 +251,7 @@ impl Body {
     pub fn clear(&mut self) {
         self.params.clear();
         self.insts.clear();
+        self.details.clear();
         self.blocks.clear();
         (self.first_block, self.last_block) = (None, None);
         self.operands.clear();
@@ -268,10 +275,8 @@ impl Body {
             block: None,
             previous: None,
             next: None,
-            name: None,
-            attachments: Attachments::NONE,
-            origin,
         });
+        self.details.push(InstDetails { name: None, attachments: Attachments::NONE, origin });
         self.append_operands(inst, operands);
         inst
     }
@@ -300,11 +305,11 @@ impl Body {
     }
 
     pub fn set_attachments(&mut self, inst: Inst, attachments: Attachments) {
-        self.insts[inst].attachments = attachments;
+        self.details[inst].attachments = attachments;
     }
 
     pub fn set_origin(&mut self, inst: Inst, origin: Origin) {
-        self.insts[inst].origin = origin;
+        self.details[inst].origin = origin;
     }
 
     /// Records that `inst` now stands for the source at `span` too.
@@ -318,7 +323,7 @@ impl Body {
 
     pub fn set_name(&mut self, value: Value, name: Option<Name>) {
         match value {
-            Value::Inst(inst) => self.insts[inst].name = name,
+            Value::Inst(inst) => self.details[inst].name = name,
             Value::Param(index) => self.params[index as usize].name = name,
             Value::Block(block) => self.blocks[block].name = name,
             Value::Const(_) | Value::Wrapper(_) => {}
@@ -339,6 +344,6 @@ mod tests {
     fn instructions_stay_small() {
         assert_eq!(size_of::<Value>(), 8);
         assert_eq!(size_of::<InstData>(), 20);
-        assert_eq!(size_of::<InstEntry>(), 72);
+        assert_eq!(size_of::<InstEntry>(), 52);
     }
 }

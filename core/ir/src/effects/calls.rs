@@ -2,7 +2,7 @@
 //! has the attributes of its row in the table, whatever its declaration says.
 
 use super::{Effects, ModRef};
-use crate::attributes::{AttrKind, AttrSet, AttrSets, Key, MemoryEffects, Payload};
+use crate::attributes::{AttrKind, AttrSet, AttrSets, MemoryEffects, Payload};
 use crate::{Body, CallOperands, ConstKind, GlobalId, Inst, Intrinsic, Module};
 
 impl Effects {
@@ -142,12 +142,13 @@ impl Module {
         if effects.arguments.is_all() {
             return;
         }
-        for attribute in sets.params.iter().flat_map(|&set| &self.attributes[set]) {
-            effects.arguments |= match attribute.key {
-                Key::Known(AttrKind::ByVal) => ModRef::READ,
-                Key::Known(AttrKind::InAlloca | AttrKind::Preallocated) => ModRef::all(),
-                _ => ModRef::empty(),
-            };
+        for &set in &sets.params {
+            let has = |kind| self.attributes.has(set, kind);
+            if has(AttrKind::InAlloca) || has(AttrKind::Preallocated) {
+                effects.arguments = ModRef::all();
+            } else if has(AttrKind::ByVal) {
+                effects.arguments |= ModRef::READ;
+            }
         }
     }
 

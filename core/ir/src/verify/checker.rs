@@ -105,6 +105,8 @@ pub struct Roots {
     pub kept: Vec<NodeId>,
     /// What goes when LLVM drops the module's debug info.
     pub debug: Vec<NodeId>,
+    /// The functions whose instructions have debug info.
+    pub bodies: Vec<GlobalId>,
 }
 
 /// What the name of a function makes it.
@@ -149,6 +151,18 @@ impl<'m> Checker<'m> {
             printer: RefCell::default(),
             diagnostics: RefCell::default(),
         }
+    }
+
+    pub fn into_findings(self) -> (Vec<Diagnostic>, Roots) {
+        (self.diagnostics.into_inner(), self.roots.into_inner())
+    }
+
+    pub fn add_findings(&self, (diagnostics, found): (Vec<Diagnostic>, Roots)) {
+        self.diagnostics.borrow_mut().extend(diagnostics);
+        let roots = &mut *self.roots.borrow_mut();
+        roots.kept.extend(found.kept);
+        roots.debug.extend(found.debug);
+        roots.bodies.extend(found.bodies);
     }
 
     pub fn finish(self) -> Vec<Diagnostic> {

@@ -48,7 +48,8 @@ impl Checker<'_> {
         self.record(verdict, |message| Diagnostic::warning(span, message).with_help(DROPPED));
     }
 
-    pub fn check_debug_scopes(&self, has_debug_info: &IdMap<GlobalId, bool>) {
+    pub fn check_debug_scopes(&self) {
+        let has_debug_info: FxHashSet<_> = self.roots.take().bodies.into_iter().collect();
         let units: FxHashSet<NodeId> = self.named_nodes("llvm.dbg.cu").collect();
         for unit in self.named_nodes("llvm.dbg.cu") {
             self.warn_of_debug_info(self.module.metadata[unit].span, self.listed_unit(unit));
@@ -62,7 +63,7 @@ impl Checker<'_> {
             self.warn_of_debug_info(self.module.global(id).span, verdict);
             let Some(body) = self.module.body(id) else { continue };
             let subprogram = self.subprogram_of(id);
-            if subprogram.is_none() && !has_debug_info[id] {
+            if subprogram.is_none() && !has_debug_info.contains(&id) {
                 continue;
             }
             let checker = BodyChecker::new(self, id, body);

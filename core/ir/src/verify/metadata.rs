@@ -23,11 +23,11 @@ impl Checker<'_> {
             self.report_at(graph[id].span, self.debug_node_spelling(&graph[id]));
         }
         let mut roots = self.roots.borrow_mut();
-        for (_, body) in self.module.bodies() {
+        let (kept, mut debug) = (std::mem::take(&mut roots.kept), std::mem::take(&mut roots.debug));
+        for body in roots.bodies.iter().filter_map(|&function| self.module.body(function)) {
             let origins = body.all_insts_with_debug().map(|inst| body.origin(inst));
-            roots.debug.extend(origins.filter_map(|origin| origin.debug_location));
+            debug.extend(origins.filter_map(|origin| origin.debug_location));
         }
-        let (kept, debug) = (std::mem::take(&mut roots.kept), std::mem::take(&mut roots.debug));
         drop(roots);
         let mut seen = IdMap::default();
         self.walk(kept, &mut seen, Severity::Error);

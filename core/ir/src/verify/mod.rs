@@ -65,32 +65,73 @@ mod tbaa;
 #[cfg(test)]
 mod tests;
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use crate::metadata::Attachments;
-use crate::{Block, Diagnostic, IdMap, Inst, Module, Op};
+use crate::{Block, Body, Diagnostic, GlobalId, Id, IdMap, Inst, Module, Op};
 use checker::{BodyChecker, Checker, Verdict};
 use control::Edges;
 use structure::BodyFacts;
 
+/// Natively, a second thread checks half of the bodies of a module that has this many instructions.
+const MIN_INSTS_FOR_THREAD: usize = 20_000;
+
 /// Every error and warning, in source order.
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
     let checker = Checker::new(module);
-    for id in module.globals() {
-        checker.check_global(id);
-    }
-    checker.check_alias_cycles();
-    let mut facts = BodyFacts::default();
-    let (mut edges, mut has_debug_info) = (IdMap::default(), IdMap::default());
-    for (function, body) in module.bodies() {
-        BodyChecker::new(&checker, function, body).check_body(&mut facts, &mut edges);
-        has_debug_info[function] = facts.has_debug_info;
+    let bodies: Vec<_> = module.bodies().collect();
+    let check_globals_and = |bodies| {
+        module.globals().for_each(|id| checker.check_global(id));
+        checker.check_alias_cycles();
+        checker.check_bodies(bodies);
+    };
+    match halves(&bodies) {
+        None => check_globals_and(&bodies),
+        Some((first, second)) => thread::scope(|scope| {
+            let helper = scope.spawn(|| {
+                let checker = Checker::new(module);
+                checker.check_bodies(second);
+                checker.into_findings()
+            });
+            check_globals_and(first);
+            checker.add_findings(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        }),
     }
     checker.check_metadata();
-    checker.check_debug_scopes(&has_debug_info);
+    checker.check_debug_scopes();
     let diagnostics = checker.finish();
     if diagnostics.is_empty() {
         module.note_verified();
     }
     diagnostics
+}
+
+type Bodies<'m> = [(GlobalId, &'m Body)];
+
+fn halves<'a, 'm>(bodies: &'a Bodies<'m>) -> Option<(&'a Bodies<'m>, &'a Bodies<'m>)> {
+    let size = |(_, body): &(_, &Body)| body.next_inst().index();
+    let (total, mut so_far) = (bodies.iter().map(size).sum::<usize>(), 0);
+    if cfg!(target_family = "wasm") || total < MIN_INSTS_FOR_THREAD {
+        return None;
+    }
+    let middle = bodies.iter().position(|body| {
+        so_far += size(body);
+        so_far > total / 2
+    });
+    Some(bodies.split_at(middle?))
+}
+
+impl<'m> Checker<'m> {
+    fn check_bodies(&self, bodies: &Bodies<'m>) {
+        let (mut facts, mut edges) = Default::default();
+        for &(function, body) in bodies {
+            BodyChecker::new(self, function, body).check_body(&mut facts, &mut edges);
+            if facts.has_debug_info {
+                self.roots.borrow_mut().bodies.push(function);
+            }
+        }
+    }
 }
 
 impl BodyChecker<'_, '_> {
