@@ -24,6 +24,7 @@ const fn kind_of(op: Op) -> Kinds {
         Op::ICmp(predicate) => 1 << (40 + predicate as u32),
         Op::Select => 1 << 51,
         Op::FNeg => 1 << 52,
+        Op::Phi => 1 << 55,
         _ => OTHER,
     }
 }
@@ -52,6 +53,7 @@ impl Opcodes {
 pub struct Filter {
     root: Kinds,
     operands: [Kinds; 2],
+    in_any_order: bool,
 }
 
 impl Filter {
@@ -61,11 +63,15 @@ impl Filter {
     pub const DECLARED: Self = Self::of_kinds(1 << 54);
 
     const fn of_kinds(root: Kinds) -> Self {
-        Self { root, operands: [!ONCE; 2] }
+        Self { root, operands: [!ONCE; 2], in_any_order: false }
     }
 
     pub const fn of_opcodes(opcodes: &[Op]) -> Self {
         Self::of_kinds(Opcodes::of(opcodes).0)
+    }
+
+    pub const fn on(opcodes: &[Op]) -> Self {
+        Self { in_any_order: true, ..Self::ANY.over(&[Self::of_opcodes(opcodes)]) }
     }
 
     pub const fn once(self) -> Self {
@@ -86,7 +92,7 @@ impl Filter {
         let fits = |wanted: Kinds, kinds: Kinds| {
             wanted & kinds & !ONCE != 0 && wanted & !kinds & ONCE == 0
         };
-        let [first, second] = self.operands;
+        let ([first, second], commutes) = (self.operands, commutes || self.in_any_order);
         self.root & root != 0
             && (fits(first, x) && fits(second, y) || commutes && fits(first, y) && fits(second, x))
     }

@@ -12,6 +12,7 @@
 //! | `(op:[AND OR] x y)`, `(p:ICMP x y)` | one of several, and names it |
 //! | `(call f:[Smin Smax] x y)` | likewise, of intrinsics |
 //! | `(intrinsic)`, `(external)` | as the whole pattern: a call of any intrinsic, or of any other declaration |
+//! | `(on PHI SELECT)` | as the whole pattern: anything whose first or second operand is one of these |
 //! | `(once ADD x y)` | one with a single use, which dies with the root |
 //! | `(v @ ADD x y)` | one that is named |
 //!
@@ -50,6 +51,7 @@ macro_rules! pattern {
     ($c:ident, $v:expr, [$n:literal]) => { require($c.constant($v)? == $n)?; };
     ($c:ident, $v:expr, (intrinsic)) => {};
     ($c:ident, $v:expr, (external)) => {};
+    ($c:ident, $v:expr, (on $($head:ident)*)) => {};
     ($c:ident, $v:expr, (once $($rest:tt)*)) => {
         pattern!($c, $c.used_once($v)?, ($($rest)*));
     };
@@ -91,6 +93,7 @@ macro_rules! filter {
     ([$($constant:tt)*]) => { Filter::CONSTANT };
     ((intrinsic)) => { Filter::INTRINSIC };
     ((external)) => { Filter::DECLARED };
+    ((on $($head:ident)*)) => { Filter::on(&[$($head),*]) };
     ((once $($rest:tt)*)) => { filter!(($($rest)*)).once() };
     (($x:ident @ $($rest:tt)*)) => { filter!(($($rest)*)) };
     ((call $called:ident : [$($intrinsic:ident)*] $($operand:tt)*)) => {

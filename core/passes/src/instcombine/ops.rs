@@ -19,6 +19,7 @@ name!(Cast(CastOp): SITOFP = SIToFP, UITOFP = UIToFP, PTRTOINT = PtrToInt, INTTO
 name!(ICmp(IntPredicate): EQ = Eq, NE = Ne, ULT = Ult, ULE = Ule, UGT = Ugt, UGE = Uge);
 name!(ICmp(IntPredicate): SLT = Slt, SLE = Sle, SGT = Sgt, SGE = Sge);
 name!(Cast(CastOp): FPTRUNC = FPTrunc, FPTOSI = FPToSI, FPTOUI = FPToUI);
+pub const PHI: Op = Op::Phi;
 pub const SELECT: Op = Op::Select;
 pub const FNEG: Op = Op::FNeg;
 

@@ -17,8 +17,8 @@ rules! { c;
         gep_of_gep: _ if !has_one_index(c) => {join_indices(c)?};
         gep_split: _ if has_one_index(c) => {split(c)?};
         gep_index_in_full: _ if !c.is_gen => {widen_index(c)?};
-        gep_of_sum: _ if has_one_index(c) => {split_sum(c)?};
-        gep_of_scaled_index: _ if has_one_index(c) => {unscale(c)?};
+        gep_of_sum: (on ADD SEXT ZEXT) if has_one_index(c) => {split_sum(c)?};
+        gep_of_scaled_index: (on SHL MUL LSHR ASHR UDIV SDIV) if has_one_index(c) => {unscale(c)?};
         gep_around_index: _ if has_one_index(c) => {join_outer_offsets(c)?};
         gep_never_back: _ => {never_back(c)?};
     }

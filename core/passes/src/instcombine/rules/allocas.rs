@@ -20,7 +20,7 @@ rules! { c;
     }
 
     HEAP {
-        allocation_never_read: _ => {remove_unread_allocation(c)?};
+        allocation_never_read: (external) => {remove_unread_allocation(c)?};
     }
 }
 

@@ -5,7 +5,7 @@ use super::*;
 
 rules! { c;
     BRANCH {
-        branch_on_complement: _ => {branch_on_complement(c)?};
+        branch_on_complement: (on XOR) => {branch_on_complement(c)?};
         branch_on_canonical_test: _ => {branch_on_canonical_test(c)?};
         branch_either_way: _ => {branch_either_way(c)?};
     }

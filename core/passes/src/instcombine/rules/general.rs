@@ -12,13 +12,13 @@ const MAX_EDGES: usize = 32;
 rules! { c;
     EARLY {
         simpler_to_the_right: _ => {simpler_to_the_right(c)?};
-        operate_on_choice: _ => {operate_on_choice(c)?};
+        operate_on_choice: (on SELECT ZEXT SEXT) => {operate_on_choice(c)?};
     }
 
     LATE {
-        operate_on_one_arm: _ => {operate_on_one_arm(c)?};
-        regroup_to_simplify: _ => {regroup(c)?};
-        operate_on_phi: _ => {operate_on_phi(c)?};
+        operate_on_one_arm: (on SELECT) => {operate_on_one_arm(c)?};
+        regroup_to_simplify: (on ADD MUL AND OR XOR) => {regroup(c)?};
+        operate_on_phi: (on PHI) => {operate_on_phi(c)?};
     }
 }
 

@@ -18,7 +18,7 @@ rules! { c;
         load_after_load: _ => {load_after_load(c)?};
         load_after_fill: _ => {load_after_fill(c)?};
         load_as_cast: _ => {load_as_cast(c)?};
-        load_through_choice: _ => {load_through_choice(c)?};
+        load_through_choice: (on SELECT) => {load_through_choice(c)?};
     }
 
     STORE {

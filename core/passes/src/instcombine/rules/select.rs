@@ -78,7 +78,7 @@ rules! { c;
     }
 
     INTRINSIC {
-        commute_constant: _ => {constant_second(c)?};
+        commute_constant: (intrinsic) => {constant_second(c)?};
         extreme_of_constants:
             (call f:[Smin Smax Umin Umax] (call g:[Smin Smax Umin Umax] x [a]) [b])
             if f == g => (call f x (SELECT ({preference(f)?} a b) a b));
