@@ -7,6 +7,11 @@ test.use({ expectedErrors: /net::ERR_FAILED|Failed to fetch|out of stack/ });
 
 const WORKER_SCRIPT = "**/{viewer,worker}-*.js";
 
+interface Job {
+  task: unknown;
+  draft: { source: string };
+}
+
 /** Runs in the worker, ahead of the engine, and misbehaves as the input's function name says. */
 function misbehave() {
   // A job that comes before the engine has said that it is ready is held, and then fired again.
@@ -16,14 +21,16 @@ function misbehave() {
     isReady = true;
     reply(message);
   };
-  addEventListener("message", (event: MessageEvent<{ draft: { source: string } }>) => {
+  addEventListener("message", (event: MessageEvent<Job>) => {
     if (!isReady) return;
     const { source } = event.data.draft;
     if (source.includes("@crash")) {
       event.stopImmediatePropagation();
       throw new RangeError("out of stack");
     }
-    const delay = source.includes("@hang") ? Infinity : source.includes("@slow") ? 2000 : 0;
+    const isHard = source.includes("@hard") && JSON.stringify(event.data.task).includes("Check");
+    const delay =
+      isHard || source.includes("@hang") ? Infinity : source.includes("@slow") ? 2000 : 0;
     if (delay > 0) console.log("stalling");
     const end = performance.now() + delay;
     while (performance.now() < end);
@@ -36,6 +43,16 @@ async function makeWorkerFaulty(page: Page) {
     await route.fulfill({ response, body: `(${misbehave.toString()})();${await response.text()}` });
   });
 }
+
+/** Runs in the page. */
+const COUNT_CHECKS = `{
+  window.checksSent = 0;
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (job) {
+    if (JSON.stringify(job.task).includes("Check")) checksSent++;
+    post.call(this, job);
+  };
+}`;
 
 const stalling = (page: Page) => page.waitForEvent("console", (it) => it.text() === "stalling");
 
@@ -63,6 +80,27 @@ test("the result of a superseded run is never shown", async ({ irpad, page }) =>
   await irpad.paste("not IR");
   await expect(irpad.verdict).toContainText("error");
   await expect(irpad.output).toContainText("@saturating_sum");
+});
+
+test("a check that an edit has cut off waits for a longer pause", async ({ irpad, page }) => {
+  const wideStore = (name: string) =>
+    `define void @${name}(ptr %p) {\n  store i256 1, ptr %p\n  ret void\n}\n`;
+  await makeWorkerFaulty(page);
+  await page.clock.install();
+  await irpad.open();
+  await expect(irpad.step("Result")).toContainText("proved");
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await irpad.paste(wideStore("hard"));
+  await expect(irpad.output).toContainText("@hard");
+  await Promise.all([stalling(page), page.clock.runFor(600)]);
+
+  await irpad.paste(wideStore("harder"));
+  await expect(irpad.output).toContainText("@harder");
+  await page.evaluate(COUNT_CHECKS);
+  await page.clock.runFor(1500);
+  expect(await page.evaluate("checksSent")).toBe(0);
+  await page.clock.runFor(1000);
+  expect(await page.evaluate("checksSent")).toBe(1);
 });
 
 test("a hung worker is replaced, with a message", async ({ irpad, page }) => {

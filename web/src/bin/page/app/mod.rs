@@ -153,6 +153,8 @@ pub struct App {
     typed_in: bool,
     /// The code has changed since it was opened, and may well change again at once.
     is_being_edited: bool,
+    /// A check had to be ended with its worker, and none has finished since.
+    is_check_slow: bool,
     /// The line to select once the code is shown.
     wanted_line: Option<usize>,
     /// The lines of a link, to select once its result is shown.
@@ -218,6 +220,7 @@ impl Component for App {
             last_good: None,
             typed_in: false,
             is_being_edited: false,
+            is_check_slow: false,
             wanted_line: None,
             wanted_selection: None,
             wanted_focus: None,

@@ -23,6 +23,8 @@ const MAX_DELAY_MS: usize = 500;
 const SHORTEST_DELAY_MS: usize = 10;
 /// A check would take a processor from the next keystroke, so it waits for a pause in typing.
 const CHECK_DELAY_MS: u32 = 500;
+/// Chromium lets a terminated worker compute on for two seconds, so slow checks would pile up.
+const SLOW_CHECK_DELAY_MS: u32 = 2000;
 /// What would hold up the painting of a result waits this long. A hidden tab has no frame to wait for.
 const PAINTING_MS: u32 = 50;
 
@@ -120,7 +122,11 @@ impl App {
     }
 
     fn check_soon(&mut self, budget: u64) {
-        let delay = if self.is_being_edited { CHECK_DELAY_MS } else { PAINTING_MS };
+        let delay = match (self.is_being_edited, self.is_check_slow) {
+            (false, _) => PAINTING_MS,
+            (true, false) => CHECK_DELAY_MS,
+            (true, true) => SLOW_CHECK_DELAY_MS,
+        };
         let start = self.after(delay, Message::Check { budget });
         self.checks = Checks { progress: Progress::UnderWay, budget, start, ..Checks::default() };
     }
@@ -194,6 +200,12 @@ impl App {
 
     /// Whether there is anything new to draw.
     pub(super) fn hear_from(&mut self, role: Role, event: runner::Event) -> bool {
+        if let (runner::Event::GraceOver, Role::Check) = (&event, role) {
+            self.is_check_slow = true;
+            if self.checks.start.is_some() {
+                self.check_soon(self.checks.budget);
+            }
+        }
         let Some(update) = self.workers[role as usize].handle(event) else { return false };
         if let (Update::Ready(_), Role::Check) = (&update, role) {
             self.workers[Role::Show as usize].note_whole_engine();
@@ -221,7 +233,9 @@ impl App {
                 self.present(outcome, display)
             }
             (Update::Finished(Answer::Checked { is_last: false }), _) => self.check_further(),
-            (Update::Finished(Answer::Checked { .. }), _) => self.checks.progress = Progress::Done,
+            (Update::Finished(Answer::Checked { .. }), _) => {
+                (self.checks.progress, self.is_check_slow) = (Progress::Done, false);
+            }
             (Update::Finished(Answer::Ran(runs)), _) => {
                 (self.runs, self.wanted_sight) = (Runs::Done(runs), Some(".run table"));
                 self.annotate();
