@@ -104,6 +104,18 @@ fn said_by_the_verify_pass(module: &mut Module) -> Vec<String> {
 }
 
 #[test]
+fn faults_are_found_in_both_halves_of_a_large_module() {
+    let bad_location = "!0 = !DILocation(line: 1, scope: !1)\n!1 = !{}\n";
+    let source = (many_functions() + bad_location)
+        .replace("add i32 %x, 10\n", "add i32 %1, 10\n")
+        .replace("add i32 %x, 9000\n", "add i32 %1, 9000\n")
+        .replace("add i32 %x, 9500\n", "add i32 %x, 9500, !dbg !0\n");
+    let said = run(source.as_bytes(), "").diagnostics;
+    let lines: Vec<usize> = said.iter().map(|it| it.location.as_ref().unwrap().line).collect();
+    assert_eq!(lines, [52, 45_002, 50_000]);
+}
+
+#[test]
 fn a_module_counts_as_verified_only_until_it_changes() {
     let mut module = read("define void @f() {\n  ret void\n}");
     assert!(!module.is_verified());
