@@ -110,6 +110,12 @@ impl<I, T: Default> Default for IdMap<I, T> {
     }
 }
 
+impl<I, T: Clone + Default> IdMap<I, T> {
+    pub(crate) fn with_room_for(ids: usize) -> Self {
+        Self { items: vec![T::default(); ids], ..Self::default() }
+    }
+}
+
 impl<I, T> IdMap<I, T> {
     /// Gives every id the default value again, keeping the memory.
     pub fn clear(&mut self) {

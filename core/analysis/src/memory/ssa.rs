@@ -28,7 +28,7 @@ pub struct MemorySsa {
 
 impl MemorySsa {
     pub fn of(f: FunctionView) -> Self {
-        let mut states = Self::default();
+        let mut states = Self { before: f.inst_map(), ranks: f.inst_map(), ..Self::default() };
         let mut rank = 0;
         for block in reverse_post_order(f.body) {
             let mut state = states.enter(f, block);

@@ -14,7 +14,7 @@ pub use uses::Use;
 
 use crate::arena::{Arena, Roomy};
 use crate::metadata::{Attachments, NodeId};
-use crate::{Const, Flags, Id, Name, Op, Span, Type};
+use crate::{Const, Flags, Id, IdMap, Name, Op, Span, Type};
 use cfg::Analyses;
 use uses::{Link, Slots, UseLists};
 
@@ -237,6 +237,11 @@ impl Body {
     /// The instructions made since `first` was the [`next_inst`](Self::next_inst).
     pub fn insts_since(&self, first: Inst) -> impl DoubleEndedIterator<Item = Inst> + use<> {
         (first.index()..self.insts.len()).map(Inst::at)
+    }
+
+    /// A side table that has room for the present instructions, and no more.
+    pub fn inst_map<T: Clone + Default>(&self) -> IdMap<Inst, T> {
+        IdMap::with_room_for(self.insts.len())
     }
 
     /// Every instruction ever made, oldest first: removed ones and wrappers too.

@@ -2,45 +2,41 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use crate::DenseMap;
 
 pub struct ScopedTable<K, V> {
-    /// The place in `entries` of what each key has now.
-    newest: FxHashMap<K, usize>,
-    entries: Vec<Entry<K, V>>,
+    /// A key stays when its value goes, and so keeps its index.
+    values: DenseMap<K, Option<V>>,
+    log: Vec<Insertion<V>>,
 }
 
-struct Entry<K, V> {
-    key: K,
-    value: V,
+struct Insertion<V> {
+    index: usize,
     depth: u32,
-    shadowed: Option<usize>,
+    shadowed: Option<V>,
 }
 
 impl<K, V> Default for ScopedTable<K, V> {
     fn default() -> Self {
-        Self { newest: FxHashMap::default(), entries: Vec::new() }
+        Self { values: DenseMap::default(), log: Vec::new() }
     }
 }
 
-impl<K: Clone + Eq + Hash, V: Copy> ScopedTable<K, V> {
+impl<K: Eq + Hash, V: Copy> ScopedTable<K, V> {
     pub fn get(&self, key: &K) -> Option<V> {
-        self.newest.get(key).map(|&place| self.entries[place].value)
+        *self.values.get(key)?
     }
 
     /// Holds in the block at this depth of the tree, and below it.
     pub fn insert(&mut self, key: K, value: V, depth: u32) {
-        let shadowed = self.newest.insert(key.clone(), self.entries.len());
-        self.entries.push(Entry { key, value, depth, shadowed });
+        let (index, shadowed) = self.values.insert_full(key, Some(value));
+        self.log.push(Insertion { index, depth, shadowed: shadowed.flatten() });
     }
 
     /// Forgets what does not hold in the next block, which is at this depth.
     pub fn enter(&mut self, depth: u32) {
-        while let Some(entry) = self.entries.pop_if(|entry| entry.depth >= depth) {
-            match entry.shadowed {
-                Some(place) => self.newest.insert(entry.key, place),
-                None => self.newest.remove(&entry.key),
-            };
+        while let Some(insertion) = self.log.pop_if(|it| it.depth >= depth) {
+            self.values[insertion.index] = insertion.shadowed;
         }
     }
 }

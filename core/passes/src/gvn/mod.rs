@@ -72,7 +72,7 @@ fn run(module: &mut Module, context: &mut Context) {
         for block in reverse_post_order(f) {
             merge_into_predecessor(f, block);
         }
-        let (mut is_dead, mut simplest) = Default::default();
+        let (mut is_dead, mut simplest) = (IdMap::default(), f.inst_map());
         repeat(f, |f| number_values(f, &aliases, &mut is_dead, &mut simplest, context));
         if !context.has_option("no-pre") && f.blocks().nth(1).is_some() {
             repeat(f, |f| pre::run(f, &is_dead, context));

@@ -14,12 +14,13 @@
 use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Block, DomTree, Editor, IdMap, Inst, Op, Value, reverse_post_order};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{copy_to_end, is_critical, rename};
-use crate::Context;
 use crate::expression::Expression;
 use crate::transform::joins::always_continues;
 use crate::transform::merge::{make_speculative, merge_into};
+use crate::{Context, DenseMap};
 
 /// How many instructions with one expression are tried, and how many edges into one block.
 const MAX_CANDIDATES: usize = 16;
@@ -29,7 +30,7 @@ const MAX_DEPTH: u32 = 3;
 struct Values {
     dominators: DomTree,
     /// All that compute each expression, in the order in which they were met.
-    table: FxHashMap<Expression, Vec<Inst>>,
+    table: DenseMap<Expression, SmallVec<[Inst; 2]>>,
     /// The instruction that each new phi stands for.
     replaced: FxHashMap<Inst, Inst>,
 }
@@ -42,7 +43,7 @@ pub fn run(
 ) -> Vec<(Block, Block)> {
     let mut values = Values {
         dominators: DomTree::of(f),
-        table: FxHashMap::default(),
+        table: DenseMap::default(),
         replaced: FxHashMap::default(),
     };
     let (mut is_seen, mut critical) = (IdMap::<Block, bool>::default(), Vec::new());
@@ -54,7 +55,7 @@ pub fn run(
             && !f.op(insts[0]).is_exception_pad();
         let mut is_sure_to_run = true;
         for inst in insts {
-            let may_copy = is_sure_to_run || f.module.is_speculatable(f, inst);
+            let is_sure_to_start = is_sure_to_run;
             is_sure_to_run &= always_continues(f, inst);
             let is_pure = f.module.effects(f, inst).memory().is_empty();
             let Some(expression) = is_pure.then(|| Expression::of(f, inst)).flatten() else {
@@ -67,7 +68,7 @@ pub fn run(
             {
                 let missing = incoming.iter().find(|it| it.0.is_none()).map(|it| it.1);
                 match missing {
-                    Some(_) if !may_copy => {}
+                    Some(_) if !is_sure_to_start && !f.module.is_speculatable(f, inst) => {}
                     Some(from) if is_critical(f, from) => critical.push((from, block)),
                     _ => {
                         if let Some(phi) = values.make_phi(f, inst, block, incoming, is_sure_to_run)

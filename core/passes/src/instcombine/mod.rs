@@ -117,13 +117,14 @@ impl<'a> Combiner<'a> {
     ) -> Self {
         let order = reverse_post_order(&f);
         let insts: Vec<Inst> = order.iter().flat_map(|&block| f.insts(block)).collect();
-        for inst in insts.into_iter().rev() {
+        for &inst in insts.iter().rev() {
             if is_trivially_dead(&f, inst) {
                 f.remove(inst);
             }
         }
-        let (mut worklist, mut allocas, mut fuel) = (Worklist::default(), Vec::new(), 0);
-        for inst in order.iter().flat_map(|&block| f.insts(block)) {
+        let mut worklist = Worklist::with_room_for(&f, insts.len());
+        let (mut allocas, mut fuel) = (Vec::new(), 0);
+        for inst in insts.into_iter().filter(|&inst| f.block_of(inst).is_some()) {
             worklist.push_back(inst);
             allocas.extend(matches!(f.op(inst), Op::Alloca { .. }).then_some(inst));
             fuel += FUEL_PER_INST;

@@ -33,13 +33,7 @@ impl Settled {
         let mut seed = FxHasher::default();
         (f.module.global(f.function()).as_function().map(|it| it.attributes), is_gen)
             .hash(&mut seed);
-        Self {
-            last,
-            now: IdMap::default(),
-            distances: IdMap::default(),
-            seed,
-            first_new: f.next_inst(),
-        }
+        Self { last, now: f.inst_map(), distances: f.inst_map(), seed, first_new: f.next_inst() }
     }
 
     /// Takes note of each visit. The first comes after that of each operand.

@@ -8,7 +8,6 @@ use crate::transform::dead::is_dead;
 
 const MAX_URGENT_OPERANDS: usize = 16;
 
-#[derive(Default)]
 pub struct Worklist {
     queue: VecDeque<Inst>,
     is_queued: IdMap<Inst, bool>,
@@ -17,6 +16,11 @@ pub struct Worklist {
 }
 
 impl Worklist {
+    pub fn with_room_for(f: &Editor, length: usize) -> Self {
+        let queue = VecDeque::with_capacity(length);
+        Self { queue, is_queued: f.inst_map(), released: Vec::new() }
+    }
+
     pub fn push_back(&mut self, inst: Inst) {
         if !std::mem::replace(&mut self.is_queued[inst], true) {
             self.queue.push_back(inst);

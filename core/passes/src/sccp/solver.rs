@@ -43,7 +43,7 @@ pub struct Solver {
 impl Solver {
     pub fn new(f: &mut Editor) -> Self {
         let params = vec![State::default(); f.params().len()];
-        Self { guards: Guards::of(f), params, ..Self::default() }
+        Self { insts: f.inst_map(), guards: Guards::of(f), params, ..Self::default() }
     }
 
     pub fn enter_from_anywhere(&mut self, f: &mut Editor) {
