@@ -21,7 +21,7 @@ use irpad_ir::attributes::AttrKind;
 use irpad_ir::{Body, Diagnostic, Editor, GlobalId, IdMap, Inst, Module, Severity};
 use rustc_hash::FxHashMap;
 
-use crate::transform::call_graph::{callees_first, calls};
+use crate::transform::call_graph::{calls, inlining_order};
 use crate::transform::cfg::remove_unreachable_blocks;
 use crate::{Context, Group, Pass, PassOption, alias_options};
 use cost::Estimate;
@@ -98,7 +98,7 @@ fn inline_all(module: &mut Module, context: &mut Context, threshold: Option<u32>
         allowance: ALLOWANCE + GROWTH * size,
         context,
     };
-    for function in callees_first(module).concat() {
+    for function in inlining_order(module) {
         let revision = module.revision();
         inliner.inline_into(&mut module.edit(function));
         if module.revision() != revision && inliner.context.has_option("simplify-callees") {
