@@ -155,9 +155,12 @@ impl<'t> Objects<'t> {
             Some(object) => self.terms.bool(object.is_writable),
             None if !provenance.origins.meets(Origins::CALLER) => self.terms.bool(true),
             None => {
-                provenance.is_local()
+                let is_unlisted_writable = provenance.is_local()
                     | provenance.is_heap()
-                    | self.terms.apply("writable", &[provenance.object], 1)
+                    | self.terms.apply("writable", &[provenance.object], 1);
+                self.selected_globals(provenance).fold(is_unlisted_writable, |rest, (is_it, it)| {
+                    is_it.select(self.terms.bool(it.is_writable), rest)
+                })
             }
         }
     }
@@ -168,8 +171,23 @@ impl<'t> Objects<'t> {
         match self.find(provenance) {
             Some(_) => self.terms.bool(true),
             None if Origins::LOCALS.contains(provenance.origins) => self.terms.bool(true),
-            None => provenance.is_local() | calls.below(freed_by(provenance, calls.width())),
+            None => {
+                let is_global = self.terms.any(self.selected_globals(provenance).map(|it| it.0));
+                provenance.is_local() | is_global | calls.below(freed_by(provenance, calls.width()))
+            }
         }
+    }
+
+    /// The globals that a `phi` or a `select` chooses from, each with when it is the one.
+    fn selected_globals(
+        &self,
+        provenance: Provenance<'t>,
+    ) -> impl Iterator<Item = (Term<'t>, &Object<'t>)> {
+        provenance.object.constant_cases().into_iter().filter_map(move |object| {
+            let found = self.find(Provenance { object, ..provenance })?;
+            matches!(found.identity, Identity::Global { .. })
+                .then(|| (provenance.object.equals(object), found))
+        })
     }
 
     /// What holds of every placement. Disjointness matters only to code that looks at addresses.

@@ -71,16 +71,37 @@ impl<'t> Encoder<'_, 't> {
     ) -> Result<Option<Scalar<'t>>> {
         let (count, is_same) = (site.argument(2), site.argument(0) == site.argument(1));
         let short = count.bits.as_u64().filter(|&it| it <= MAX_COMPARED);
-        if short.is_none() && !(is_same && self.shared.setting.knows_library) {
+        if short.is_none() && !self.shared.setting.knows_library {
             return Ok(None);
         }
         self.demand(count)?;
-        let mut sides = [Vec::new(), Vec::new()];
-        for (at, side) in sides.iter_mut().enumerate() {
-            let Access { start, tag, .. } = self.access_through(site, at, count.bits, false)?;
-            *side = self.bytes_at(start, short.unwrap_or(0), tag)?;
-        }
+        let left = self.access_through(site, 0, count.bits, false)?;
+        let right = self.access_through(site, 1, count.bits, false)?;
+        let sides = match short.or(is_same.then_some(0)) {
+            Some(count) => [
+                self.bytes_at(left.start, count, left.tag)?,
+                self.bytes_at(right.start, count, right.tag)?,
+            ],
+            None => self.deciding_bytes([left.start, right.start], count.bits)?,
+        };
         self.compare_bytes(&sides, site, function == LibFunc::Memcmp).map(Some)
+    }
+
+    /// The first two bytes of a long comparison that differ, as unknown functions of memory.
+    fn deciding_bytes(
+        &mut self,
+        starts: [Place<'t>; 2],
+        count: Term<'t>,
+    ) -> Result<[Lanes<'t>; 2]> {
+        let mut key = vec![count];
+        for Place { object, offset } in starts {
+            let version = self.shared.history.version(self.state.memory, object.origins)?;
+            key.extend([version, object.object, offset]);
+        }
+        Ok(["left byte compared", "right byte compared"].map(|name| {
+            let byte = self.terms.apply(name, &key, 9);
+            vec![Scalar::defined(byte.extract(0, 8)).poisoned_if(byte.bit(8))]
+        }))
     }
 
     /// The bytes before the first zero, or before this count, if they are all constants.

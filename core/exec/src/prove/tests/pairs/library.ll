@@ -17,6 +17,7 @@ declare ptr @strchr(ptr, i32)
 declare ptr @strcpy(ptr, ptr)
 declare i32 @strcmp(ptr, ptr)
 declare i32 @memcmp(ptr, ptr, i64)
+declare i32 @bcmp(ptr, ptr, i64)
 declare float @fabsf(float)
 declare float @sqrtf(float)
 declare noalias ptr @malloc(i64)
@@ -282,4 +283,45 @@ define void @releases.proved(ptr %p, i1 %c) {
 
 define void @releases.suspect(ptr %p, i1 %c) {
   ret void
+}
+
+define i1 @long_equal(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  %r = call i32 @memcmp(ptr %a, ptr %b, i64 %n)
+  store i8 0, ptr %a
+  %c = icmp eq i32 %r, 0
+  ret i1 %c
+}
+
+define i1 @long_equal.proved(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  %r = call i32 @bcmp(ptr %a, ptr %b, i64 %n)
+  store i8 0, ptr %a
+  %c = icmp eq i32 %r, 0
+  ret i1 %c
+}
+
+define i1 @long_equal.suspect.shorter(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  %m = lshr i64 %n, 1
+  %r = call i32 @bcmp(ptr %a, ptr %b, i64 %m)
+  store i8 0, ptr %a
+  %c = icmp eq i32 %r, 0
+  ret i1 %c
+}
+
+define i1 @long_equal.suspect.late(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  store i8 0, ptr %a
+  %r = call i32 @bcmp(ptr %a, ptr %b, i64 %n)
+  %c = icmp eq i32 %r, 0
+  ret i1 %c
+}
+
+define i1 @long_less(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  %r = call i32 @memcmp(ptr %a, ptr %b, i64 %n)
+  %c = icmp slt i32 %r, 0
+  ret i1 %c
+}
+
+define i1 @long_less.suspect(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  %r = call i32 @bcmp(ptr %a, ptr %b, i64 %n)
+  %c = icmp slt i32 %r, 0
+  ret i1 %c
 }

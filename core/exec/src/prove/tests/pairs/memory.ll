@@ -400,3 +400,44 @@ define ptr @next_element.suspect(ptr noundef %p, i96 noundef %i) {
   %r = getelementptr inbounds nuw i8, ptr %this, i64 1
   ret ptr %r
 }
+
+@first = global i8 0
+@second = global i8 0
+@fixed = constant i8 1
+
+define void @either_global(i1 noundef %c) {
+  br i1 %c, label %one, label %other
+one:
+  store i8 1, ptr @first
+  ret void
+other:
+  store i8 1, ptr @second
+  ret void
+}
+
+define void @either_global.proved(i1 noundef %c) {
+  %p = select i1 %c, ptr @first, ptr @second
+  store i8 1, ptr %p
+  ret void
+}
+
+define void @either_global.suspect(i1 noundef %c) {
+  %p = select i1 %c, ptr @second, ptr @first
+  store i8 1, ptr %p
+  ret void
+}
+
+define void @one_global(i1 noundef %c) {
+  br i1 %c, label %one, label %other
+one:
+  store i8 1, ptr @first
+  ret void
+other:
+  ret void
+}
+
+define void @one_global.suspect(i1 noundef %c) {
+  %p = select i1 %c, ptr @first, ptr @fixed
+  store i8 1, ptr %p
+  ret void
+}
