@@ -6,6 +6,7 @@
 
 mod aliasing;
 mod breaches;
+mod call_order;
 mod carry;
 mod changes;
 mod choices;
@@ -49,8 +50,10 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use irpad_ir::{GlobalId, Module};
+use rustc_hash::FxHashMap;
 
 use crate::Obstacle;
+use call_order::CallOrder;
 pub use carry::{carried_argument, carried_result};
 pub use inputs::{InputObject, Inputs};
 use interface::{changed_globals, changed_linkage, is_discardable, keeps_abi};
@@ -96,6 +99,8 @@ impl From<u64> for Options {
     }
 }
 
+type Checks = FxHashMap<GlobalId, FunctionCheck>;
+
 /// Checks each function that either module defines, and whatever else other modules can see.
 pub fn check_modules(
     before: &Module,
@@ -122,8 +127,14 @@ pub fn check_modules(
     };
     let has_context = descent == Descent::InterproceduralStep
         && (before.bodies().nth(1).is_some() || before.globals().any(is_private));
+    let is_program = !share_ids && kernel::is_program([before, after]);
+    let helpers = if is_program { kernel::helpers(&source, &target) } else { Default::default() };
+    let defined: Vec<_> =
+        before.definitions().into_iter().filter(|id| !helpers.contains(id)).collect();
+    let CallOrder { levels, is_called } = CallOrder::of(before, &defined, &touched);
 
-    let check_function = |id: GlobalId| {
+    let check_function = |id: GlobalId, done: &Checks| {
+        let is_opaque = |id| !touched[id] || done.get(&id).is_some_and(|it| it.holds_in_any_caller);
         let settled = |verdict| FunctionCheck::new(source.name(id), verdict);
         let Some(partner) = source.partner(id).filter(|&id| after.body(id).is_some()) else {
             return settled(Verdict::Removed { is_needed: !is_discardable(before, id) });
@@ -136,7 +147,7 @@ pub fn check_modules(
             _ => check_pair(
                 source.name(id),
                 Pair::new((&source, id), (&target, partner), added_calls)
-                    .map(|it| it.with_unchanged(|id| !touched[id])),
+                    .map(|it| Pair { is_called: is_called[id], ..it.with_opaque(is_opaque) }),
                 options,
                 &refuted,
             ),
@@ -157,9 +168,10 @@ pub fn check_modules(
             changed_linkage(before, id, after, partner).or(abi),
         )
     };
-    let is_program = !share_ids && kernel::is_program([before, after]);
-    let helpers = if is_program { kernel::helpers(&source, &target) } else { Default::default() };
-    let check = |id: GlobalId| match source.partner(id).filter(|&id| after.body(id).is_some()) {
+    let check = |id: GlobalId, done: &Checks| match source
+        .partner(id)
+        .filter(|&id| after.body(id).is_some())
+    {
         Some(_) if needs_layout[id] => FunctionCheck::new(
             source.name(id),
             Verdict::Unknown(Obstacle::Incomparable(LAYOUT.into())),
@@ -168,12 +180,16 @@ pub fn check_modules(
             if !share_ids && touched[id] && before.is_kernel(id) && after.is_kernel(partner) =>
         {
             let pair = Pair::of_any_types((&source, id), (&target, partner));
-            kernel::check(&pair, options.budget, || check_function(id))
+            kernel::check(&pair, options.budget, || check_function(id, done))
         }
-        _ => check_function(id),
+        _ => check_function(id, done),
     };
-    let defined = before.definitions().into_iter().filter(|id| !helpers.contains(id));
-    let mut checks = parallel::map(defined.collect(), check);
+    let mut done = Checks::default();
+    for level in levels {
+        let checks = parallel::map(level, |id| (id, check(id, &done)));
+        done.extend(checks);
+    }
+    let mut checks: Vec<_> = defined.iter().filter_map(|id| done.remove(id)).collect();
     let is_new = |id: &GlobalId| target.partner(*id).is_none_or(|id| before.body(id).is_none());
     checks.extend(
         after
@@ -211,7 +227,7 @@ pub fn check_pairs(module: &Module, options: impl Into<Options>) -> Vec<Function
         let check = check_pair(
             name,
             Pair::new((&version, source), (&version, target), None)
-                .map(|it| it.with_unchanged(|_| true)),
+                .map(|it| it.with_opaque(|_| true)),
             options,
             &refuted,
         );
@@ -234,13 +250,14 @@ fn check_pair(
         Ok(pair) => pair,
         Err(why) => return FunctionCheck::new(name, Verdict::Unknown(Obstacle::Incomparable(why))),
     };
-    let search::Outcome { verdict, leaves_out_undef, liberty, refutation } =
+    let search::Outcome { verdict, leaves_out_undef, holds_in_any_caller, liberty, refutation } =
         search::check(&pair, options);
     parallel::count_function();
     let reruns = refutation
         .filter(|_| refuted.fetch_add(1, Ordering::Relaxed) < options.max_reruns)
         .map(|it| rerun::rerun(pair, &it));
-    FunctionCheck { leaves_out_undef, liberty, reruns, ..FunctionCheck::new(name, verdict) }
+    let name = name.to_owned();
+    FunctionCheck { name, verdict, leaves_out_undef, holds_in_any_caller, liberty, reruns }
 }
 
 /// Two modules are mostly the input and the output of LLVM, which is not to be blamed for its

@@ -13,8 +13,10 @@ pub struct Pair<'a> {
     pub globals: Vec<SharedGlobal>,
     /// The target may call this function where the source does not.
     pub added_calls: Option<&'a str>,
-    /// The source's defined callees that are the same in the target, with all that they use.
-    pub unchanged_callees: Vec<GlobalId>,
+    /// The source's defined callees whose targets are known to refine them in any caller.
+    pub opaque_callees: Vec<GlobalId>,
+    /// A function that is checked later calls this one.
+    pub is_called: bool,
     /// Why no mismatch between these two can be trusted to be a difference.
     pub doubt: Option<String>,
     /// Each run keeps the values that it computes.
@@ -102,17 +104,18 @@ impl<'a> Pair<'a> {
             target,
             globals: Vec::new(),
             added_calls: None,
-            unchanged_callees: Vec::new(),
+            opaque_callees: Vec::new(),
+            is_called: false,
             doubt,
             is_traced: false,
         }
     }
 
-    pub fn with_unchanged(self, is_unchanged: impl Fn(GlobalId) -> bool) -> Self {
+    pub fn with_opaque(self, is_opaque: impl Fn(GlobalId) -> bool) -> Self {
         let callees = self.source.summary.reached[1..].iter().copied();
         Self {
-            unchanged_callees: callees
-                .filter(|&id| self.source.module.body(id).is_some() && is_unchanged(id))
+            opaque_callees: callees
+                .filter(|&id| self.source.module.body(id).is_some() && is_opaque(id))
                 .collect(),
             ..self
         }

@@ -33,6 +33,7 @@ const MAX_REACH_QUERIES: u64 = 6;
 pub struct Outcome {
     pub verdict: Verdict,
     pub leaves_out_undef: bool,
+    pub holds_in_any_caller: bool,
     /// One that was let through.
     pub liberty: Option<Counterexample>,
     pub refutation: Option<Refutation>,
@@ -102,7 +103,10 @@ pub fn check(pair: &Pair, options: Options) -> Outcome {
         }
         _ => {
             let (liberty, refutation) = set_aside.unzip();
-            Outcome { verdict, leaves_out_undef, liberty, refutation }
+            let is_whole_proof =
+                matches!(verdict, Verdict::Proved(_)) && !leaves_out_undef && liberty.is_none();
+            let holds_in_any_caller = pair.is_called && is_whole_proof && search.adds_no_access();
+            Outcome { verdict, leaves_out_undef, holds_in_any_caller, liberty, refutation }
         }
     }
 }
@@ -112,6 +116,7 @@ impl Outcome {
         Self {
             verdict: Verdict::Differs(example),
             leaves_out_undef: false,
+            holds_in_any_caller: false,
             liberty: None,
             refutation: Some(refutation),
         }
@@ -200,6 +205,14 @@ impl Search<'_> {
         self.test(FIRST_TRIALS).map(|()| proof)
     }
 
+    /// An access that is harmless in the function alone may break a caller's `noalias`, `memory` or `!tbaa`.
+    fn adds_no_access(&self) -> bool {
+        let has_undef_arguments = may_be_given_undef(self.judge.pair);
+        let query =
+            Query { adds_no_access: true, has_undef_arguments, ..self.query(self.budget / 2) };
+        query.prove() == Proof::Proved
+    }
+
     fn query(&self, budget: u64) -> Query<'_> {
         let pair = self.judge.pair;
         let [source, target] =
@@ -210,7 +223,7 @@ impl Search<'_> {
             added_calls: pair.added_calls,
             copies_no_poison,
             is_ever_defined,
-            unchanged: &pair.unchanged_callees,
+            opaque: &pair.opaque_callees,
             hidden: &self.hidden,
             ..Query::new(source, target, budget)
         }

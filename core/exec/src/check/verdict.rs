@@ -13,6 +13,8 @@ pub struct FunctionCheck {
     pub verdict: Verdict,
     /// The proof does not cover undef arguments, though the function could be given some.
     pub leaves_out_undef: bool,
+    /// The proofs of its callers may take it for an unknown function.
+    pub(super) holds_in_any_caller: bool,
     /// A difference that was let through, since liberties were allowed.
     pub liberty: Option<Counterexample>,
     /// The two runs of the counterexample, if they were asked for.
@@ -87,6 +89,7 @@ impl FunctionCheck {
             name: name.to_owned(),
             verdict,
             leaves_out_undef: false,
+            holds_in_any_caller: false,
             liberty: None,
             reruns: None,
         }

@@ -47,7 +47,10 @@ pub fn uncovered<'t>(
             Aspect::Invariance => tags.is_invariant(access.tag),
             _ => rivals.iter().any(|it| tags.may_exclude(aspect, access.tag, it.1) != Some(false)),
         };
-        let aspects: Vec<_> = ASPECTS.into_iter().filter(matters).collect();
+        let may_meet_callers =
+            shared.query.adds_no_access && !is_constant && !Origins::LOCALS.contains(origins);
+        let aspects: Vec<_> =
+            ASPECTS.into_iter().filter(|it| may_meet_callers || matters(it)).collect();
         let is_rival = |other: Origins| {
             (origins | other).meets(target.noalias) && !(origins == other && origins.is_single())
         };

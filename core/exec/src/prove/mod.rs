@@ -60,8 +60,10 @@ pub struct Query<'a> {
     /// Leaves out the inputs on which the source copies poison, or a pointer, with a `memcpy` so
     /// short that LLVM makes it a load and a store of an integer.
     pub copies_no_poison: bool,
-    /// The source's callees that are the same in the target, with all that they use.
-    pub unchanged: &'a [GlobalId],
+    /// Each byte of its caller's that the target accesses, the source must access too.
+    pub adds_no_access: bool,
+    /// The source's callees whose targets are known to refine them, and to add no access.
+    pub opaque: &'a [GlobalId],
     /// The source's variables that no pointer from outside can point to.
     pub hidden: &'a [GlobalId],
     /// The source is known to be defined on some input.
@@ -90,7 +92,8 @@ impl<'a> Query<'a> {
             added_calls,
             has_undef_arguments,
             copies_no_poison,
-            unchanged: &[],
+            adds_no_access: false,
+            opaque: &[],
             hidden: &[],
             is_ever_defined: true,
         }

@@ -46,7 +46,7 @@ impl Strategy<'_> {
     fn most_abstract(&self) -> Setting {
         Setting {
             induction: self.inductions()[0],
-            has_opaque_callees: !self.query.unchanged.is_empty(),
+            has_opaque_callees: !self.query.opaque.is_empty(),
             knows_library: self.pairing.differs_in_library,
             ..Setting::unrolling(UNROLLINGS[0])
         }

@@ -27,7 +27,7 @@ pub struct Setting {
     pub induction: Induction,
     /// How often to go round any other loop whose exit depends on the inputs.
     pub unrolling: u32,
-    /// Whether a callee that is the same in both modules is taken for an unknown function.
+    /// Whether the query's opaque callees are taken for unknown functions.
     pub has_opaque_callees: bool,
     /// Whether a callee may get another local than in the source, where it cannot tell.
     pub lends_locals: bool,
@@ -257,7 +257,7 @@ impl<'t> Shared<'t> {
             }
         };
         self.setting.has_opaque_callees
-            && in_source().is_some_and(|id| self.query.unchanged.contains(&id))
+            && in_source().is_some_and(|id| self.query.opaque.contains(&id))
     }
 
     /// The two are read by the same LLVM, even if only one shows which that is.

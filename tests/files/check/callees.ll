@@ -1,0 +1,82 @@
+; RUN: irpad check --budget=2000000 %s callees-after.ll
+; DIFFERS: @wrong is wrong on purpose, and @writes_back breaks its caller's attribute.
+; A callee's proof serves its callers, where inlining it would prove nothing: @depth5 and @bumps.
+
+@counter = global i8 0
+
+define i32 @double(i32 noundef %x) {
+  %y = mul i32 %x, 2
+  ret i32 %y
+}
+
+define i32 @depth1(i32 noundef %x) {
+  %y = call i32 @double(i32 %x)
+  ret i32 %y
+}
+
+define i32 @depth2(i32 noundef %x) {
+  %y = call i32 @depth1(i32 %x)
+  ret i32 %y
+}
+
+define i32 @depth3(i32 noundef %x) {
+  %y = call i32 @depth2(i32 %x)
+  ret i32 %y
+}
+
+define i32 @depth4(i32 noundef %x) {
+  %y = call i32 @depth3(i32 %x)
+  ret i32 %y
+}
+
+define i32 @depth5(i32 noundef %x) {
+  %y = call i32 @depth4(i32 %x)
+  ret i32 %y
+}
+
+define void @bump(ptr noalias noundef %p) {
+  %old = load i32, ptr %p
+  %new = sub i32 %old, -1
+  store i32 %new, ptr %p
+  ret void
+}
+
+define void @bumps(ptr noundef %p) {
+  call void @bump(ptr %p)
+  ret void
+}
+
+define void @writes_back(i32 noundef %x) {
+  ret void
+}
+
+define void @only_reads(i32 noundef %x) memory(read) {
+  call void @writes_back(i32 %x)
+  ret void
+}
+
+define i32 @wrong(i32 noundef %x) {
+  ret i32 0
+}
+
+define i32 @calls_wrong(i32 noundef %x) {
+  %y = call i32 @wrong(i32 %x)
+  ret i32 %y
+}
+
+define i32 @ping(i32 noundef %x) {
+  %y = call i32 @pong(i32 %x)
+  %z = mul i32 %y, 2
+  ret i32 %z
+}
+
+define i32 @pong(i32 noundef %x) {
+  %is_last = icmp eq i32 %x, 0
+  br i1 %is_last, label %done, label %again
+again:
+  %less = lshr i32 %x, 1
+  %y = call i32 @ping(i32 %less)
+  ret i32 %y
+done:
+  ret i32 1
+}
