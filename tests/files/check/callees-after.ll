@@ -45,20 +45,19 @@ define void @bumps(ptr noundef %p) {
   ret void
 }
 
-define void @writes_back(i32 noundef %x) {
+define void @reads_more(i32 noundef %x) {
   %square = mul i32 %x, %x
   %is_rare = icmp eq i32 %square, 1522756
   br i1 %is_rare, label %rare, label %done
 rare:
-  %old = load i8, ptr @counter
-  store i8 %old, ptr @counter
+  %unused = load i8, ptr @counter
   br label %done
 done:
   ret void
 }
 
-define void @only_reads(i32 noundef %x) memory(read) {
-  call void @writes_back(i32 %x)
+define void @touches_nothing(i32 noundef %x) memory(none) {
+  call void @reads_more(i32 %x)
   ret void
 }
 

@@ -1,5 +1,5 @@
 ; RUN: irpad check --budget=2000000 %s callees-after.ll
-; DIFFERS: @wrong is wrong on purpose, and @writes_back breaks its caller's attribute.
+; DIFFERS: @wrong is wrong on purpose, and @reads_more, right alone, breaks its caller's attribute.
 ; A callee's proof serves its callers, where inlining it would prove nothing: @depth5 and @bumps.
 
 @counter = global i8 0
@@ -46,12 +46,12 @@ define void @bumps(ptr noundef %p) {
   ret void
 }
 
-define void @writes_back(i32 noundef %x) {
+define void @reads_more(i32 noundef %x) {
   ret void
 }
 
-define void @only_reads(i32 noundef %x) memory(read) {
-  call void @writes_back(i32 %x)
+define void @touches_nothing(i32 noundef %x) memory(none) {
+  call void @reads_more(i32 %x)
   ret void
 }
 
